@@ -1,0 +1,35 @@
+"""The game as pure functions: no Django, no clock, no I/O. `docs/rules.md` is the same in words."""
+
+from games.rules.cards import COLORS, DECK_ORDER, Card, Color
+from games.rules.effects import Illegal, apply
+from games.rules.events import Event
+from games.rules.legality import legal_moves, objection
+from games.rules.moves import Move
+from games.rules.options import Options
+from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, Position, deal
+from games.rules.sight import Sight, see, see_events
+
+# Stored with every game. Raise it when a rule changes, and keep the old rule for games that carry the old number.
+RULES_VERSION = 1
+
+__all__ = [
+    "COLORS",
+    "DECK_ORDER",
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "RULES_VERSION",
+    "Card",
+    "Color",
+    "Event",
+    "Illegal",
+    "Move",
+    "Options",
+    "Position",
+    "Sight",
+    "apply",
+    "deal",
+    "legal_moves",
+    "objection",
+    "see",
+    "see_events",
+]

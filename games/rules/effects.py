@@ -1,0 +1,190 @@
+"""What each legal move does."""
+
+from collections.abc import Callable
+
+from games.rules.cards import BLACK, COLOR_OF, RANK_OF
+from games.rules.draft import Draft
+from games.rules.events import Event
+from games.rules.legality import fits, objection
+from games.rules.moves import Move, Verb
+from games.rules.position import Position
+
+EMPTY_DRAWS_THAT_END_A_GAME = 30
+
+
+class Illegal(Exception):
+    def __init__(self, code: str) -> None:
+        super().__init__(code)
+        self.code = code
+
+
+def apply(position: Position, move: Move) -> tuple[Position, list[Event]]:
+    """The position after the move, and what happened. Raises `Illegal` for a move that the rules refuse."""
+    if code := objection(position, move):
+        raise Illegal(code)
+    draft = Draft(position)
+    _EFFECTS[move.do](draft, move)
+    if draft.position.winner is None and draft.position.empty_draws >= EMPTY_DRAWS_THAT_END_A_GAME:
+        _end_on_fewest_cards(draft)
+    return draft.position, draft.events
+
+
+def _land(draft: Draft, move: Move) -> None:
+    position, seat, card = draft.position, move.seat, move.card
+    hand = position.hands[seat]
+    first = hand.index(card)
+    draft.set_hand(seat, hand[:first] + hand[first + move.copies :])
+    position.discards += (card,) * move.copies
+    position.color = COLOR_OF[card] or move.color or position.color
+    position.drawn = None
+    position.cuttable = position.options.cut and card not in BLACK
+
+    landed: Event = {
+        "kind": "cut" if move.do == "cut" else "played",
+        "seat": seat,
+        "card": card,
+        "count": move.copies,
+    }
+    if move.color:
+        landed["color"] = move.color
+    draft.tell(landed)
+
+    if not position.hands[seat]:
+        draft.win(seat, "last_card")
+        return
+    _take_effect(draft, move)
+    _take_house_effect(draft, move)
+    if move.uno and len(position.hands[seat]) == 1:
+        _call(draft, move)
+
+
+def _take_effect(draft: Draft, move: Move) -> None:
+    """Move the turn on from whoever put the card down, as its rank says."""
+    position, rank = draft.position, RANK_OF[move.card]
+    if rank == "reverse" and move.copies == 1:
+        position.direction = -position.direction
+        draft.tell({"kind": "reversed"})
+    turn = position.seat_after(move.seat)
+    if rank == "skip":
+        for _ in range(move.copies):
+            draft.tell({"kind": "skipped", "seat": turn})
+            turn = position.seat_after(turn)
+    elif rank == "draw2":
+        position.owed = (position.owed if position.options.stack else 0) + 2 * move.copies
+        draft.tell({"kind": "owes", "seat": turn, "count": position.owed})
+    elif rank == "wild-draw4":
+        draft.draw(turn, 4, "draw4")
+    position.turn = turn
+
+
+def _take_house_effect(draft: Draft, move: Move) -> None:
+    position, rank = draft.position, RANK_OF[move.card]
+    position.silence = rank == "7" and position.options.silence
+    if position.silence:
+        draft.tell({"kind": "silence"})
+    if rank == "9" and position.options.slap:
+        position.slaps = ()
+        draft.tell({"kind": "slap_opened"})
+    if move.swap is not None:
+        mine, theirs = position.hands[move.seat], position.hands[move.swap]
+        draft.set_hand(move.seat, theirs)
+        draft.set_hand(move.swap, mine)
+        draft.tell({"kind": "swapped", "seat": move.seat, "target": move.swap})
+
+
+def _draw(draft: Draft, move: Move) -> None:
+    position = draft.position
+    position.cuttable = False
+    if position.owed:
+        draft.draw(move.seat, position.owed, "debt")
+        position.owed = 0
+        return
+    cards = draft.draw(move.seat, 1, "turn")
+    if cards and fits(position, cards[0]):
+        position.drawn = cards[0]
+    else:
+        draft.tell({"kind": "passed", "seat": move.seat})
+        draft.pass_turn(move.seat)
+
+
+def _time_out(draft: Draft, move: Move) -> None:
+    position = draft.position
+    draft.tell({"kind": "timed_out", "seat": move.seat})
+    if position.drawn is None:
+        draft.draw(move.seat, position.owed + 1, "timeout")
+    draft.pass_turn(move.seat)
+
+
+def _slap(draft: Draft, move: Move) -> None:
+    position = draft.position
+    position.slaps = (*(position.slaps or ()), (move.seat, move.ms or 0))
+    draft.tell({"kind": "slapped", "seat": move.seat})
+    _settle_slap_if_all_slapped(draft)
+
+
+def _settle_slap_if_all_slapped(draft: Draft) -> None:
+    if len(draft.position.slapped) == len(draft.position.playing):
+        _settle_slap(draft)
+
+
+def _settle_slap(draft: Draft) -> None:
+    position = draft.position
+    times = dict(position.slaps or ())
+    missing = [seat for seat in position.playing if seat not in times]
+    # `max` keeps the first of equals, so going backwards finds the one logged later.
+    loser = draft.lot(missing) if missing else max(reversed(times), key=times.__getitem__)
+    position.slaps = None
+    by_seat = [times.get(seat) for seat in range(len(position.hands))]
+    draft.tell({"kind": "slap_lost", "seat": loser, "times": by_seat, "lot": len(missing) > 1})
+    draft.draw(loser, 1, "slap")
+
+
+def _call(draft: Draft, move: Move) -> None:
+    draft.position.called += (move.seat,)
+    draft.tell({"kind": "called", "seat": move.seat})
+
+
+def _catch(draft: Draft, move: Move) -> None:
+    assert move.target is not None
+    draft.tell({"kind": "caught", "seat": move.seat, "target": move.target})
+    draft.draw(move.target, 2, "catch")
+
+
+def _talk(draft: Draft, move: Move) -> None:
+    draft.draw(move.seat, 1, "talk")
+
+
+def _resign(draft: Draft, move: Move) -> None:
+    position, seat = draft.position, move.seat
+    position.discards = position.hands[seat] + position.discards
+    draft.set_hand(seat, ())
+    position.resigned += (seat,)
+    draft.tell({"kind": "resigned", "seat": seat})
+    if len(position.playing) == 1:
+        draft.win(position.playing[0], "last_player")
+        return
+    if position.turn == seat:
+        draft.pass_turn(seat)
+    if position.slaps is not None:
+        position.slaps = tuple(slap for slap in position.slaps if slap[0] != seat)
+        _settle_slap_if_all_slapped(draft)
+
+
+def _end_on_fewest_cards(draft: Draft) -> None:
+    sizes = {seat: len(draft.position.hands[seat]) for seat in draft.position.playing}
+    leaders = [seat for seat, size in sizes.items() if size == min(sizes.values())]
+    draft.win(draft.lot(leaders), "fewest_cards", lot=len(leaders) > 1)
+
+
+_EFFECTS: dict[Verb, Callable[[Draft, Move], None]] = {
+    "play": _land,
+    "cut": _land,
+    "draw": _draw,
+    "timeout": _time_out,
+    "slap": _slap,
+    "close": lambda draft, _: _settle_slap(draft),
+    "uno": _call,
+    "catch": _catch,
+    "talk": _talk,
+    "resign": _resign,
+}

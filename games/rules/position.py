@@ -1,0 +1,78 @@
+from dataclasses import dataclass
+
+from games.rules.cards import BLACK, COLOR_OF, Card, Cards, Color, full_deck, in_deck_order
+from games.rules.chance import shuffled
+from games.rules.options import Options
+
+MIN_PLAYERS = 2
+MAX_PLAYERS = 10
+HAND_SIZE = 7
+
+
+@dataclass(slots=True, kw_only=True)
+class Position:
+    """The whole state of a game, secrets included. `apply` changes a copy, so treat one as a value."""
+
+    options: Options
+    seed: str
+    hands: tuple[Cards, ...]  # each in deck order
+    draw_pile: Cards  # top first
+    discards: Cards  # top last
+    color: Color
+    turn: int | None  # None once the game is won
+    direction: int = 1
+    owed: int = 0
+    drawn: Card | None = None  # just drawn, and must be played
+    cuttable: bool = False
+    silence: bool = False
+    slaps: tuple[tuple[int, int], ...] | None = None  # (seat, ms) in log order, while a slap is open
+    called: tuple[int, ...] = ()
+    resigned: tuple[int, ...] = ()
+    shuffles: int = 0
+    empty_draws: int = 0
+    winner: int | None = None
+
+    @property
+    def top(self) -> Card:
+        return self.discards[-1]
+
+    @property
+    def playing(self) -> list[int]:
+        """The seats that have not resigned."""
+        return [seat for seat in range(len(self.hands)) if seat not in self.resigned]
+
+    @property
+    def exposed(self) -> list[int]:
+        if self.winner is not None:
+            return []
+        return [seat for seat, hand in enumerate(self.hands) if len(hand) == 1 and seat not in self.called]
+
+    @property
+    def slapped(self) -> list[int]:
+        return [seat for seat, _ in self.slaps or ()]
+
+    def seat_after(self, seat: int) -> int:
+        while True:
+            seat = (seat + self.direction) % len(self.hands)
+            if seat not in self.resigned:
+                return seat
+
+
+def deal(players: int, options: Options, seed: str, dealer: int) -> Position:
+    deck = shuffled(full_deck(options.decks), seed, 0)
+    dealt = players * HAND_SIZE
+    pile = deck[dealt:]
+    while pile[0] in BLACK:
+        pile = (*pile[1:], pile[0])
+    color = COLOR_OF[pile[0]]
+    assert color is not None
+    return Position(
+        options=options,
+        seed=seed,
+        hands=tuple(in_deck_order(deck[first : first + HAND_SIZE]) for first in range(0, dealt, HAND_SIZE)),
+        draw_pile=pile[1:],
+        discards=pile[:1],
+        color=color,
+        turn=(dealer + 1) % players,
+        shuffles=1,
+    )

@@ -1,0 +1,69 @@
+"""The one place that decides what a seat may know. Pages, sockets, the API and bots all look through it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from games.rules.cards import Card, Cards, Color
+from games.rules.events import Event
+from games.rules.legality import legal_moves, play_objection
+from games.rules.moves import Move
+from games.rules.position import Position
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sight:
+    seat: int | None  # None for a spectator
+    hand: Cards
+    drawn: Card | None
+    legal: list[Move]
+    why_not: dict[Card, str]  # the objection to playing each card of the hand that cannot be played
+
+    hand_sizes: list[int]
+    exposed: list[int]
+    resigned: tuple[int, ...]
+    slapped: list[int]
+    top: Card
+    color: Color
+    turn: int | None
+    direction: int
+    owed: int
+    draw_size: int
+    silence: bool
+    winner: int | None
+
+
+def see(position: Position, seat: int | None) -> Sight:
+    return Sight(
+        seat=seat,
+        hand=() if seat is None else position.hands[seat],
+        drawn=position.drawn if seat == position.turn else None,
+        legal=[] if seat is None else legal_moves(position, seat),
+        why_not={} if seat is None else _why_not(position, seat),
+        hand_sizes=[len(hand) for hand in position.hands],
+        exposed=position.exposed,
+        resigned=position.resigned,
+        slapped=position.slapped,
+        top=position.top,
+        color=position.color,
+        turn=position.turn,
+        direction=position.direction,
+        owed=position.owed,
+        draw_size=len(position.draw_pile),
+        silence=position.silence,
+        winner=position.winner,
+    )
+
+
+def see_events(events: Iterable[Event], seat: int | None) -> list[Event]:
+    """The events with everyone else's drawn cards taken out."""
+    seen = [event.copy() for event in events]
+    for event in seen:
+        if seat is None or event.get("seat") != seat:
+            event.pop("cards", None)
+    return seen
+
+
+def _why_not(position: Position, seat: int) -> dict[Card, str]:
+    if position.winner is not None:
+        return {}
+    return {card: code for card in position.hands[seat] if (code := play_objection(position, seat, card))}

@@ -1,0 +1,19 @@
+from games.rules import Options, Position
+from games.rules.cards import COLOR_OF, in_deck_order
+
+# None of these fits on a red 5, the usual top card.
+DRAW_PILE = "blue-1 blue-1 blue-3 blue-3 blue-4 blue-4 blue-8 blue-8 green-8 green-8 yellow-8 yellow-8"
+
+
+def lay_out(*hands, top="red-5", draw=None, turn=0, seed="00" * 32, **rules):
+    """A position from cards written as words: `lay_out("red-1 red-2", "wild green-3")`."""
+    discards = tuple(top.split())
+    return Position(
+        options=Options(**rules),
+        seed=seed,
+        hands=tuple(in_deck_order(hand.split()) for hand in hands),
+        draw_pile=tuple((DRAW_PILE if draw is None else draw).split()),
+        discards=discards,
+        color=COLOR_OF[discards[-1]],
+        turn=turn,
+    )
