@@ -1,0 +1,111 @@
+"""Reads a file of records: one, a list of them, or one a line, as editors and browsers save them."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from games.formats.records import Record
+from games.formats.shapes import explain
+
+_BLANK = re.compile(r"[\s\ufeff]*")  # files joined with `cat` keep a byte order mark at each seam
+_SEPARATORS = re.compile(r"[\s\ufeff,:]*")
+_DECODER = json.JSONDecoder()
+
+
+class NotARecord(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}")
+
+
+def read_records(data: bytes) -> list[Record]:
+    text = _decode(data)
+    records = [_validate(text, start, value) for start, value in _values(text)]
+    if not records:
+        raise NotARecord(1, "the file holds no record")
+    return records
+
+
+def _decode(data: bytes) -> str:
+    encoding = json.detect_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if not encoding.startswith("utf-8"):
+            line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
+            raise NotARecord(line, f"the file is not valid {encoding.upper()} text") from None
+        # Only names can hold accents, and they play no part in a replay, so a wrong guess is harmless.
+        text = data.decode("cp1252", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    """Each would-be record, with the place in the text where it starts."""
+    start = _skip(_BLANK, text, 0)
+    while start < len(text):
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise _not_json(text, start, error) from None
+        except RecursionError:
+            raise NotARecord(_line(text, start), "the JSON is nested too deeply") from None
+        except ValueError:
+            raise NotARecord(_line(text, start), "a number has too many digits") from None
+        if isinstance(value, list):
+            yield from ((place, value[index]) for index, place in _members(text, start))
+        else:
+            yield start, value
+        start = _skip(_BLANK, text, end)
+
+
+def _not_json(text: str, start: int, error: json.JSONDecodeError) -> NotARecord:
+    line, first = error.lineno, _line(text, start)
+    cause = f"not valid JSON ({error.msg.removesuffix(' at')}, at column {error.colno})"
+    if line == first:
+        return NotARecord(line, cause)
+    # A record that is cut short is only noticed on a later line, so name both.
+    return NotARecord(line, f"{cause}, in the record that starts on line {first}")
+
+
+def _validate(text: str, start: int, value: Any) -> Record:
+    try:
+        return Record.model_validate(value)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        line = _line(text, _locate(text, start, error["loc"]))
+        match error["loc"]:
+            case ("moves", int(index), *rest):
+                raise NotARecord(line, f"move {index + 1}: {explain([{**error, 'loc': rest}])}") from None
+        raise NotARecord(line, explain([error])) from None
+
+
+def _locate(text: str, start: int, path: Sequence[int | str]) -> int:
+    """Where the value at that path starts or, if it is missing, the nearest one around it."""
+    for step in path:
+        if text[start] not in "[{" or step not in (members := dict(_members(text, start))):
+            break
+        start = members[step]
+    return start
+
+
+def _members(text: str, start: int) -> Iterator[tuple[Any, int]]:
+    """The index or key, and the place, of each member of the valid JSON list or object at `start`."""
+    place, index = _skip(_SEPARATORS, text, start + 1), 0
+    while text[place] not in "]}":
+        key = index
+        if text[start] == "{":
+            key, end = _DECODER.raw_decode(text, place)
+            place = _skip(_SEPARATORS, text, end)
+        yield key, place
+        place, index = _skip(_SEPARATORS, text, _DECODER.raw_decode(text, place)[1]), index + 1
+
+
+def _skip(pattern: re.Pattern[str], text: str, place: int) -> int:
+    match = pattern.match(text, place)
+    return match.end() if match else place
+
+
+def _line(text: str, place: int) -> int:
+    return text.count("\n", 0, place) + 1

@@ -1,0 +1,112 @@
+"""A record is a whole game as JSON. `docs/records.md` describes it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import chain
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import Field, model_validator
+
+from games.formats.moves import LoggedMove
+from games.formats.shapes import CardName, ColorName, HouseRules, Seat, Shape
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, Illegal, Options, Position, apply, deal
+from games.rules.cards import COLOR_OF, copies, in_deck_order
+
+FORMAT: Final = "uno-record/1"
+
+SomeCards = Annotated[list[CardName], Field(min_length=1)]
+
+
+class Layout(Shape):
+    """Cards laid out by hand instead of dealt."""
+
+    hands: list[SomeCards]
+    draw: list[CardName]
+    discard: SomeCards
+    turn: Seat
+    direction: Literal[1, -1] = 1
+    color: ColorName | None = None
+
+    def position(self, options: Options, seed: str) -> Position:
+        color = self.color or COLOR_OF[self.discard[-1]]
+        if color is None:
+            raise ValueError('position: a black top card needs a "color"')
+        for card, count in Counter(chain(*self.hands, self.draw, self.discard)).items():
+            if count > (most := copies(card, options.decks)):
+                raise ValueError(f"position: {count} copies of {card}, but the table has only {most}")
+        return Position(
+            options=options,
+            seed=seed,
+            hands=tuple(in_deck_order(hand) for hand in self.hands),
+            draw_pile=tuple(self.draw),
+            discards=tuple(self.discard),
+            color=color,
+            turn=self.turn,
+            direction=self.direction,
+        )
+
+
+@dataclass(frozen=True)
+class Replay:
+    position: Position
+    refused: int | None = None  # the first illegal move, counted from 1
+    objection: str | None = None
+
+    def summary(self) -> dict[str, Any]:
+        position = self.position
+        return {
+            "hands": [list(hand) for hand in position.hands],
+            "hand_sizes": [len(hand) for hand in position.hands],
+            "top": position.top,
+            "color": position.color,
+            "turn": position.turn,
+            "direction": position.direction,
+            "owed": position.owed,
+            "drawn": position.drawn,
+            "draw_size": len(position.draw_pile),
+            "slap_open": position.slaps is not None,
+            "silence": position.silence,
+            "exposed": position.exposed,
+            "winner": position.winner,
+            "refused": self.refused,
+        }
+
+
+class Record(Shape):
+    format: Literal["uno-record/1"]
+    players: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    rules: HouseRules | None = None
+    seed: str = Field("0" * 64, pattern="^[0-9a-fA-F]{64}$")
+    dealer: Seat = 0
+    position: Layout | None = None
+    moves: list[LoggedMove]
+
+    @model_validator(mode="after")
+    def _fits_its_players(self) -> Self:
+        players = len(self.players)
+        seats: dict[str, int | None] = {"dealer": self.dealer}
+        seats |= {f"move {number}": move.seat for number, move in enumerate(self.moves, 1)}
+        if self.position:
+            seats["position.turn"] = self.position.turn
+            if len(self.position.hands) != players:
+                raise ValueError(f"position: {len(self.position.hands)} hands for {players} players")
+        for key, seat in seats.items():
+            if seat is not None and seat >= players:
+                raise ValueError(f"{key}: no seat {seat} among {players} players, who count from 0")
+        self.opening()
+        return self
+
+    def opening(self) -> Position:
+        options = (self.rules or HouseRules()).options()
+        if self.position:
+            return self.position.position(options, self.seed)
+        return deal(len(self.players), options, self.seed, self.dealer)
+
+    def replay(self) -> Replay:
+        position = self.opening()
+        for number, move in enumerate(self.moves, 1):
+            try:
+                position, _ = apply(position, move.move())
+            except Illegal as illegal:
+                return Replay(position, number, illegal.code)
+        return Replay(position)

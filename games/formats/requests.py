@@ -1,0 +1,66 @@
+"""What clients send, over HTTP and over the socket."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from games.bots import Level
+from games.formats.moves import ClientMove
+from games.formats.shapes import HouseRules, Shape, Storable
+from games.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.timing.limits import LEAST, MOST, PACES, Limits, Pace
+
+MAX_ID_LENGTH = 64
+MAX_CHAT_LENGTH = 500
+
+
+def _seconds(name: str) -> Any:
+    return Field(None, ge=getattr(LEAST, name), le=getattr(MOST, name), description="Defaults to the pace's")
+
+
+def _not_blank(text: str) -> str:
+    if text.isspace():
+        raise ValueError("a message cannot be blank")
+    return text
+
+
+class NewTable(Shape):
+    pace: Pace = "live"
+    seats: int = Field(4, ge=MIN_PLAYERS, le=MAX_PLAYERS)
+    public: bool = True
+    start_when_full: bool = False
+    rules: HouseRules = HouseRules()
+    turn_seconds: float | None = _seconds("turn_seconds")
+    slap_seconds: float | None = _seconds("slap_seconds")
+    cut_seconds: float | None = _seconds("cut_seconds")
+    abandon_seconds: float | None = _seconds("abandon_seconds")
+
+    def limits(self) -> Limits:
+        chosen = self.model_dump(include=set(Limits.__annotations__), exclude_none=True)
+        return replace(PACES[self.pace], **chosen)
+
+
+class Joining(Shape):
+    invite: str | None = Field(None, max_length=200, description="Needed for a private table")
+
+
+class NewBot(Shape):
+    level: Level = "normal"
+
+
+class Sent(Shape):
+    """What makes a move or a message safe to send over a bad line."""
+
+    id: Annotated[str, Field(max_length=MAX_ID_LENGTH), Storable] | None = Field(
+        None, description="Sent again under the same id, it succeeds and is applied once"
+    )
+    seen: int | None = Field(None, ge=0, description="The version that the player was looking at")
+
+
+class SentMove(Sent, ClientMove):
+    pass
+
+
+class SentChat(Sent):
+    text: Annotated[str, Field(min_length=1, max_length=MAX_CHAT_LENGTH), Storable, AfterValidator(_not_blank)]

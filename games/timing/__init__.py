@@ -1,0 +1,7 @@
+"""When things happen at a table, as pure functions of a time that the caller gives. See `docs/timing.md`."""
+
+from games.timing.clock import Clock, slap_ms
+from games.timing.limits import PACES, Limits, Pace
+from games.timing.marks import Marks
+
+__all__ = ["PACES", "Clock", "Limits", "Marks", "Pace", "slap_ms"]

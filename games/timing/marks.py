@@ -1,0 +1,42 @@
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from games.rules import Move, Position
+
+TALKS_IN_ONE_SILENCE = 3
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Marks:
+    """The versions at which the table changed so much that whoever had not seen them acted blind."""
+
+    moved: int = 0  # a card landed or the turn moved
+    moved_by: int | None = None
+    nine: int = 0  # the last slap opened
+    hushed: int = 0  # the last silence began
+    talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
+
+    def after(self, move: Move, before: Position, after: Position, version: int) -> Self:
+        marks = self
+        if move.lands_a_card or after.turn != before.turn:
+            marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
+        if after.slaps is not None and before.slaps is None:
+            marks = replace(marks, nine=version)
+        if after.silence and not before.silence:
+            marks = replace(marks, hushed=version, talks={})
+        if move.do == "talk":
+            marks = replace(marks, talks={**self.talks, move.seat: self.talks.get(move.seat, 0) + 1})
+        return marks
+
+    def is_stale(self, move: Move, seen: int | None) -> bool:
+        if seen is None:
+            return False
+        if move.lands_a_card or move.do == "draw":
+            return seen < self.moved
+        return move.do == "slap" and seen < self.nine
+
+    def missed_the_seven(self, seen: int | None) -> bool:
+        return seen is not None and seen < self.hushed
+
+    def has_talked_enough(self, seat: int) -> bool:
+        return self.talks.get(seat, 0) >= TALKS_IN_ONE_SILENCE

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from games.formats.record_files import NotARecord, read_records
+
+RECORD = {
+    "format": "uno-record/1",
+    "players": ["João", "Conceição"],
+    "position": {"hands": [["red-1", "wild"], ["green-2"]], "draw": [], "discard": ["red-5"], "turn": 0},
+    "moves": [{"seat": 0, "do": "play", "card": "wild", "color": "blue"}],
+}
+LINE = json.dumps(RECORD, ensure_ascii=False)
+INDENTED = json.dumps(RECORD, indent=2, ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    ("data", "count"),
+    [
+        (LINE.encode(), 1),
+        (INDENTED.encode("utf-8-sig"), 1),
+        (INDENTED.replace("\n", "\r\n").encode("utf-16"), 1),
+        (LINE.encode("utf-16-be"), 1),
+        (LINE.encode("cp1252"), 1),
+        (LINE.replace("wild", "Wild").replace("red-1", "RED-1").replace("blue", "Blue").encode(), 1),
+        (f"\n{LINE}\r\n\r\n{LINE}\n\n".encode(), 2),
+        (LINE.encode("utf-8-sig") * 2, 2),
+        (f"[{INDENTED},\n{LINE}]".encode(), 2),
+        (json.dumps({**RECORD, "note": {"any": ["thing"]}}).encode(), 1),
+    ],
+)
+def test_files_as_people_save_them_replay_alike(data, count):
+    results = [record.replay().summary() for record in read_records(data)]
+    assert [(result["hands"], result["color"]) for result in results] == [([["red-1"], ["green-2"]], "blue")] * count
+
+
+def changed(**keys):
+    return json.dumps({**RECORD, **keys})
+
+
+def with_move(**move):
+    return changed(moves=[move])
+
+
+def with_position(**keys):
+    return changed(position={**RECORD["position"], **keys})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("hello", "not valid JSON"),
+        ("7", "should be a JSON object"),
+        ("[" * 100_000, "nested too deeply"),
+        ("9" * 5000, "too many digits"),
+        (changed(format="uno-record/2"), "format: Input should be 'uno-record/1'"),
+        (changed(players=["Alone"]), "players: List should have at least 2"),
+        (changed(seed="abc"), "seed: "),
+        (changed(dealer=2), "dealer: no seat 2"),
+        (changed(rules={"decks": 3}), "rules.decks: "),
+        (changed(rules={"slap": "no"}), "rules.slap: "),
+        (with_move(seat=0, do="dance"), "move 1: do: "),
+        (with_move(seat=0, do="play"), 'move 1: a play needs a "card"'),
+        (with_move(seat=0, do="play", card="purple-3"), 'move 1: card: unknown card "purple-3"'),
+        (with_move(seat=True, do="draw"), "move 1: seat: "),
+        (with_move(seat=5, do="draw"), "move 1: no seat 5"),
+        (with_move(do="draw"), 'needs a "seat"'),
+        (with_move(seat=0, do="slap"), 'needs its "ms"'),
+        (with_move(seat=0, do="catch"), 'needs a "target"'),
+        (with_position(hands=[["red-1"]]), "1 hands for 2 players"),
+        (with_position(discard=["wild"]), 'black top card needs a "color"'),
+        (with_position(draw=["red-1", "red-1"]), "3 copies of red-1"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_a_broken_record_gets_its_line_and_cause(text, cause):
+    with pytest.raises(NotARecord, match=r"^line 3: ") as caught:
+        read_records(f"{LINE}\n\n{text}\n".encode())
+    assert cause in str(caught.value)
+
+
+def test_in_an_indented_file_the_line_is_the_faulty_values_own():
+    text = f"[{INDENTED},\n{INDENTED.replace('blue', 'pink')}]"
+    line = next(number for number, text in enumerate(text.splitlines(), 1) if "pink" in text)
+    with pytest.raises(NotARecord, match=f"^line {line}: move 1: color"):
+        read_records(text.encode())
+
+
+def test_a_record_cut_short_is_named_by_where_it_starts():
+    with pytest.raises(NotARecord, match="starts on line 2"):
+        read_records(f"{LINE}\n{LINE[:-1]}\n{LINE}".encode())
+
+
+@pytest.mark.parametrize("data", [b"", b" \n", b"[]"])
+def test_an_empty_file_is_no_record(data):
+    with pytest.raises(NotARecord, match="holds no record"):
+        read_records(data)
