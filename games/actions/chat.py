@@ -1,0 +1,34 @@
+from django.utils.translation import gettext as _
+
+from games import rules
+from games.actions.lock import locked
+from games.actions.table import Table
+from games.formats.requests import SentChat
+from games.formats.views import View
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+
+def say(user: User, game_id: int, sent: SentChat) -> View:
+    with locked(game_id) as table:
+        seat = table.player(user).seat
+        messages = table.game.messages
+        if sent.id is None or not messages.filter(author=user, client_id=sent.id).exists():
+            talk = _pay_for_talk(table, seat, sent.seen)
+            messages.create(
+                number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
+            )
+    return table.view(user)
+
+
+def _pay_for_talk(table: Table, seat: int, seen: int | None) -> bool:
+    """Under a 7, charge the writer a card or hand the message back. Says whether it cost one."""
+    talk = rules.Move("talk", seat)
+    if not table.in_play or rules.objection(table.dealt.position, talk):
+        return False
+    if table.dealt.marks.missed_the_seven(seen):
+        raise Refused("unsent")
+    if table.dealt.marks.has_talked_enough(seat):
+        raise Refused("unsent", _("You have broken this silence three times, so your message was not sent."))
+    table.make(talk)
+    return True

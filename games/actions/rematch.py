@@ -1,0 +1,39 @@
+from dataclasses import asdict
+
+from games.actions import seating
+from games.actions.lock import locked
+from games.actions.table import Table
+from games.formats.requests import NewTable
+from games.formats.shapes import HouseRules
+from games.models import Game
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+
+def rematch(user: User, game_id: int) -> Game:
+    """The first to ask opens the same table again, bots and all. The others, asking, take their seats at it."""
+    with locked(game_id) as table:
+        table.player(user)
+        if not table.game.is_over or table.snapshot is None:
+            raise Refused("not_over")
+        again = table.game.rematch
+        if again is None or again.status == Game.Status.ABANDONED:
+            again = table.game.rematch = _same_table(user, table)
+            table.touch()
+        seating.join(user, again.pk, again.invite)
+    return again
+
+
+def _same_table(host: User, table: Table) -> Game:
+    game = table.game
+    wanted = NewTable.model_validate(
+        {
+            "pace": game.pace,
+            "seats": len(table.players),
+            "public": game.public,
+            "rules": HouseRules(**game.rules),
+            "start_when_full": True,
+            **asdict(game.limits),
+        }
+    )
+    return seating.open_table(host, wanted, [player.level for player in table.players if player.level])

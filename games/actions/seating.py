@@ -1,0 +1,135 @@
+"""Everything before the deal: opening a table, taking and giving up seats, starting."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from games import bots
+from games.actions.lock import locked
+from games.actions.table import Table
+from games.formats.requests import NewTable
+from games.formats.views import View
+from games.models import Game, Player
+from games.reads.access import check_may_watch, seat_of
+from games.refusals import Refused
+from games.rules import MIN_PLAYERS
+from unosite.accounts.models import User
+
+
+@transaction.atomic
+def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = ()) -> Game:
+    game = Game.objects.create(
+        host=user,
+        pace=wanted.pace,
+        seats=wanted.seats,
+        public=wanted.public,
+        start_when_full=wanted.start_when_full,
+        rules=asdict(wanted.rules.options()),
+        created_at=timezone.now(),
+        **asdict(wanted.limits()),
+    )
+    with locked(game.pk) as table:
+        _seat(table, Player(user=user, name=user.username))
+        for level in with_bots:
+            _seat_bot(table, level)
+    return table.game
+
+
+def join(user: User, game_id: int, invite: str | None = None) -> View:
+    """Joining a table where one already sits changes nothing."""
+    with locked(game_id) as table:
+        if not constant_time_compare(invite or "", table.game.invite):
+            check_may_watch(user, table.game, table.players)
+        if seat_of(user, table.players) is None:
+            _check_waiting(table)
+            _seat(table, Player(user=user, name=user.username))
+    return table.view(user)
+
+
+def add_bot(user: User, game_id: int, level: bots.Level) -> View:
+    with locked(game_id) as table:
+        _check_host(table, user)
+        _seat_bot(table, level)
+    return table.view(user)
+
+
+def leave(user: User, game_id: int) -> None:
+    """A host who leaves hands the table to the next person. With nobody left, it is closed."""
+    with locked(game_id) as table:
+        player = table.player(user)
+        _check_waiting(table)
+        _unseat(table, player)
+        people = [other.user_id for other in table.players if other.user_id]
+        if not people:
+            table.end(Game.Status.ABANDONED)
+        elif table.game.host_id == user.pk:
+            table.game.host_id = people[0]
+
+
+def remove(user: User, game_id: int, player_id: int) -> View:
+    """By id, since seat numbers shift whenever someone leaves."""
+    with locked(game_id) as table:
+        _check_host(table, user)
+        player = next((player for player in table.players if player.pk == player_id), None)
+        if player is None:
+            raise Refused("no_such_seat")
+        if player.user_id == user.pk:
+            raise Refused("remove_self")
+        _unseat(table, player)
+    return table.view(user)
+
+
+def cancel(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        _check_host(table, user)
+        table.end(Game.Status.ABANDONED)
+    return table.view(user)
+
+
+def start(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        _check_host(table, user)
+        if len(table.players) < MIN_PLAYERS:
+            raise Refused("too_few_players")
+        table.deal()
+    return table.view(user)
+
+
+def _check_waiting(table: Table) -> None:
+    if table.game.status != Game.Status.WAITING:
+        raise Refused("game_over" if table.game.is_over else "already_started")
+
+
+def _check_host(table: Table, user: User) -> None:
+    if table.player(user).user_id != table.game.host_id:
+        raise Refused("not_host")
+    _check_waiting(table)
+
+
+def _seat(table: Table, player: Player) -> None:
+    if len(table.players) >= table.game.seats:
+        raise Refused("table_full")
+    player.game, player.seat = table.game, len(table.players)
+    player.save()
+    table.players.append(player)
+    table.touch()
+    if table.game.start_when_full and len(table.players) == table.game.seats:
+        table.deal()
+
+
+def _seat_bot(table: Table, level: bots.Level) -> None:
+    taken = {player.name for player in table.players}
+    name = next((name for name in bots.NAMES if name not in taken), bots.NAMES[0])
+    _seat(table, Player(name=name, bot=level))
+
+
+def _unseat(table: Table, leaver: Player) -> None:
+    table.players.remove(leaver)
+    leaver.delete()
+    for player in table.players[leaver.seat :]:
+        player.seat -= 1
+        player.save(update_fields=["seat"])
+    table.touch()

@@ -1,0 +1,18 @@
+"""The HTTP API: a thin layer over the same actions as the pages. `docs/api.md` describes it."""
+
+from django.http import HttpRequest
+from ninja import NinjaAPI
+from ninja.security import HttpBearer
+
+from games.api import errors, games
+from unosite.accounts.models import Token, User
+
+
+class Bearer(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        return Token.holder(token)
+
+
+api = NinjaAPI(title="UNO", version="1", urls_namespace="api", auth=Bearer(), docs_url=None)
+api.add_router("", games.router)
+errors.answer_with_refusals(api)

@@ -1,0 +1,48 @@
+"""Whatever goes wrong with a request, the answer has one shape: a code and a sentence."""
+
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, JsonResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from games.formats.shapes import explain
+from games.refusals import Refused
+
+
+def answer_with_refusals(api: NinjaAPI) -> None:
+    for kind in (Refused, ValidationError, HttpError, RequestDataTooBig):
+        api.add_exception_handler(kind, _answer)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    return _answer(request, Refused("not_found", _("The API has no such route.")))
+
+
+def _answer(request: HttpRequest, error: Any) -> JsonResponse:
+    refusal = _as_refusal(error)
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.code == "unauthorized" else None
+    return JsonResponse(refusal.as_json(), status=refusal.status, headers=headers)
+
+
+def _as_refusal(error: Exception) -> Refused:
+    match error:
+        case Refused():
+            return error
+        case ValidationError():
+            return Refused("malformed", cause=explain([_by_key(found) for found in error.errors]))
+        case AuthenticationError():
+            return Refused("unauthorized")
+        case RequestDataTooBig():
+            return Refused("too_large")
+    return Refused("not_json")
+
+
+def _by_key(error: dict[str, Any]) -> dict[str, Any]:
+    """Ninja starts a location with the request's part and, for a body, with the name of our argument."""
+    part, *rest = error["loc"]
+    return {**error, "loc": rest[1:] if part == "body" else rest}

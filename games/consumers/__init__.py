@@ -1,0 +1,1 @@
+"""The sockets. `docs/api.md` lists their frames."""

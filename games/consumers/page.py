@@ -1,0 +1,59 @@
+from urllib.parse import parse_qs
+
+from django.utils import translation
+
+from games import pushes
+from games.actions.visits import note_visit
+from games.consumers.table import Frame, TableSocket
+from games.formats.views import View
+from games.reads import story
+from unosite.threads import in_thread
+
+
+class PageSocket(TableSocket):
+    """What our own pages use: the table's socket, plus the log in words and who is connected."""
+
+    told = 0  # the last move that the page has
+    seen = 0  # the last that it had while visible
+    visible = False
+    connected: list[int] | None = None
+
+    async def connect(self) -> None:
+        since = parse_qs(self.scope["query_string"].decode("latin-1")).get("since", [""])[0]
+        self.told = int(since) if since.isdecimal() and len(since) < 10 else 0
+        await super().connect()
+
+    async def disconnect(self, code: int) -> None:
+        if self.connected is not None:
+            await self.note_visit(is_open=False)
+
+    async def heartbeat(self, frame: Frame) -> None:
+        self.visible = frame.get("visible") is True
+        await super().heartbeat(frame)
+        if self.version:
+            if self.visible:
+                self.seen = self.told
+            await self.note_visit(is_open=True)
+
+    async def send_view(self, view: View) -> None:
+        with translation.override(self.language):
+            if story.reaches_back_to(view, self.told):
+                news = story.story_since(view, self.told)
+            else:
+                news = await in_thread(story.story_since, view, self.told)
+        self.told = story.last_move(view)
+        if self.visible:
+            self.seen = self.told
+        await self.send_frame({"type": "view", "view": view, "story": news})
+
+    async def note_visit(self, *, is_open: bool) -> None:
+        seats = await in_thread(
+            note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=self.seen
+        )
+        if seats != self.connected:
+            pushes.push(pushes.table_group(self.game_id), {"type": "table.connected", "seats": seats})
+
+    async def table_connected(self, message: Frame) -> None:
+        if self.version and message["seats"] != self.connected:
+            self.connected = message["seats"]
+            await self.send_frame({"type": "connected", "seats": self.connected})

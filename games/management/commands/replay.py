@@ -1,0 +1,39 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from games.formats.record_files import NotARecord, read_records
+
+A_MOVE_WAS_REFUSED = 1
+NOT_A_RECORD = 2
+
+
+class Command(BaseCommand):
+    help = "Replays game records and prints each final position as a line of JSON. Needs no database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="one record, a list, or one a line; - is standard input")
+
+    def handle(self, *args: Any, file: str, **options: Any) -> None:
+        name = "standard input" if file == "-" else file
+        try:
+            records = read_records(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+        except OSError as error:
+            raise CommandError(f"Cannot read {name}: {error.strerror}.", returncode=NOT_A_RECORD) from None
+        except NotARecord as error:
+            raise CommandError(f"{name}, {error}", returncode=NOT_A_RECORD) from None
+
+        refused = False
+        for number, record in enumerate(records, 1):
+            replay = record.replay()
+            self.stdout.write(json.dumps(replay.summary()))
+            if replay.refused:
+                refused = True
+                self.stderr.write(f"Record {number}: move {replay.refused} is illegal ({replay.objection}).")
+        if refused:
+            sys.exit(A_MOVE_WAS_REFUSED)

@@ -1,0 +1,104 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from games.formats.snapshots import Snapshot
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
+from games.timing import Limits
+
+
+def new_invite() -> str:
+    return secrets.token_urlsafe(12)
+
+
+class Game(models.Model):
+    class Status(models.TextChoices):
+        WAITING = "waiting", _("Waiting for players")
+        PLAYING = "playing", _("Playing")
+        PAUSED = "paused", _("Paused")
+        FINISHED = "finished", _("Finished")
+        ABANDONED = "abandoned", _("Abandoned")
+
+    class Pace(models.TextChoices):
+        LIVE = "live", _("Live")
+        DAYS = "days", _("Over days")
+
+    OVER = (Status.FINISHED, Status.ABANDONED)
+
+    host = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
+    )
+    status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
+    pace = models.CharField(_("pace"), max_length=4, choices=Pace)
+    public = models.BooleanField(_("public"))
+    seats = models.PositiveSmallIntegerField(_("seats"))
+    invite = models.CharField(max_length=32, unique=True, default=new_invite)
+    start_when_full = models.BooleanField(default=False)
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
+
+    rules = models.JSONField(_("house rules"))
+    rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+    turn_seconds = models.FloatField(_("seconds for a turn"))
+    slap_seconds = models.FloatField(_("seconds for a slap"))
+    cut_seconds = models.FloatField(_("seconds for a cut"))
+    abandon_seconds = models.FloatField()
+
+    # With the rules and the moves, these two rebuild every position.
+    seed = models.CharField(max_length=64, blank=True)
+    dealer = models.PositiveSmallIntegerField(default=0)
+
+    version = models.PositiveIntegerField(default=0)
+    snapshot = models.JSONField(null=True)
+    # Copied out of the snapshot, for lists.
+    turn = models.PositiveSmallIntegerField(null=True)
+    winner = models.PositiveSmallIntegerField(null=True)
+    # When a worker must next look. It may give a bot's hand away, so no player is shown it.
+    deadline = models.DateTimeField(null=True)
+
+    created_at = models.DateTimeField(_("opened"))
+    started_at = models.DateTimeField(_("started"), null=True)
+    ended_at = models.DateTimeField(_("ended"), null=True)
+
+    class Meta:
+        verbose_name = _("game")
+        verbose_name_plural = _("games")
+        indexes = [
+            models.Index(fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"),
+            models.Index(fields=["status", "public", "-id"], name="game_lobby"),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(seats__range=(MIN_PLAYERS, MAX_PLAYERS)), name="game_seat_count"),
+            models.CheckConstraint(
+                condition=~Q(status="playing") | Q(deadline__isnull=False), name="game_in_play_has_a_deadline"
+            ),
+            models.CheckConstraint(
+                condition=Q(status="finished", winner__isnull=False) | (~Q(status="finished") & Q(winner=None)),
+                name="game_has_a_winner_when_finished",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(_("Table %(number)s") % {"number": self.pk})
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk])
+
+    @property
+    def is_over(self) -> bool:
+        return self.status in self.OVER
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.rules)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds)
+
+    def read_snapshot(self) -> Snapshot | None:
+        """None until the deal."""
+        return None if self.snapshot is None else Snapshot.from_json(self.snapshot)

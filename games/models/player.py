@@ -1,0 +1,45 @@
+from typing import cast
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from games import bots
+from games.models.game import Game
+from games.rules import MAX_PLAYERS
+
+
+class Player(models.Model):
+    """A seat at a table, taken by a user or a bot."""
+
+    class Level(models.TextChoices):
+        EASY = "easy", _("Easy")
+        NORMAL = "normal", _("Normal")
+        HARD = "hard", _("Hard")
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="players", db_index=False)
+    seat = models.PositiveSmallIntegerField(_("seat"))
+    # A game outlives its players' accounts: the others keep their history.
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats")
+    name = models.CharField(_("name"), max_length=150)
+    bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
+    seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        ordering = ["seat"]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "seat"], name="one_player_in_a_seat"),
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_for_a_user"),
+            models.CheckConstraint(condition=Q(seat__lt=MAX_PLAYERS), name="seat_is_at_the_table"),
+            models.CheckConstraint(condition=Q(user=None) | Q(bot=""), name="player_is_user_or_bot"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def level(self) -> bots.Level | None:
+        return cast(bots.Level, self.bot) or None

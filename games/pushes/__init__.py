@@ -1,0 +1,38 @@
+"""What follows a commit: watchers get their views, and a worker is woken for the next deadline."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from games.pushes.courier import courier
+from games.reads.views import Views
+from unosite.celery import app
+
+# Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
+WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
+# Celery's timer and the database's clock round differently, and a wake that comes early finds nothing due.
+WAKE_MARGIN = timedelta(milliseconds=2)
+
+
+def table_group(game_id: int) -> str:
+    return f"table.{game_id}"
+
+
+def push_views(views: Views) -> None:
+    push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views})
+
+
+def push(group: str, message: dict[str, Any]) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    courier.send(lambda: layer.group_send(group, message))
+
+
+def wake_worker(game_id: int, deadline: datetime) -> None:
+    courier.send(lambda: _queue_wake(game_id, deadline))
+
+
+async def _queue_wake(game_id: int, deadline: datetime) -> None:
+    app.send_task("games.meet_deadline", [game_id], eta=deadline + WAKE_MARGIN, retry=False, ignore_result=True)

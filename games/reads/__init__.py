@@ -1,0 +1,1 @@
+"""Who may open what, and what they find there. Nothing here writes."""

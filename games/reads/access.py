@@ -1,0 +1,32 @@
+"""Fetching a game and checking that the user may see it are one step, so that no caller can skip the check."""
+
+from collections.abc import Iterable
+
+from games.models import Game, Player
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+
+def seat_of(user: User, players: Iterable[Player]) -> Player | None:
+    return next((player for player in players if player.user_id == user.pk), None)
+
+
+def check_may_watch(user: User, game: Game, players: Iterable[Player]) -> None:
+    """To a stranger, a private table is no different from one that does not exist."""
+    if not game.public and seat_of(user, players) is None:
+        raise Refused("not_found")
+
+
+def game_to_watch(user: User, game_id: int) -> Game:
+    game = Game.objects.filter(pk=game_id).prefetch_related("players").first()
+    if game is None:
+        raise Refused("not_found")
+    check_may_watch(user, game, game.players.all())
+    return game
+
+
+def game_by_invite(invite: str) -> Game:
+    game = Game.objects.filter(invite=invite).prefetch_related("players").first()
+    if game is None:
+        raise Refused("not_found")
+    return game

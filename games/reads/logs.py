@@ -1,0 +1,49 @@
+"""A game's past: as one seat saw it, and whole once it is over."""
+
+from dataclasses import asdict
+from typing import Any
+
+from games import rules
+from games.formats import records
+from games.formats.snapshots import Entry
+from games.models import Game, Move
+from games.reads.access import game_to_watch
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+MOST_ENTRIES = 300
+
+
+def entry_for(seat: int | None, entry: Entry) -> Entry:
+    return {"number": entry["number"], "events": rules.see_events(entry["events"], seat)}
+
+
+def log_between(game_id: int, seat: int | None, after: int, last: int) -> list[Entry]:
+    """The moves after one and up to another, as that seat saw them. Of a very long run, only the end."""
+    moves = Move.objects.filter(game=game_id, number__gt=max(after, last - MOST_ENTRIES), number__lte=last)
+    return [
+        entry_for(seat, {"number": number, "events": events})
+        for number, events in moves.values_list("number", "events")
+    ]
+
+
+def record_for(user: User, game_id: int) -> dict[str, Any]:
+    game = game_to_watch(user, game_id)
+    if not game.is_over:
+        raise Refused("record_secret")
+    if not game.seed:
+        raise Refused("never_dealt")
+    return record_of(game)
+
+
+def record_of(game: Game) -> dict[str, Any]:
+    """It holds the seed, which gives away every card."""
+    defaults = asdict(rules.Options())
+    return {
+        "format": records.FORMAT,
+        "players": [player.name for player in game.players.all()],
+        "rules": {name: value for name, value in game.rules.items() if value != defaults[name]},
+        "seed": game.seed,
+        "dealer": game.dealer,
+        "moves": [{**body, "at": at.isoformat()} for body, at in game.moves.values_list("body", "at")],
+    }

@@ -1,0 +1,30 @@
+"""The log in words, for the table's page."""
+
+from collections.abc import Iterable
+
+from games.formats.snapshots import Entry
+from games.formats.views import View
+from games.reads.logs import log_between
+from games.words.events import Narrator
+
+
+class Told(Entry):
+    lines: list[str]
+
+
+def last_move(view: View) -> int:
+    return view["log"][-1]["number"] if view["log"] else 0
+
+
+def reaches_back_to(view: View, number: int) -> bool:
+    """Whether the view's own short log has every move after that one."""
+    return not view["log"] or view["log"][0]["number"] <= number + 1
+
+
+def story_since(view: View, number: int) -> list[Told]:
+    """What happened after that move and up to the view. It asks the database only if the view lacks some."""
+    entries: Iterable[Entry] = (entry for entry in view["log"] if entry["number"] > number)
+    if not reaches_back_to(view, number):
+        entries = log_between(view["id"], view["seat"], number, last_move(view))
+    narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
+    return [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]

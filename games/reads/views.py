@@ -1,0 +1,159 @@
+"""Builds views. The position reaches one only through `rules.see`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from typing import TypedDict, cast
+
+from django.utils import timezone
+
+from games import rules
+from games.formats.moves import postable
+from games.formats.snapshots import Snapshot
+from games.formats.views import ChatLine, CommonView, OwnView, Piles, SeatView, Settings, Status, View
+from games.models import Game, Player
+from games.reads.access import game_to_watch
+from games.reads.logs import entry_for
+from games.rules.chance import seed_hash
+from games.timing import Pace
+from unosite.accounts.models import User
+
+RECENT_MESSAGES = 30
+
+
+class Views(TypedDict):
+    """Everyone's view of one version, built once so that a push costs no query for each watcher."""
+
+    common: CommonView
+    seated: dict[str, OwnView]  # by user id, as text because the channel layer carries it
+    spectator: OwnView | None  # None at a private table
+
+
+def view_for(user: User, views: Views) -> View | None:
+    """None when the user may not see this table."""
+    own = views["seated"].get(str(user.pk), views["spectator"])
+    return None if own is None else {**views["common"], **own}
+
+
+def current_view(user: User, game_id: int) -> View:
+    return view_of(user, game_to_watch(user, game_id))
+
+
+def version_of(game_id: int) -> int | None:
+    return Game.objects.filter(pk=game_id).values_list("version", flat=True).first()
+
+
+def view_of(user: User, game: Game) -> View:
+    """For a game that the user is known to be allowed to watch."""
+    views = all_views(game, list(game.players.all()), game.read_snapshot(), timezone.now())
+    return cast(View, view_for(user, views))
+
+
+def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Views:
+    return {
+        "common": _common(game, players, snapshot, now),
+        "seated": {str(player.user_id): _own(game, snapshot, player.seat, now) for player in players if player.user_id},
+        "spectator": _own(game, snapshot, None, now) if game.public else None,
+    }
+
+
+def _common(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
+    sight = rules.see(snapshot.position, None) if snapshot else None
+    clock = snapshot.clock if snapshot and game.status == Game.Status.PLAYING else None
+    seats = {player.user_id: player.seat for player in players if player.user_id}
+    return {
+        "id": game.pk,
+        "version": game.version,
+        "now": now.isoformat(),
+        "status": cast(Status, game.status),
+        "host": seats.get(game.host_id or 0),
+        "players": [_seat(player, sight) for player in players],
+        "window": {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
+        if clock and clock.phase != "turn"
+        else None,
+        "turn_ends_at": clock.ends_at.isoformat() if clock and clock.phase == "turn" else None,
+        "chat": _chat(game, seats),
+        "seed_hash": seed_hash(game.seed) if game.seed else None,
+        "seed": game.seed if game.seed and game.is_over else None,
+        "rematch": game.rematch_id,
+        **_settings(game),
+        **_piles(sight),
+    }
+
+
+def _own(game: Game, snapshot: Snapshot | None, seat: int | None, now: datetime) -> OwnView:
+    own: OwnView = {
+        "seat": seat,
+        "invite": None if seat is None else game.invite,
+        "hand": [],
+        "drawn": None,
+        "legal": [],
+        "soon": [],
+        "why_not": {},
+        "log": [],
+    }
+    if snapshot is None:
+        return own
+    sight = rules.see(snapshot.position, seat)
+    own["hand"], own["drawn"] = list(sight.hand), sight.drawn
+    own["log"] = [entry_for(seat, entry) for entry in snapshot.log]
+    if game.status == Game.Status.PLAYING:
+        own["why_not"] = sight.why_not
+        for move in sight.legal:
+            if until := snapshot.clock.holds(move, sight.turn, now):
+                own["soon"].append({"move": postable(move), "from": until.isoformat()})
+            else:
+                own["legal"].append(postable(move))
+    return own
+
+
+def _settings(game: Game) -> Settings:
+    return {
+        "pace": cast(Pace, game.pace),
+        "seats": game.seats,
+        "public": game.public,
+        "start_when_full": game.start_when_full,
+        "rules": asdict(game.options),
+        "turn_seconds": game.turn_seconds,
+        "slap_seconds": game.slap_seconds,
+        "cut_seconds": game.cut_seconds,
+        "abandon_seconds": game.abandon_seconds,
+    }
+
+
+def _piles(sight: rules.Sight | None) -> Piles:
+    if sight is None:
+        return Piles(top=None, color=None, turn=None, direction=1, owed=0, draw_size=0, silence=False, winner=None)
+    return Piles(
+        top=sight.top,
+        color=sight.color,
+        turn=sight.turn,
+        direction=sight.direction,
+        owed=sight.owed,
+        draw_size=sight.draw_size,
+        silence=sight.silence,
+        winner=sight.winner,
+    )
+
+
+def _seat(player: Player, sight: rules.Sight | None) -> SeatView:
+    return {
+        "name": player.name,
+        "cards": sight.hand_sizes[player.seat] if sight else 0,
+        "exposed": sight is not None and player.seat in sight.exposed,
+        "resigned": sight is not None and player.seat in sight.resigned,
+        "slapped": sight is not None and player.seat in sight.slapped,
+        "away": False,
+        "bot": player.level is not None,
+        "level": player.level,
+    }
+
+
+def _chat(game: Game, seats: dict[int, int]) -> list[ChatLine]:
+    # The bound keeps a message that is committed between two reads out of the older version's view.
+    recent = game.messages.filter(number__lte=game.version).order_by("-number")[:RECENT_MESSAGES]
+    rows = recent.values_list("number", "author_id", "author__username", "text", "at", "talk")
+    return [
+        ChatLine(number=number, seat=seats.get(author), name=name, text=text, at=at.isoformat(), talk=talk)
+        for number, author, name, text, at, talk in reversed(list(rows))
+    ]

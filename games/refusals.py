@@ -1,0 +1,80 @@
+"""Every way to be told no: a code for programs, and a sentence for the player."""
+
+from http import HTTPStatus
+
+from django.utils.translation import gettext_lazy as _
+
+from games.formats.views import Refusal
+
+RULES = {
+    "game_over": _("The game is over."),
+    "no_such_seat": _("There is no such seat at this table."),
+    "resigned": _("You have resigned from this game."),
+    "not_your_turn": _("It is not your turn."),
+    "not_in_hand": _("That card is not in your hand."),
+    "no_match": _("That card matches neither the colour nor the top card."),
+    "black_on_black": _("A black card cannot go on a black card."),
+    "owing": _("Only a +2 answers a +2. Play one, or draw what you owe."),
+    "stack_off": _("A +2 cannot be answered at this table. Draw what you owe."),
+    "must_play": _("You have a card that can be played, so you must play."),
+    "must_play_drawn": _("You must play the card you just drew."),
+    "bad_count": _("Cards go down alone or in pairs."),
+    "pairs_off": _("Pairs are off at this table."),
+    "black_pair": _("Black cards cannot go down as a pair."),
+    "no_twin": _("A pair takes two identical cards."),
+    "color_needed": _("Name a colour for a black card."),
+    "color_not_allowed": _("Only a black card names a colour."),
+    "swap_off": _("Swaps are off at this table."),
+    "swap_needs_zero": _("Only a 0 swaps hands."),
+    "bad_swap": _("Swap with another player who is still in the game."),
+    "cut_off": _("Cutting in is off at this table."),
+    "black_cut": _("A black card cannot cut in."),
+    "not_identical": _("To cut in you need a card identical to the top one."),
+    "cut_closed": _("That card can no longer be cut."),
+    "slap_open": _("Wait until the slap is settled."),
+    "no_slap": _("There is no 9 to slap."),
+    "already_slapped": _("You have already slapped."),
+    "nothing_to_call": _("You have no UNO to call."),
+    "catch_self": _("You cannot catch yourself. Call UNO!"),
+    "not_exposed": _("That player has no UNO left to call."),
+    "no_silence": _("There is no silence now."),
+}
+CLOCK = {
+    "stale": _("The table moved on before your move arrived."),
+    "cut_window": _("Wait a moment: the others may still cut in."),
+    "too_soon": _("Too soon: they still have a moment to call UNO."),
+    "unsent": _("A 7 landed while you were typing, so your message was not sent."),
+}
+TABLE = {
+    "not_started": _("The game has not started yet."),
+    "already_started": _("The game has already started."),
+    "not_over": _("A rematch comes after a game has been played."),
+    "table_full": _("Every seat at this table is taken."),
+    "too_few_players": _("A game needs at least two players."),
+    "remove_self": _("To give up your own seat, leave the table."),
+    "never_dealt": _("This table was closed before any cards were dealt."),
+}
+REQUEST = {
+    "malformed": (HTTPStatus.UNPROCESSABLE_ENTITY, _("That request is malformed. %(cause)s")),
+    "not_json": (HTTPStatus.BAD_REQUEST, _("That request is not valid JSON.")),
+    "unauthorized": (HTTPStatus.UNAUTHORIZED, _("Send a valid token as “Authorization: Bearer TOKEN”.")),
+    "not_seated": (HTTPStatus.FORBIDDEN, _("You have no seat at this table.")),
+    "not_host": (HTTPStatus.FORBIDDEN, _("Only the host can do that.")),
+    "record_secret": (HTTPStatus.FORBIDDEN, _("A game's record is secret until the game is over.")),
+    "not_found": (HTTPStatus.NOT_FOUND, _("There is no such table, or it is private.")),
+    "too_large": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
+}
+REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in (RULES | CLOCK | TABLE).items()}
+
+
+class Refused(Exception):
+    """Raised inside an action, it rolls back whatever the action did."""
+
+    def __init__(self, code: str, sentence: str | None = None, **details: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.status, usual = REFUSALS[code]
+        self.message = (sentence or str(usual)) % details
+
+    def as_json(self) -> Refusal:
+        return {"error": self.code, "message": self.message}

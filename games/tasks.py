@@ -1,0 +1,12 @@
+from games.actions import deadlines
+from unosite.celery import app
+
+
+@app.task(name="games.meet_deadline")
+def meet_deadline(game_id: int) -> None:
+    deadlines.meet_deadline(game_id)
+
+
+@app.task(name="games.sweep")
+def sweep() -> None:
+    deadlines.sweep()

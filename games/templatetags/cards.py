@@ -1,0 +1,27 @@
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+from games.models import Game
+from games.words import options
+from games.words.cards import card_name
+
+register = template.Library()
+
+register.filter(options.duration)
+
+
+@register.simple_tag
+def card(face: str) -> str:
+    return format_html(
+        '<svg class="card" viewBox="0 0 100 150" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
+        card_name(face),
+        reverse("cards"),
+        face,
+    )
+
+
+@register.filter
+def house_rules(game: Game) -> list[tuple[options.HouseRule, bool]]:
+    """Each house rule, and whether the table plays with it."""
+    return [(rule, game.rules[name]) for name, rule in options.HOUSE_RULES.items()]

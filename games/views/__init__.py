@@ -1,0 +1,1 @@
+"""The pages. They read through `games.reads` and write through `games.actions`."""

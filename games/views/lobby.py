@@ -1,0 +1,30 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from games.reads import lists
+from games.views.guards import PlayerRequest, for_players
+from games.words.options import HOUSE_RULES
+from unosite.accounts.models import User
+
+HISTORY_PAGE_LENGTH = 25
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if not isinstance(user, User):
+        return render(request, "games/front.html", {"rules": HOUSE_RULES})
+    context = {
+        "mine": lists.current_games(user),
+        "open": lists.open_tables(user),
+        "running": lists.games_to_watch(user),
+    }
+    return render(request, "games/lobby.html", context)
+
+
+@for_players
+def history(request: PlayerRequest) -> HttpResponse:
+    page = Paginator(lists.ended_games(request.user), HISTORY_PAGE_LENGTH).get_page(request.GET.get("page"))
+    return render(request, "games/history.html", {"page": page})

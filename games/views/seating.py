@@ -1,0 +1,93 @@
+"""The buttons that open a table and fill it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games.actions import seating
+from games.actions.rematch import rematch as ask_for_rematch
+from games.formats.requests import NewTable
+from games.reads.access import game_by_invite, seat_of
+from games.refusals import Refused
+from games.views.forms import BotForm, NewTableForm
+from games.views.guards import PlayerRequest, explains_refusals, for_players
+from unosite.accounts.models import User
+
+
+@for_players
+def new(request: PlayerRequest) -> HttpResponse:
+    form = NewTableForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        return redirect(seating.open_table(request.user, form.table()))
+    return render(request, "games/new.html", {"form": form})
+
+
+@require_POST
+@for_players
+def against_bots(request: PlayerRequest) -> HttpResponse:
+    """A minute for each turn: this is where newcomers read the tips."""
+    wanted = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
+    return redirect(seating.open_table(request.user, wanted, ["easy", "normal", "normal"]))
+
+
+@explains_refusals
+def invitation(request: HttpRequest, invite: str) -> HttpResponse:
+    """Open to visitors, who come back to it after signing up."""
+    game, user = game_by_invite(invite), request.user
+    if isinstance(user, User):
+        if request.method == "POST":
+            seating.join(user, game.pk, invite)
+        if request.method == "POST" or seat_of(user, game.players.all()):
+            return redirect(game)
+    return render(request, "games/invitation.html", {"game": game})
+
+
+@require_POST
+@for_players
+def join(request: PlayerRequest, game_id: int) -> HttpResponse:
+    seating.join(request.user, game_id)
+    return redirect("game", game_id)
+
+
+@require_POST
+@for_players
+def leave(request: PlayerRequest, game_id: int) -> HttpResponse:
+    seating.leave(request.user, game_id)
+    return redirect("home")
+
+
+@require_POST
+@for_players
+def add_bot(request: PlayerRequest, game_id: int) -> HttpResponse:
+    form = BotForm(request.POST)
+    if not form.is_valid():
+        raise Refused("malformed", cause=form.errors["level"][0])
+    seating.add_bot(request.user, game_id, form.cleaned_data["level"])
+    return redirect("game", game_id)
+
+
+@require_POST
+@for_players
+def remove(request: PlayerRequest, game_id: int, player_id: int) -> HttpResponse:
+    seating.remove(request.user, game_id, player_id)
+    return redirect("game", game_id)
+
+
+@require_POST
+@for_players
+def start(request: PlayerRequest, game_id: int) -> HttpResponse:
+    seating.start(request.user, game_id)
+    return redirect("game", game_id)
+
+
+@require_POST
+@for_players
+def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
+    seating.cancel(request.user, game_id)
+    return redirect("home")
+
+
+@require_POST
+@for_players
+def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return redirect(ask_for_rematch(request.user, game_id))

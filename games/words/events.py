@@ -1,0 +1,111 @@
+"""A move in words. The past tense lets "You" stand in for a name, in both languages."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.rules import Event
+from games.words.cards import COLOR_NAMES, card_name
+
+
+class Narrator(NamedTuple):
+    names: Sequence[str]
+    reader: int | None = None  # the seat to call "you"
+
+    def tell(self, events: Sequence[Event]) -> list[str]:
+        """A sentence for each event that is worth one. Give it only what `rules.see_events` lets through."""
+        return [line for event in events if (line := self._line(event))]
+
+    def _line(self, event: Event) -> str | None:
+        seat, target = event.get("seat"), event.get("target")
+        values = {"count": event.get("count"), "name": self._name(seat, _("You"))}
+        values["other"] = self._name(target, _("you"))
+        if "card" in event:
+            values["card"] = card_name(event["card"])
+        if "color" in event:
+            values["color"] = str(COLOR_NAMES[event["color"]])
+        if "times" in event:
+            values["times"] = self._times(event["times"])
+        sentence = _sentence(event)
+        if sentence and (cards := event.get("cards")):
+            return f"{(sentence % values).removesuffix('.')}: {', '.join(map(card_name, cards))}."
+        return sentence % values if sentence else None
+
+    def _name(self, seat: int | None, you: str) -> str | None:
+        if seat is None:
+            return None
+        return you if seat == self.reader else self.names[seat]
+
+    def _times(self, times: list[int | None]) -> str:
+        slaps = sorted((ms, seat) for seat, ms in enumerate(times) if ms is not None)
+        told = [f"{self._name(seat, _('you'))} {number_format(f'{ms / 1000:.3f}', 3)} s" for ms, seat in slaps]
+        return ", ".join(told) or _("nobody slapped")
+
+
+def _sentence(event: Event) -> str | None:
+    match event:
+        case {"kind": "played", "color": str()}:
+            return _("%(name)s played a %(card)s and named %(color)s.")
+        case {"kind": "played", "count": 2}:
+            return _("%(name)s played a pair of %(card)ss.")
+        case {"kind": "played"}:
+            return _("%(name)s played a %(card)s.")
+        case {"kind": "cut", "count": 2}:
+            return _("%(name)s cut in with a pair of %(card)ss.")
+        case {"kind": "cut"}:
+            return _("%(name)s cut in with a %(card)s.")
+        case {"kind": "drew"}:
+            return _drawing(event)
+        case {"kind": "passed"}:
+            return _("%(name)s could not play, and passed.")
+        case {"kind": "skipped"}:
+            return _("%(name)s lost the turn.")
+        case {"kind": "reversed"}:
+            return _("Play changed direction.")
+        case {"kind": "owes"}:
+            return _("%(name)s got a debt of %(count)s cards.")
+        case {"kind": "swapped"}:
+            return _("%(name)s swapped hands with %(other)s.")
+        case {"kind": "silence"}:
+            return _("Silence!")
+        case {"kind": "slap_opened"}:
+            return _("Slap the pile!")
+        case {"kind": "slap_lost", "lot": True}:
+            return _("%(name)s lost the slap, by lot among those who missed it (%(times)s).")
+        case {"kind": "slap_lost"}:
+            return _("%(name)s lost the slap (%(times)s).")
+        case {"kind": "called"}:
+            return _("%(name)s called UNO!")
+        case {"kind": "caught"}:
+            return _("%(name)s caught %(other)s without an UNO call.")
+        case {"kind": "timed_out"}:
+            return _("%(name)s ran out of time.")
+        case {"kind": "resigned"}:
+            return _("%(name)s resigned.")
+        case {"kind": "reshuffled"}:
+            return _("The discards were shuffled into a new draw pile.")
+        case {"kind": "won"}:
+            return _winning(event)
+    return None
+
+
+def _drawing(event: Event) -> str:
+    count = event["count"]
+    if not count:
+        return _("%(name)s found nothing left to draw.")
+    if event["why"] == "talk":
+        return _("%(name)s broke the silence and drew a card.")
+    return ngettext("%(name)s drew %(count)s card.", "%(name)s drew %(count)s cards.", count)
+
+
+def _winning(event: Event) -> str:
+    if event["why"] == "last_player":
+        return _("%(name)s won, as the last player left.")
+    if event["why"] == "fewest_cards" and event["lot"]:
+        return _("The cards ran out. %(name)s won by lot among those with the fewest.")
+    if event["why"] == "fewest_cards":
+        return _("The cards ran out. %(name)s won with the fewest.")
+    return _("%(name)s won!")

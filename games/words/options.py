@@ -1,0 +1,41 @@
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from games.rules import Card
+from games.timing.limits import DAY, HOUR
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class HouseRule(NamedTuple):
+    name: "StrOrPromise"
+    summary: "StrOrPromise"
+    cards: list[Card]  # to picture it
+
+
+HOUSE_RULES = {
+    "slap": HouseRule(_("Slap"), _("On a 9 everyone slaps the pile. The last one draws a card."), ["yellow-9"]),
+    "silence": HouseRule(_("Silence"), _("While a 7 is on top, every chat message costs a card."), ["green-7"]),
+    "swap": HouseRule(_("Swap"), _("Whoever plays a 0 may swap hands with anyone."), ["blue-0"]),
+    "cut": HouseRule(_("Cut"), _("Hold the very card that was just played? Play it out of turn."), ["red-6", "red-6"]),
+    "pairs": HouseRule(_("Pairs"), _("Two identical cards can go down in one move."), ["yellow-3", "yellow-3"]),
+    "stack": HouseRule(
+        _("Stacking"), _("Answer a +2 with a +2, and the next player owes it all."), ["blue-draw2", "red-draw2"]
+    ),
+}
+
+
+def duration(seconds: float) -> str:
+    """In the largest unit that divides it."""
+    if seconds and seconds % DAY == 0:
+        count = int(seconds // DAY)
+        return ngettext("%(count)s day", "%(count)s days", count) % {"count": count}
+    if seconds and seconds % HOUR == 0:
+        count = int(seconds // HOUR)
+        return ngettext("%(count)s hour", "%(count)s hours", count) % {"count": count}
+    if seconds and seconds % 60 == 0:
+        return f"{seconds // 60:.0f} min"
+    return f"{seconds:g} s"

@@ -1,0 +1,13 @@
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
+pages = get_asgi_application()
+
+# These need the models, which the line above loads.
+from games.urls import socket_patterns  # noqa: E402
+from unosite.accounts.sockets import with_user  # noqa: E402
+
+application = ProtocolTypeRouter({"http": pages, "websocket": with_user(URLRouter(socket_patterns))})

@@ -1,0 +1,20 @@
+"""The `unosite` command, which is `manage.py` by another name."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, load_command_class
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["replay"]:
+        # It needs no site, so it works whatever the environment holds, and creates no data folder.
+        os.environ.pop("DJANGO_SETTINGS_MODULE", None)
+        load_command_class("games", "replay").run_from_argv(sys.argv)
+        return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
+    try:
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(f"unosite: {error}")

@@ -1,0 +1,65 @@
+import os
+import signal
+import socket
+from argparse import ArgumentParser
+from contextlib import nullcontext, suppress
+from typing import Any
+
+import uvicorn
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+from unosite import environment
+from unosite.in_process.worker import worker_and_beat
+from unosite.management.base import SiteCommand
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Command(SiteCommand):
+    help = "Migrates, then serves pages, sockets and static files, with a Celery worker and beat."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets in others on your network")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-worker", action="store_true", help="leave deadlines to separate workers")
+
+    def handle(self, *args: Any, host: str, port: int, no_worker: bool, **options: Any) -> None:
+        if no_worker and not settings.REDIS_URL:
+            raise CommandError("--no-worker needs REDIS_URL: without Redis no other worker can reach this site.")
+        listener = listen(host, port)
+        connection.close()  # this thread is about to become the event loop
+        config = uvicorn.Config(
+            "unosite.asgi:application",
+            lifespan="off",
+            log_config=None,
+            access_log=False,
+            proxy_headers=False,
+            timeout_graceful_shutdown=3,
+            ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            ws_per_message_deflate=False,  # it nearly triples an idle socket's memory
+        )
+        config.load()
+        # uvicorn raises the signal again once it has stopped; as an interrupt, it lets the worker stop too.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), nullcontext() if no_worker else worker_and_beat():
+            self.announce(host, listener.getsockname()[1])
+            uvicorn.Server(config).run([listener])
+
+    def announce(self, host: str, port: int) -> None:
+        hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]
+        local = [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]
+        self.stdout.write(f"UNO is at {' and '.join([settings.SITE_URL] if settings.SITE_URL else local)}")
+        self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
+        self.stdout.flush()
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else error
+        raise CommandError(f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host.") from None

@@ -1,0 +1,209 @@
+"""With no environment at all, the site runs in one process on SQLite. `docs/settings.md` lists the variables."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+
+from unosite import environment
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# A wheel carries `templates/` and `static/` inside the package; a clone has them beside it.
+ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+
+DATA_DIR = environment.data_dir()
+DATABASE_URL = environment.url("DATABASE_URL", "postgres", "postgresql")
+REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
+EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
+SITE_URL = environment.site_url()
+RATE_LIMITS = environment.switch("UNO_RATE_LIMITS", default=True)
+DEBUG = environment.switch("UNO_DEBUG", default=False)
+
+INSTALLED_APPS = [
+    "unosite",
+    "unosite.accounts",
+    "games",
+    "allauth",
+    "allauth.account",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "unosite.static_files.CompressedStaticMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "unosite.urls"
+
+# Pages
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True  # so there is no `collectstatic` step
+SERVESTATIC_MAX_AGE = 0  # file names carry no hash, so an upgrade must never meet a cached old script
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+TIME_ZONE = "UTC"
+
+# Security
+
+SECRET_KEY = environment.kept_secret(DATA_DIR / "secret-key")
+ALLOWED_HOSTS = environment.allowed_hosts(SITE_URL)
+CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+# For a request's body and for a socket's frame. The longest real one, a chat message, is under 7 KB.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "unosite.accounts.adapter.AccountAdapter"
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "optional"  # playing never needs it
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+
+DEFAULT_FROM_EMAIL = f"UNO <uno@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+EMAIL_TIMEOUT = 10
+globals().update(environ.Env.email_url_config(EMAIL_URL or "consolemail://"))
+
+# Storage
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+DATABASES: dict[str, dict[str, Any]]
+if DATABASE_URL:
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    # Unpooled, every move opens a connection. Unchecked, moves fail after PostgreSQL restarts.
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20, "timeout": 10}
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": DATA_DIR / "uno.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # SQLite has no row locks. A transaction that takes the write lock as it begins stands in for one.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL",
+            },
+            # The in-memory test database fails under threads with "table is locked".
+            "TEST": {"NAME": DATA_DIR / "test.sqlite3"},
+        }
+    }
+
+# Pushes and workers
+
+SWEEP_SECONDS = 2
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS}}
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
+CELERY_WORKER_CONCURRENCY = 4
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
+CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+CACHES: dict[str, dict[str, Any]]
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float]
+if REDIS_URL:
+    # Without these, a call to a frozen Redis blocks for over 30 s.
+    REDIS_TIMEOUTS: dict[str, float] = {"socket_timeout": 2, "socket_connect_timeout": 2}
+    CHANNEL_LAYERS = {
+        "default": {
+            # Faster than RedisChannelLayer, and its sockets outlive a restart of Redis.
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {
+                "hosts": [{"address": REDIS_URL, **REDIS_TIMEOUTS}],
+                # Pub/sub ignores the database number, so two sites on one Redis would hear each other.
+                "prefix": f"uno{urlsplit(REDIS_URL).path.strip('/') or 0}",
+            },
+        }
+    }
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": REDIS_URL,
+            "OPTIONS": REDIS_TIMEOUTS,
+        }
+    }
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_TIMEOUTS
+else:
+    CHANNEL_LAYERS = {"default": {"BACKEND": "unosite.in_process.layer.InProcessLayer"}}
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 100_000},
+        }
+    }
+    CELERY_BROKER_URL = "memory://localhost/"
+    CELERY_BROKER_TRANSPORT = "unosite.in_process.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}  # or a task starts up to a second late
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # a refused move is no news
+    },
+}
