@@ -1,0 +1,34 @@
+// Named as in Django, so that `makemessages` finds the strings.
+
+/** @typedef {Record<string, string | number>} Values */
+
+/**
+ * @param {string} text
+ * @param {Values} values
+ */
+export function gettext(text, values = {}) {
+  return fill(django.gettext(text), values);
+}
+
+/**
+ * @param {string} one
+ * @param {string} many
+ * @param {number} count
+ */
+export function ngettext(one, many, count) {
+  // Portuguese catalogs count zero as singular, which nobody says of cards.
+  return fill(django.ngettext(one, many, count || 2), { count });
+}
+
+/** @param {number} count */
+export function countCards(count) {
+  return ngettext("%(count)s card", "%(count)s cards", count);
+}
+
+/**
+ * @param {string} text
+ * @param {Values} values
+ */
+function fill(text, values) {
+  return text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
+}

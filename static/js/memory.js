@@ -1,0 +1,32 @@
+// What the browser remembers. Storage may be switched off or full, and the game must go on without it.
+
+/** @param {"localStorage" | "sessionStorage"} kind */
+function memory(kind) {
+  return {
+    /**
+     * @template T
+     * @param {string} key
+     * @param {T} otherwise
+     * @returns {T}
+     */
+    get(key, otherwise) {
+      try {
+        return JSON.parse(window[kind].getItem(key) ?? "null") ?? otherwise;
+      } catch {
+        return otherwise;
+      }
+    },
+    /**
+     * @param {string} key
+     * @param {unknown} value
+     */
+    set(key, value) {
+      try {
+        window[kind].setItem(key, JSON.stringify(value));
+      } catch {}
+    },
+  };
+}
+
+export const forGood = memory("localStorage");
+export const forThisTab = memory("sessionStorage");

@@ -1,0 +1,71 @@
+// The game in words: the running log, its last line on the felt, and what the viewer missed.
+
+import { announce, appendToFeed, boot, byId, element, setText } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { forThisTab } from "../memory.js";
+
+export class Log {
+  /** @type {Told[]} What has happened while the page was hidden or cut off. */
+  #unseen = [];
+  #key = `seen.${boot.view.id}`;
+
+  constructor() {
+    const seen = Math.max(boot.seen, forThisTab.get(this.#key, 0));
+    this.#append([{ number: 0, events: [], lines: [gettext("The cards are dealt. Good luck!")] }]);
+    this.#append(boot.story);
+    this.#unseen = boot.story.filter(({ number }) => number > seen);
+    this.#showUnseen();
+    document.addEventListener("visibilitychange", () => this.#showUnseen());
+    byId("missed-close").addEventListener("click", () => this.dismiss());
+  }
+
+  /**
+   * @param {Told[]} story
+   * @param {boolean} caughtUp whether it happened while the line was down
+   */
+  show(story, caughtUp) {
+    this.#append(story);
+    if (caughtUp || document.hidden) this.#unseen.push(...story);
+    else this.#markSeen(story);
+    for (const { lines } of caughtUp ? story.slice(-1) : story) if (lines.length) announce(lines.join(" "));
+    this.#showUnseen();
+  }
+
+  dismiss() {
+    byId("missed").hidden = true;
+    byId("missed-lines").replaceChildren();
+  }
+
+  /** @param {Told[]} story */
+  #append(story) {
+    const items = drawMoves(story);
+    appendToFeed(byId("log-lines"), items);
+    if (items.length) tick(items[items.length - 1].textContent ?? "");
+  }
+
+  #showUnseen() {
+    if (document.hidden) return;
+    const items = drawMoves(this.#unseen);
+    this.#markSeen(this.#unseen);
+    this.#unseen = [];
+    // The felt's own line already tells a single move.
+    if (items.length < 2) return;
+    byId("missed").hidden = false;
+    byId("missed-lines").append(...items);
+  }
+
+  /** @param {Told[]} story */
+  #markSeen(story) {
+    if (story.length) forThisTab.set(this.#key, story[story.length - 1].number);
+  }
+}
+
+/** @param {string} text */
+export function tick(text) {
+  setText(byId("ticker"), text);
+}
+
+/** @param {Told[]} story */
+function drawMoves(story) {
+  return story.filter(({ lines }) => lines.length).map(({ lines }) => element("li", "", lines.join(" ")));
+}

@@ -1,0 +1,109 @@
+// The table's page: wires the parts together, and hands each new view to all of them.
+
+import { Chat } from "../chat.js";
+import { boot, byId } from "../dom.js";
+import { Line } from "../line.js";
+import { Alerts } from "./alerts.js";
+import { fly } from "./flights.js";
+import { Hand } from "./hand.js";
+import { listenToKeys } from "./keys.js";
+import { Log, tick } from "./log.js";
+import { Mover } from "./mover.js";
+import { isOver, landsACard, offered } from "./offers.js";
+import { showPiles } from "./piles.js";
+import { showClock, showPrompt } from "./prompt.js";
+import { showResult } from "./result.js";
+import { Seats } from "./seats.js";
+import { chatIsInSight, noteUnread, openSheet } from "./sheets.js";
+import { Slap } from "./slap.js";
+import { showTip } from "./tips.js";
+import { toast } from "./toast.js";
+
+const CLOCK_TICK_MS = 200;
+
+const line = new Line(boot.view, boot.story.at(-1)?.number ?? 0, {
+  onView,
+  onConnected: (connected) => seats.showConnected(connected),
+  onLateAnswer: (answer) => toast(answer.message ?? ""),
+});
+const mover = new Mover(line, showIntent);
+const hand = new Hand((card) => atTheTable(() => mover.tap(card)));
+const seats = new Seats((move) => mover.gesture(move));
+const slap = new Slap((move) => mover.gesture(move));
+const chat = new Chat(line, boot.view);
+const alerts = new Alerts();
+const log = new Log();
+
+/**
+ * @param {View} view
+ * @param {Told[]} story
+ * @param {boolean} caughtUp
+ */
+function onView(view, story, caughtUp) {
+  const events = story.flatMap((told) => told.events);
+  log.show(story, caughtUp);
+  show(view, events);
+  if (!caughtUp) fly(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
+  if (events.some((event) => landsACard(event) && event.seat === view.seat)) log.dismiss();
+
+  const heard = chat.show(view);
+  if (heard.length && !chatIsInSight()) {
+    noteUnread(heard.length);
+    tick(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "));
+  }
+}
+
+/**
+ * @param {View} view
+ * @param {GameEvent[]} events
+ */
+function show(view, events) {
+  slap.show(view);
+  hand.show(view);
+  seats.show(view, events);
+  showPiles(view, events);
+  mover.follow(view, events);
+  showIntent();
+  showResult(view);
+  showTip(view, events);
+  alerts.show(view);
+  if (isOver(view)) log.dismiss();
+  byId("table").dataset.version = String(view.version);
+}
+
+function showIntent() {
+  hand.showChosen((mover.held ?? mover.chooser.moves[0])?.card);
+  showPrompt(mover.view, mover.held !== null);
+}
+
+/**
+ * Whatever lies over the felt gives way when the player acts.
+ * @param {() => void} act
+ */
+function atTheTable(act) {
+  openSheet();
+  log.dismiss();
+  act();
+}
+
+if (boot.view.seat !== null) {
+  const draw = () => atTheTable(() => mover.draw());
+  byId("deck").addEventListener("click", draw);
+  byId("draw").addEventListener("click", draw);
+  byId("uno").addEventListener("click", () => mover.uno());
+  byId("resign-confirm").addEventListener("click", () => atTheTable(() => mover.gesture({ do: "resign" })));
+  listenToKeys({
+    slap: (event) => slap.slap(event),
+    move: (step) => (mover.chooser.moves.length ? mover.chooser : hand).moveFocus(step),
+    back: () => atTheTable(() => mover.cancel()),
+    letters: {
+      d: draw,
+      u: () => mover.uno(),
+      x: () => offered(mover.view, "cut").length && atTheTable(() => mover.tap(mover.view.top)),
+      c: () => offered(mover.view, "catch").map((move) => mover.gesture(move)),
+    },
+  });
+}
+
+show(boot.view, []);
+setInterval(() => showClock(mover.view), CLOCK_TICK_MS);

@@ -1,0 +1,139 @@
+// From a tap to a move on the line: choosing, holding it through a cut window, and the armed UNO.
+
+import { boot, byId } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { Chooser } from "./chooser.js";
+import { landsACard, msToWait, offered, waysToPlay } from "./offers.js";
+import { toast } from "./toast.js";
+
+/** @import { Line } from "../line.js" */
+
+// The window's end comes as a new view. This long after it is due, a held tap goes without one.
+const HOLD_MARGIN_MS = 150;
+
+export class Mover {
+  view = boot.view;
+  /** @type {Move | null} A tap that waits for the cut window to close. */
+  held = null;
+  #holdTimer = 0;
+  #sending = false;
+  #armed = false;
+
+  /**
+   * @param {Line} line
+   * @param {() => void} onChange
+   */
+  constructor(line, onChange) {
+    this.line = line;
+    this.onChange = onChange;
+    this.chooser = new Chooser(onChange);
+  }
+
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  follow(view, events) {
+    this.view = view;
+    const landed = events.findLast(landsACard);
+    const stands = (/** @type {Move} */ move) => !landed && msToWait(view, move) !== null;
+    if (this.held && !stands(this.held)) {
+      this.#hold(null);
+      this.#sayWhoWasFirst(landed);
+    }
+    if (!this.chooser.moves.every(stands)) {
+      this.chooser.close();
+      this.#sayWhoWasFirst(landed);
+    }
+    if (this.held) this.#make(this.held);
+    if (this.#armed && offered(view, "uno").length) this.uno();
+    this.#showUno();
+  }
+
+  /** @param {string} card */
+  tap(card) {
+    const again = (this.held ?? this.chooser.moves[0])?.card === card;
+    this.cancel();
+    if (again && waysToPlay(this.view, card).length > 1) return;
+    // A last card wins before any swap, so there is nothing to ask.
+    const ways = waysToPlay(this.view, card).filter(
+      (move) => move.swap === undefined || (move.count ?? 1) < this.view.hand.length,
+    );
+    if (ways.length > 1) this.chooser.open(this.view, ways, (move) => this.#make(move));
+    else if (ways.length) this.#make(ways[0]);
+    else toast(boot.refusals[this.view.why_not[card] ?? "game_over"]);
+  }
+
+  draw() {
+    const [draw] = offered(this.view, "draw");
+    this.cancel();
+    if (draw) this.#make(draw);
+    else if (offered(this.view, "play").length) toast(boot.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
+    else toast(boot.refusals[Object.values(this.view.why_not)[0]] ?? "");
+  }
+
+  /** Calls UNO if there is one to call, and otherwise arms the call for the next play. */
+  uno() {
+    const [call] = offered(this.view, "uno");
+    this.#armed = !call && !this.#armed;
+    if (call) this.gesture(call);
+    this.#showUno();
+  }
+
+  cancel() {
+    toast("");
+    this.#hold(null);
+    this.chooser.close();
+  }
+
+  /**
+   * Sends a move that needs no turn.
+   * @param {Move} move
+   */
+  async gesture(move) {
+    const answer = await this.line.send("move", { ...move, seen: this.view.version });
+    if (answer.message) toast(answer.message);
+    return answer;
+  }
+
+  /** @param {Move} move */
+  #make(move) {
+    const wait = msToWait(this.view, move);
+    this.#hold(wait ? move : null);
+    if (wait) this.#holdTimer = setTimeout(() => this.#make(move), wait + HOLD_MARGIN_MS);
+    else this.#send(move);
+  }
+
+  /** @param {Move} move */
+  async #send(move) {
+    if (this.#sending) return;
+    const uno = this.#armed && move.do !== "draw";
+    if (uno) this.#armed = false;
+    this.#sending = true;
+    const answer = await this.gesture({ ...move, uno });
+    this.#sending = false;
+    if (answer.type === "refused" && uno) this.#armed = true;
+    this.#showUno();
+  }
+
+  /** @param {Move | null} move */
+  #hold(move) {
+    clearTimeout(this.#holdTimer);
+    this.held = move;
+    this.onChange();
+  }
+
+  /** @param {GameEvent | undefined} landed */
+  #sayWhoWasFirst(landed) {
+    if (landed?.seat === undefined || landed.seat === this.view.seat) return;
+    toast(gettext("Too late: %(name)s was first.", { name: this.view.players[landed.seat].name }));
+  }
+
+  #showUno() {
+    if (this.view.seat === null) return;
+    const button = byId("uno");
+    button.setAttribute("aria-pressed", String(this.#armed));
+    button.classList.toggle("urgent", offered(this.view, "uno").length > 0);
+    button.hidden = !this.view.hand.length || this.view.winner !== null;
+  }
+}

@@ -1,0 +1,56 @@
+// The line that says what the table waits for, with its clock and the draw button.
+
+import { byId, setText } from "../dom.js";
+import { gettext, ngettext } from "../i18n.js";
+import { msUntil } from "../server-time.js";
+import { isMyTurn, isOver, offered } from "./offers.js";
+
+const HURRY_SECONDS = 6;
+
+/**
+ * @param {View} view
+ * @param {boolean} holding whether a tap waits for the cut window
+ */
+export function showPrompt(view, holding) {
+  byId("table").classList.toggle("my-turn", isMyTurn(view));
+  setText(byId("prompt"), holding ? gettext("Playing in a moment…") : prompt(view));
+  const draw = byId("draw");
+  draw.hidden = holding || !offered(view, "draw").length;
+  setText(draw, ngettext("Draw %(count)s card", "Draw %(count)s cards", view.owed || 1));
+  showClock(view);
+}
+
+/** @param {View} view */
+export function prompt(view) {
+  if (isOver(view) || view.turn === null) return gettext("Game over");
+  if (view.window?.kind === "slap") {
+    return offered(view, "slap").length ? gettext("Slap the pile!") : gettext("Who will be last?");
+  }
+  if (view.turn !== view.seat) {
+    if (offered(view, "cut").length) return gettext("You can cut in!");
+    return gettext("%(name)s’s turn", { name: view.players[view.turn].name });
+  }
+  if (view.drawn) return gettext("Play the card you drew");
+  if (!offered(view, "draw").length) return gettext("Your turn");
+  return offered(view, "play").length ? gettext("Your turn: answer or draw") : gettext("Your turn: draw");
+}
+
+/** @param {View} view */
+export function showClock(view) {
+  const end = view.window?.kind === "slap" ? view.window.closes_at : view.turn_ends_at;
+  const seconds = end ? Math.max(0, msUntil(end) / 1000) : null;
+  const clock = byId("clock");
+  setText(clock, seconds === null ? "" : timeLeft(Math.ceil(seconds)));
+  clock.classList.toggle("hurry", seconds !== null && seconds < HURRY_SECONDS && isMyTurn(view));
+  const share = view.turn_ends_at && seconds !== null ? seconds / view.turn_seconds : 1;
+  /** @type {HTMLElement | null} */ (document.querySelector(".on-turn"))?.style.setProperty("--left", String(share));
+}
+
+/** @param {number} seconds */
+function timeLeft(seconds) {
+  const minutes = Math.floor(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 48) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
+  if (hours) return `${hours} h ${minutes % 60} min`;
+  return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
+}

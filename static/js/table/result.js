@@ -1,0 +1,36 @@
+import { byId, element, setText } from "../dom.js";
+import { countCards, gettext } from "../i18n.js";
+import { isOver } from "./offers.js";
+
+/** @param {View} view */
+export function showResult(view) {
+  const over = isOver(view);
+  const result = byId("result");
+  const justEnded = over && result.hidden;
+  result.hidden = byId("record").hidden = !over;
+  if (view.seat !== null) {
+    byId("resign").hidden = over || view.players[view.seat].resigned;
+    setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+  }
+  if (!justEnded) return;
+
+  const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner }));
+  ranked.sort((a, b) => Number(b.won) - Number(a.won) || Number(a.resigned) - Number(b.resigned) || a.cards - b.cards);
+  byId("standings").replaceChildren(...ranked.map(drawStanding));
+  setText(byId("result-title"), headline(view));
+  if (!(document.activeElement instanceof HTMLInputElement)) byId("result-title").focus();
+}
+
+/** @param {View} view */
+function headline(view) {
+  if (view.winner === null) return gettext("The game was abandoned");
+  if (view.winner === view.seat) return gettext("You won!");
+  return gettext("%(name)s won!", { name: view.players[view.winner].name });
+}
+
+/** @param {Player & { won: boolean }} player */
+function drawStanding({ name, cards, resigned, won }) {
+  let outcome = resigned ? gettext("resigned") : countCards(cards);
+  if (won) outcome = gettext("winner");
+  return element("li", won ? "winner" : "", element("span", "", name), element("span", "", outcome));
+}

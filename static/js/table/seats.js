@@ -1,0 +1,143 @@
+// The players round the felt, clockwise from the viewer at the bottom.
+
+import { boot, byId, element, picture, setText } from "../dom.js";
+import { countCards, gettext } from "../i18n.js";
+import { msToWait, offered } from "./offers.js";
+
+const SLAP_TIMES_MS = 5000;
+const seconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
+
+export class Seats {
+  /** @type {number[]} */
+  #connected = [];
+  /** @type {GameEvent | null} */
+  #lastSlap = null;
+  #slapTimer = 0;
+  #graceTimer = 0;
+  #view = boot.view;
+
+  /** @param {(move: Move) => void} onCatch */
+  constructor(onCatch) {
+    this.seats = this.#view.players.map((player, seat) => drawSeat(player, seat, onCatch));
+    const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
+    short.addEventListener("change", () => this.#arrange(short.matches));
+    this.#arrange(short.matches);
+  }
+
+  /** @param {number} seat */
+  avatar(seat) {
+    return this.seats[seat].avatar;
+  }
+
+  /** @param {number[]} seats */
+  showConnected(seats) {
+    this.#connected = seats;
+    this.show(this.#view, []);
+  }
+
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  show(view, events) {
+    this.#view = view;
+    for (const event of events) this.#noteSlap(event);
+    for (const seat of this.seats.keys()) this.#showSeat(seat);
+
+    // A catch's grace ends with no new view.
+    const waits = offered(view, "catch").map((move) => msToWait(view, move) || Number.POSITIVE_INFINITY);
+    const next = Math.min(...waits);
+    clearTimeout(this.#graceTimer);
+    if (Number.isFinite(next)) this.#graceTimer = setTimeout(() => this.show(this.#view, []), next + 1);
+  }
+
+  /** @param {GameEvent} event */
+  #noteSlap(event) {
+    if (event.kind === "slap_opened") this.#lastSlap = null;
+    if (event.kind !== "slap_lost") return;
+    this.#lastSlap = event;
+    clearTimeout(this.#slapTimer);
+    this.#slapTimer = setTimeout(() => {
+      this.#lastSlap = null;
+      this.show(this.#view, []);
+    }, SLAP_TIMES_MS);
+  }
+
+  /** @param {number} seat */
+  #showSeat(seat) {
+    const view = this.#view;
+    const player = view.players[seat];
+    const { root, count, dot, flag, status, catcher } = this.seats[seat];
+    const connected = this.#connected.includes(seat);
+    const onTurn = view.turn === seat && view.status === "playing";
+    root.classList.toggle("on-turn", onTurn);
+    root.classList.toggle("resigned", player.resigned);
+    count.classList.toggle("last", player.cards === 1);
+    count.hidden = player.resigned;
+    dot.classList.toggle("connected", connected);
+    setText(count, String(player.cards));
+
+    const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
+    if (player.bot) words.push(gettext("bot"));
+    else words.push(connected ? gettext("connected") : gettext("not connected"));
+    if (onTurn) words.push(gettext("on turn"));
+    setText(status, words.join(", "));
+
+    setText(flag, this.#flag(seat));
+    flag.hidden = !flag.textContent;
+    flag.classList.toggle("bad", this.#lastSlap?.seat === seat);
+
+    const wait = msToWait(view, { do: "catch", target: seat });
+    catcher.hidden = wait === null;
+    catcher.setAttribute("aria-disabled", String(wait !== 0));
+  }
+
+  /** @param {number} seat */
+  #flag(seat) {
+    const player = this.#view.players[seat];
+    if (player.resigned) return "";
+    if (player.slapped) return gettext("Slapped");
+    if (this.#lastSlap) {
+      const ms = this.#lastSlap.times?.[seat];
+      const time = typeof ms === "number" ? `${seconds.format(ms / 1000)} s` : gettext("Missed");
+      return this.#lastSlap.seat === seat ? `${time} +1` : time;
+    }
+    return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
+  }
+
+  /** @param {boolean} short whether the felt has room for only one seat at each side */
+  #arrange(short) {
+    const first = this.#view.seat ?? 0;
+    const [mine, ...others] = this.seats.map((_, place) => this.seats[(first + place) % this.seats.length].root);
+    const side = Math.min(short ? 1 : 2, Math.floor((others.length + 1) / 3));
+    byId("my-seat").replaceChildren(mine);
+    byId("seats-left").replaceChildren(...others.slice(0, side));
+    byId("seats-top").replaceChildren(...others.slice(side, others.length - side));
+    byId("seats-right").replaceChildren(...others.slice(others.length - side));
+  }
+}
+
+/**
+ * @param {Player} player
+ * @param {number} seat
+ * @param {(move: Move) => void} onCatch
+ */
+function drawSeat(player, seat, onCatch) {
+  const face = player.bot ? picture("icon", "#icon-bot") : [...player.name][0].toUpperCase();
+  const count = element("span", "count");
+  const dot = element("span", "dot");
+  const avatar = element("div", "avatar", face, count, dot);
+  const flag = element("span", "flag");
+  const status = element("span", "unseen");
+  const catcher = element("button", "catch", gettext("Catch!"));
+  const name = element("span", "name", seat === boot.view.seat ? gettext("You") : player.name);
+  const root = element("div", "seat", avatar, name, status, flag, catcher);
+  dot.hidden = player.bot;
+  name.title = player.name;
+  avatar.setAttribute("aria-hidden", "true");
+  root.dataset.seat = String(seat);
+  root.style.setProperty("--seat", String(seat));
+  catcher.setAttribute("aria-label", `${gettext("Catch!")} ${player.name}`);
+  catcher.addEventListener("click", () => onCatch({ do: "catch", target: seat }));
+  return { root, avatar, count, dot, flag, status, catcher };
+}

@@ -1,0 +1,39 @@
+// The log, the chat and the menu, which on a small screen open over the felt, one at a time.
+
+import { byId } from "../dom.js";
+
+const openers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-opens]")]);
+let unread = 0;
+
+for (const opener of openers) {
+  opener.addEventListener("click", () => {
+    openSheet(opener.getAttribute("aria-expanded") === "true" ? undefined : opener.dataset.opens);
+  });
+}
+
+/** @param {string} [name] none closes them all */
+export function openSheet(name) {
+  for (const opener of openers) {
+    const sheet = byId(opener.dataset.opens ?? "");
+    const open = sheet.id === name;
+    if (!open && sheet.matches(".open:focus-within")) opener.focus();
+    opener.setAttribute("aria-expanded", String(open));
+    sheet.classList.toggle("open", open);
+    if (!open) continue;
+    const feed = sheet.querySelector(".feed");
+    if (feed) feed.scrollTop = feed.scrollHeight;
+    /** @type {HTMLElement | null} */ (feed ?? sheet.querySelector("a"))?.focus();
+  }
+  if (name === "chat") noteUnread(-unread);
+}
+
+export function chatIsInSight() {
+  return byId("chat").offsetParent !== null;
+}
+
+/** @param {number} count */
+export function noteUnread(count) {
+  unread += count;
+  byId("unread").textContent = unread ? String(unread) : "";
+  byId("unread").hidden = !unread;
+}

@@ -1,0 +1,57 @@
+// One line for each rule, the first time that this player meets it in this browser.
+
+import { boot, byId } from "../dom.js";
+import { gettext } from "../i18n.js";
+import { forGood } from "../memory.js";
+import { offered } from "./offers.js";
+
+const TIP_MS = 7000;
+
+/** @type {Record<string, (view: View, happened: (kind: string) => boolean) => unknown>} Most pressing first. */
+const OCCASIONS = {
+  slap: (view) => view.window?.kind === "slap",
+  cut: (view, happened) => offered(view, "cut").length || happened("cut"),
+  catch: (view) => offered(view, "catch").length,
+  uno: (view) => offered(view, "uno").length || (view.hand.length === 2 && offered(view, "play").length),
+  silence: (view) => view.silence,
+  stack: (view) => view.owed && view.rules.stack,
+  swap: (view, happened) => offered(view, "play").some((move) => move.swap !== undefined) || happened("swapped"),
+  pairs: (view, happened) => offered(view, "play").some((move) => move.count === 2) || happened("pair"),
+};
+
+/** @type {Record<string, string>} */
+const TIPS = {
+  ...boot.rules,
+  uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
+  catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
+};
+
+/** @type {{ rule: string, timer: number } | null} */
+let showing = null;
+
+/**
+ * @param {View} view
+ * @param {GameEvent[]} events
+ */
+export function showTip(view, events) {
+  if (view.seat === null || document.hidden) return;
+  if (view.status !== "playing") return hideTip();
+  const key = `tips.${view.players[view.seat].name}`;
+  const known = forGood.get(key, /** @type {string[]} */ ([]));
+  const happened = (/** @type {string} */ kind) =>
+    events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
+  const rule = Object.keys(OCCASIONS).find((name) => !known.includes(name) && OCCASIONS[name](view, happened));
+  // Only a slap cannot wait for the tip before it to be read.
+  if (!rule || (showing && rule !== "slap")) return;
+  hideTip();
+  forGood.set(key, [...known, rule]);
+  byId("tip").hidden = false;
+  byId("tip").textContent = TIPS[rule];
+  showing = { rule, timer: setTimeout(hideTip, TIP_MS) };
+}
+
+function hideTip() {
+  clearTimeout(showing?.timer);
+  showing = null;
+  byId("tip").hidden = true;
+}

@@ -1,0 +1,102 @@
+// The shapes that the server sends. `games/formats/views.py` is their source.
+
+interface Move {
+  do: "play" | "cut" | "draw" | "slap" | "uno" | "catch" | "resign";
+  card?: string;
+  count?: number;
+  color?: string;
+  swap?: number;
+  uno?: boolean;
+  ms?: number;
+  target?: number;
+}
+
+interface GameEvent {
+  kind: string;
+  seat?: number;
+  target?: number;
+  card?: string;
+  count?: number;
+  why?: string;
+  times?: (number | null)[];
+  lot?: boolean;
+}
+
+/** One move of the log, with its words. */
+interface Told {
+  number: number;
+  events: GameEvent[];
+  lines: string[];
+}
+
+interface Player {
+  name: string;
+  cards: number;
+  exposed: boolean;
+  resigned: boolean;
+  slapped: boolean;
+  away: boolean;
+  bot: boolean;
+}
+
+interface ChatLine {
+  number: number;
+  seat: number | null;
+  name: string;
+  text: string;
+  talk: boolean;
+}
+
+interface View {
+  id: number;
+  version: number;
+  now: string;
+  status: "waiting" | "playing" | "paused" | "finished" | "abandoned";
+  seat: number | null;
+  host: number | null;
+  hand: string[];
+  drawn: string | null;
+  legal: Move[];
+  soon: { move: Move; from: string }[];
+  why_not: Record<string, string>;
+  chat: ChatLine[];
+  players: Player[];
+  top: string;
+  color: string;
+  turn: number | null;
+  direction: 1 | -1;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+  window: { kind: "slap" | "cut"; closes_at: string } | null;
+  turn_ends_at: string | null;
+  turn_seconds: number;
+  rules: Record<string, boolean | number>;
+  rematch: number | null;
+}
+
+/** What the page is loaded with. The waiting room has only `view`. */
+interface Boot {
+  view: View;
+  story: Told[];
+  seen: number;
+  sprite: string;
+  cards: Record<string, string>;
+  colors: Record<string, string>;
+  refusals: Record<string, string>;
+  rules: Record<string, string>;
+}
+
+interface Answer {
+  type: "ack" | "refused";
+  id: string;
+  error?: string;
+  message?: string;
+}
+
+/** Django's translation catalog, which a classic script defines before the modules run. */
+declare const django: {
+  gettext(text: string): string;
+  ngettext(one: string, many: string, count: number): string;
+};
