@@ -1,0 +1,57 @@
+PYTHON ?= python3
+BIN := .venv/bin
+JS := .ci/js
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+
+.PHONY: run test lint format messages lock
+
+run: .venv/.run
+	$(BIN)/unosite serve $(ARGS)
+
+# The second run repeats the database's tests on SQLite, if the first had PostgreSQL.
+test: .venv/.test
+	$(BIN)/pytest $(ARGS)
+	$(if $(ARGS),,$(BIN)/pytest --sqlite -m django_db)
+
+lint: .venv/.lint $(JS)/node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+	UNO_DATA_DIR=.venv/data $(BIN)/unosite makemigrations --check --dry-run
+	$(JS)/node_modules/.bin/biome ci --colors=off --config-path=$(JS) --error-on-warnings static/js
+	$(JS)/node_modules/.bin/tsc --project $(JS)
+
+format: .venv/.lint $(JS)/node_modules/.package-lock.json
+	$(BIN)/ruff format .
+	$(BIN)/ruff check --fix .
+	$(JS)/node_modules/.bin/biome check --config-path=$(JS) --write static/js
+
+# Needs GNU gettext. The compiled catalogs are committed, so that running the site does not.
+MESSAGES := --locale pt_BR --ignore .venv --ignore tests
+messages: .venv/.run
+	$(BIN)/unosite makemessages $(MESSAGES) --no-location --no-obsolete --no-wrap
+	$(BIN)/unosite makemessages $(MESSAGES) --no-location --no-obsolete --no-wrap --domain djangojs
+	$(BIN)/unosite compilemessages $(MESSAGES)
+
+# Needs uv.
+lock:
+	uv pip compile --universal --all-extras --python-version 3.11 --no-header --no-annotate \
+		--output-file requirements.lock pyproject.toml
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the site into .venv"
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/.test .venv/.lint: .venv/.%: pyproject.toml requirements.lock | $(BIN)/pip
+	@echo "Installing the $* tools into .venv"
+	@$(INSTALL) --editable '.[$*]'
+	@touch $@
+
+$(JS)/node_modules/.package-lock.json: $(JS)/package-lock.json
+	npm ci --prefix $(JS) --no-audit --no-fund

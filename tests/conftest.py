@@ -1,0 +1,133 @@
+"""The standing cast: Ana hosts, Bia and Caio sit with her, and Zeca is a stranger."""
+
+import shutil
+from datetime import UTC, datetime
+
+import pytest
+from django.conf import settings
+from django.core.cache import cache
+from django.test import Client
+
+from games.actions import deadlines
+from games.models import Game
+from tests.support import rigging
+from tests.support.players import Player
+from tests.support.services import redis_server
+from tests.support.sites import Site
+
+NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
+
+
+@pytest.fixture(autouse=True)
+def _fresh_cache():
+    cache.clear()
+
+
+@pytest.fixture(scope="session")
+def client_for_the_api():
+    """One will do, since the API keeps nothing in cookies, and a new one spends its time listing static files."""
+    return Client()
+
+
+@pytest.fixture
+def person(db, client_for_the_api):
+    """Makes a player, who also has a logged-in `browser`."""
+
+    def send(method, path, body, headers):
+        return client_for_the_api.generic(method, path, body, "application/json", headers=headers)
+
+    def make(name):
+        player = Player(send, *rigging.new_account(name))
+        player.browser = Client()
+        player.browser.cookies[settings.SESSION_COOKIE_NAME] = player.cookie
+        return player
+
+    return make
+
+
+@pytest.fixture
+def ana(person):
+    return person("Ana")
+
+
+@pytest.fixture
+def bia(person):
+    return person("Bia")
+
+
+@pytest.fixture
+def caio(person):
+    return person("Caio")
+
+
+@pytest.fixture
+def zeca(person):
+    return person("Zeca")
+
+
+class StoppedClock:
+    def __init__(self, machine):
+        self.machine = machine
+        machine.move_to(NOON, tick=False)
+
+    def skip(self, seconds):
+        """Time passes, and no worker notices."""
+        self.machine.shift(seconds)
+
+    def run(self, seconds):
+        """Time passes, and a punctual worker meets each deadline."""
+        end = datetime.now(UTC).timestamp() + seconds
+        while game := Game.objects.filter(deadline__lte=datetime.fromtimestamp(end, UTC)).order_by("deadline").first():
+            self.machine.move_to(max(game.deadline, datetime.now(UTC)), tick=False)
+            deadlines.meet_deadline(game.pk)
+        self.machine.move_to(datetime.fromtimestamp(end, UTC), tick=False)
+
+    def until(self, time):
+        return (datetime.fromisoformat(time) - datetime.now(UTC)).total_seconds()
+
+
+@pytest.fixture
+def clock(time_machine):
+    return StoppedClock(time_machine)
+
+
+@pytest.fixture
+def table(clock, ana, bia, caio, zeca):
+    """Deals the given hands to Ana, Bia and Caio in turn, or to the first `people` of them and then to bots."""
+
+    def deal(*hands, people=3, **layout):
+        cast = [ana, bia, caio][: min(people, len(hands))]
+        game_id = rigging.rig([player.name for player in cast], hands, **layout)
+        ana.game_id = bia.game_id = caio.game_id = zeca.game_id = game_id
+        return game_id
+
+    return deal
+
+
+@pytest.fixture(scope="session")
+def small_site(tmp_path_factory):
+    """`unosite serve` with no set-up."""
+    with Site(tmp_path_factory.mktemp("small")) as site:
+        site.serve()
+        yield site
+    assert "Traceback" not in site.log, site.log
+
+
+@pytest.fixture(scope="session")
+def big_site(tmp_path_factory, postgres):
+    """Two servers, a worker and beat, on PostgreSQL and Redis."""
+    if not shutil.which("redis-server"):
+        pytest.skip("Redis is not installed")
+    folder = tmp_path_factory.mktemp("big")
+    with redis_server() as redis, Site(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis) as site:
+        site.serve("--no-worker")
+        site.start("celery", "-A", "unosite", "worker")
+        site.start("celery", "-A", "unosite", "beat")
+        site.serve("--no-worker")
+        yield site
+    assert "Traceback" not in site.log, site.log
+
+
+@pytest.fixture(params=["small_site", "big_site"])
+def site(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,48 @@
+"""Loaded before Django's settings, so that no test ever meets the developer's own site, database or Redis."""
+
+import os
+import tempfile
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import services
+
+POSTGRES = pytest.StashKey[services.Postgres | None]()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sqlite", action="store_true", help="use SQLite even if PostgreSQL is installed")
+    parser.addoption("--fail-on-skip", action="store_true", help="fail a test that lacks a program it needs")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config, args):
+    for name in list(os.environ):
+        if name.startswith(("UNO_", "CELERY_")) or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+            del os.environ[name]
+    stack = ExitStack()
+    early_config.add_cleanup(stack.close)
+    os.environ["UNO_DATA_DIR"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="uno-tests-"))
+    postgres = None
+    if "--sqlite" not in args and services.Postgres.programs():
+        postgres = stack.enter_context(services.Postgres())
+        os.environ["DATABASE_URL"] = postgres.new_database()
+    early_config.stash[POSTGRES] = postgres
+
+
+def pytest_report_header(config):
+    return f"database: {'PostgreSQL' if config.stash[POSTGRES] else 'SQLite'}"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--fail-on-skip"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres(pytestconfig):
+    return pytestconfig.stash[POSTGRES] or pytest.skip("PostgreSQL is not installed")

@@ -1,0 +1,60 @@
+"""Two games that differ only in hidden cards look the same to a seat, and to a spectator."""
+
+import json
+import re
+
+import httpx
+import pytest
+
+MY_HAND = "red-1 red-9 green-2 green-3"
+# Bia holds the twin of the red 1 in one game only, and all that she and Caio draw differs too.
+HIDDEN = [
+    ("red-1 red-7 blue-1 blue-2", "yellow-1 yellow-2", "blue-3 blue-4 blue-5 blue-6"),
+    ("red-7 yellow-3 yellow-4 wild", "green-4 green-5", "green-6 yellow-6 wild-draw4 yellow-8"),
+]
+INCIDENTAL = [
+    r"\d{4}-\d\d-\d\dT[\d:.+]+",  # times
+    r'"times": ?\[[^]]*\]|lost the slap \([^)]*\)',  # reaction times
+    r"\b[0-9a-f]{64}\b",  # the seed's hash
+    r'"invite": ?"[^"]+"|value="\w{64}"',  # the invite and the CSRF token
+    r'"id": ?\d+|games/\d+|Table \d+',  # the game's id
+]
+
+
+def observe(site, cast, watcher, bia_hand, caio_hand, draw):
+    """Everything that the site tells the watcher during a play, a 7, talk, a draw and a slap."""
+    ana, bia, caio, zeca = cast
+    settings = {"draw": draw, "cut_seconds": 0, "turn_seconds": 600, "slap_seconds": 60}
+    zeca.game_id = site.table([ana, bia, caio], MY_HAND, bia_hand, caio_hand, **settings)
+    script = [
+        lambda: ana.play("red-1"),
+        lambda: bia.play("red-7"),
+        lambda: bia.post("chat", text="oops"),
+        lambda: caio.move("draw"),
+        lambda: ana.play("red-9"),
+        lambda: ana.move("slap", ms=0),
+        lambda: caio.move("slap", ms=0),
+        lambda: bia.move("slap", ms=60_000),
+        lambda: caio.move("resign"),
+    ]
+    told = []
+    with watcher.socket() as plain, watcher.socket("page/") as paged:
+        for step in [lambda: None, *script]:
+            step()
+            told += [plain.next(), paged.next(), watcher.view(), watcher.get("/games")["items"][:1]]
+            told.append(watcher.request("POST", "moves", {"do": "cut", "card": "wild-draw4"}).json())
+            told.append(watcher.request("GET", "record").json())
+            page = httpx.get(f"{site.url}/games/{ana.game_id}/", cookies={"sessionid": watcher.cookie}, trust_env=False)
+            told.append(page.raise_for_status().text)
+    texts = (item if isinstance(item, str) else json.dumps(item) for item in told)
+    return [re.sub("|".join(INCIDENTAL), "*", text) for text in texts]
+
+
+@pytest.mark.parametrize(("watcher", "alike"), [(0, True), (3, True), (1, False)], ids=["seat", "spectator", "control"])
+def test_hidden_cards_change_nothing_that_is_told(small_site, watcher, alike):
+    cast = small_site.players("Ana", "Bia", "Caio", "Zeca")
+    first, second = (observe(small_site, cast, cast[watcher], *hidden) for hidden in HIDDEN)
+    if alike:
+        assert first == second
+    else:
+        assert first != second

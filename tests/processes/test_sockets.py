@@ -1,0 +1,111 @@
+"""The socket protocol, on one process with no set-up and across two processes on Redis."""
+
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+HANDS = ("red-1 red-2 wild", "red-3 red-4 wild")
+
+
+@pytest.fixture
+def cast(site):
+    ana, bia, zeca = site.players("Ana", "Bia", "Zeca")
+    zeca.game_id = site.table([ana, bia], *HANDS, cut_seconds=0, turn_seconds=600)
+    return ana, bia, zeca
+
+
+def test_a_move_is_acknowledged_and_each_watcher_gets_their_own_view(cast):
+    ana, bia, zeca = cast
+    with ana.socket() as mine, bia.socket() as hers, zeca.socket() as his:
+        version = mine.view()["version"]
+        assert hers.view()["version"] == his.view()["version"] == version
+        mine.send(type="move", move={"do": "play", "card": "red-1", "id": "a", "seen": version})
+        assert mine.next() == {"type": "ack", "id": "a", "version": version + 1}
+        views = [socket.view() for socket in (mine, hers, his)]
+    assert [view["hand"] for view in views] == [["red-2", "wild"], ["red-3", "red-4", "wild"], []]
+    assert {**views[1], "now": None} == {**bia.view(), "now": None}
+
+
+def test_a_move_sent_again_on_a_new_socket_is_applied_once(cast):
+    ana, *_ = cast
+    acks = []
+    for _ in range(2):
+        with ana.socket() as socket:
+            socket.send(type="move", move={"do": "play", "card": "red-1", "id": "a"})
+            acks.append(socket.next("ack", "refused"))
+    assert acks[0] == acks[1]
+    assert ana.view()["hand"] == ["red-2", "wild"]
+
+
+def test_bad_frames_are_refused_and_the_socket_lives_on(cast):
+    _, bia, _ = cast
+    frames = ["", "{", "[]", "[" * 30_000, b"bytes", '{"type": 1}', '{"type": "move"}', '{"type": "move", "move": 3}']
+    with bia.socket() as socket:
+        version = socket.view()["version"]
+        for frame in frames:
+            socket.connection.send(frame)
+            assert socket.next()["error"] == "malformed"
+        socket.send(type="move", move={"do": "timeout", "id": "t"})
+        assert socket.next().items() >= {"type": "refused", "id": "t", "error": "malformed"}.items()
+        socket.send(type="move", move={"do": "draw", "id": "d"})
+        assert socket.next() == {
+            "type": "refused",
+            "id": "d",
+            "error": "not_your_turn",
+            "message": "It is not your turn.",
+        }
+        socket.send(type="heartbeat")
+        assert socket.next()["version"] == version
+
+
+def test_a_spectator_cannot_move_or_write(cast):
+    *_, zeca = cast
+    with zeca.socket() as socket:
+        socket.send(type="move", move={"do": "resign"})
+        socket.send(type="chat", chat={"text": "boo"})
+        assert [socket.next("refused")["error"] for _ in range(2)] == ["not_seated"] * 2
+
+
+def test_a_login_cookie_works_only_from_our_own_origin(cast):
+    ana, *_ = cast
+    cookie = {"Cookie": f"sessionid={ana.cookie}"}
+    with ana.socket(headers={**cookie, "Origin": ana.url}) as socket:
+        assert socket.view()["seat"] == 0
+    for headers in (
+        cookie,
+        {**cookie, "Origin": "https://elsewhere.example"},
+        {**cookie, "Origin": "http://127.0.0.1:1"},
+        {**cookie, "Origin": "null"},
+        {"Origin": ana.url},
+        {"Authorization": "Bearer wrong"},
+    ):
+        with pytest.raises(InvalidStatus, match="403"), ana.socket(headers=headers):
+            pass
+
+
+def test_a_private_table_or_a_wrong_address_has_no_socket(site):
+    ana, zeca = site.players("Ana", "Zeca")
+    for zeca.game_id in (ana.open_table(public=False)["id"], 10**30, "abc"):
+        with pytest.raises(InvalidStatus, match="403"), zeca.socket():
+            pass
+
+
+def remove_the_guest(game_id):
+    from games.actions import seating
+    from games.models import Game
+
+    game = Game.objects.get(pk=game_id)
+    seating.remove(game.host, game_id, game.players.last().pk)
+
+
+def test_a_heartbeat_heals_a_lost_push_and_finds_that_a_seat_is_gone(small_site):
+    """With no Redis, a change made by another process is never pushed."""
+    ana, bia = small_site.players("Ana", "Bia")
+    ana.open_table(bia, public=False)
+    with ana.socket() as mine, bia.socket() as hers:
+        assert len(mine.view()["players"]) == len(hers.view()["players"]) == 2
+        small_site.inside(remove_the_guest, ana.game_id)
+        mine.send(type="heartbeat")
+        assert len(mine.view()["players"]) == 1
+        hers.send(type="heartbeat")
+        with pytest.raises(ConnectionClosed, match="4403"):
+            hers.next()

@@ -1,0 +1,89 @@
+"""A user of the HTTP API and the socket, against Django's test client or a real server alike."""
+
+import json
+from contextlib import contextmanager
+
+from websockets.sync.client import connect
+
+
+class Player:
+    def __init__(self, send, name, token, cookie, url=None):
+        self._send, self.name, self.token, self.cookie, self.url = send, name, token, cookie, url
+        self.game_id = None
+
+    def request(self, method, path, body=None, **headers):
+        """`path` is under /api/v1 if it starts with a slash, and under this player's game otherwise."""
+        if not path.startswith("/"):
+            path = f"/games/{self.game_id}/{path}".rstrip("/")
+        content = body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+        return self._send(method, f"/api/v1{path}", content, {"Authorization": f"Bearer {self.token}", **headers})
+
+    def get(self, path):
+        return _accepted(self.request("GET", path))
+
+    def post(self, path, **body):
+        return _accepted(self.request("POST", path, body or None))
+
+    def refusal(self, path, **body):
+        """The status and the code with which a request is refused."""
+        answer = self.request("POST", path, body or None)
+        assert set(answer.json()) == {"error", "message"}, answer.json()
+        return answer.status_code, answer.json()["error"]
+
+    def open_table(self, *guests, **settings):
+        view = self.post("/games", **settings)
+        for player in (self, *guests):
+            player.game_id = view["id"]
+        for guest in guests:
+            guest.post("join", invite=view["invite"])
+        return view
+
+    def view(self):
+        return self.get("")
+
+    def move(self, do, **keys):
+        return self.post("moves", do=do, **keys)
+
+    def play(self, card, **keys):
+        return self.move("play", card=card, **keys)
+
+    def refused(self, do, **keys):
+        status, code = self.refusal("moves", do=do, **keys)
+        assert status == 409, code
+        return code
+
+    @contextmanager
+    def socket(self, path="", headers=None):
+        address = f"{self.url.replace('http', 'ws')}/ws/games/{self.game_id}/{path}"
+        headers = {"Authorization": f"Bearer {self.token}"} if headers is None else headers
+        with connect(address, additional_headers=headers, proxy=None) as connection:
+            yield Socket(connection)
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+
+    def send(self, **frame):
+        self.connection.send(json.dumps(frame))
+
+    def next(self, *kinds):
+        """The next frame, or the next of one of those types."""
+        while True:
+            frame = json.loads(self.connection.recv(timeout=20))
+            if not kinds or frame["type"] in kinds:
+                return frame
+
+    def view(self, where=lambda view: True):
+        while not where(view := self.next("view")["view"]):
+            pass
+        return view
+
+
+def _accepted(answer):
+    assert answer.status_code in (200, 201), answer.content
+    return answer.json()
+
+
+def cards(view):
+    return [player["cards"] for player in view["players"]]

@@ -1,0 +1,43 @@
+"""Accounts and tables made straight in the database.
+
+Django is imported inside the functions, since a site's helper process imports this module before it sets up.
+"""
+
+from dataclasses import replace
+
+from tests.support.positions import lay_out
+
+
+def new_account(name):
+    """A name, an API token and a login cookie."""
+    from django.conf import settings
+    from django.test import Client
+
+    from unosite.accounts.models import Token, User
+
+    user = User.objects.create_user(name)
+    browser = Client()
+    browser.force_login(user)
+    return name, Token.issue(user), browser.cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="normal", **settings):
+    """A running game with chosen cards. Bots hold the hands that are left over. Returns its id."""
+    from games.actions import seating
+    from games.actions.lock import locked
+    from games.formats.requests import NewTable
+    from unosite.accounts.models import User
+
+    host, *guests = (User.objects.get(username=name) for name in names)
+    wanted = NewTable.model_validate({"seats": len(hands), "rules": rules or {}, **settings})
+    game = seating.open_table(host, wanted)
+    for guest in guests:
+        seating.join(guest, game.pk, game.invite)
+    for _ in hands[len(names) :]:
+        seating.add_bot(host, game.pk, bots)
+    with locked(game.pk) as table:
+        table.deal()
+        position = lay_out(*hands, top=top, draw=draw, turn=turn, seed=table.game.seed, **(rules or {}))
+        clock = replace(table.snapshot.clock, catchable_from=dict.fromkeys(position.exposed, table.now))
+        table.snapshot = replace(table.snapshot, position=position, clock=clock)
+    return game.pk
