@@ -18,6 +18,7 @@ export class Chat {
     this.line = line;
     this.input = /** @type {HTMLInputElement | null} */ (document.getElementById("chat-text"));
     this.#append(view);
+    document.getElementById("chat-send")?.removeAttribute("disabled");
     this.input?.addEventListener("input", () => {
       this.#begunAt = this.input?.value ? (this.#begunAt ?? this.#version) : null;
     });
@@ -71,7 +72,7 @@ export class Chat {
     if (!this.input) return;
     const cost = this.#silence ? gettext("Silence! Each message costs you a card.") : "";
     setText(byId("chat-note"), `${refusal} ${cost}`.trim());
-    setText(byId("chat-send"), this.#silence ? gettext("Send (+1 card)") : gettext("Send"));
+    setText(byId("chat-send"), this.#silence ? `${gettext("Send")} +1` : gettext("Send"));
   }
 }
 

@@ -15,7 +15,7 @@ export function gettext(text, values = {}) {
  * @param {string} many
  * @param {number} count
  */
-export function ngettext(one, many, count) {
+function ngettext(one, many, count) {
   // Portuguese catalogs count zero as singular, which nobody says of cards.
   return fill(django.ngettext(one, many, count || 2), { count });
 }

@@ -26,7 +26,7 @@ export class Chooser {
     this.moves = moves;
     this.#opener = document.activeElement;
     const buttons = moves.map((move) => {
-      const button = move.color ? drawColor("button", move.color) : element("button", "", label(view, moves, move));
+      const button = move.color ? drawColor("button", move.color) : element("button", "", ...label(view, moves, move));
       button.addEventListener("click", () => {
         this.close();
         onChoice(move);
@@ -74,8 +74,8 @@ function swaps(move) {
  * @param {Move} move
  */
 function label(view, moves, move) {
-  if (!moves.some(swaps)) return move.count === 2 ? gettext("Play the pair") : gettext("Play one");
+  if (!moves.some(swaps)) return [move.count === 2 ? gettext("Play the pair") : gettext("Play one")];
   const other = move.swap === undefined ? null : view.players[move.swap];
-  const hand = other ? `${other.name} (${countCards(other.cards)})` : gettext("Keep my hand");
-  return move.count === 2 ? gettext("Pair: %(choice)s", { choice: hand }) : hand;
+  const details = [other && countCards(other.cards), move.count === 2 && gettext("as a pair")].filter(Boolean);
+  return [element("span", "", other?.name ?? gettext("Keep mine")), " ", element("small", "", details.join(", "))];
 }

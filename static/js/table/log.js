@@ -4,9 +4,13 @@ import { announce, appendToFeed, boot, byId, element, setText } from "../dom.js"
 import { gettext } from "../i18n.js";
 import { forThisTab } from "../memory.js";
 
+// Once the game moves again, what was missed stays over the felt only this long.
+const MISSED_MS = 4000;
+
 export class Log {
   /** @type {Told[]} What has happened while the page was hidden or cut off. */
   #unseen = [];
+  #leaving = 0;
   #key = `seen.${boot.view.id}`;
 
   constructor() {
@@ -27,11 +31,16 @@ export class Log {
     this.#append(story);
     if (caughtUp || document.hidden) this.#unseen.push(...story);
     else this.#markSeen(story);
+    if (!caughtUp && story.length && !document.hidden && !byId("missed").hidden) {
+      this.#leaving ||= setTimeout(() => this.dismiss(), MISSED_MS);
+    }
     for (const { lines } of caughtUp ? story.slice(-1) : story) if (lines.length) announce(lines.join(" "));
     this.#showUnseen();
   }
 
   dismiss() {
+    clearTimeout(this.#leaving);
+    this.#leaving = 0;
     byId("missed").hidden = true;
     byId("missed-lines").replaceChildren();
   }

@@ -9,7 +9,7 @@ import { Hand } from "./hand.js";
 import { listenToKeys } from "./keys.js";
 import { Log, tick } from "./log.js";
 import { Mover } from "./mover.js";
-import { isOver, landsACard, offered } from "./offers.js";
+import { isOver, offered } from "./offers.js";
 import { showPiles } from "./piles.js";
 import { showClock, showPrompt } from "./prompt.js";
 import { showResult } from "./result.js";
@@ -44,7 +44,6 @@ function onView(view, story, caughtUp) {
   log.show(story, caughtUp);
   show(view, events);
   if (!caughtUp) fly(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
-  if (events.some((event) => landsACard(event) && event.seat === view.seat)) log.dismiss();
 
   const heard = chat.show(view);
   if (heard.length && !chatIsInSight()) {
@@ -67,7 +66,7 @@ function show(view, events) {
   showResult(view);
   showTip(view, events);
   alerts.show(view);
-  if (isOver(view)) log.dismiss();
+  if (isOver(view) || events.some(({ kind }) => kind === "slap_opened")) log.dismiss();
   byId("table").dataset.version = String(view.version);
 }
 

@@ -1,7 +1,7 @@
 // The line that says what the table waits for, with its clock and the draw button.
 
 import { byId, setText } from "../dom.js";
-import { gettext, ngettext } from "../i18n.js";
+import { gettext } from "../i18n.js";
 import { msUntil } from "../server-time.js";
 import { isMyTurn, isOver, offered } from "./offers.js";
 
@@ -16,7 +16,7 @@ export function showPrompt(view, holding) {
   setText(byId("prompt"), holding ? gettext("Playing in a moment…") : prompt(view));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
-  setText(draw, ngettext("Draw %(count)s card", "Draw %(count)s cards", view.owed || 1));
+  setText(draw, view.owed ? gettext("Draw %(count)s", { count: view.owed }) : gettext("Draw"));
   showClock(view);
 }
 
@@ -50,7 +50,7 @@ export function showClock(view) {
 function timeLeft(seconds) {
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
-  if (hours >= 48) return `${Math.floor(hours / 24)} d ${hours % 24} h`;
-  if (hours) return `${hours} h ${minutes % 60} min`;
+  if (hours >= 48) return `${Math.floor(hours / 24)}d${hours % 24}h`;
+  if (hours) return `${hours}h${String(minutes % 60).padStart(2, "0")}`;
   return `${minutes}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -41,8 +41,8 @@ export function showTip(view, events) {
   const happened = (/** @type {string} */ kind) =>
     events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
   const rule = Object.keys(OCCASIONS).find((name) => !known.includes(name) && OCCASIONS[name](view, happened));
-  // Only a slap cannot wait for the tip before it to be read.
-  if (!rule || (showing && rule !== "slap")) return;
+  // A tip stays while its rule is in play. Only a slap cannot wait.
+  if (!rule || (showing && OCCASIONS[showing.rule](view, happened) && rule !== "slap")) return;
   hideTip();
   forGood.set(key, [...known, rule]);
   byId("tip").hidden = false;

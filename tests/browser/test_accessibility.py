@@ -1,0 +1,71 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from games.rules import DECK_ORDER
+from tests.support.pages import DESKTOP, PHONE
+
+WCAG_22_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
+
+LOOKS = pytest.mark.parametrize(
+    "look",
+    [{"viewport": PHONE, "color_scheme": "light"}, {"viewport": DESKTOP, "color_scheme": "dark"}],
+    ids=["light phone", "dark desktop"],
+)
+
+
+def check(page):
+    violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
+    assert [(page.url, found["id"], node["html"]) for found in violations for node in found["nodes"]] == []
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+
+
+@LOOKS
+def test_the_pages_around_the_table(visit, deal, errors, look):
+    ana, bia = deal("red-1", "red-2 red-3")
+    ana.play("red-1")
+    waiting = ana.open_table(bia)
+    ana.post("bots")
+    invitation = f"/join/{waiting['invite']}/"
+    for player, paths in [
+        (None, ["/", "/rules/", invitation, "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/"]),
+        (ana, ["/", "/games/new/", f"/games/{waiting['id']}/", "/history/", "/accounts/email/", "/nowhere/"]),
+    ]:
+        page = visit("/", player, **look)
+        for path in paths:
+            page.goto(path)
+            check(page)
+    errors.remove("Failed to load resource: the server responded with a status of 404 (Not Found)")
+
+
+@LOOKS
+def test_the_table_in_each_of_its_states(deal, sit, look):
+    ana, bia, caio = deal(" ".join([*list(DECK_ORDER)[:29], "wild"]), "red-7 green-9", "red-9 green-7")
+    table = sit(ana, reduced_motion="reduce", **look)
+    check(table.page)
+    table.card("wild").click()
+    check(table.page)
+    table["choices"].get_by_role("button", name="red").click()
+    table.expect_top("wild")
+    bia.play("red-7")
+    bia.post("chat", text="ops")
+    if look["viewport"] == PHONE:
+        table.open_chat()
+    expect(table["chat-note"]).to_contain_text("Silence")
+    check(table.page)
+    table.page.keyboard.press("Escape")
+    caio.play("red-9")
+    expect(table["slap"]).to_be_visible()
+    check(table.page)
+    table["slap"].click()
+    bia.move("slap")
+    caio.move("slap")
+    table.expect_logged("lost the slap")
+    check(table.page)
+    table.button("Menu").click()
+    check(table.page)
+    table.page.keyboard.press("Escape")
+    bia.move("resign")
+    caio.move("resign")
+    expect(table["result"]).to_be_visible()
+    check(table.page)
