@@ -1,4 +1,6 @@
 from games.actions import deadlines
+from games.models import Notice
+from games.notices import delivery
 from unosite.celery import app
 
 
@@ -10,3 +12,8 @@ def meet_deadline(game_id: int) -> None:
 @app.task(name="games.sweep")
 def sweep() -> None:
     deadlines.sweep()
+
+
+@app.task(name="games.deliver")
+def deliver(channel: str) -> None:
+    delivery.deliver(Notice.Channel(channel))

@@ -1,20 +1,24 @@
 from typing import Any
 
-from django.urls import path, re_path
+from django.urls import include, path
 
-from games.api import api
-from games.api.errors import no_such_route
+from games.consumers.base import UserSocket
+from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
-from games.consumers.table import NoSuchSocket, TableSocket
-from games.views import guide, lobby, seating, table
+from games.consumers.table import TableSocket
+from games.views import guide, hosting, lobby, preferences, seating, table
 
 urlpatterns = [
     path("", lobby.home, name="home"),
     path("history/", lobby.history, name="history"),
+    path("settings/", preferences.preferences, name="settings"),
+    path("settings/vacation/", preferences.vacation, name="vacation"),
+    path("u/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
     path("rules/", guide.rules, name="rules"),
     path("cards.svg", guide.cards, name="cards"),
     path("join/<slug:invite>/", seating.invitation, name="invitation"),
     path("games/new/", seating.new, name="new"),
+    path("games/next/", lobby.next_game, name="next_game"),
     path("games/against-bots/", seating.against_bots, name="against_bots"),
     path("games/<int:game_id>/", table.game, name="game"),
     path("games/<int:game_id>/record.json", table.record, name="record"),
@@ -25,14 +29,20 @@ urlpatterns = [
     path("games/<int:game_id>/start/", seating.start, name="start"),
     path("games/<int:game_id>/cancel/", seating.cancel, name="cancel"),
     path("games/<int:game_id>/rematch/", seating.rematch, name="rematch"),
-    path("api/v1/", api.urls),
-    re_path("^api/", no_such_route),
+    path("games/<int:game_id>/invite/", seating.invite, name="invite"),
+    path("games/<int:game_id>/decline/", seating.decline, name="decline"),
+    path("games/<int:game_id>/pause/", hosting.press, {"button": "pause"}, name="pause"),
+    path("games/<int:game_id>/resume/", hosting.press, {"button": "resume"}, name="resume"),
+    path("games/<int:game_id>/more-time/", hosting.press, {"button": "more_time"}, name="more_time"),
+    path("api/", include("games.api")),
 ]
 
 socket_path: Any = path  # typed for views, though Channels routes consumers with it too
 socket_patterns = [
     socket_path("ws/games/<int:game_id>/", TableSocket.as_asgi()),
     socket_path("ws/games/<int:game_id>/page/", PageSocket.as_asgi()),
-    socket_path("<path:rest>", NoSuchSocket.as_asgi()),
-    socket_path("", NoSuchSocket.as_asgi()),
+    socket_path("ws/me/", MySocket.as_asgi()),
+    # Anything else is refused, where Channels would raise.
+    socket_path("<path:rest>", UserSocket.as_asgi()),
+    socket_path("", UserSocket.as_asgi()),
 ]

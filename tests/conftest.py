@@ -1,7 +1,7 @@
 """The standing cast: Ana hosts, Bia and Caio sit with her, and Zeca is a stranger."""
 
 import shutil
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.conf import settings
@@ -9,7 +9,8 @@ from django.core.cache import cache
 from django.test import Client
 
 from games.actions import deadlines
-from games.models import Game
+from games.models import Game, Notice
+from games.notices import delivery
 from tests.support import rigging
 from tests.support.players import Player
 from tests.support.services import redis_server
@@ -30,7 +31,7 @@ def client_for_the_api():
 
 
 @pytest.fixture
-def person(db, client_for_the_api):
+def person(db, clock, client_for_the_api):
     """Makes a player, who also has a logged-in `browser`."""
 
     def send(method, path, body, headers):
@@ -75,12 +76,25 @@ class StoppedClock:
         self.machine.shift(seconds)
 
     def run(self, seconds):
-        """Time passes, and a punctual worker meets each deadline."""
-        end = datetime.now(UTC).timestamp() + seconds
-        while game := Game.objects.filter(deadline__lte=datetime.fromtimestamp(end, UTC)).order_by("deadline").first():
-            self.machine.move_to(max(game.deadline, datetime.now(UTC)), tick=False)
-            deadlines.meet_deadline(game.pk)
-        self.machine.move_to(datetime.fromtimestamp(end, UTC), tick=False)
+        """Time passes, and a punctual worker meets each deadline and sends each notice."""
+        end = datetime.now(UTC) + timedelta(seconds=seconds)
+        while True:
+            game = Game.objects.filter(deadline__lte=end).order_by("deadline").first()
+            notice = Notice.objects.filter(due_at__lte=end, leased_until=None).order_by("due_at").first()
+            if not game and not notice:
+                break
+            self._move_to(min(game.deadline if game else end, notice.due_at if notice else end))
+            if game:
+                deadlines.meet_deadline(game.pk)
+            if notice:
+                delivery.deliver(notice.channel)
+        self._move_to(end)
+
+    def run_to(self, time):
+        self.run(self.until(time))
+
+    def _move_to(self, moment):
+        self.machine.move_to(max(moment, datetime.now(UTC)), tick=False)
 
     def until(self, time):
         return (datetime.fromisoformat(time) - datetime.now(UTC)).total_seconds()

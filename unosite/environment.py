@@ -1,6 +1,7 @@
 """Reads the environment, and says which variable is wrong before anything starts."""
 
 import os
+import re
 import secrets
 import socket
 import tempfile
@@ -36,6 +37,13 @@ def site_url() -> str:
     if value and (not urlsplit(value).hostname or value.count("/") > 2):
         raise ImproperlyConfigured("UNO_SITE_URL must be a host with no path, like https://uno.example.org.")
     return value
+
+
+def sender(site: str) -> str:
+    value = os.environ.get("UNO_EMAIL_FROM", "").strip()
+    if value and not re.fullmatch(r"[^@\s<>]+@[\w.-]+", value):
+        raise ImproperlyConfigured("UNO_EMAIL_FROM must be a bare address, like uno@example.org.")
+    return value or f"uno@{urlsplit(site).hostname or 'localhost'}"
 
 
 def switch(name: str, *, default: bool) -> bool:

@@ -46,6 +46,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "unosite.accounts.middleware.own_language_and_time_zone",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -107,6 +108,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+SESSION_SAVE_EVERY_REQUEST = True  # so that those days count from the last use
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "unosite.accounts.adapter.AccountAdapter"
@@ -117,9 +120,19 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
 
-DEFAULT_FROM_EMAIL = f"UNO <uno@{urlsplit(SITE_URL).hostname or 'localhost'}>"
+# Notices
+
+SERVER_EMAIL = environment.sender(SITE_URL)
+DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
 EMAIL_TIMEOUT = 10
 globals().update(environ.Env.email_url_config(EMAIL_URL or "consolemail://"))
+
+PUSH_SECRET = environment.kept_secret(DATA_DIR / "push-key")
+# The hosts of Chrome's, Firefox's, Safari's and Edge's push services. No push goes anywhere else.
+PUSH_SERVICES = (
+    r"fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
+    r"|[a-z0-9-]+\.push\.apple\.com|[a-z0-9-]+\.notify\.windows\.com"
+)
 
 # Storage
 
@@ -150,11 +163,15 @@ else:
 # Pushes and workers
 
 SWEEP_SECONDS = 2
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS}}
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
+    "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
+    "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
+}
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 4
+CELERY_WORKER_CONCURRENCY = 6  # email and push take one thread each at most
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

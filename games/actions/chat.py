@@ -2,7 +2,8 @@ from django.utils.translation import gettext as _
 
 from games import rules
 from games.actions.lock import locked
-from games.actions.table import Table
+from games.actions.steps import absence
+from games.actions.steps.table import Table
 from games.formats.requests import SentChat
 from games.formats.views import View
 from games.refusals import Refused
@@ -11,10 +12,11 @@ from unosite.accounts.models import User
 
 def say(user: User, game_id: int, sent: SentChat) -> View:
     with locked(game_id) as table:
-        seat = table.player(user).seat
+        player = table.player(user)
         messages = table.game.messages
         if sent.id is None or not messages.filter(author=user, client_id=sent.id).exists():
-            talk = _pay_for_talk(table, seat, sent.seen)
+            absence.come_back(table, player)
+            talk = _pay_for_talk(table, player.seat, sent.seen)
             messages.create(
                 number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
             )

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games import pushes
 from games.actions.lock import locked
+from games.actions.uptime import web_is_silent
 from games.models import Game
 
 logger = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ MOST_IN_ONE_SWEEP = 1000
 
 def meet_deadline(game_id: int) -> None:
     overdue = Game.objects.filter(pk=game_id, deadline__lte=timezone.now())
-    if not overdue.exists():
+    if not overdue.exists() or web_is_silent():
         return
     try:
         with locked(game_id):
@@ -32,6 +33,8 @@ def meet_deadline(game_id: int) -> None:
 
 def sweep() -> None:
     """Wake a worker for every deadline that is overdue or near."""
+    if web_is_silent():
+        return
     near = Game.objects.filter(deadline__lte=timezone.now() + pushes.WAKE_HORIZON).order_by("deadline")
     for game_id, deadline in near.values_list("pk", "deadline")[:MOST_IN_ONE_SWEEP]:
         assert deadline is not None

@@ -4,8 +4,10 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from games.actions.schedule import next_due
-from games.actions.table import Table
+from games.actions.steps.pauses import credit_outages
+from games.actions.steps.saving import save
+from games.actions.steps.schedule import next_due
+from games.actions.steps.table import Table
 from games.models import Game
 from games.refusals import Refused
 
@@ -18,6 +20,7 @@ def locked(game_id: int) -> Iterator[Table]:
     change is then refused and rolled back. On SQLite `select_for_update` does nothing, and the transaction,
     being IMMEDIATE, is the lock.
     """
+    credited = False
     while True:
         with transaction.atomic():
             try:
@@ -28,12 +31,9 @@ def locked(game_id: int) -> Iterator[Table]:
             due = next_due(table)
             if due is None or due.at > table.now:
                 yield table
-                _save(table)
+                save(table)
                 return
-            due.happen()
-            _save(table)
-
-
-def _save(table: Table) -> None:
-    due = next_due(table)
-    table.save(deadline=due.at if due else None)
+            # Only what is due for time that the site was up may happen.
+            if credited or not (credited := credit_outages(table)):
+                due.happen()
+            save(table)

@@ -2,9 +2,11 @@ from django.utils.translation import gettext as _
 
 from games import rules
 from games.actions.lock import locked
-from games.actions.table import Table
+from games.actions.steps import absence, pauses, reflex
+from games.actions.steps.table import Table
 from games.formats.requests import SentMove
 from games.formats.views import View
+from games.models import Player
 from games.refusals import Refused
 from games.timing import slap_ms
 from unosite.accounts.models import User
@@ -13,26 +15,60 @@ from unosite.accounts.models import User
 def make_move(user: User, game_id: int, sent: SentMove) -> View:
     """The checks go in this order: a repeated id, staleness, the clock, the rules."""
     with locked(game_id) as table:
-        seat = table.player(user).seat
-        if sent.id is None or not table.game.moves.filter(seat=seat, client_id=sent.id).exists():
-            move = sent.by(seat)
-            _check_in_time(table, move, sent.seen)
-            if move.do == "slap":
-                move = move._replace(ms=slap_ms(move.ms, table.now - table.dealt.clock.started_at))
-            table.make(move, sent.id)
+        player = table.player(user)
+        if sent.id is None or not table.game.moves.filter(seat=player.seat, client_id=sent.id).exists():
+            move = sent.by(player.seat)
+            _check_not_stale(table, move, sent.seen)
+            table.check_running()
+            if move.do == "resign":
+                resign(table, player, sent.id)
+            else:
+                absence.note_own_move(table, player)
+                table.make(_on_the_clock(table, move, sent.seen), sent.id)
     return table.view(user)
 
 
-def _check_in_time(table: Table, move: rules.Move, seen: int | None) -> None:
-    snapshot = table.snapshot
-    if snapshot and snapshot.marks.is_stale(move, seen):
-        first = snapshot.marks.moved_by
+def start_reflex(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        player = table.player(user)
+        table.check_running()
+        absence.note_own_move(table, player)
+        _check_not_paused(table)
+        reflex.begin(table, player.seat)
+    return table.view(user)
+
+
+def resign(table: Table, player: Player, client_id: str | None = None) -> None:
+    """It is the one move that a pause allows."""
+    table.make(rules.Move("resign", player.seat), client_id)
+    pause = table.dealt.pause
+    nobody_can_resume = pause and (not table.people or (pause.by == "host" and player.user_id == table.game.host_id))
+    if nobody_can_resume:
+        pauses.resume(table)
+    absence.pause_if_all_are_away(table)
+
+
+def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
+    if table.snapshot and table.snapshot.marks.is_stale(move, seen):
+        first = table.snapshot.marks.moved_by
         if first is None or first == move.seat or move.do == "slap":
             raise Refused("stale")
         raise Refused("stale", _("Too late: %(name)s was first."), name=table.players[first].name)
-    if table.game.is_over:
-        raise Refused("game_over")
-    if snapshot is None:
-        raise Refused("not_started")
-    if snapshot.clock.holds(move, snapshot.position.turn, table.now):
+
+
+def _check_not_paused(table: Table) -> None:
+    if not table.in_play:
+        raise Refused("paused")
+
+
+def _on_the_clock(table: Table, move: rules.Move, seen: int | None) -> rules.Move:
+    """Refuses a move that is too early, and gives a slap its time."""
+    _check_not_paused(table)
+    clock = table.dealt.clock
+    if clock.holds(move, table.dealt.position.turn, table.now):
         raise Refused("too_soon" if move.do == "catch" else "cut_window")
+    if move.do != "slap":
+        return move
+    if clock.phase == "reflex":
+        return move._replace(ms=reflex.time_of(table, move, seen))
+    return move._replace(ms=slap_ms(move.ms, table.now - clock.started_at))

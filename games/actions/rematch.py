@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 from games.actions import seating
 from games.actions.lock import locked
-from games.actions.table import Table
+from games.actions.steps.table import Table
 from games.formats.requests import NewTable
 from games.formats.shapes import HouseRules
 from games.models import Game

@@ -9,10 +9,11 @@ from django.utils.crypto import constant_time_compare
 
 from games import bots
 from games.actions.lock import locked
-from games.actions.table import Table
+from games.actions.steps import outbox
+from games.actions.steps.table import Table
 from games.formats.requests import NewTable
 from games.formats.views import View
-from games.models import Game, Player
+from games.models import Game, Notice, Player
 from games.reads.access import check_may_watch, seat_of
 from games.refusals import Refused
 from games.rules import MIN_PLAYERS
@@ -41,10 +42,15 @@ def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = (
 def join(user: User, game_id: int, invite: str | None = None) -> View:
     """Joining a table where one already sits changes nothing."""
     with locked(game_id) as table:
-        if not constant_time_compare(invite or "", table.game.invite):
+        was_invited = table.game.invitations.filter(guest=user).delete()[0]
+        if was_invited:
+            outbox.withdraw(table, Notice.Kind.INVITED, user=user)
+        elif not constant_time_compare(invite or "", table.game.invite):
             check_may_watch(user, table.game, table.players)
+            if not seat_of(user, table.players) and Game.objects.filter(rematch=table.game).exists():
+                raise Refused("rematch_only")
         if seat_of(user, table.players) is None:
-            _check_waiting(table)
+            check_waiting(table)
             _seat(table, Player(user=user, name=user.username))
     return table.view(user)
 
@@ -60,7 +66,7 @@ def leave(user: User, game_id: int) -> None:
     """A host who leaves hands the table to the next person. With nobody left, it is closed."""
     with locked(game_id) as table:
         player = table.player(user)
-        _check_waiting(table)
+        check_waiting(table)
         _unseat(table, player)
         people = [other.user_id for other in table.players if other.user_id]
         if not people:
@@ -98,7 +104,7 @@ def start(user: User, game_id: int) -> View:
     return table.view(user)
 
 
-def _check_waiting(table: Table) -> None:
+def check_waiting(table: Table) -> None:
     if table.game.status != Game.Status.WAITING:
         raise Refused("game_over" if table.game.is_over else "already_started")
 
@@ -106,12 +112,16 @@ def _check_waiting(table: Table) -> None:
 def _check_host(table: Table, user: User) -> None:
     if table.player(user).user_id != table.game.host_id:
         raise Refused("not_host")
-    _check_waiting(table)
+    check_waiting(table)
+
+
+def check_room(table: Table) -> None:
+    if len(table.players) >= table.game.seats:
+        raise Refused("table_full")
 
 
 def _seat(table: Table, player: Player) -> None:
-    if len(table.players) >= table.game.seats:
-        raise Refused("table_full")
+    check_room(table)
     player.game, player.seat = table.game, len(table.players)
     player.save()
     table.players.append(player)

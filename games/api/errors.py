@@ -1,9 +1,12 @@
 """Whatever goes wrong with a request, the answer has one shape: a code and a sentence."""
 
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
-from django.http import HttpRequest, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
@@ -16,6 +19,21 @@ from games.refusals import Refused
 def answer_with_refusals(api: NinjaAPI) -> None:
     for kind in (Refused, ValidationError, HttpError, RequestDataTooBig):
         api.add_exception_handler(kind, _answer)
+
+
+def refusing_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Ninja answers these in plain text, before any handler of ours runs."""
+
+    @wraps(view)
+    def refusing(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        response = view(request, **arguments)
+        if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED:
+            return response
+        refusal = _answer(request, Refused("wrong_method"))
+        refusal["Allow"] = response["Allow"]
+        return refusal
+
+    return refusing
 
 
 @csrf_exempt

@@ -3,8 +3,8 @@ from typing import Any
 from django.http import HttpRequest, JsonResponse
 from ninja import Query, Router, Status
 
-from games.actions import chat, moves, seating
-from games.formats.requests import Joining, NewBot, NewTable, SentChat, SentMove
+from games.actions import attendance, chat, moves, seating
+from games.formats.requests import Joining, NewBot, NewTable, SentChat, SentMove, SentOrders
 from games.formats.views import Page, Refusal, View
 from games.reads import lists, logs, views
 from unosite.accounts.models import User
@@ -71,6 +71,24 @@ def move(request: Request, id: int, body: SentMove) -> View:
 def say(request: Request, id: int, body: SentChat) -> View:
     """Under a 7 a message costs a card, or is handed back as `unsent`."""
     return chat.say(request.auth, id, body)
+
+
+@router.post("/games/{int:id}/orders", response=VIEW)
+def orders(request: Request, id: int, body: SentOrders = SentOrders()) -> View:
+    """Standing orders, which act in a `days` game while the caller is not present."""
+    return attendance.set_orders(request.auth, id, body)
+
+
+@router.post("/games/{int:id}/back", response=VIEW)
+def back(request: Request, id: int) -> View:
+    """Dismisses the stand-in."""
+    return attendance.come_back(request.auth, id)
+
+
+@router.post("/games/{int:id}/reflex", response=VIEW)
+def reflex(request: Request, id: int) -> View:
+    """Starts the caller's try. The reveal is a view over the socket, with `slap` in `legal`."""
+    return moves.start_reflex(request.auth, id)
 
 
 @router.get("/games/{int:id}/record", response={200: dict[str, Any], **REFUSED})

@@ -3,6 +3,8 @@ from typing import Literal
 
 Level = Literal["easy", "normal", "hard"]
 
+STAND_IN: Level = "normal"
+
 # Brazilian animals, one for each seat.
 NAMES = ("Capivara", "Tucano", "Jabuti", "Arara", "Tatu", "Sagui", "Boto", "Quati", "Jacaré", "Onça")
 

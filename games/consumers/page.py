@@ -1,10 +1,9 @@
-from urllib.parse import parse_qs
-
 from django.utils import translation
 
 from games import pushes
 from games.actions.visits import note_visit
-from games.consumers.table import Frame, TableSocket
+from games.consumers.base import Frame
+from games.consumers.table import TableSocket
 from games.formats.views import View
 from games.reads import story
 from unosite.threads import in_thread
@@ -14,14 +13,18 @@ class PageSocket(TableSocket):
     """What our own pages use: the table's socket, plus the log in words and who is connected."""
 
     told = 0  # the last move that the page has
+    told_version = 0
     seen = 0  # the last that it had while visible
     visible = False
     connected: list[int] | None = None
 
-    async def connect(self) -> None:
-        since = parse_qs(self.scope["query_string"].decode("latin-1")).get("since", [""])[0]
-        self.told = int(since) if since.isdecimal() and len(since) < 10 else 0
-        await super().connect()
+    async def welcome(self) -> None:
+        self.told, self.told_version = self.number("since"), self.number("version")
+        await super().welcome()
+
+    def number(self, name: str) -> int:
+        text = self.parameter(name)
+        return int(text) if text.isdecimal() and len(text) < 10 else 0
 
     async def disconnect(self, code: int) -> None:
         if self.connected is not None:
@@ -38,10 +41,10 @@ class PageSocket(TableSocket):
     async def send_view(self, view: View) -> None:
         with translation.override(self.language):
             if story.reaches_back_to(view, self.told):
-                news = story.story_since(view, self.told)
+                news = story.story_since(view, self.told, self.told_version)
             else:
-                news = await in_thread(story.story_since, view, self.told)
-        self.told = story.last_move(view)
+                news = await in_thread(story.story_since, view, self.told, self.told_version)
+        self.told, self.told_version = story.last_move(view), view["version"]
         if self.visible:
             self.seen = self.told
         await self.send_frame({"type": "view", "view": view, "story": news})

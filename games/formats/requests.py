@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from games.bots import Level
 from games.formats.moves import ClientMove
@@ -35,6 +35,14 @@ class NewTable(Shape):
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")
     abandon_seconds: float | None = _seconds("abandon_seconds")
+    reflex_slap: bool = Field(False, description="For a `days` table: each player slaps in their own time")
+
+    @field_validator("reflex_slap")
+    @classmethod
+    def _only_over_days(cls, reflex_slap: bool, info: ValidationInfo) -> bool:
+        if reflex_slap and info.data.get("pace") != "days":
+            raise ValueError('only a table with the pace "days" can have it')
+        return reflex_slap
 
     def limits(self) -> Limits:
         chosen = self.model_dump(include=set(Limits.__annotations__), exclude_none=True)
@@ -47,6 +55,12 @@ class Joining(Shape):
 
 class NewBot(Shape):
     level: Level = "normal"
+
+
+class SentOrders(Shape):
+    cut: bool | None = Field(None, description="Cut in for me as the window closes")
+    forced: bool | None = Field(None, description="Make my move when there is exactly one")
+    uno: bool | None = Field(None, description="Call for me when someone else's swap leaves me one card")
 
 
 class Sent(Shape):

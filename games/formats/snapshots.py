@@ -1,7 +1,8 @@
 """A running game's state as it is stored on the game's row."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -9,6 +10,8 @@ from typing_extensions import TypedDict
 from games.formats.shapes import explain
 from games.rules import Event, Position
 from games.timing import Clock, Marks
+
+PausedBy = Literal["absence", "host"]
 
 
 class UnreadableSnapshot(Exception):
@@ -23,6 +26,21 @@ class Entry(TypedDict):
 
 
 @dataclass(frozen=True, slots=True)
+class Pause:
+    by: PausedBy
+    since: datetime
+    abandon_at: datetime | None = None
+    credited_until: datetime | None = None
+
+    def stopped(self, start: datetime, end: datetime) -> Self:
+        """Nobody could come back while the site was down, so that time does not count."""
+        start = max(start, self.credited_until or self.since)
+        if self.abandon_at is None or end <= start:
+            return self
+        return replace(self, abandon_at=self.abandon_at + (end - start), credited_until=end)
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     """The position is a cache of the log, so that a move costs the same however long the game has run."""
 
@@ -30,6 +48,14 @@ class Snapshot:
     clock: Clock
     marks: Marks
     log: tuple[Entry, ...] = ()  # the last few moves
+    pause: Pause | None = None
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats that the clock is running for, or soon will be."""
+        if self.clock.phase == "reflex":
+            return [seat for seat in self.position.playing if seat not in self.position.slapped]
+        return [] if self.position.turn is None else [self.position.turn]
 
     @property
     def moves(self) -> int:

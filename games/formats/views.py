@@ -5,11 +5,13 @@ from typing import Any, Literal
 from typing_extensions import TypedDict
 
 from games.bots import Level
-from games.formats.snapshots import Entry
+from games.formats.snapshots import Entry, PausedBy
 from games.rules import Card, Color
 from games.timing import Pace
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
+
+NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "more_time"]
 
 Soon = TypedDict("Soon", {"move": dict[str, Any], "from": str})
 
@@ -23,11 +25,29 @@ class SeatView(TypedDict):
     away: bool
     bot: bool
     level: Level | None
+    vacation_until: str | None
 
 
 class Window(TypedDict):
-    kind: Literal["slap", "cut"]
+    kind: Literal["slap", "cut", "reflex"]
     closes_at: str
+
+
+class Note(TypedDict):
+    """Something that happened at the table and is no move."""
+
+    kind: NoteKind
+    name: str  # who did it
+    other: str  # to whom
+    seconds: float
+    version: int
+    after: int  # a move's number
+
+
+class Orders(TypedDict):
+    cut: bool
+    forced: bool
+    uno: bool
 
 
 class ChatLine(TypedDict):
@@ -49,6 +69,7 @@ class Settings(TypedDict):
     slap_seconds: float
     cut_seconds: float
     abandon_seconds: float
+    reflex_slap: bool
 
 
 class Piles(TypedDict):
@@ -62,7 +83,14 @@ class Piles(TypedDict):
     winner: int | None
 
 
-class CommonView(Settings, Piles):
+class Clocks(TypedDict):
+    window: Window | None
+    turn_ends_at: str | None
+    resting_until: str | None
+    paused_by: PausedBy | None
+
+
+class CommonView(Settings, Piles, Clocks):
     """The part that is the same for everyone."""
 
     id: int
@@ -71,9 +99,8 @@ class CommonView(Settings, Piles):
     status: Status
     host: int | None
     players: list[SeatView]
-    window: Window | None
-    turn_ends_at: str | None
     chat: list[ChatLine]
+    notes: list[Note]
     seed_hash: str | None
     seed: str | None
     rematch: int | None
@@ -90,6 +117,8 @@ class OwnView(TypedDict):
     soon: list[Soon]
     why_not: dict[Card, str]
     log: list[Entry]
+    orders: Orders | None
+    reflex: Literal["ready", "wait", "go"] | None
 
 
 class View(CommonView, OwnView):

@@ -1,8 +1,11 @@
-"""Data and its constraints. Every write goes through `games.actions`."""
+"""Data and its constraints. Every write to a game goes through `games.actions`."""
 
 from games.models.chat import Message
 from games.models.game import Game
+from games.models.invitation import Invitation
 from games.models.move import Move
+from games.models.notice import Notice
 from games.models.player import Player
+from games.models.uptime import Outage, Pulse
 
-__all__ = ["Game", "Message", "Move", "Player"]
+__all__ = ["Game", "Invitation", "Message", "Move", "Notice", "Outage", "Player", "Pulse"]

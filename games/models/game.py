@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -27,6 +28,7 @@ class Game(models.Model):
         LIVE = "live", _("Live")
         DAYS = "days", _("Over days")
 
+    RUNNING = (Status.PLAYING, Status.PAUSED)
     OVER = (Status.FINISHED, Status.ABANDONED)
 
     host = models.ForeignKey(
@@ -46,6 +48,7 @@ class Game(models.Model):
     slap_seconds = models.FloatField(_("seconds for a slap"))
     cut_seconds = models.FloatField(_("seconds for a cut"))
     abandon_seconds = models.FloatField()
+    reflex_slap = models.BooleanField(_("reflex slap"), default=False)
 
     # With the rules and the moves, these two rebuild every position.
     seed = models.CharField(max_length=64, blank=True)
@@ -53,8 +56,10 @@ class Game(models.Model):
 
     version = models.PositiveIntegerField(default=0)
     snapshot = models.JSONField(null=True)
+    notes = models.JSONField(default=list)  # the last few
     # Copied out of the snapshot, for lists.
-    turn = models.PositiveSmallIntegerField(null=True)
+    awaited = models.JSONField(default=list)  # the seats of the people that it waits for
+    awaited_until = models.DateTimeField(null=True)
     winner = models.PositiveSmallIntegerField(null=True)
     # When a worker must next look. It may give a bot's hand away, so no player is shown it.
     deadline = models.DateTimeField(null=True)
@@ -92,12 +97,17 @@ class Game(models.Model):
         return self.status in self.OVER
 
     @property
+    def expires_at(self) -> datetime:
+        """When it closes, should it never start."""
+        return self.created_at + timedelta(days=14 if self.pace == self.Pace.DAYS else 1)
+
+    @property
     def options(self) -> Options:
         return Options(**self.rules)
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds)
+        return Limits(self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds, self.reflex_slap)
 
     def read_snapshot(self) -> Snapshot | None:
         """None until the deal."""

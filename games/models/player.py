@@ -25,6 +25,11 @@ class Player(models.Model):
     name = models.CharField(_("name"), max_length=150)
     bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
     seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
+    timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
+    away = models.BooleanField(_("away"), default=False)
+    order_cut = models.BooleanField(default=False)
+    order_forced = models.BooleanField(default=True)
+    order_uno = models.BooleanField(default=True)
 
     class Meta:
         verbose_name = _("player")

@@ -20,6 +20,15 @@ def table_group(game_id: int) -> str:
     return f"table.{game_id}"
 
 
+def user_group(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
+    """For the count of waiting games on every page, and for the lobby."""
+    push(user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited})
+
+
 def push_views(views: Views) -> None:
     push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views})
 

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Prefetch
+
 from games.models import Game, Player
 from games.refusals import Refused
 from unosite.accounts.models import User
+
+
+def with_users() -> "Prefetch[str]":
+    """A view needs each player's user, for their vacation."""
+    return Prefetch("players", Player.objects.select_related("user"))
 
 
 def seat_of(user: User, players: Iterable[Player]) -> Player | None:
@@ -18,7 +25,7 @@ def check_may_watch(user: User, game: Game, players: Iterable[Player]) -> None:
 
 
 def game_to_watch(user: User, game_id: int) -> Game:
-    game = Game.objects.filter(pk=game_id).prefetch_related("players").first()
+    game = Game.objects.filter(pk=game_id).prefetch_related(with_users()).first()
     if game is None:
         raise Refused("not_found")
     check_may_watch(user, game, game.players.all())
@@ -26,7 +33,7 @@ def game_to_watch(user: User, game_id: int) -> Game:
 
 
 def game_by_invite(invite: str) -> Game:
-    game = Game.objects.filter(invite=invite).prefetch_related("players").first()
+    game = Game.objects.filter(invite=invite).prefetch_related(with_users()).first()
     if game is None:
         raise Refused("not_found")
     return game

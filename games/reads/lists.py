@@ -2,20 +2,34 @@
 
 from django.db.models import Count, F, QuerySet
 
-from games.models import Game
+from games.models import Game, Invitation
+from games.reads.access import with_users
 from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
+MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 
 def games_of(user: User) -> QuerySet[Game]:
     """Newest first."""
     mine = Game.objects.filter(players__user=user).annotate(my_seat=F("players__seat"))
-    return mine.prefetch_related("players").order_by("-pk")
+    return mine.prefetch_related(with_users()).order_by("-pk")
 
 
-def current_games(user: User) -> QuerySet[Game]:
-    return games_of(user).exclude(status__in=Game.OVER).defer("snapshot")
+def current_games(user: User) -> list[Game]:
+    """Those that wait for the user come first, by time left."""
+    games = games_of(user).exclude(status__in=Game.OVER).defer("snapshot").order_by(*MOST_URGENT)
+    return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
+
+
+def awaiting(user: User) -> list[int]:
+    """The ids of the games that wait for the user, by time left."""
+    running = Game.objects.filter(players__user=user, status__in=Game.RUNNING).order_by(*MOST_URGENT)
+    return [pk for pk, awaited, seat in running.values_list("pk", "awaited", "players__seat") if seat in awaited]
+
+
+def invitations(user: User) -> QuerySet[Invitation]:
+    return user.invitations.filter(game__status=Game.Status.WAITING).select_related("game", "sender")
 
 
 def ended_games(user: User) -> QuerySet[Game]:

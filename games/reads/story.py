@@ -6,6 +6,7 @@ from games.formats.snapshots import Entry
 from games.formats.views import View
 from games.reads.logs import log_between
 from games.words.events import Narrator
+from games.words.notes import tell_note
 
 
 class Told(Entry):
@@ -21,10 +22,14 @@ def reaches_back_to(view: View, number: int) -> bool:
     return not view["log"] or view["log"][0]["number"] <= number + 1
 
 
-def story_since(view: View, number: int) -> list[Told]:
-    """What happened after that move and up to the view. It asks the database only if the view lacks some."""
+def story_since(view: View, number: int, version: int) -> list[Told]:
+    """The moves after that number and the notes after that version. It queries only for moves that the view lacks."""
     entries: Iterable[Entry] = (entry for entry in view["log"] if entry["number"] > number)
     if not reaches_back_to(view, number):
         entries = log_between(view["id"], view["seat"], number, last_move(view))
     narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
-    return [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
+    story: list[Told] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
+    for note in view["notes"]:
+        if note["version"] > version:
+            story.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
+    return sorted(story, key=lambda told: told["number"])

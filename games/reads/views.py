@@ -10,12 +10,12 @@ from django.utils import timezone
 from games import rules
 from games.formats.moves import postable
 from games.formats.snapshots import Snapshot
-from games.formats.views import ChatLine, CommonView, OwnView, Piles, SeatView, Settings, Status, View
+from games.formats.views import ChatLine, Clocks, CommonView, Orders, OwnView, Piles, SeatView, Settings, Status, View
 from games.models import Game, Player
 from games.reads.access import game_to_watch
 from games.reads.logs import entry_for
 from games.rules.chance import seed_hash
-from games.timing import Pace
+from games.timing import Clock, Pace
 from unosite.accounts.models import User
 
 RECENT_MESSAGES = 30
@@ -52,14 +52,13 @@ def view_of(user: User, game: Game) -> View:
 def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Views:
     return {
         "common": _common(game, players, snapshot, now),
-        "seated": {str(player.user_id): _own(game, snapshot, player.seat, now) for player in players if player.user_id},
+        "seated": {str(player.user_id): _own(game, snapshot, player, now) for player in players if player.user_id},
         "spectator": _own(game, snapshot, None, now) if game.public else None,
     }
 
 
 def _common(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
     sight = rules.see(snapshot.position, None) if snapshot else None
-    clock = snapshot.clock if snapshot and game.status == Game.Status.PLAYING else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
     return {
         "id": game.pk,
@@ -67,21 +66,20 @@ def _common(game: Game, players: Sequence[Player], snapshot: Snapshot | None, no
         "now": now.isoformat(),
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(player, sight) for player in players],
-        "window": {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
-        if clock and clock.phase != "turn"
-        else None,
-        "turn_ends_at": clock.ends_at.isoformat() if clock and clock.phase == "turn" else None,
+        "players": [_seat(game, player, sight) for player in players],
         "chat": _chat(game, seats),
+        "notes": game.notes,
         "seed_hash": seed_hash(game.seed) if game.seed else None,
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         **_settings(game),
         **_piles(sight),
+        **_clocks(game, snapshot, now),
     }
 
 
-def _own(game: Game, snapshot: Snapshot | None, seat: int | None, now: datetime) -> OwnView:
+def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: datetime) -> OwnView:
+    seat = player.seat if player else None
     own: OwnView = {
         "seat": seat,
         "invite": None if seat is None else game.invite,
@@ -91,20 +89,48 @@ def _own(game: Game, snapshot: Snapshot | None, seat: int | None, now: datetime)
         "soon": [],
         "why_not": {},
         "log": [],
+        "orders": Orders(cut=player.order_cut, forced=player.order_forced, uno=player.order_uno) if player else None,
+        "reflex": None,
     }
     if snapshot is None:
         return own
     sight = rules.see(snapshot.position, seat)
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
     own["log"] = [entry_for(seat, entry) for entry in snapshot.log]
-    if game.status == Game.Status.PLAYING:
-        own["why_not"] = sight.why_not
-        for move in sight.legal:
-            if until := snapshot.clock.holds(move, sight.turn, now):
-                own["soon"].append({"move": postable(move), "from": until.isoformat()})
-            else:
-                own["legal"].append(postable(move))
+    # A move is one way to come back, so a pause for absence still offers them.
+    if not game.is_over and (snapshot.pause is None or snapshot.pause.by == "absence"):
+        _offer_moves(own, sight, snapshot.clock, now)
     return own
+
+
+def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) -> None:
+    own["why_not"] = sight.why_not
+    for move in sight.legal:
+        if move.do == "slap" and clock.phase == "reflex":
+            attempt = clock.tries.get(move.seat)
+            own["reflex"] = "ready" if attempt is None else "go" if attempt.revealed_in else "wait"
+            if own["reflex"] != "go":
+                continue  # not even in `soon`, whose time would give the wait away
+        if until := clock.holds(move, sight.turn, now):
+            own["soon"].append({"move": postable(move), "from": until.isoformat()})
+        else:
+            own["legal"].append(postable(move))
+
+
+def _clocks(game: Game, snapshot: Snapshot | None, now: datetime) -> Clocks:
+    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None)
+    if snapshot is None or game.is_over:
+        return clocks
+    clock = snapshot.clock
+    if snapshot.pause:
+        clocks["paused_by"] = snapshot.pause.by
+    elif clock.phase != "turn":
+        clocks["window"] = {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
+    else:
+        clocks["turn_ends_at"] = clock.ends_at.isoformat()
+        if clock.rest and (wakes := clock.rest.awake_from(now)) > now:
+            clocks["resting_until"] = wakes.isoformat()
+    return clocks
 
 
 def _settings(game: Game) -> Settings:
@@ -118,6 +144,7 @@ def _settings(game: Game) -> Settings:
         "slap_seconds": game.slap_seconds,
         "cut_seconds": game.cut_seconds,
         "abandon_seconds": game.abandon_seconds,
+        "reflex_slap": game.reflex_slap,
     }
 
 
@@ -136,16 +163,19 @@ def _piles(sight: rules.Sight | None) -> Piles:
     )
 
 
-def _seat(player: Player, sight: rules.Sight | None) -> SeatView:
+def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
+    user = player.user
+    vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
     return {
         "name": player.name,
         "cards": sight.hand_sizes[player.seat] if sight else 0,
         "exposed": sight is not None and player.seat in sight.exposed,
         "resigned": sight is not None and player.seat in sight.resigned,
         "slapped": sight is not None and player.seat in sight.slapped,
-        "away": False,
+        "away": player.away,
         "bot": player.level is not None,
         "level": player.level,
+        "vacation_until": vacation_until.isoformat() if vacation_until else None,
     }
 
 

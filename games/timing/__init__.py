@@ -3,5 +3,6 @@
 from games.timing.clock import Clock, slap_ms
 from games.timing.limits import PACES, Limits, Pace
 from games.timing.marks import Marks
+from games.timing.rest import Rest
 
-__all__ = ["PACES", "Clock", "Limits", "Marks", "Pace", "slap_ms"]
+__all__ = ["PACES", "Clock", "Limits", "Marks", "Pace", "Rest", "slap_ms"]

@@ -5,8 +5,9 @@ from typing import Literal, Self
 from games.rules import Move, Position
 from games.rules.cards import copies
 from games.timing.limits import Limits
+from games.timing.rest import Rest
 
-Phase = Literal["turn", "slap", "cut"]
+Phase = Literal["turn", "slap", "reflex", "cut"]
 
 CATCH_GRACE = timedelta(seconds=1.5)
 CATCH_GRACE_AFTER_A_SWAP = timedelta(seconds=3)
@@ -14,29 +15,46 @@ LAG_ALLOWANCE_MS = 300
 FASTEST_SLAP_MS = 100
 
 
+@dataclass(frozen=True, slots=True)
+class Try:
+    """A player's private go at a reflex slap."""
+
+    reveal_at: datetime  # secret until it has passed
+    revealed_in: int | None = None  # the version that showed them the 9
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clock:
-    """A running game always waits for exactly one thing: a turn, a slap window or a cut window."""
+    """A running game always waits for exactly one thing: a turn, or a window."""
 
     phase: Phase
     started_at: datetime
     ends_at: datetime
+    # Fixed as the turn starts, so that changing one's time zone or quiet hours cannot stretch it.
+    rest: Rest | None = None
+    credited_until: datetime | None = None  # the end of the last pause or outage that it was given back
+    tries: dict[int, Try] = field(default_factory=dict)  # by seat
     copies_down: int = 0  # of the top card, in its play and the cuts that followed
     cuttable_from: datetime | None = None
     catchable_from: dict[int, datetime] = field(default_factory=dict)  # by exposed seat
+    swapped_onto: tuple[int, ...] = ()  # the seats that someone else's swap exposed
 
     @classmethod
     def at_the_deal(cls, limits: Limits, now: datetime) -> Self:
         return cls(phase="turn", started_at=now, ends_at=now + timedelta(seconds=limits.turn_seconds))
 
+    @property
+    def counted_from(self) -> datetime:
+        return self.credited_until or self.started_at
+
     def after(self, move: Move, before: Position, after: Position, limits: Limits, now: datetime) -> Self:
         """The clock once that move has been made."""
-        clock = replace(self, catchable_from=self._graces(move, after, now))
+        clock = self._with_exposures(move, after, now)
         if move.lands_a_card:
             clock = replace(clock, copies_down=move.copies + (self.copies_down if move.do == "cut" else 0))
 
         if after.slaps is not None:
-            return clock if before.slaps is not None else clock._start("slap", limits.slap_seconds, now)
+            return clock if before.slaps is not None else clock._start_slap(limits, now)
         if move.lands_a_card or before.slaps is not None:
             clock = replace(clock, cuttable_from=now)
             # Never look at the hands here: a window that opened only for a twin would give the twin away.
@@ -60,16 +78,54 @@ class Clock:
             until = self.catchable_from.get(move.target)
         return until if until and now < until else None
 
-    def _start(self, phase: Phase, seconds: float, now: datetime) -> Self:
-        return replace(self, phase=phase, started_at=now, ends_at=now + timedelta(seconds=seconds))
+    def left(self, now: datetime) -> timedelta:
+        return (self.rest or Rest()).running_between(now, self.ends_at)
 
-    def _graces(self, move: Move, after: Position, now: datetime) -> dict[int, datetime]:
-        graces = dict(self.catchable_from)
+    def later_by(self, running: timedelta, start: datetime) -> datetime:
+        return (self.rest or Rest()).add(start, running)
+
+    def resting(self, rest: Rest, now: datetime) -> Self:
+        """The same time left, run down from now on with those rests."""
+        return replace(self, rest=rest, ends_at=rest.add(now, self.left(now)))
+
+    def stopped(self, start: datetime, end: datetime) -> Self:
+        """As if it had stood still in between. No stretch of time is given back twice."""
+        start = max(start, self.counted_from)
+        if end <= start:
+            return self
+        gap = end - start
+        return replace(
+            self,
+            started_at=self.started_at + gap,
+            ends_at=self.later_by(self.left(start), end),
+            credited_until=end,
+            tries={},  # a try that was cut short is given back whole
+            cuttable_from=self.cuttable_from and self.cuttable_from + gap,
+            catchable_from={seat: since + gap for seat, since in self.catchable_from.items()},
+        )
+
+    def _start_slap(self, limits: Limits, now: datetime) -> Self:
+        if limits.reflex_slap:
+            return self._start("reflex", limits.turn_seconds, now)
+        return self._start("slap", limits.slap_seconds, now)
+
+    def _start(self, phase: Phase, seconds: float, now: datetime) -> Self:
+        ends_at = now + timedelta(seconds=seconds)
+        return replace(self, phase=phase, started_at=now, ends_at=ends_at, rest=None, credited_until=None, tries={})
+
+    def _with_exposures(self, move: Move, after: Position, now: datetime) -> Self:
+        graces, swapped_onto = dict(self.catchable_from), set(self.swapped_onto)
         if move.lands_a_card:
             graces[move.seat] = now + CATCH_GRACE
+            swapped_onto.discard(move.seat)
         if move.swap is not None:
             graces[move.swap] = now + CATCH_GRACE_AFTER_A_SWAP
-        return {seat: graces.get(seat, now) for seat in after.exposed}
+            swapped_onto.add(move.swap)
+        return replace(
+            self,
+            catchable_from={seat: graces.get(seat, now) for seat in after.exposed},
+            swapped_onto=tuple(seat for seat in after.exposed if seat in swapped_onto),
+        )
 
 
 def slap_ms(claimed: int | None, elapsed: timedelta) -> int:

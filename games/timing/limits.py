@@ -15,6 +15,7 @@ class Limits:
     slap_seconds: float
     cut_seconds: float
     abandon_seconds: float
+    reflex_slap: bool = False
 
 
 PACES: dict[Pace, Limits] = {

@@ -10,11 +10,22 @@ from games.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace
 from games.words.options import HOUSE_RULES, duration
 
+# Bots' games of four average 45 turns, 23 of them with a real choice. Forced moves play themselves over days, and
+# people are taken to answer in a quarter of their time.
+TURN_CLOCKS_IN_A_GAME = 6
+
+
+def _turn_label(pace: Pace, seconds: int) -> str:
+    if pace == "live":
+        return duration(seconds)
+    length = duration(seconds * TURN_CLOCKS_IN_A_GAME)
+    return str(_("%(turn)s (a game takes about %(length)s)") % {"turn": duration(seconds), "length": length})
+
 
 def _turn_field(pace: Pace, *choices: int) -> forms.Field:
     return forms.TypedChoiceField(
         label=_("Time for a turn"),
-        choices=[(seconds, lazy(duration, str)(seconds)) for seconds in choices],
+        choices=[(seconds, lazy(_turn_label, str)(pace, seconds)) for seconds in choices],
         coerce=int,
         initial=PACES[pace].turn_seconds,
     )
@@ -47,6 +58,11 @@ class NewTableForm(forms.Form):
         help_text=_("Anyone on the site can sit down or watch. Otherwise, only those with your link."),
     )
     start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False)
+    reflex_slap = forms.BooleanField(
+        label=_("Reflex slap"),
+        required=False,
+        help_text=_("Or let everyone take one timed try, whenever they can. Fairer, but each 9 waits for all."),
+    )
     two_decks = forms.BooleanField(
         label=_("Two decks"), required=False, help_text=_("More pairs and more cuts. Good for a big table.")
     )
@@ -69,6 +85,7 @@ class NewTableForm(forms.Form):
 
     def table(self) -> NewTable:
         chosen = self.cleaned_data
+        chosen["reflex_slap"] &= chosen["pace"] == "days"  # the box is only hidden at the other pace
         rules = {name: chosen[name] for name in HOUSE_RULES} | {"decks": 2 if chosen["two_decks"] else 1}
         return NewTable.model_validate({**chosen, "rules": rules, "turn_seconds": chosen[f"{chosen['pace']}_turn"]})
 

@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from games.refusals import Refused
@@ -34,9 +35,14 @@ def explains_refusals(view: PageView) -> PageView:
             messages.error(request, refused.message)
             if "game_id" in arguments:
                 return redirect("game", arguments["game_id"])
-            return redirect(request.path if arguments else "home")
+            return redirect(request.path if arguments else _page_of_the_button(request))
 
     return never_cache(explaining)
+
+
+def _page_of_the_button(request: HttpRequest) -> str:
+    page = request.headers.get("Referer", "")
+    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else "home"
 
 
 def for_players(view: PageView) -> PageView:

@@ -1,6 +1,6 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.reads import lists
@@ -17,6 +17,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if not isinstance(user, User):
         return render(request, "games/front.html", {"rules": HOUSE_RULES})
     context = {
+        "invitations": lists.invitations(user),
         "mine": lists.current_games(user),
         "open": lists.open_tables(user),
         "running": lists.games_to_watch(user),
@@ -28,3 +29,10 @@ def home(request: HttpRequest) -> HttpResponse:
 def history(request: PlayerRequest) -> HttpResponse:
     page = Paginator(lists.ended_games(request.user), HISTORY_PAGE_LENGTH).get_page(request.GET.get("page"))
     return render(request, "games/history.html", {"page": page})
+
+
+@for_players
+def next_game(request: PlayerRequest) -> HttpResponse:
+    """The most urgent game that waits for the player, other than the one that they come from."""
+    others = [game_id for game_id in lists.awaiting(request.user) if str(game_id) != request.GET.get("after")]
+    return redirect("game", others[0]) if others else redirect("home")

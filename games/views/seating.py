@@ -2,9 +2,10 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.views.decorators.http import require_POST
 
-from games.actions import seating
+from games.actions import invitations, seating
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
 from games.reads.access import game_by_invite, seat_of
@@ -12,6 +13,7 @@ from games.refusals import Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players
 from unosite.accounts.models import User
+from unosite.address import link_to
 
 
 @for_players
@@ -39,7 +41,9 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
             seating.join(user, game.pk, invite)
         if request.method == "POST" or seat_of(user, game.players.all()):
             return redirect(game)
-    return render(request, "games/invitation.html", {"game": game})
+    invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
+    preview = link_to(request, static("preview.png"))
+    return render(request, "games/invitation.html", {"game": game, "invited": invited, "preview": preview})
 
 
 @require_POST
@@ -91,3 +95,17 @@ def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
 @for_players
 def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
     return redirect(ask_for_rematch(request.user, game_id))
+
+
+@require_POST
+@for_players
+def invite(request: PlayerRequest, game_id: int) -> HttpResponse:
+    invitations.invite(request.user, game_id, request.POST.get("name", "")[:150])
+    return redirect("game", game_id)
+
+
+@require_POST
+@for_players
+def decline(request: PlayerRequest, game_id: int) -> HttpResponse:
+    invitations.decline(request.user, game_id)
+    return redirect("home")

@@ -1,5 +1,5 @@
 /** @type {Boot} */
-export const boot = JSON.parse(byId("boot").textContent ?? "");
+export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "null");
 
 /** @param {string} id */
 export function byId(id) {

@@ -1,6 +1,6 @@
 // Named as in Django, so that `makemessages` finds the strings.
 
-/** @typedef {Record<string, string | number>} Values */
+/** @typedef {Record<string, any>} Values */
 
 /**
  * @param {string} text

@@ -48,7 +48,7 @@ export class Line {
   }
 
   /**
-   * @param {"move" | "chat"} type
+   * @param {"move" | "chat" | "orders" | "back" | "reflex"} type
    * @param {object} body
    * @returns {Promise<Answer>}
    */
@@ -63,7 +63,7 @@ export class Line {
 
   #connect() {
     clearTimeout(this.#retry);
-    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.told}`;
+    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.told}&version=${this.version}`;
     this.#socket = new WebSocket(address);
     this.#socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     this.#socket.onclose = ({ code }) => (code === NO_LONGER_WELCOME ? location.assign("/") : this.#drop());
@@ -135,7 +135,7 @@ export class Line {
     }
     if (view.version <= this.version) return;
     this.version = view.version;
-    this.told = story.at(-1)?.number ?? this.told;
+    this.told = Math.max(this.told, ...story.map(({ number }) => number));
     this.listener.onView(view, story, caughtUp);
   }
 

@@ -4,6 +4,8 @@ import { Chat } from "./chat.js";
 import { announce, boot, byId } from "./dom.js";
 import { gettext } from "./i18n.js";
 import { Line } from "./line.js";
+import { redraw } from "./redraw.js";
+import { offerToShare } from "./share.js";
 
 let seating = describe(boot.view);
 
@@ -14,25 +16,18 @@ const line = new Line(boot.view, 0, {
     if (describe(view) === seating) return;
     seating = describe(view);
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-    redrawSeats();
+    redraw("seats");
   },
 });
 const chat = new Chat(line, boot.view);
 
 /** @param {View} view */
 function describe(view) {
-  return JSON.stringify([view.host, view.players]);
+  return JSON.stringify([view.host, view.players, view.notes]);
 }
 
-async function redrawSeats() {
-  const asked = seating;
-  const html = await fetch(location.href).then(
-    (answer) => answer.text(),
-    () => "",
-  );
-  const seats = new DOMParser().parseFromString(html, "text/html").getElementById("seats");
-  if (seats && asked === seating) byId("seats").replaceWith(seats);
-}
+const share = document.getElementById("share");
+if (share) offerToShare(share, gettext("Come and play UNO with me!"));
 
 document.getElementById("copy-invite")?.addEventListener("click", async () => {
   const invite = /** @type {HTMLInputElement} */ (byId("invite"));

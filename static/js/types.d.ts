@@ -37,6 +37,7 @@ interface Player {
   slapped: boolean;
   away: boolean;
   bot: boolean;
+  vacation_until: string | null;
 }
 
 interface ChatLine {
@@ -69,8 +70,13 @@ interface View {
   draw_size: number;
   silence: boolean;
   winner: number | null;
-  window: { kind: "slap" | "cut"; closes_at: string } | null;
+  window: { kind: "slap" | "cut" | "reflex"; closes_at: string } | null;
   turn_ends_at: string | null;
+  resting_until: string | null;
+  paused_by: string | null;
+  reflex: "ready" | "wait" | "go" | null;
+  notes: object[];
+  pace: "live" | "days";
   turn_seconds: number;
   rules: Record<string, boolean | number>;
   rematch: number | null;

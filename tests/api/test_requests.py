@@ -34,6 +34,8 @@ def test_a_deactivated_users_token_is_dead(ana):
         ("POST", "/games", b" " * 70_000, 413, "too_large"),
         ("POST", "/games/1/moves", None, 422, "malformed"),
         ("GET", "/games?before=x", None, 422, "malformed"),
+        ("GET", "/games/1/moves", None, 405, "wrong_method"),
+        ("GET", "/", None, 404, "not_found"),
         ("GET", "/games/999", None, 404, "not_found"),
         ("GET", f"/games/{10**30}", None, 404, "not_found"),
         ("POST", f"/games/{10**30}/start", None, 404, "not_found"),

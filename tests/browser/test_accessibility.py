@@ -29,7 +29,18 @@ def test_the_pages_around_the_table(visit, deal, errors, look):
     invitation = f"/join/{waiting['invite']}/"
     for player, paths in [
         (None, ["/", "/rules/", invitation, "/accounts/signup/", "/accounts/login/", "/accounts/password/reset/"]),
-        (ana, ["/", "/games/new/", f"/games/{waiting['id']}/", "/history/", "/accounts/email/", "/nowhere/"]),
+        (
+            ana,
+            [
+                "/",
+                "/games/new/",
+                f"/games/{waiting['id']}/",
+                "/history/",
+                "/settings/",
+                "/accounts/email/",
+                "/nowhere/",
+            ],
+        ),
     ]:
         page = visit("/", player, **look)
         for path in paths:

@@ -26,7 +26,7 @@ def test_a_nine_is_slapped_and_everyone_sees_the_times(deal, sit):
     expect(mine["log-lines"]).not_to_contain_text("blue 1")
 
 
-def test_space_types_in_the_chat_and_slaps_outside_it(deal, sit):
+def test_space_types_in_the_chat_and_otherwise_only_slaps(deal, sit):
     ana, bia = deal("red-9 red-1 red-2", "green-1 green-2")
     table = sit(bia, viewport=DESKTOP)
     table["chat-text"].focus()
@@ -35,9 +35,12 @@ def test_space_types_in_the_chat_and_slaps_outside_it(deal, sit):
     table.page.keyboard.type("a d")
     expect(table["chat-text"]).to_have_value("a d")
     expect(table["slap"]).to_be_visible()
-    table.page.keyboard.press("Escape")
+    table.page.keyboard.press("Enter")
     table.page.keyboard.press("Space")
     expect(table.seat(1)).to_contain_text("Slapped")
+    table["uno"].click()
+    table.page.keyboard.press("Space")
+    expect(table["uno"]).to_have_attribute("aria-pressed", "true")
 
 
 def test_a_card_that_can_cut_lights_up_and_cuts_with_one_tap(deal, sit):

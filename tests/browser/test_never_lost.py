@@ -49,7 +49,9 @@ def test_an_unanswered_move_is_sent_again_under_its_id_and_lands_once(deal, sit,
     setattr(line, loses, True)
     table.card("red-2").click()
     wait_for(lambda: table.page.evaluate("true") and line.move_ids)
-    table.page.wait_for_timeout(200)  # for the answer to be lost
+    table.card("red-3").click()
+    expect(table["toast"]).to_have_text("Your last move is still on its way.")
+    expect(table.card("red-2")).to_contain_class("chosen")
     setattr(line, loses, False)
     if recovery == "by a reload":
         table.page.reload()

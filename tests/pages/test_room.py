@@ -7,10 +7,6 @@ pytestmark = pytest.mark.django_db
 FORM = {"pace": "live", "live_turn": 30, "days_turn": 86_400, "seats": 4}
 
 
-def press(player, button, **fields):
-    return player.browser.post(f"/games/{player.game_id}/{button}/", fields, follow=True)
-
-
 def seated(player):
     return [seat["name"] for seat in player.view()["players"]]
 
@@ -54,36 +50,36 @@ def test_seats_close_up_and_the_table_passes_on_when_the_host_leaves(ana, bia, c
     ana.post("bots")
     for guest in (bia, caio):
         guest.game_id = ana.game_id
-        press(guest, "join")
-    press(ana, "leave")
+        guest.press("join")
+    ana.press("leave")
     assert (seated(bia), bia.view()["host"]) == (["Capivara", "Bia", "Caio"], 1)
-    press(bia, "start")
+    bia.press("start")
     assert (caio.view()["seat"], len(caio.view()["hand"])) == (2, 7)
-    assert "The game has already started." in press(caio, "leave").text
+    assert "The game has already started." in caio.press("leave").text
 
 
 def test_the_last_person_to_leave_closes_the_table(ana):
     ana.open_table()
-    press(ana, "bots", level="easy")
-    press(ana, "leave")
+    ana.press("bots", level="easy")
+    ana.press("leave")
     assert Game.objects.get().status == "abandoned"
 
 
 def test_only_the_host_removes_a_player_or_cancels(ana, bia, caio):
     ana.open_table(bia, caio)
     remove_caio = f"remove/{Player.objects.get(name='Caio').pk}"
-    assert "Only the host can do that." in press(bia, remove_caio).text
-    assert "Only the host can do that." in press(bia, "cancel").text
-    press(ana, remove_caio)
-    assert "There is no such seat" in press(ana, remove_caio).text
+    assert "Only the host can do that." in bia.press(remove_caio).text
+    assert "Only the host can do that." in bia.press("cancel").text
+    ana.press(remove_caio)
+    assert "There is no such seat" in ana.press(remove_caio).text
     assert seated(ana) == ["Ana", "Bia"]
-    press(ana, "cancel")
+    ana.press("cancel")
     assert "closed before any cards were dealt" in bia.browser.get(f"/games/{bia.game_id}/").text
 
 
 def test_a_private_table_is_hidden_from_strangers_and_visitors(client, ana, zeca):
     zeca.game_id = ana.open_table(public=False)["id"]
-    assert zeca.browser.get(f"/games/{zeca.game_id}/").status_code == press(zeca, "join").status_code == 404
+    assert zeca.browser.get(f"/games/{zeca.game_id}/").status_code == zeca.press("join").status_code == 404
     assert client.get(f"/games/{zeca.game_id}/").url.startswith("/accounts/login/")
 
 
@@ -95,13 +91,14 @@ def test_the_invite_link_uses_the_sites_public_address(ana, settings):
 
 def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(table, ana, bia, zeca):
     first = table("red-1", "red-2 red-3", "red-4 red-6", people=2, turn_seconds=45, rules={"swap": False})
-    assert "A rematch comes after" in press(ana, "rematch").text
+    assert "A rematch comes after" in ana.press("rematch").text
     ana.play("red-1")
-    assert "You have no seat" in press(zeca, "rematch").text
-    press(bia, "rematch")
+    assert "You have no seat" in zeca.press("rematch").text
+    bia.press("rematch")
     second = ana.view()["rematch"]
+    assert zeca.refusal(f"/games/{second}/join") == (403, "rematch_only")
     assert list(zeca.browser.get("/").context["open"]) == []
-    assert press(ana, "rematch").redirect_chain == [(f"/games/{second}/", 302)]
+    assert ana.press("rematch").redirect_chain == [(f"/games/{second}/", 302)]
     view = ana.get(f"/games/{second}")
     assert sorted(seat["name"] for seat in view["players"]) == ["Ana", "Bia", "Capivara"]
     assert (view["status"], view["turn_seconds"], view["rules"]["swap"]) == ("playing", 45, False)

@@ -16,8 +16,8 @@ INCIDENTAL = [
     r"\d{4}-\d\d-\d\dT[\d:.+]+",  # times
     r'"times": ?\[[^]]*\]|lost the slap \([^)]*\)',  # reaction times
     r"\b[0-9a-f]{64}\b",  # the seed's hash
-    r'"invite": ?"[^"]+"|value="\w{64}"',  # the invite and the CSRF token
-    r'"id": ?\d+|games/\d+|Table \d+',  # the game's id
+    r'"invite": ?"[^"]+"|/join/[\w-]+|value="\w{64}"',  # the invite and the CSRF token
+    r'"id": ?\d+|games/\d+|Table \d+|data-waiting="\d+"',  # the game's id
 ]
 
 
@@ -46,6 +46,7 @@ def observe(site, cast, watcher, bia_hand, caio_hand, draw):
             told.append(watcher.request("GET", "record").json())
             page = httpx.get(f"{site.url}/games/{ana.game_id}/", cookies={"sessionid": watcher.cookie}, trust_env=False)
             told.append(page.raise_for_status().text)
+    bia.move("resign")
     texts = (item if isinstance(item, str) else json.dumps(item) for item in told)
     return [re.sub("|".join(INCIDENTAL), "*", text) for text in texts]
 

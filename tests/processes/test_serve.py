@@ -22,6 +22,7 @@ def test_a_game_and_its_deadline_outlive_the_server(tmp_path, stop, status):
             assert server.wait(10) == status
         site.serve(port=port)
         wait_for(lambda: cards(ana.view()) == [2, 3])
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["data", "log"]
     assert f"UNO is at http://127.0.0.1:{port}/" in site.log
     assert "Traceback" not in site.log
 

@@ -41,6 +41,10 @@ class Player:
     def view(self):
         return self.get("")
 
+    def press(self, button, **fields):
+        """A form button of this player's game."""
+        return self.browser.post(f"/games/{self.game_id}/{button}/", fields, follow=True)
+
     def move(self, do, **keys):
         return self.post("moves", do=do, **keys)
 

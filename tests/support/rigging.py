@@ -21,7 +21,7 @@ def new_account(name):
     return name, Token.issue(user), browser.cookies[settings.SESSION_COOKIE_NAME].value
 
 
-def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="normal", **settings):
+def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="normal", forced=True, **settings):
     """A running game with chosen cards. Bots hold the hands that are left over. Returns its id."""
     from games.actions import seating
     from games.actions.lock import locked
@@ -37,7 +37,27 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
         seating.add_bot(host, game.pk, bots)
     with locked(game.pk) as table:
         table.deal()
+        table.game.players.update(order_forced=forced)
+        table.players = list(table.game.players.all())
         position = lay_out(*hands, top=top, draw=draw, turn=turn, seed=table.game.seed, **(rules or {}))
         clock = replace(table.snapshot.clock, catchable_from=dict.fromkeys(position.exposed, table.now))
-        table.snapshot = replace(table.snapshot, position=position, clock=clock)
+        table.snapshot = replace(table.snapshot, position=position)
+        table.set_clock(clock.start_turn(table.game.limits, table.now))
     return game.pk
+
+
+def set_user(name, **fields):
+    from unosite.accounts.models import User
+
+    User.objects.filter(username=name).update(**fields)
+
+
+def verify_email(*names):
+    from allauth.account.models import EmailAddress
+
+    from unosite.accounts.models import User
+
+    for user in User.objects.filter(username__in=names):
+        EmailAddress.objects.create(
+            user=user, email=f"{user.username.lower()}@example.org", verified=True, primary=True
+        )

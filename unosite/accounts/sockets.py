@@ -20,7 +20,7 @@ def with_user(application: Any) -> Any:
     async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
         request = _handshake(scope)
         user = await in_thread(_user, request)
-        language = translation.get_language_from_request(request)
+        language = (user and user.language) or translation.get_language_from_request(request)
         await application({**scope, "user": user, "language": language}, receive, send)
 
     return identified

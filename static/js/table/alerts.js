@@ -42,7 +42,7 @@ export class Alerts {
     if (call && call !== this.#call) this.#play(TUNES[call]);
     this.#call = call;
 
-    const asked = call || offered(view, "cut").length ? prompt(view) : "";
+    const asked = call || view.reflex || offered(view, "cut").length ? prompt(view) : "";
     if (asked && asked !== this.#prompt) {
       const top = { card: boot.cards[view.top], color: boot.colors[view.color] };
       announce(call === "turn" ? `${asked}. ${gettext("Top card: %(card)s. Colour: %(color)s.", top)}` : asked);

@@ -24,7 +24,9 @@ export function listenToKeys({ slap, move, back, letters }) {
       if (target.id === "chat-text") target.blur();
       return back();
     }
-    if (target.id === "chat-text" || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Nobody begins a message with a space, so in an empty box it still slaps.
+    const typing = target.id === "chat-text" && (event.key !== " " || /** @type {HTMLInputElement} */ (target).value);
+    if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === " ") {
       // A slap that comes too late must not play the card that happens to have the focus.
       spaceTaken = (event.repeat ? spaceTaken : slap(event)) || target.matches("#hand *, #deck, #draw");

@@ -60,7 +60,7 @@ export class Log {
     // The felt's own line already tells a single move.
     if (items.length < 2) return;
     byId("missed").hidden = false;
-    byId("missed-lines").append(...items);
+    appendToFeed(byId("missed-lines"), items);
   }
 
   /** @param {Told[]} story */

@@ -3,6 +3,7 @@
 import { Chat } from "../chat.js";
 import { boot, byId } from "../dom.js";
 import { Line } from "../line.js";
+import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { fly } from "./flights.js";
 import { Hand } from "./hand.js";
@@ -21,7 +22,7 @@ import { toast } from "./toast.js";
 
 const CLOCK_TICK_MS = 200;
 
-const line = new Line(boot.view, boot.story.at(-1)?.number ?? 0, {
+const line = new Line(boot.view, Math.max(0, ...boot.story.map(({ number }) => number)), {
   onView,
   onConnected: (connected) => seats.showConnected(connected),
   onLateAnswer: (answer) => toast(answer.message ?? ""),
@@ -31,6 +32,7 @@ const hand = new Hand((card) => atTheTable(() => mover.tap(card)));
 const seats = new Seats((move) => mover.gesture(move));
 const slap = new Slap((move) => mover.gesture(move));
 const chat = new Chat(line, boot.view);
+const absence = new Absence(line);
 const alerts = new Alerts();
 const log = new Log();
 
@@ -63,6 +65,7 @@ function show(view, events) {
   showPiles(view, events);
   mover.follow(view, events);
   showIntent();
+  absence.show(view);
   showResult(view);
   showTip(view, events);
   alerts.show(view);
@@ -71,8 +74,8 @@ function show(view, events) {
 }
 
 function showIntent() {
-  hand.showChosen((mover.held ?? mover.chooser.moves[0])?.card);
-  showPrompt(mover.view, mover.held !== null);
+  hand.showChosen((mover.pending ?? mover.chooser.moves[0])?.card);
+  showPrompt(mover.view, mover.pending !== null);
 }
 
 /**

@@ -16,7 +16,8 @@ export class Mover {
   /** @type {Move | null} A tap that waits for the cut window to close. */
   held = null;
   #holdTimer = 0;
-  #sending = false;
+  /** @type {Move | null} A move that the server has yet to answer. */
+  #sent = null;
   #armed = false;
 
   /**
@@ -48,6 +49,11 @@ export class Mover {
     if (this.held) this.#make(this.held);
     if (this.#armed && offered(view, "uno").length) this.uno();
     this.#showUno();
+  }
+
+  /** The move that the player has made and the table does not show yet. */
+  get pending() {
+    return this.held ?? this.#sent;
   }
 
   /** @param {string} card */
@@ -98,6 +104,10 @@ export class Mover {
 
   /** @param {Move} move */
   #make(move) {
+    if (this.#sent) {
+      if (this.#sent.card !== move.card) toast(gettext("Your last move is still on its way."));
+      return this.#hold(null);
+    }
     const wait = msToWait(this.view, move);
     this.#hold(wait ? move : null);
     if (wait) this.#holdTimer = setTimeout(() => this.#make(move), wait + HOLD_MARGIN_MS);
@@ -106,12 +116,13 @@ export class Mover {
 
   /** @param {Move} move */
   async #send(move) {
-    if (this.#sending) return;
     const uno = this.#armed && move.do !== "draw";
     if (uno) this.#armed = false;
-    this.#sending = true;
+    this.#sent = move;
+    this.onChange();
     const answer = await this.gesture({ ...move, uno });
-    this.#sending = false;
+    this.#sent = null;
+    this.onChange();
     if (answer.type === "refused" && uno) this.#armed = true;
     this.#showUno();
   }

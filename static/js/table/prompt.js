@@ -9,10 +9,11 @@ const HURRY_SECONDS = 6;
 
 /**
  * @param {View} view
- * @param {boolean} holding whether a tap waits for the cut window
+ * @param {boolean} holding whether a tap waits for the cut window, or for the server
  */
 export function showPrompt(view, holding) {
   byId("table").classList.toggle("my-turn", isMyTurn(view));
+  byId("table").classList.toggle("slapping", view.reflex !== null || offered(view, "slap").length > 0);
   setText(byId("prompt"), holding ? gettext("Playing in a moment…") : prompt(view));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
@@ -23,7 +24,9 @@ export function showPrompt(view, holding) {
 /** @param {View} view */
 export function prompt(view) {
   if (isOver(view) || view.turn === null) return gettext("Game over");
-  if (view.window?.kind === "slap") {
+  if (view.paused_by) return gettext("Paused");
+  if (view.reflex === "ready" || view.reflex === "wait") return gettext("Reflex slap");
+  if (view.window && view.window.kind !== "cut") {
     return offered(view, "slap").length ? gettext("Slap the pile!") : gettext("Who will be last?");
   }
   if (view.turn !== view.seat) {
@@ -37,12 +40,12 @@ export function prompt(view) {
 
 /** @param {View} view */
 export function showClock(view) {
-  const end = view.window?.kind === "slap" ? view.window.closes_at : view.turn_ends_at;
+  const end = view.window && view.window.kind !== "cut" ? view.window.closes_at : view.turn_ends_at;
   const seconds = end ? Math.max(0, msUntil(end) / 1000) : null;
   const clock = byId("clock");
   setText(clock, seconds === null ? "" : timeLeft(Math.ceil(seconds)));
   clock.classList.toggle("hurry", seconds !== null && seconds < HURRY_SECONDS && isMyTurn(view));
-  const share = view.turn_ends_at && seconds !== null ? seconds / view.turn_seconds : 1;
+  const share = view.turn_ends_at && seconds !== null ? Math.min(1, seconds / view.turn_seconds) : 1;
   /** @type {HTMLElement | null} */ (document.querySelector(".on-turn"))?.style.setProperty("--left", String(share));
 }
 

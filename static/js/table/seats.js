@@ -2,6 +2,7 @@
 
 import { boot, byId, element, picture, setText } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
+import { shortDate } from "./absence.js";
 import { msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
@@ -72,6 +73,7 @@ export class Seats {
     const onTurn = view.turn === seat && view.status === "playing";
     root.classList.toggle("on-turn", onTurn);
     root.classList.toggle("resigned", player.resigned);
+    root.classList.toggle("away", player.away);
     count.classList.toggle("last", player.cards === 1);
     count.hidden = player.resigned;
     dot.classList.toggle("connected", connected);
@@ -100,8 +102,11 @@ export class Seats {
     if (this.#lastSlap) {
       const ms = this.#lastSlap.times?.[seat];
       const time = typeof ms === "number" ? `${seconds.format(ms / 1000)} s` : gettext("Missed");
-      return this.#lastSlap.seat === seat ? `${time} +1` : time;
+      if (this.#lastSlap.seat !== seat) return time;
+      return `${this.#lastSlap.lot ? gettext("By lot") : time} +1`;
     }
+    if (player.away) return gettext("Away");
+    if (player.vacation_until) return gettext("Back %(date)s", { date: shortDate(player.vacation_until) });
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
   }
 

@@ -1,13 +1,19 @@
 // The slap target, and the reaction time from painting it to the tap.
 
 import { byId } from "../dom.js";
+import { gettext } from "../i18n.js";
 import { offered } from "./offers.js";
+
+// A key that is hammered for a slap goes on for a moment after it.
+const AFTERGLOW_MS = 1500;
 
 export class Slap {
   #button = byId("slap");
   /** @type {string | undefined} The window that the target is up for, by when it closes. */
   #window;
   #paintedAt = 0;
+  #open = false;
+  #lastUpAt = Number.NEGATIVE_INFINITY;
 
   /** @param {(move: Move) => void} onSlap */
   constructor(onSlap) {
@@ -21,10 +27,16 @@ export class Slap {
 
   /** @param {View} view */
   show(view) {
-    const open = offered(view, "slap").length ? view.window?.closes_at : undefined;
+    // In a reflex try the target is up during the wait too, since a tap then is a false start.
+    const early = view.reflex === "wait";
+    this.#open = view.window?.kind === "slap";
+    const open = early || offered(view, "slap").length ? `${view.window?.closes_at} ${early}` : undefined;
     if (open === this.#window) return;
+    if (this.#window) this.#lastUpAt = performance.now();
     this.#window = open;
     this.#button.hidden = !open;
+    this.#button.classList.toggle("not-yet", early);
+    byId("slap-word").textContent = early ? gettext("Wait…") : gettext("Slap!");
     this.#paintedAt = performance.now();
     requestAnimationFrame(() => {
       this.#paintedAt = performance.now();
@@ -33,10 +45,10 @@ export class Slap {
 
   /**
    * @param {Event} event
-   * @returns {boolean} whether there was a 9 to slap
+   * @returns {boolean} whether it was meant as a slap, in time or not
    */
   slap(event) {
-    if (this.#button.hidden) return false;
+    if (this.#button.hidden) return this.#open || performance.now() - this.#lastUpAt < AFTERGLOW_MS;
     this.#button.hidden = true;
     this.onSlap({ do: "slap", ms: Math.max(0, Math.round(event.timeStamp - this.#paintedAt)) });
     return true;

@@ -35,7 +35,8 @@ let showing = null;
  */
 export function showTip(view, events) {
   if (view.seat === null || document.hidden) return;
-  if (view.status !== "playing") return hideTip();
+  // The felt's own line tells how a slap ended, and a tip would hide it.
+  if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return hideTip();
   const key = `tips.${view.players[view.seat].name}`;
   const known = forGood.get(key, /** @type {string[]} */ ([]));
   const happened = (/** @type {string} */ kind) =>

@@ -8,11 +8,11 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
 
-from unosite import environment
+from unosite import address, environment
 from unosite.in_process.worker import worker_and_beat
 from unosite.management.base import SiteCommand
+from unosite.pulse import pulsing
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -29,7 +29,6 @@ class Command(SiteCommand):
         if no_worker and not settings.REDIS_URL:
             raise CommandError("--no-worker needs REDIS_URL: without Redis no other worker can reach this site.")
         listener = listen(host, port)
-        connection.close()  # this thread is about to become the event loop
         config = uvicorn.Config(
             "unosite.asgi:application",
             lifespan="off",
@@ -43,13 +42,14 @@ class Command(SiteCommand):
         config.load()
         # uvicorn raises the signal again once it has stopped; as an interrupt, it lets the worker stop too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), nullcontext() if no_worker else worker_and_beat():
+        with suppress(KeyboardInterrupt), pulsing(), nullcontext() if no_worker else worker_and_beat():
             self.announce(host, listener.getsockname()[1])
             uvicorn.Server(config).run([listener])
 
     def announce(self, host: str, port: int) -> None:
         hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]
         local = [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]
+        address.local_url = local[-1].rstrip("/")
         self.stdout.write(f"UNO is at {' and '.join([settings.SITE_URL] if settings.SITE_URL else local)}")
         self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
         self.stdout.flush()

@@ -23,7 +23,7 @@ class Command(SiteCommand):
 
 
 def find_user(name: str, *, create: bool) -> User:
-    if user := User.objects.filter(username__iexact=name).first():
+    if user := User.named(name):
         return user
     if not create:
         raise CommandError(f"There is no user named {name!r}. Add --create to make one.")

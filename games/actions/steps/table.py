@@ -1,24 +1,31 @@
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
-from functools import partial
+from datetime import datetime, timedelta
+from typing import NamedTuple, cast
 
-from django.db import transaction
-
-from games import pushes, rules
+from games import rules
 from games.formats.moves import logged
 from games.formats.snapshots import Entry, Snapshot
-from games.formats.views import View
+from games.formats.views import Note, NoteKind, View
 from games.models import Game, Move, Player
 from games.reads.access import check_may_watch, seat_of
 from games.reads.views import Views, all_views, view_for
 from games.refusals import Refused
 from games.rules.moves import NO_SEAT
-from games.timing import Clock, Marks
+from games.timing import Clock, Marks, Rest
 from unosite.accounts.models import User
 
 # A view carries this many moves; a page that has missed more asks for the rest.
 RECENT_MOVES = 6
+RECENT_NOTES = 10
+
+
+class Due(NamedTuple):
+    """Something that will happen by itself, unless the table changes first."""
+
+    at: datetime
+    happen: Callable[[], None]
 
 
 class Table:
@@ -27,8 +34,9 @@ class Table:
     def __init__(self, game: Game, now: datetime) -> None:
         self.game = game
         self.now = now
-        self.players = list(game.players.all())
+        self.players = list(game.players.select_related("user"))
         self.snapshot = game.read_snapshot()
+        self.status_before, self.snapshot_before = game.status, self.snapshot
         self.changed = False
         self._views: Views | None = None
 
@@ -41,11 +49,30 @@ class Table:
     def in_play(self) -> bool:
         return self.game.status == Game.Status.PLAYING
 
+    @property
+    def over_days(self) -> bool:
+        return self.game.pace == Game.Pace.DAYS
+
+    @property
+    def on_turn(self) -> Player:
+        return self.players[cast(int, self.dealt.position.turn)]
+
+    @property
+    def people(self) -> list[Player]:
+        """The humans who are still in the game."""
+        return [player for player in self.players if player.user and player.seat not in self.dealt.position.resigned]
+
     def player(self, user: User) -> Player:
         check_may_watch(user, self.game, self.players)
         if player := seat_of(user, self.players):
             return player
         raise Refused("not_seated")
+
+    def check_running(self) -> None:
+        if self.game.is_over:
+            raise Refused("game_over")
+        if self.snapshot is None:
+            raise Refused("not_started")
 
     def touch(self) -> int:
         """Note that the table has changed. Returns the version that the change will have."""
@@ -53,6 +80,12 @@ class Table:
             self.changed = True
             self.game.version += 1
         return self.game.version
+
+    def note(self, kind: NoteKind, name: str = "", other: str = "", seconds: float = 0) -> None:
+        """Tell everyone at the table something that is no move."""
+        after = self.snapshot.moves if self.snapshot else 0
+        note = Note(kind=kind, name=name, other=other, seconds=seconds, version=self.touch(), after=after)
+        self.game.notes = [*self.game.notes, note][-RECENT_NOTES:]
 
     def deal(self) -> None:
         game = self.game
@@ -64,6 +97,7 @@ class Table:
             clock=Clock.at_the_deal(game.limits, self.now),
             marks=Marks(moved=self.touch()),
         )
+        self.set_clock(self.snapshot.clock)
 
     def make(self, move: rules.Move, client_id: str | None = None) -> None:
         """Put a move through the rules, and log it."""
@@ -73,12 +107,8 @@ class Table:
         except rules.Illegal as illegal:
             raise Refused(illegal.code) from None
         entry = Entry(number=before.moves + 1, events=events)
-        self.snapshot = Snapshot(
-            position=position,
-            clock=before.clock.after(move, before.position, position, self.game.limits, self.now),
-            marks=before.marks.after(move, before.position, position, self.touch()),
-            log=(*before.log, entry)[-RECENT_MOVES:],
-        )
+        marks = before.marks.after(move, before.position, position, self.touch())
+        self.snapshot = replace(before, position=position, marks=marks, log=(*before.log, entry)[-RECENT_MOVES:])
         Move.objects.create(
             game=self.game,
             number=entry["number"],
@@ -88,35 +118,28 @@ class Table:
             client_id=client_id,
             at=self.now,
         )
-        if position.winner is not None:
+        if position.winner is None:
+            self.set_clock(before.clock.after(move, before.position, position, self.game.limits, self.now))
+        else:
             self.end(Game.Status.FINISHED)
 
     def set_clock(self, clock: Clock) -> None:
+        """Over days, a turn that has just begun learns when its player rests."""
+        if self.over_days and clock.phase == "turn" and clock.rest is None and (user := self.on_turn.user):
+            rest = Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until)
+            clock = clock.resting(rest, self.now)
         self.snapshot = replace(self.dealt, clock=clock)
         self.touch()
 
+    def give_time(self, seconds: float) -> None:
+        clock = self.dealt.clock
+        self.set_clock(replace(clock, ends_at=clock.later_by(timedelta(seconds=seconds), clock.ends_at)))
+
     def end(self, status: Game.Status) -> None:
         self.game.status, self.game.ended_at = status, self.now
-        self.touch()
-
-    def save(self, deadline: datetime | None) -> None:
-        """Store the change, and announce it once it is committed."""
-        game = self.game
-        if not self.changed and deadline == game.deadline:
-            return
-        if deadline and deadline != game.deadline and deadline < self.now + pushes.WAKE_HORIZON:
-            wake = partial(pushes.wake_worker, game.pk, deadline)
-        else:
-            wake = None
-        game.deadline = deadline
         if self.snapshot:
-            game.snapshot = self.snapshot.to_json()
-            game.turn, game.winner = self.snapshot.position.turn, self.snapshot.position.winner
-        game.save()
-        if self.changed:
-            transaction.on_commit(partial(pushes.push_views, self.views()))
-        if wake:
-            transaction.on_commit(wake)
+            self.snapshot = replace(self.snapshot, pause=None)
+        self.touch()
 
     def views(self) -> Views:
         """Ask only when the change is complete."""
@@ -125,6 +148,4 @@ class Table:
         return self._views
 
     def view(self, user: User) -> View:
-        view = view_for(user, self.views())
-        assert view is not None
-        return view
+        return cast(View, view_for(user, self.views()))

@@ -1,0 +1,59 @@
+"""What the host of a private table may do to its clock, in view of all."""
+
+from datetime import timedelta
+
+from games.actions.lock import locked
+from games.actions.steps import pauses
+from games.actions.steps.table import Table
+from games.formats.views import View
+from games.refusals import Refused
+from games.timing.limits import MOST
+from unosite.accounts.models import User
+
+
+def pause(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        _check_host(table, user)
+        if not table.in_play:
+            raise Refused("paused")
+        pauses.pause(table, "host")
+        table.note("paused", user.username)
+    return table.view(user)
+
+
+def resume(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        _check_host(table, user)
+        if table.dealt.pause is None or table.dealt.pause.by != "host":
+            raise Refused("not_paused")
+        pauses.resume(table)
+        table.note("resumed", user.username)
+    return table.view(user)
+
+
+def give_time(user: User, game_id: int) -> View:
+    """One more turn's worth, for the player on turn."""
+    with locked(game_id) as table:
+        _check_host(table, user)
+        add_a_turn(table)
+        table.note("more_time", user.username, table.on_turn.name, table.game.turn_seconds)
+    return table.view(user)
+
+
+def add_a_turn(table: Table) -> None:
+    if not table.in_play or table.dealt.clock.phase != "turn":
+        raise Refused("no_turn_clock")
+    if table.dealt.clock.left(table.now) > timedelta(seconds=MOST.turn_seconds):
+        raise Refused("enough_time")
+    table.give_time(table.game.turn_seconds)
+
+
+def _check_host(table: Table, user: User) -> None:
+    player = table.player(user)
+    if player.user_id != table.game.host_id:
+        raise Refused("not_host")
+    if table.game.public:
+        raise Refused("private_only")
+    table.check_running()
+    if player not in table.people:
+        raise Refused("resigned")

@@ -1,0 +1,41 @@
+"""Inviting by username. Accepting is joining, in `seating`."""
+
+from functools import partial
+
+from django.db import transaction
+
+from games import pushes
+from games.actions.lock import locked
+from games.actions.seating import check_room, check_waiting
+from games.actions.steps import outbox
+from games.formats.views import View
+from games.models import Notice
+from games.reads.access import seat_of
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+
+def invite(user: User, game_id: int, name: str) -> View:
+    """Anyone at the table may invite, as anyone can pass on its link. Inviting twice tells the guest once."""
+    with locked(game_id) as table:
+        table.player(user)
+        check_waiting(table)
+        check_room(table)
+        guest = User.named(name)
+        if guest is None or not guest.is_active:
+            raise Refused("no_such_user", name=name)
+        if seat_of(guest, table.players):
+            raise Refused("already_seated", name=guest.username)
+        if table.game.invitations.get_or_create(guest=guest, defaults={"sender": user})[1]:
+            table.note("invited", user.username, guest.username)
+            outbox.post(table, Notice.Kind.INVITED, [guest.pk])
+            transaction.on_commit(partial(pushes.push_to_user, guest.pk, game_id, awaited=False))
+    return table.view(user)
+
+
+def decline(user: User, game_id: int) -> None:
+    with locked(game_id) as table:
+        if not table.game.invitations.filter(guest=user).delete()[0]:
+            raise Refused("not_found")
+        outbox.withdraw(table, Notice.Kind.INVITED, user=user)
+        table.note("declined", user.username)

@@ -1,0 +1,50 @@
+"""Stopping a game's clock: on purpose, because everyone is away, or because the site was down."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from games.actions.steps.table import Table
+from games.formats.snapshots import Pause, PausedBy
+from games.models import Game, Outage, Pulse
+
+SHORTEST_OUTAGE = timedelta(minutes=2)
+
+
+def pause(table: Table, by: PausedBy) -> None:
+    abandon_at = table.now + timedelta(seconds=table.game.abandon_seconds) if by == "absence" else None
+    table.snapshot = replace(table.dealt, pause=Pause(by, table.now, abandon_at))
+    table.game.status = Game.Status.PAUSED
+    table.touch()
+
+
+def resume(table: Table) -> None:
+    """The clock goes on with the time that it had left."""
+    snapshot = table.dealt
+    assert snapshot.pause is not None
+    table.snapshot = replace(snapshot, pause=None)
+    table.game.status = Game.Status.PLAYING
+    table.set_clock(snapshot.clock.stopped(snapshot.pause.since, table.now))
+
+
+def credit_outages(table: Table) -> bool:
+    """Give the clock back whatever time the site was down. Says whether there was any."""
+    if table.snapshot is None or table.game.is_over:
+        return False
+    gaps = list(
+        Outage.objects.filter(ended_at__gt=table.dealt.clock.counted_from).values_list("started_at", "ended_at")
+    )
+    # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
+    if silent := Pulse.objects.filter(kind=Pulse.WEB, at__lt=table.now - SHORTEST_OUTAGE).first():
+        gaps.append((silent.at, table.now))
+
+    before = table.dealt
+    for start, end in gaps:
+        snapshot = table.dealt
+        if snapshot.pause is None:
+            table.snapshot = replace(snapshot, clock=snapshot.clock.stopped(start, end))
+        else:
+            table.snapshot = replace(snapshot, pause=snapshot.pause.stopped(start, end))
+    if table.snapshot == before:
+        return False
+    table.touch()
+    return True

@@ -1,0 +1,32 @@
+from typing import Any
+
+from games import pushes
+from games.consumers.base import Frame, UserSocket
+from games.reads import lists
+from unosite.threads import in_thread
+
+
+class MySocket(UserSocket):
+    """Every page has one. It tells which games wait for the user, and its heartbeats make them present."""
+
+    waiting: set[int]
+
+    async def welcome(self) -> None:
+        await self.listen_to(pushes.user_group(self.user.pk))
+        await in_thread(self.user.note_browser, self.language, self.parameter("time_zone"))
+        await self.accept()
+        await self.read_waiting()
+
+    async def receive_frame(self, frame: Any) -> None:
+        if isinstance(frame, dict) and frame.get("type") == "heartbeat":
+            if frame.get("visible") is True:
+                await in_thread(self.user.note_presence)
+            await self.read_waiting()
+
+    async def read_waiting(self) -> None:
+        self.waiting = set(await in_thread(lists.awaiting, self.user))
+        await self.send_frame({"type": "waiting", "games": sorted(self.waiting), "news": False})
+
+    async def game_changed(self, message: Frame) -> None:
+        (self.waiting.add if message["awaited"] else self.waiting.discard)(message["game"])
+        await self.send_frame({"type": "waiting", "games": sorted(self.waiting), "news": True})

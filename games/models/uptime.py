@@ -1,0 +1,26 @@
+from django.db import models
+
+
+class Pulse(models.Model):
+    """When a process of that kind last showed that it was alive."""
+
+    WEB = "web"
+
+    kind = models.CharField(max_length=10, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+class Outage(models.Model):
+    """A time with no web process. Each game gives it back to its own clock, under its own lock."""
+
+    started_at = models.DateTimeField(unique=True)
+    ended_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        ordering = ["started_at"]
+
+    def __str__(self) -> str:
+        return f"{self.started_at} to {self.ended_at}"

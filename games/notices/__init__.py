@@ -1,0 +1,1 @@
+"""Takes notices out of the outbox, and sends them by email and Web Push."""

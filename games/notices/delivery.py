@@ -1,0 +1,86 @@
+"""A notice is leased, sent outside any transaction, and only then deleted: it may come twice, but is never lost."""
+
+import logging
+import threading
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone, translation
+
+from games.models import Notice
+from games.notices import mail, web_push
+from games.timing import Rest
+
+logger = logging.getLogger(__name__)
+
+SENDERS = {Notice.Channel.EMAIL: mail.send, Notice.Channel.PUSH: web_push.send}
+LEASE = timedelta(minutes=5)
+FIRST_RETRY = timedelta(seconds=10)
+LONGEST_RETRY = timedelta(minutes=10)
+
+_delivering = {channel: threading.Lock() for channel in Notice.Channel}
+
+
+def deliver(channel: Notice.Channel) -> None:
+    """A worker gives a channel one thread at most, so a slow server never takes those that deadlines need."""
+    if not _delivering[channel].acquire(blocking=False):
+        return
+    try:
+        while notices := _lease_next(channel):
+            _deliver(notices)
+    finally:
+        _delivering[channel].release()
+
+
+def _lease_next(channel: Notice.Channel) -> list[Notice]:
+    now = timezone.now()
+    free = Notice.objects.filter(Q(leased_until=None) | Q(leased_until__lte=now), channel=channel)
+    if not free.filter(due_at__lte=now).exists():
+        return []  # without taking SQLite's one write lock
+    with transaction.atomic():
+        free = free.select_for_update(skip_locked=True).order_by("due_at", "pk")
+        notices = list(free.filter(due_at__lte=now)[:1])
+        if notices and (channel, notices[0].kind) == (Notice.Channel.EMAIL, Notice.Kind.TURN):
+            notices = list(free.filter(user=notices[0].user_id, kind=Notice.Kind.TURN))
+        _rows(notices).update(leased_until=now + LEASE)
+    return notices
+
+
+def _deliver(notices: list[Notice]) -> None:
+    first, now = notices[0], timezone.now()
+    user = first.user
+    if not user.is_active or str(first) in user.muted or _has_seen_the_end(first):
+        _rows(notices).delete()
+        return
+    if (later := _good_time(first, now)) > now:
+        _rows(notices).update(due_at=later, leased_until=None)
+        return
+    try:
+        with translation.override(user.reading_language), timezone.override(user.time_zone or None):
+            SENDERS[Notice.Channel(first.channel)](user, notices)
+    except Exception as error:
+        logger.warning("A notice (%s) is put off: %r", first, error, exc_info=not isinstance(error, OSError))
+        wait = min(FIRST_RETRY * 2 ** min(first.failures, 10), LONGEST_RETRY)
+        _rows(notices).update(due_at=timezone.now() + wait, leased_until=None, failures=first.failures + 1)
+    else:
+        _rows(notices).delete()
+
+
+def _has_seen_the_end(notice: Notice) -> bool:
+    if notice.kind != Notice.Kind.OVER or notice.game.winner is None:
+        return False
+    seen = notice.game.players.filter(user=notice.user).values_list("seen_move", flat=True).first()
+    return not notice.game.moves.filter(number__gt=seen or 0).exists()
+
+
+def _good_time(notice: Notice, now: datetime) -> datetime:
+    """Not while they are present or asleep, and no turn notice on vacation."""
+    user = notice.user
+    vacation_until = user.vacation_until if notice.kind == Notice.Kind.TURN else None
+    rest = Rest(user.time_zone, user.quiet_from, user.quiet_until, vacation_until)
+    return rest.awake_from(max(now, user.present_until or now))
+
+
+def _rows(notices: list[Notice]) -> QuerySet[Notice]:
+    return Notice.objects.filter(pk__in=[notice.pk for notice in notices])

@@ -1,0 +1,43 @@
+// On every page of a logged-in player: how many games wait for them, and the heartbeat that makes them present.
+
+import { redraw } from "./redraw.js";
+
+const HEARTBEAT_MS = 10_000;
+const RETRY_MS = 3000;
+
+const timeZone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "");
+/** @type {WebSocket} */
+let socket;
+/** @type {string | undefined} */
+let shown;
+
+function connect() {
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/me/?time_zone=${timeZone}`);
+  socket.onopen = heartbeat;
+  socket.onmessage = (message) => show(JSON.parse(message.data));
+  socket.onclose = () => setTimeout(connect, RETRY_MS * (1 + Math.random()));
+}
+
+function heartbeat() {
+  if (socket.readyState === WebSocket.OPEN && !document.hidden) {
+    socket.send(JSON.stringify({ type: "heartbeat", visible: true }));
+  }
+}
+
+/** @param {{ games: number[], news: boolean }} frame */
+function show({ games, news }) {
+  for (const badge of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-waiting]"))) {
+    const count = games.filter((game) => String(game) !== badge.dataset.waiting).length;
+    badge.hidden = !count;
+    badge.querySelector("b")?.replaceChildren(String(count));
+  }
+  navigator.setAppBadge?.(games.length).catch(() => {});
+  const changed = news || (shown !== undefined && shown !== String(games));
+  if (changed && document.getElementById("lobby")) redraw("lobby");
+  shown = String(games);
+  document.body.dataset.site = "online";
+}
+
+connect();
+setInterval(heartbeat, HEARTBEAT_MS);
+document.addEventListener("visibilitychange", heartbeat);

@@ -1,0 +1,59 @@
+import pytest
+
+from games.actions import deadlines, uptime
+from games.models import Game, Move, Outage
+
+pytestmark = pytest.mark.django_db
+
+HANDS = ("red-1 red-2 red-9", "red-3 red-4")
+SIX_HOURS = 6 * 3600
+
+
+def test_after_six_hours_down_nobody_has_timed_out(table, clock, ana):
+    games = [table(*HANDS), table(*HANDS, pace="days", turn_seconds=3600), table(*HANDS, pace="days"), table(*HANDS)]
+    clock.skip(9)
+    ana.play("red-9")
+    clock.skip(1)
+    uptime.pulse()
+    clock.skip(SIX_HOURS)
+    for game_id in games:
+        deadlines.meet_deadline(game_id)  # a worker that outlived the web processes
+
+    assert (uptime.pulse(), uptime.pulse()) == (True, False)
+    deadlines.meet_deadline(games[0])
+    for _ in range(2):
+        uptime.credit_running_games()
+    views = [ana.get(f"/games/{game_id}") for game_id in games]
+    left = [clock.until(view["turn_ends_at"] or view["window"]["closes_at"]) for view in views]
+    assert (left, Move.objects.count(), Outage.objects.count()) == ([20, 3590, 86_390, 3], 1, 1)
+
+
+def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(table, clock, ana, bia):
+    table(*HANDS, cut_seconds=0)
+    uptime.pulse()
+    clock.skip(SIX_HOURS)
+    assert ana.play("red-1")["top"] == "red-1"
+    clock.skip(5)
+    uptime.pulse()
+    uptime.credit_running_games()
+    assert clock.until(bia.view()["turn_ends_at"]) == 30
+
+
+def test_two_minutes_are_no_outage(table, clock, ana):
+    game_id = table(*HANDS)
+    uptime.pulse()
+    clock.skip(120)
+    assert uptime.pulse() is False
+    deadlines.meet_deadline(game_id)
+    assert ana.view()["turn"] == 1
+
+
+def test_a_game_is_not_abandoned_for_time_in_which_nobody_could_return(table, clock, ana):
+    game_id = table("red-1 red-2", "red-3 red-4 red-6 red-8", people=1, cut_seconds=0, abandon_seconds=600)
+    clock.run(70)
+    uptime.pulse()
+    left = clock.until(Game.objects.get().deadline.isoformat())
+    clock.skip(SIX_HOURS)
+    uptime.pulse()
+    deadlines.meet_deadline(game_id)
+    assert (ana.view()["status"], clock.until(Game.objects.get().deadline.isoformat())) == ("paused", left)

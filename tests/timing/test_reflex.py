@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from games.models import Game, Move
+from tests.support.players import cards
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def nine(table, ana):
+    table("red-9 green-1 green-2", "red-1 red-2", "red-3 red-4", pace="days", reflex_slap=True)
+    return ana.play("red-9")
+
+
+@pytest.fixture
+def reveal(clock):
+    """Taps "ready" for a player, and returns their view as the 9 shows."""
+
+    def wait(player):
+        player.post("reflex")
+        clock.run_to(Game.objects.get().deadline.isoformat())
+        return player.view()
+
+    return wait
+
+
+def last_ms():
+    return Move.objects.last().body["ms"]
+
+
+def test_only_a_days_table_can_have_it(ana):
+    assert ana.refusal("/games", reflex_slap=True) == (422, "malformed")
+
+
+def test_a_nine_waits_a_whole_turn_for_everyones_try(nine, clock, bia):
+    assert (nine["window"]["kind"], clock.until(nine["window"]["closes_at"])) == ("reflex", 86_400)
+    assert (nine["reflex"], nine["legal"], bia.refused("slap")) == ("ready", [], "not_ready")
+
+
+def test_the_wait_is_one_to_three_seconds_and_secret(nine, clock, bia):
+    waiting = bia.post("reflex")
+    reveal_at = Game.objects.get().deadline.isoformat()
+    assert 1 <= clock.until(reveal_at) <= 3
+    assert (waiting["reflex"], waiting["legal"], waiting["soon"]) == ("wait", [], [])
+    assert reveal_at[:19] not in json.dumps(waiting)
+    assert bia.refusal("reflex") == (409, "already_tried")
+
+
+def test_the_time_counts_from_the_reveal_and_is_secret_until_all_have_tried(nine, clock, reveal, ana, bia, caio):
+    for player, ms in [(bia, 731), (caio, 412), (ana, 555)]:
+        assert "731" not in json.dumps(player.view()["log"])
+        clock.run(3600)
+        assert reveal(player)["legal"] == [{"do": "slap"}]
+        clock.skip(0.8 if ms > 700 else 0.6)
+        view = player.move("slap", ms=ms)
+    assert (view["log"][-1]["events"][1]["times"], cards(view)) == ([555, 731, 412], [2, 3, 2])
+
+
+def test_a_false_start_or_a_miss_counts_as_the_whole_window(nine, clock, reveal, ana, bia, caio):
+    ana.post("reflex")
+    ana.move("slap", ms=120)
+    assert last_ms() == 10_000
+    seen = reveal(bia)["version"] - 1
+    bia.move("slap", ms=120, seen=seen)
+    assert last_ms() == 10_000
+    reveal(caio)
+    clock.run(10)
+    assert (last_ms(), cards(ana.view())) == (10_000, [2, 2, 3])
+
+
+def test_whoever_never_tries_draws_when_it_closes(nine, clock, reveal, ana, bia):
+    for player in (ana, bia):
+        reveal(player)
+        player.move("slap")
+    clock.run_to(nine["window"]["closes_at"])
+    assert (Move.objects.last().body, cards(ana.view())) == ({"do": "close"}, [2, 2, 3])
+    assert ana.refusal("reflex") == (409, "no_reflex")

@@ -1,0 +1,37 @@
+from typing import cast
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views import i18n
+from django.views.decorators.http import require_POST
+
+from unosite.accounts.forms import SubscriptionForm
+from unosite.accounts.models import Subscription, User
+
+MOST_DEVICES = 10
+
+
+@require_POST
+@login_required
+def subscribe(request: HttpRequest) -> HttpResponse:
+    """A browser belongs to whoever subscribed with it last. Past the limit, the oldest gives way."""
+    user, form = cast(User, request.user), SubscriptionForm(request.POST)
+    if not form.is_valid():
+        return JsonResponse({"message": form.non_field_errors()[0]}, status=422)
+    endpoint = form.cleaned_data.pop("endpoint")
+    Subscription.objects.update_or_create(endpoint=endpoint, defaults={"user": user, **form.cleaned_data})
+    for old in user.subscriptions.order_by("-pk")[MOST_DEVICES:]:
+        old.delete()
+    return JsonResponse({})
+
+
+def set_language(request: HttpRequest) -> HttpResponse:
+    """Django's own view sets a cookie. For a player the choice also goes to their other devices and their mail."""
+    language = request.POST.get("language", "")
+    if request.user.is_authenticated and language in dict(settings.LANGUAGES):
+        User.objects.filter(pk=request.user.pk).update(language=language)
+    response = i18n.set_language(request)
+    if request.user.is_authenticated:
+        response.delete_cookie(settings.LANGUAGE_COOKIE_NAME)
+    return response

@@ -1,0 +1,33 @@
+"""What lets a phone install the site as an app, and show its notifications."""
+
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.templatetags.static import static
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
+
+
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [
+        {"src": static(f"icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png", "purpose": "any maskable"}
+        for size in (192, 512)
+    ]
+    described = {
+        "id": "/",
+        "name": _("UNO the way Brazil plays it"),
+        "short_name": "UNO",
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": "#1d1b26",
+        "theme_color": "#1d1b26",
+        "icons": icons,
+    }
+    return JsonResponse(described, content_type="application/manifest+json")
+
+
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Served from the root, since a service worker only reaches pages below its own address."""
+    return HttpResponse(Path(str(finders.find("js/service-worker.js"))).read_bytes(), content_type="text/javascript")
