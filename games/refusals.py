@@ -1,5 +1,6 @@
 """Every way to be told no: a code for programs, and a sentence for the player."""
 
+import math
 from http import HTTPStatus
 
 from django.utils.translation import gettext_lazy as _
@@ -45,7 +46,7 @@ CLOCK = {
     "too_soon": _("Too soon: they still have a moment to call UNO."),
     "unsent": _("A 7 landed while you were typing, so your message was not sent."),
     "paused": _("The game is paused."),
-    "not_paused": _("The game is not under a pause of yours."),
+    "not_paused": _("The game is not under a pause that you can lift."),
     "no_turn_clock": _("No turn clock is running right now."),
     "enough_time": _("That player already has more than two weeks."),
     "no_reflex": _("There is no reflex slap to try."),
@@ -65,7 +66,21 @@ TABLE = {
     "remove_self": _("To give up your own seat, leave the table."),
     "never_dealt": _("This table was closed before any cards were dealt."),
 }
+MODERATION = {
+    "replaced": _("A moderator has given your seat to a bot."),
+    "cannot_invite": _("You cannot invite %(name)s."),
+    "own_game": _("You sit in a game that this would touch, so another moderator must do it."),
+    "staff_only": _("Only a superuser can do that to staff, and nobody to themselves."),
+    "not_playing": _("Choose a player who is still in the game."),
+    "nothing_to_annul": _("Only a finished game can be annulled, and only once."),
+    "report_closed": _("That report has already been handled."),
+}
 REQUEST = {
+    "too_fast": (HTTPStatus.TOO_MANY_REQUESTS, _("That is too much at once. Try again in %(time)s.")),
+    "banned": (HTTPStatus.FORBIDDEN, _("This account is banned.")),
+    "muted": (HTTPStatus.FORBIDDEN, _("A moderator has muted you %(until)s.")),
+    "blocked": (HTTPStatus.FORBIDDEN, _("You cannot join this table.")),
+    "not_moderator": (HTTPStatus.FORBIDDEN, _("Only a moderator can do that.")),
     "malformed": (HTTPStatus.UNPROCESSABLE_ENTITY, _("That request is malformed. %(cause)s")),
     "not_json": (HTTPStatus.BAD_REQUEST, _("That request is not valid JSON.")),
     "unauthorized": (HTTPStatus.UNAUTHORIZED, _("Send a valid token as “Authorization: Bearer TOKEN”.")),
@@ -78,7 +93,7 @@ REQUEST = {
     "not_found": (HTTPStatus.NOT_FOUND, _("There is no such table, or it is private.")),
     "too_large": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
-REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in (RULES | CLOCK | TABLE).items()}
+REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in (RULES | CLOCK | TABLE | MODERATION).items()}
 
 
 class Refused(Exception):
@@ -92,3 +107,9 @@ class Refused(Exception):
 
     def as_json(self) -> Refusal:
         return {"error": self.code, "message": self.message}
+
+
+class TooFast(Refused):
+    def __init__(self, seconds: int) -> None:
+        super().__init__("too_fast", time=f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} min")
+        self.seconds = seconds

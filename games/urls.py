@@ -6,13 +6,19 @@ from games.consumers.base import UserSocket
 from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
 from games.consumers.table import TableSocket
-from games.views import guide, hosting, lobby, preferences, seating, table
+from games.views import account, guide, hosting, lobby, preferences, protection, seating, table
 
 urlpatterns = [
     path("", lobby.home, name="home"),
     path("history/", lobby.history, name="history"),
     path("settings/", preferences.preferences, name="settings"),
     path("settings/vacation/", preferences.vacation, name="vacation"),
+    path("settings/tokens/", account.tokens, name="tokens"),
+    path("settings/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),
+    path("settings/data.json", account.download, name="download"),
+    path("settings/close/", account.close, name="close_account"),
+    path("block/<int:user_id>/", protection.block, name="block"),
+    path("advisories/<int:advisory_id>/", protection.dismiss_advisory, name="dismiss_advisory"),
     path("u/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
     path("rules/", guide.rules, name="rules"),
     path("cards.svg", guide.cards, name="cards"),
@@ -34,6 +40,8 @@ urlpatterns = [
     path("games/<int:game_id>/pause/", hosting.press, {"button": "pause"}, name="pause"),
     path("games/<int:game_id>/resume/", hosting.press, {"button": "resume"}, name="resume"),
     path("games/<int:game_id>/more-time/", hosting.press, {"button": "more_time"}, name="more_time"),
+    path("games/<int:game_id>/report/", protection.report, name="report"),
+    path("games/<int:game_id>/report/<int:number>/", protection.report, name="report_message"),
     path("api/", include("games.api")),
 ]
 

@@ -15,6 +15,7 @@ from tests.support import rigging
 from tests.support.players import Player
 from tests.support.services import redis_server
 from tests.support.sites import Site
+from unosite.rate_limits import limiter
 
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
@@ -22,6 +23,7 @@ NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 @pytest.fixture(autouse=True)
 def _fresh_cache():
     cache.clear()
+    limiter().storage.reset()
 
 
 @pytest.fixture(scope="session")
@@ -64,6 +66,20 @@ def caio(person):
 @pytest.fixture
 def zeca(person):
     return person("Zeca")
+
+
+@pytest.fixture
+def mod(person):
+    """A member of the ready-made Moderators group. `mod.do` presses a button on an admin page."""
+    mod = person("Mod")
+    rigging.make_moderator("Mod")
+
+    def do(action, page, **fields):
+        fields = {"action": action, "reason": "Because", "hours": 24, **fields}
+        return mod.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text
+
+    mod.do = do
+    return mod
 
 
 class StoppedClock:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from csp.constants import NONE, SELF
 
+from games import bots
 from unosite import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -19,14 +20,16 @@ REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
 EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
 SITE_URL = environment.site_url()
 RATE_LIMITS = environment.switch("UNO_RATE_LIMITS", default=True)
+OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
 DEBUG = environment.switch("UNO_DEBUG", default=False)
 
 INSTALLED_APPS = [
     "unosite",
     "unosite.accounts",
-    "games",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.usersessions",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -35,6 +38,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -91,6 +95,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
+        "img-src": [SELF, "data:"],  # the QR code for two-factor login
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
@@ -117,8 +122,13 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional"  # playing never needs it
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
+ACCOUNT_CHANGE_EMAIL = True  # one address, replaced once the new one is verified
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+USERSESSIONS_ADAPTER = "unosite.accounts.logins.LoginsAdapter"
+MFA_TOTP_ISSUER = "UNO"
+ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
+RESERVED_NAMES = [*bots.NAMES, ANONYMOUS_NAME, "You", "Você"]
 
 # Notices
 
@@ -179,9 +189,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float]
+# Without these, a call to a frozen Redis blocks for over 30 s.
+REDIS_TIMEOUTS: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 2}
 if REDIS_URL:
-    # Without these, a call to a frozen Redis blocks for over 30 s.
-    REDIS_TIMEOUTS: dict[str, float] = {"socket_timeout": 2, "socket_connect_timeout": 2}
     CHANNEL_LAYERS = {
         "default": {
             # Faster than RedisChannelLayer, and its sockets outlive a restart of Redis.

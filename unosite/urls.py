@@ -1,9 +1,14 @@
+from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
-from unosite import health, installing
+from unosite import health, installing, rate_limits
 from unosite.accounts import views as accounts
+
+# The admin's own login form would go round two-factor login, rate limits and bans.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+handler429 = rate_limits.too_many_requests
 
 urlpatterns = [
     path("", include("games.urls")),

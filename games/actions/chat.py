@@ -2,19 +2,25 @@ from django.utils.translation import gettext as _
 
 from games import rules
 from games.actions.lock import locked
+from games.actions.pacing import check_pace
 from games.actions.steps import absence
 from games.actions.steps.table import Table
 from games.formats.requests import SentChat
 from games.formats.views import View
 from games.refusals import Refused
+from unosite import rate_limits
 from unosite.accounts.models import User
+from unosite.accounts.words import until
 
 
 def say(user: User, game_id: int, sent: SentChat) -> View:
+    check_pace(user, rate_limits.CHAT)
     with locked(game_id) as table:
         player = table.player(user)
         messages = table.game.messages
         if sent.id is None or not messages.filter(author=user, client_id=sent.id).exists():
+            if player.user and player.user.is_muted:
+                raise Refused("muted", until=until(player.user.muted_until))
             absence.come_back(table, player)
             talk = _pay_for_talk(table, player.seat, sent.seen)
             messages.create(

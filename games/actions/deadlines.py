@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games import pushes
 from games.actions.lock import locked
-from games.actions.uptime import web_is_silent
+from games.actions.uptime import note_worker, web_is_silent
 from games.models import Game
 
 logger = logging.getLogger(__name__)
@@ -33,6 +33,7 @@ def meet_deadline(game_id: int) -> None:
 
 def sweep() -> None:
     """Wake a worker for every deadline that is overdue or near."""
+    note_worker()
     if web_is_silent():
         return
     near = Game.objects.filter(deadline__lte=timezone.now() + pushes.WAKE_HORIZON).order_by("deadline")

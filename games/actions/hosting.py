@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from games.actions.lock import locked
-from games.actions.steps import pauses
+from games.actions.steps import absence, pauses
 from games.actions.steps.table import Table
 from games.formats.views import View
 from games.refusals import Refused
@@ -16,6 +16,7 @@ def pause(user: User, game_id: int) -> View:
         _check_host(table, user)
         if not table.in_play:
             raise Refused("paused")
+        absence.come_back(table, table.player(user))
         pauses.pause(table, "host")
         table.note("paused", user.username)
     return table.view(user)

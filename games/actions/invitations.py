@@ -6,24 +6,29 @@ from django.db import transaction
 
 from games import pushes
 from games.actions.lock import locked
+from games.actions.pacing import check_pace
 from games.actions.seating import check_room, check_waiting
 from games.actions.steps import outbox
 from games.formats.views import View
 from games.models import Notice
 from games.reads.access import seat_of
 from games.refusals import Refused
+from unosite import rate_limits
 from unosite.accounts.models import User
 
 
 def invite(user: User, game_id: int, name: str) -> View:
     """Anyone at the table may invite, as anyone can pass on its link. Inviting twice tells the guest once."""
+    check_pace(user, rate_limits.INVITATIONS)
     with locked(game_id) as table:
         table.player(user)
         check_waiting(table)
         check_room(table)
         guest = User.named(name)
-        if guest is None or not guest.is_active:
+        if guest is None or not guest.is_active or guest.is_banned:
             raise Refused("no_such_user", name=name)
+        if user.blocked_by.filter(pk=guest.pk).exists():
+            raise Refused("cannot_invite", name=guest.username)
         if seat_of(guest, table.players):
             raise Refused("already_seated", name=guest.username)
         if table.game.invitations.get_or_create(guest=guest, defaults={"sender": user})[1]:

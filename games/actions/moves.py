@@ -2,7 +2,7 @@ from django.utils.translation import gettext as _
 
 from games import rules
 from games.actions.lock import locked
-from games.actions.steps import absence, pauses, reflex
+from games.actions.steps import absence, reflex
 from games.actions.steps.table import Table
 from games.formats.requests import SentMove
 from games.formats.views import View
@@ -20,7 +20,7 @@ def make_move(user: User, game_id: int, sent: SentMove) -> View:
             move = sent.by(player.seat)
             _check_not_stale(table, move, sent.seen)
             table.check_running()
-            if move.do == "resign":
+            if move.do == "resign" and not player.replaced:
                 resign(table, player, sent.id)
             else:
                 absence.note_own_move(table, player)
@@ -41,10 +41,7 @@ def start_reflex(user: User, game_id: int) -> View:
 def resign(table: Table, player: Player, client_id: str | None = None) -> None:
     """It is the one move that a pause allows."""
     table.make(rules.Move("resign", player.seat), client_id)
-    pause = table.dealt.pause
-    nobody_can_resume = pause and (not table.people or (pause.by == "host" and player.user_id == table.game.host_id))
-    if nobody_can_resume:
-        pauses.resume(table)
+    absence.resume_if_nobody_can(table)
     absence.pause_if_all_are_away(table)
 
 

@@ -36,4 +36,4 @@ def _same_table(host: User, table: Table) -> Game:
             **asdict(game.limits),
         }
     )
-    return seating.open_table(host, wanted, [player.level for player in table.players if player.level])
+    return seating.lay_table(host, wanted, [player.level for player in table.players if player.level])

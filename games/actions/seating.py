@@ -9,6 +9,7 @@ from django.utils.crypto import constant_time_compare
 
 from games import bots
 from games.actions.lock import locked
+from games.actions.pacing import check_pace
 from games.actions.steps import outbox
 from games.actions.steps.table import Table
 from games.formats.requests import NewTable
@@ -17,11 +18,17 @@ from games.models import Game, Notice, Player
 from games.reads.access import check_may_watch, seat_of
 from games.refusals import Refused
 from games.rules import MIN_PLAYERS
+from unosite import rate_limits
 from unosite.accounts.models import User
 
 
-@transaction.atomic
 def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = ()) -> Game:
+    check_pace(user, rate_limits.TABLES)
+    return lay_table(user, wanted, with_bots)
+
+
+@transaction.atomic
+def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> Game:
     game = Game.objects.create(
         host=user,
         pace=wanted.pace,
@@ -51,6 +58,8 @@ def join(user: User, game_id: int, invite: str | None = None) -> View:
                 raise Refused("rematch_only")
         if seat_of(user, table.players) is None:
             check_waiting(table)
+            if user.blocked_by.filter(seats__game=table.game).exists():
+                raise Refused("blocked")
             _seat(table, Player(user=user, name=user.username))
     return table.view(user)
 
@@ -63,16 +72,10 @@ def add_bot(user: User, game_id: int, level: bots.Level) -> View:
 
 
 def leave(user: User, game_id: int) -> None:
-    """A host who leaves hands the table to the next person. With nobody left, it is closed."""
     with locked(game_id) as table:
         player = table.player(user)
         check_waiting(table)
-        _unseat(table, player)
-        people = [other.user_id for other in table.players if other.user_id]
-        if not people:
-            table.end(Game.Status.ABANDONED)
-        elif table.game.host_id == user.pk:
-            table.game.host_id = people[0]
+        give_up_seat(table, player)
 
 
 def remove(user: User, game_id: int, player_id: int) -> View:
@@ -84,7 +87,7 @@ def remove(user: User, game_id: int, player_id: int) -> View:
             raise Refused("no_such_seat")
         if player.user_id == user.pk:
             raise Refused("remove_self")
-        _unseat(table, player)
+        give_up_seat(table, player)
     return table.view(user)
 
 
@@ -136,10 +139,16 @@ def _seat_bot(table: Table, level: bots.Level) -> None:
     _seat(table, Player(name=name, bot=level))
 
 
-def _unseat(table: Table, leaver: Player) -> None:
+def give_up_seat(table: Table, leaver: Player) -> None:
+    """A host who goes hands the table to the next person. With nobody left, it is closed."""
     table.players.remove(leaver)
     leaver.delete()
     for player in table.players[leaver.seat :]:
         player.seat -= 1
         player.save(update_fields=["seat"])
     table.touch()
+    people = [player.user_id for player in table.players if player.user_id]
+    if not people:
+        table.end(Game.Status.ABANDONED)
+    elif table.game.host_id not in people:
+        table.game.host_id = people[0]

@@ -28,6 +28,13 @@ def pulse() -> bool:
     return was_down
 
 
+def note_worker() -> None:
+    """For the admin's front page."""
+    now = timezone.now()
+    if not Pulse.objects.filter(kind=Pulse.WORKER, at__gt=now - timedelta(seconds=PULSE_SECONDS)).exists():
+        Pulse.objects.update_or_create(kind=Pulse.WORKER, defaults={"at": now})
+
+
 def web_is_silent() -> bool:
     """While it may turn out to be an outage, workers leave deadlines alone."""
     return Pulse.objects.filter(kind=Pulse.WEB, at__lt=timezone.now() - timedelta(seconds=3 * PULSE_SECONDS)).exists()

@@ -13,7 +13,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from games.formats.shapes import explain
-from games.refusals import Refused
+from games.refusals import Refused, TooFast
 
 
 def answer_with_refusals(api: NinjaAPI) -> None:
@@ -43,7 +43,9 @@ def no_such_route(request: HttpRequest) -> JsonResponse:
 
 def _answer(request: HttpRequest, error: Any) -> JsonResponse:
     refusal = _as_refusal(error)
-    headers = {"WWW-Authenticate": "Bearer"} if refusal.code == "unauthorized" else None
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.code == "unauthorized" else {}
+    if isinstance(refusal, TooFast):
+        headers["Retry-After"] = str(refusal.seconds)
     return JsonResponse(refusal.as_json(), status=refusal.status, headers=headers)
 
 

@@ -13,7 +13,7 @@ PAGE_LENGTH = 20
 
 router = Router(tags=["games"])
 
-REFUSED: dict[Any, Any] = {frozenset({400, 401, 403, 404, 409, 413, 422}): Refusal}
+REFUSED: dict[Any, Any] = {frozenset({400, 401, 403, 404, 409, 413, 422, 429}): Refusal}
 VIEW = {200: View, **REFUSED}
 
 

@@ -1,13 +1,16 @@
 import json
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 
 from unosite.accounts.models import User
+from unosite.accounts.sockets import login_group
 
 Frame = dict[str, Any]
+
+NO_LONGER_WELCOME = 4403
 
 
 class UserSocket(AsyncWebsocketConsumer):
@@ -23,7 +26,28 @@ class UserSocket(AsyncWebsocketConsumer):
     async def connect(self) -> None:
         scope: Any = self.scope
         self.user, self.language, self.groups = scope["user"], scope["language"], []
-        await (self.welcome() if self.user else self.close())
+        if self.user is None:
+            await self.close()
+            return
+        await self.listen_to(login_group(self.user.pk))
+        await self.welcome()
+
+    async def login_changed(self, message: Frame) -> None:
+        await self.check_login()
+
+    async def check_login(self) -> None:
+        """Heartbeats ask too, in case the news was lost."""
+        scope: Any = self.scope
+        user = await scope["identify"]()
+        if user is None:
+            await self.shut_out()
+        self.user = user
+
+    async def shut_out(self) -> NoReturn:
+        """Closes the socket, and ends the consumer there and then."""
+        await self.close(NO_LONGER_WELCOME)
+        await self.websocket_disconnect({"type": "websocket.disconnect", "code": NO_LONGER_WELCOME, "reason": None})
+        raise AssertionError("`websocket_disconnect` raises StopConsumer")
 
     async def welcome(self) -> None:
         await self.close()

@@ -6,6 +6,7 @@ from games.consumers.base import Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
 from games.reads import story
+from unosite.courier import push
 from unosite.threads import in_thread
 
 
@@ -33,10 +34,9 @@ class PageSocket(TableSocket):
     async def heartbeat(self, frame: Frame) -> None:
         self.visible = frame.get("visible") is True
         await super().heartbeat(frame)
-        if self.version:
-            if self.visible:
-                self.seen = self.told
-            await self.note_visit(is_open=True)
+        if self.visible:
+            self.seen = self.told
+        await self.note_visit(is_open=True)
 
     async def send_view(self, view: View) -> None:
         with translation.override(self.language):
@@ -54,7 +54,7 @@ class PageSocket(TableSocket):
             note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=self.seen
         )
         if seats != self.connected:
-            pushes.push(pushes.table_group(self.game_id), {"type": "table.connected", "seats": seats})
+            push(pushes.table_group(self.game_id), {"type": "table.connected", "seats": seats})
 
     async def table_connected(self, message: Frame) -> None:
         if self.version and message["seats"] != self.connected:

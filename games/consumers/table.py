@@ -16,8 +16,6 @@ from games.refusals import Refused
 from unosite.accounts.models import User
 from unosite.threads import in_thread
 
-NO_LONGER_WELCOME = 4403
-
 # By a frame's type, which is also the key of its body.
 ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
     "move": (SentMove, moves.make_move),
@@ -45,8 +43,6 @@ class TableSocket(UserSocket):
             await self.close()
 
     async def receive_frame(self, frame: Any) -> None:
-        if not self.version:
-            return
         match frame:
             case {"type": str(kind)} if kind in ACTIONS:
                 await self.act(kind, frame.get(kind, {}))
@@ -81,10 +77,10 @@ class TableSocket(UserSocket):
 
     async def heartbeat(self, frame: Frame) -> None:
         """Heals a lost push, and lets the page tell a quiet table from a dead line."""
+        await self.check_login()
         if await in_thread(views.version_of, self.game_id) != self.version:
             await self.show(await self.read_view())
-        if self.version:
-            await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
+        await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
 
     async def table_changed(self, message: Frame) -> None:
         if self.version and message["views"]["common"]["version"] > self.version:
@@ -101,9 +97,8 @@ class TableSocket(UserSocket):
 
     async def show(self, view: View | None) -> None:
         if view is None:
-            self.version = 0
-            await self.close(NO_LONGER_WELCOME)
-        elif view["version"] > self.version:
+            await self.shut_out()
+        if view["version"] > self.version:
             self.version = view["version"]
             await self.send_view(view)
 

@@ -11,7 +11,7 @@ from games.formats.shapes import explain
 from games.rules import Event, Position
 from games.timing import Clock, Marks
 
-PausedBy = Literal["absence", "host"]
+PausedBy = Literal["absence", "host", "moderator"]
 
 
 class UnreadableSnapshot(Exception):

@@ -11,7 +11,7 @@ from games.timing import Pace
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
-NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "more_time"]
+NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "more_time", "moderated"]
 
 Soon = TypedDict("Soon", {"move": dict[str, Any], "from": str})
 
@@ -40,6 +40,7 @@ class Note(TypedDict):
     name: str  # who did it
     other: str  # to whom
     seconds: float
+    action: str  # what a moderator did
     version: int
     after: int  # a move's number
 
@@ -104,6 +105,7 @@ class CommonView(Settings, Piles, Clocks):
     seed_hash: str | None
     seed: str | None
     rematch: int | None
+    annulled: bool
 
 
 class OwnView(TypedDict):

@@ -3,9 +3,10 @@
 from games.models.chat import Message
 from games.models.game import Game
 from games.models.invitation import Invitation
+from games.models.moderation import AuditEntry, Report
 from games.models.move import Move
 from games.models.notice import Notice
 from games.models.player import Player
 from games.models.uptime import Outage, Pulse
 
-__all__ = ["Game", "Invitation", "Message", "Move", "Notice", "Outage", "Player", "Pulse"]
+__all__ = ["AuditEntry", "Game", "Invitation", "Message", "Move", "Notice", "Outage", "Player", "Pulse", "Report"]

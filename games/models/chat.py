@@ -17,6 +17,7 @@ class Message(models.Model):
     )
     text = models.CharField(_("text"), max_length=MAX_CHAT_LENGTH)
     talk = models.BooleanField(_("broke the silence"), default=False)
+    hidden = models.BooleanField(_("hidden"), default=False)
     client_id = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # noqa: DJ001 (as on a move)
     at = models.DateTimeField(_("time"))
 

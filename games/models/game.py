@@ -56,6 +56,7 @@ class Game(models.Model):
 
     version = models.PositiveIntegerField(default=0)
     snapshot = models.JSONField(null=True)
+    annulled = models.BooleanField(_("annulled"), default=False)
     notes = models.JSONField(default=list)  # the last few
     # Copied out of the snapshot, for lists.
     awaited = models.JSONField(default=list)  # the seats of the people that it waits for

@@ -27,6 +27,7 @@ class Player(models.Model):
     seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     away = models.BooleanField(_("away"), default=False)
+    replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
     order_cut = models.BooleanField(default=False)
     order_forced = models.BooleanField(default=True)
     order_uno = models.BooleanField(default=True)

@@ -5,6 +5,7 @@ class Pulse(models.Model):
     """When a process of that kind last showed that it was alive."""
 
     WEB = "web"
+    WORKER = "worker"
 
     kind = models.CharField(max_length=10, primary_key=True)
     at = models.DateTimeField()

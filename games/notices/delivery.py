@@ -50,7 +50,7 @@ def _lease_next(channel: Notice.Channel) -> list[Notice]:
 def _deliver(notices: list[Notice]) -> None:
     first, now = notices[0], timezone.now()
     user = first.user
-    if not user.is_active or str(first) in user.muted or _has_seen_the_end(first):
+    if not user.is_active or user.is_banned or str(first) in user.notices_off or _has_seen_the_end(first):
         _rows(notices).delete()
         return
     if (later := _good_time(first, now)) > now:

@@ -28,8 +28,18 @@ def awaiting(user: User) -> list[int]:
     return [pk for pk, awaited, seat in running.values_list("pk", "awaited", "players__seat") if seat in awaited]
 
 
+def open_game_ids(user: User) -> list[int]:
+    """In rising order, which is the order for taking several locks."""
+    games = Game.objects.filter(players__user=user).exclude(status__in=Game.OVER)
+    return list(games.order_by("pk").values_list("pk", flat=True))
+
+
 def invitations(user: User) -> QuerySet[Invitation]:
-    return user.invitations.filter(game__status=Game.Status.WAITING).select_related("game", "sender")
+    return (
+        user.invitations.filter(game__status=Game.Status.WAITING)
+        .exclude(sender__blocked_by=user)
+        .select_related("game", "sender")
+    )
 
 
 def ended_games(user: User) -> QuerySet[Game]:

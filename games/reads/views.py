@@ -32,7 +32,10 @@ class Views(TypedDict):
 def view_for(user: User, views: Views) -> View | None:
     """None when the user may not see this table."""
     own = views["seated"].get(str(user.pk), views["spectator"])
-    return None if own is None else {**views["common"], **own}
+    if own is None:
+        return None
+    chat = [line for line in views["common"]["chat"] if line["name"] not in user.blocked_names]
+    return {**views["common"], **own, "chat": chat}
 
 
 def current_view(user: User, game_id: int) -> View:
@@ -51,13 +54,13 @@ def view_of(user: User, game: Game) -> View:
 
 def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Views:
     return {
-        "common": _common(game, players, snapshot, now),
+        "common": common_view(game, players, snapshot, now),
         "seated": {str(player.user_id): _own(game, snapshot, player, now) for player in players if player.user_id},
         "spectator": _own(game, snapshot, None, now) if game.public else None,
     }
 
 
-def _common(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
+def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
     return {
@@ -68,6 +71,7 @@ def _common(game: Game, players: Sequence[Player], snapshot: Snapshot | None, no
         "host": seats.get(game.host_id or 0),
         "players": [_seat(game, player, sight) for player in players],
         "chat": _chat(game, seats),
+        "annulled": game.annulled,
         "notes": game.notes,
         "seed_hash": seed_hash(game.seed) if game.seed else None,
         "seed": game.seed if game.seed and game.is_over else None,
@@ -98,7 +102,12 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
     own["log"] = [entry_for(seat, entry) for entry in snapshot.log]
     # A move is one way to come back, so a pause for absence still offers them.
-    if not game.is_over and (snapshot.pause is None or snapshot.pause.by == "absence"):
+    if (
+        player
+        and not player.replaced
+        and not game.is_over
+        and (snapshot.pause is None or snapshot.pause.by == "absence")
+    ):
         _offer_moves(own, sight, snapshot.clock, now)
     return own
 
@@ -173,7 +182,7 @@ def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
         "resigned": sight is not None and player.seat in sight.resigned,
         "slapped": sight is not None and player.seat in sight.slapped,
         "away": player.away,
-        "bot": player.level is not None,
+        "bot": player.level is not None or player.replaced,
         "level": player.level,
         "vacation_until": vacation_until.isoformat() if vacation_until else None,
     }
@@ -181,7 +190,7 @@ def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
 
 def _chat(game: Game, seats: dict[int, int]) -> list[ChatLine]:
     # The bound keeps a message that is committed between two reads out of the older version's view.
-    recent = game.messages.filter(number__lte=game.version).order_by("-number")[:RECENT_MESSAGES]
+    recent = game.messages.filter(number__lte=game.version, hidden=False).order_by("-number")[:RECENT_MESSAGES]
     rows = recent.values_list("number", "author_id", "author__username", "text", "at", "talk")
     return [
         ChatLine(number=number, seat=seats.get(author), name=name, text=text, at=at.isoformat(), talk=talk)

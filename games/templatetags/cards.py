@@ -4,11 +4,16 @@ from django.utils.html import format_html
 
 from games.models import Game
 from games.words import options
-from games.words.cards import card_name
+from games.words.cards import COLOR_NAMES, card_name
 
 register = template.Library()
 
 register.filter(options.duration)
+
+
+@register.filter
+def color_name(color: str) -> str:
+    return str(COLOR_NAMES[color])
 
 
 @register.simple_tag

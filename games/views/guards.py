@@ -1,5 +1,6 @@
 from collections.abc import Callable
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
@@ -21,7 +22,7 @@ class PlayerRequest(HttpRequest):
 
 
 def explains_refusals(view: PageView) -> PageView:
-    """A refused button leads back to the table with the reason; a refused page is a 403 or a 404."""
+    """A refused button leads back to the table with the reason; what is forbidden is a 403 or a 404."""
 
     @wraps(view)
     def explaining(request: HttpRequest, **arguments: Any) -> HttpResponse:
@@ -30,17 +31,17 @@ def explains_refusals(view: PageView) -> PageView:
         except Refused as refused:
             if refused.code == "not_found":
                 raise Http404 from None
-            if request.method != "POST":
+            if request.method != "POST" or refused.status == HTTPStatus.FORBIDDEN:
                 raise PermissionDenied(refused.message) from None
             messages.error(request, refused.message)
             if "game_id" in arguments:
                 return redirect("game", arguments["game_id"])
-            return redirect(request.path if arguments else _page_of_the_button(request))
+            return redirect(request.path if arguments else page_of_the_button(request))
 
     return never_cache(explaining)
 
 
-def _page_of_the_button(request: HttpRequest) -> str:
+def page_of_the_button(request: HttpRequest) -> str:
     page = request.headers.get("Referer", "")
     return page if url_has_allowed_host_and_scheme(page, request.get_host()) else "home"
 

@@ -29,7 +29,7 @@ class SettingsForm(PreferencesForm):
             for channel in Notice.Channel:
                 self.fields[f"{channel}.{kind}"] = forms.BooleanField(
                     required=False,
-                    initial=f"{channel}.{kind}" not in self.instance.muted,
+                    initial=f"{channel}.{kind}" not in self.instance.notices_off,
                     widget=forms.CheckboxInput({"aria-label": f"{channel.label}: {kind.label}"}),
                 )
 
@@ -38,8 +38,8 @@ class SettingsForm(PreferencesForm):
 
     def store(self) -> None:
         """Only its own columns: the row also holds the presence and the vacation, which others write."""
-        self.instance.muted = [switch for switch in SWITCHES if not self.cleaned_data[switch]]
-        self.instance.save(update_fields=[*self.Meta.fields, "muted"])
+        self.instance.notices_off = [switch for switch in SWITCHES if not self.cleaned_data[switch]]
+        self.instance.save(update_fields=[*self.Meta.fields, "notices_off"])
 
 
 @for_players
@@ -53,6 +53,7 @@ def preferences(request: PlayerRequest) -> HttpResponse:
         return redirect("settings")
     context = {
         "form": form,
+        "others": request.user.blocked.all(),
         "push_key": push.public_key(),
         "verified": request.user.verified_email(),
         "days_left": request.user.vacation_days_left(),
@@ -80,7 +81,9 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     user = get_object_or_404(User, pk=user_id)
     switch = f"{Notice.Channel.EMAIL}.{kind}"
     # A GET changes nothing, since mail scanners open every link.
-    if request.method == "POST" and switch not in user.muted:
-        user.muted = [*user.muted, switch]
-        user.save(update_fields=["muted"])
-    return render(request, "games/unsubscribe.html", {"kind": Notice.Kind(kind).label, "done": switch in user.muted})
+    if request.method == "POST" and switch not in user.notices_off:
+        user.notices_off = [*user.notices_off, switch]
+        user.save(update_fields=["notices_off"])
+    return render(
+        request, "games/unsubscribe.html", {"kind": Notice.Kind(kind).label, "done": switch in user.notices_off}
+    )

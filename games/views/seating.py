@@ -8,10 +8,12 @@ from django.views.decorators.http import require_POST
 from games.actions import invitations, seating
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
+from games.models import Game
 from games.reads.access import game_by_invite, seat_of
 from games.refusals import Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players
+from unosite.accounts.adapter import note_invitation
 from unosite.accounts.models import User
 from unosite.address import link_to
 
@@ -41,6 +43,8 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
             seating.join(user, game.pk, invite)
         if request.method == "POST" or seat_of(user, game.players.all()):
             return redirect(game)
+    if game.status == Game.Status.WAITING and not user.is_authenticated:
+        note_invitation(request)
     invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
     preview = link_to(request, static("preview.png"))
     return render(request, "games/invitation.html", {"game": game, "invited": invited, "preview": preview})

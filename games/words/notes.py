@@ -14,5 +14,27 @@ SENTENCES: dict[NoteKind, object] = {
 }
 
 
+DEEDS = {
+    "pause": _("%(name)s paused the game."),
+    "resume": _("%(name)s resumed the game."),
+    "more_time": _("%(name)s gave this turn more time."),
+    "time_out": _("%(name)s timed the turn out."),
+    "replace": _("%(name)s replaced %(other)s with a bot."),
+    "remove": _("%(name)s removed %(other)s from the game."),
+    "end": _("%(name)s ended the game without a result."),
+    "annul": _("%(name)s annulled the game."),
+    "hide": _("%(name)s hid a message."),
+    "warn": _("%(name)s warned %(other)s."),
+    "mute": _("%(name)s muted %(other)s."),
+    "ban": _("%(name)s banned %(other)s."),
+    "unwarn": _("%(name)s withdrew the warning to %(other)s."),
+    "unmute": _("%(name)s let %(other)s chat again."),
+    "unban": _("%(name)s lifted the ban on %(other)s."),
+}
+
+
 def tell_note(note: Note) -> str:
+    if note["kind"] == "moderated":
+        who = _("%(name)s, acting as the site’s admin,") % note if note["name"] else _("A moderator")
+        return str(DEEDS[note["action"]]) % {**note, "name": who}
     return str(SENTENCES[note["kind"]]) % {**note, "time": duration(note["seconds"])}

@@ -43,7 +43,14 @@ export class Chat {
     const news = view.chat.filter((message) => message.number > this.#last);
     this.#last = news.at(-1)?.number ?? this.#last;
     this.#version = view.version;
-    appendToFeed(byId("chat-lines"), news.map(drawMessage));
+    // A line that has left the view was hidden by a moderator, or its writer was blocked, or it is old.
+    const kept = new Set(view.chat.map(({ number }) => String(number)));
+    for (const line of byId("chat-lines").querySelectorAll("li"))
+      if (!kept.has(line.dataset.number ?? "")) line.remove();
+    appendToFeed(
+      byId("chat-lines"),
+      news.map((message) => drawMessage(view, message)),
+    );
     const silence = view.silence && view.hand.length > 0;
     if (silence !== this.#silence) {
       this.#silence = silence;
@@ -76,9 +83,20 @@ export class Chat {
   }
 }
 
-/** @param {ChatLine} message */
-function drawMessage({ name, text, talk }) {
+/**
+ * @param {View} view
+ * @param {ChatLine} message
+ */
+function drawMessage(view, { number, seat, name, text, talk }) {
   const line = element("li", "", element("b", "", name), " ", element("bdi", "", text));
   if (talk) line.append(" ", element("span", "badge", gettext("+1 card")));
+  line.dataset.number = String(number);
+  if (seat === null || seat !== view.seat) {
+    const report = element("a", "report", "⚑");
+    report.setAttribute("href", `/games/${view.id}/report/${number}/`);
+    report.setAttribute("target", "_blank");
+    report.setAttribute("aria-label", gettext("Report or block %(name)s", { name }));
+    line.prepend(report);
+  }
   return line;
 }

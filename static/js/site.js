@@ -4,6 +4,7 @@ import { redraw } from "./redraw.js";
 
 const HEARTBEAT_MS = 10_000;
 const RETRY_MS = 3000;
+const NO_LONGER_WELCOME = 4403;
 
 const timeZone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "");
 /** @type {WebSocket} */
@@ -15,7 +16,7 @@ function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/me/?time_zone=${timeZone}`);
   socket.onopen = heartbeat;
   socket.onmessage = (message) => show(JSON.parse(message.data));
-  socket.onclose = () => setTimeout(connect, RETRY_MS * (1 + Math.random()));
+  socket.onclose = ({ code }) => code === NO_LONGER_WELCOME || setTimeout(connect, RETRY_MS * (1 + Math.random()));
 }
 
 function heartbeat() {

@@ -75,7 +75,8 @@ interface View {
   resting_until: string | null;
   paused_by: string | null;
   reflex: "ready" | "wait" | "go" | null;
-  notes: object[];
+  notes: { kind: string; other: string; version: number }[];
+  annulled: boolean;
   pace: "live" | "days";
   turn_seconds: number;
   rules: Record<string, boolean | number>;

@@ -5,7 +5,7 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 from games import pushes
-from games.pushes.courier import courier
+from unosite.courier import courier
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -25,7 +25,8 @@ def test_players_write_and_spectators_read(table, ana, zeca):
     assert zeca.refusal("chat", text="hi") == (403, "not_seated")
 
 
-def test_a_view_has_the_last_thirty_messages_in_order(ana):
+def test_a_view_has_the_last_thirty_messages_in_order(ana, settings):
+    settings.RATE_LIMITS = False
     ana.open_table()
     for number in range(32):
         view = ana.post("chat", text=str(number))

@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.rules import DECK_ORDER
+from tests.support import rigging
 from tests.support.pages import DESKTOP, PHONE
 
 WCAG_22_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
@@ -37,6 +38,9 @@ def test_the_pages_around_the_table(visit, deal, errors, look):
                 f"/games/{waiting['id']}/",
                 "/history/",
                 "/settings/",
+                "/settings/tokens/",
+                "/settings/close/",
+                f"/games/{waiting['id']}/report/",
                 "/accounts/email/",
                 "/nowhere/",
             ],
@@ -47,6 +51,16 @@ def test_the_pages_around_the_table(visit, deal, errors, look):
             page.goto(path)
             check(page)
     errors.remove("Failed to load resource: the server responded with a status of 404 (Not Found)")
+
+
+def test_the_moderators_pages(visit, deal, small_site):
+    ana, _ = deal("red-1 red-2", "red-2 red-3")
+    ana.post("chat", text="oi")
+    small_site.inside(rigging.make_moderator, ana.name)
+    page = visit("/admin/", ana, viewport=DESKTOP, bypass_csp=True)  # axe copies the admin's imported styles inline
+    for path in ("", "games/game/", f"games/game/{ana.game_id}/change/", "games/message/", "accounts/user/"):
+        page.goto(f"/admin/{path}")
+        check(page)
 
 
 @LOOKS

@@ -42,7 +42,7 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     guest.get_by_role("button", name="Take a seat").click()
     expect(host.locator("#seats")).to_contain_text("Beto")
     TablePage(guest).online().say("<i>bora</i>")
-    expect(host.locator("#chat-lines")).to_have_text("Beto <i>bora</i>")
+    expect(host.locator("#chat-lines")).to_contain_text("Beto <i>bora</i>")
     host.get_by_role("button", name="Start the game").click()
 
     tables = [TablePage(host), TablePage(guest)]

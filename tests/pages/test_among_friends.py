@@ -94,7 +94,7 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
     page = ana.browser.post("/settings/", form, follow=True)
     user = page.context["user"]
     assert "Configurações" in page.text
-    assert (user.time_zone, user.quiet_from, len(user.muted), "push.turn" in user.muted) == (
+    assert (user.time_zone, user.quiet_from, len(user.notices_off), "push.turn" in user.notices_off) == (
         "America/Recife",
         23,
         11,

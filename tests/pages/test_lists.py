@@ -31,7 +31,7 @@ def test_history_lists_my_finished_games_with_their_winner(table, ana, bia, zeca
     assert "No finished games yet" in zeca.browser.get("/history/").text
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/", 13), ("/history/", 9)])
+@pytest.mark.parametrize(("path", "queries"), [("/", 14), ("/history/", 10)])
 @pytest.mark.parametrize("games", [1, 4])
 def test_a_list_costs_the_same_however_long(table, ana, bia, caio, django_assert_max_num_queries, path, queries, games):
     for _ in range(games):

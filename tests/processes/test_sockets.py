@@ -1,7 +1,10 @@
 """The socket protocol, on one process with no set-up and across two processes on Redis."""
 
+import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
+
+from tests.support import rigging
 
 HANDS = ("red-1 red-2 wild", "red-3 red-4 wild")
 
@@ -109,3 +112,27 @@ def test_a_heartbeat_heals_a_lost_push_and_finds_that_a_seat_is_gone(small_site)
         hers.send(type="heartbeat")
         with pytest.raises(ConnectionClosed, match="4403"):
             hers.next()
+
+
+def test_a_ban_closes_a_socket_on_another_process_at_once(big_site):
+    ana, bia, mod = big_site.players("Ana", "Bia", "Mod")
+    big_site.table([ana, bia], *HANDS)
+    big_site.inside(rigging.make_moderator, mod.name)
+    with ana.socket() as socket:
+        socket.view()
+        big_site.inside(rigging.ban, ana.name, by=mod.name)
+        with pytest.raises(ConnectionClosed, match="4403"):
+            socket.next("nothing")
+
+
+def test_logging_out_closes_that_logins_sockets_and_no_others(cast):
+    ana, bia, _ = cast
+    cookies, secret = {"sessionid": ana.cookie}, "x" * 32
+    with ana.socket(headers={"Cookie": f"sessionid={ana.cookie}", "Origin": ana.url}) as page, ana.socket() as program:
+        page.view()
+        form = {"csrfmiddlewaretoken": secret}
+        httpx.post(f"{bia.url}/accounts/logout/", data=form, cookies={**cookies, "csrftoken": secret}, trust_env=False)
+        with pytest.raises(ConnectionClosed, match="4403"):
+            page.next()
+        program.send(type="heartbeat")
+        assert program.next("heartbeat")

@@ -15,7 +15,7 @@ def new_account(name):
 
     from unosite.accounts.models import Token, User
 
-    user = User.objects.create_user(name)
+    user = User.objects.create(username=name, password="md5$salt$unknown")  # a real hash would take half a second
     browser = Client()
     browser.force_login(user)
     return name, Token.issue(user), browser.cookies[settings.SESSION_COOKIE_NAME].value
@@ -61,3 +61,19 @@ def verify_email(*names):
         EmailAddress.objects.create(
             user=user, email=f"{user.username.lower()}@example.org", verified=True, primary=True
         )
+
+
+def make_moderator(name):
+    from django.contrib.auth.models import Group
+
+    from unosite.accounts.models import User
+
+    set_user(name, is_staff=True)
+    User.named(name).groups.add(Group.objects.get(name="Moderators"))
+
+
+def ban(name, by):
+    from games.actions.moderation import Action, Deed, moderate
+    from unosite.accounts.models import User
+
+    moderate(Deed(moderator=User.named(by), action=Action.BAN, reason="Spam", player=User.named(name)))

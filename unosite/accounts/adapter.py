@@ -1,21 +1,68 @@
 import logging
+import time
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from unosite.accounts.models import User, validate_username
+from unosite.accounts.sockets import recheck_sockets
+from unosite.accounts.words import until
 
 logger = logging.getLogger(__name__)
 
-LONGEST_USERNAME = 20  # what fits on a seat
+INVITED_AT = "invited_at"
+SECONDS_TO_SIGN_UP = 3600
+
+
+def note_invitation(request: HttpRequest) -> None:
+    """On a family's site, having opened a table's link is what lets a visitor sign up."""
+    if not settings.OPEN_SIGNUP:
+        request.session[INVITED_AT] = time.time()
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "too_many_login_attempts": gettext_lazy("Too many failed logins. Try again in five minutes."),
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return bool(settings.OPEN_SIGNUP or time.time() - request.session.get(INVITED_AT, 0) < SECONDS_TO_SIGN_UP)
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        if len(username) > LONGEST_USERNAME:
-            raise ValidationError(_("Use at most %(most)s characters.") % {"most": LONGEST_USERNAME})
+        username = User.normalize_username(username)
+        validate_username(username)
         return str(super().clean_username(username, shallow))
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        # Before allauth counts failures, so that other spellings of a name earn no more guesses.
+        if named := User.named(credentials.get("username") or ""):
+            credentials["username"] = named.username
+        user: User | None = super().authenticate(request, **credentials)
+        if user and user.is_banned:
+            raise ValidationError(self._ban_message(user))
+        return user
+
+    def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
+        """Every way of logging in passes here, a password reset's too."""
+        return (
+            self.respond_user_inactive(request, user) if user.is_banned else super().pre_login(request, user, **options)
+        )
+
+    def logout(self, request: HttpRequest) -> None:
+        user_id = request.user.pk
+        super().logout(request)
+        if user_id:
+            recheck_sockets(user_id)
+
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        recheck_sockets(user.pk)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
@@ -30,3 +77,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("Cannot send mail through EMAIL_URL: %s", error)
+
+    @staticmethod
+    def _ban_message(user: User) -> str:
+        reason = user.advisories.filter(kind="banned").values_list("reason", flat=True).last() or ""
+        return _("This account is banned %(until)s. %(reason)s") % {"until": until(user.banned_until), "reason": reason}

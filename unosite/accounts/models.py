@@ -1,16 +1,22 @@
 import hashlib
 import secrets
 import zoneinfo
-from datetime import timedelta
-from functools import cache
+from datetime import UTC, datetime, timedelta
+from functools import cache, cached_property
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from unosite.accounts.names import fold, is_reserved
+
+LONGEST_USERNAME = 20  # what fits on a seat
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 PRESENCE = timedelta(seconds=30)
 MOST_QUIET_HOURS = 10
 VACATION_DAYS_A_YEAR = 30
@@ -21,23 +27,64 @@ def time_zones() -> list[str]:
     return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
 
 
+def validate_username(name: str) -> None:
+    """For a new account."""
+    if len(name) > LONGEST_USERNAME:
+        raise ValidationError(_("Use at most %(most)s characters."), params={"most": LONGEST_USERNAME})
+    if "@" in name:
+        raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
+    if is_reserved(name) or User.named(name):
+        raise ValidationError(_("That name is taken. Capitals and accents do not make it another."))
+
+
 class User(AbstractUser):
+    name_key = models.CharField(max_length=400, unique=True, editable=False)  # the username, folded
     language = models.CharField(_("language"), max_length=10, blank=True)  # when blank, the browser chooses
     browser_language = models.CharField(max_length=10, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     quiet_from = models.PositiveSmallIntegerField(_("quiet hours begin"), default=22)
     quiet_until = models.PositiveSmallIntegerField(_("quiet hours end"), default=8)
-    muted = models.JSONField(default=list, blank=True)  # the notices switched off, like "email.turn"
+    notices_off = models.JSONField(default=list, blank=True)  # the notices switched off, like "email.turn"
     present_until = models.DateTimeField(null=True, blank=True)
     vacation_until = models.DateTimeField(null=True, blank=True)
+    blocked = models.ManyToManyField("self", symmetrical=False, related_name="blocked_by", blank=True)
+    muted_until = models.DateTimeField(null=True, blank=True)
+    banned_until = models.DateTimeField(null=True, blank=True)
+    logins_ended_at = models.DateTimeField(null=True, blank=True)
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.name_key = fold(self.username)
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.pk is None and self.username:
+            validate_username(self.username)
+
+    def get_session_auth_hash(self) -> str:
+        """Django ends every session whose hash no longer matches, which is how a ban logs its player out."""
+        ended = self.logins_ended_at.timestamp() if self.logins_ended_at else ""
+        return f"{super().get_session_auth_hash()}{ended}"
 
     @staticmethod
     def named(name: str) -> "User | None":
-        return None if "\0" in name else User.objects.filter(username__iexact=name.strip()).first()
+        return None if "\0" in name else User.objects.filter(name_key=fold(name)).first()
 
     @property
     def reading_language(self) -> str:
         return self.language or self.browser_language or settings.LANGUAGE_CODE
+
+    @property
+    def is_banned(self) -> bool:
+        return self.banned_until is not None and self.banned_until > timezone.now()
+
+    @property
+    def is_muted(self) -> bool:
+        return self.muted_until is not None and self.muted_until > timezone.now()
+
+    @cached_property
+    def blocked_names(self) -> set[str]:
+        return set(self.blocked.values_list("username", flat=True))
 
     @property
     def is_on_vacation(self) -> bool:
@@ -61,6 +108,27 @@ class User(AbstractUser):
             User.objects.filter(pk=self.pk).update(browser_language=language)
         if not self.time_zone and time_zone in time_zones():
             User.objects.filter(pk=self.pk, time_zone="").update(time_zone=time_zone)
+
+
+class Advisory(models.Model):
+    """A word from the moderators, shown on the player's pages until they have read it."""
+
+    class Kind(models.TextChoices):
+        WARNED = "warned", _("A moderator has warned you:")
+        MUTED = "muted", _("A moderator has muted you:")
+        BANNED = "banned", _("A moderator banned you:")
+        ACTED = "acted", _("A moderator has acted on your report. Thank you.")
+        DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
+    kind = models.CharField(max_length=9, choices=Kind)
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()
 
 
 class Vacation(models.Model):
@@ -88,6 +156,7 @@ class Token(models.Model):
     """An API token. Only its hash is stored, so a copy of the database lets nobody in."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(_("created"), auto_now_add=True)
 
@@ -95,15 +164,16 @@ class Token(models.Model):
         return f"{self.user} #{self.pk}"
 
     @classmethod
-    def issue(cls, user: User) -> str:
+    def issue(cls, user: User, name: str = "unosite token") -> str:
         """Returns the secret, which cannot be had again."""
         secret = f"uno_{secrets.token_urlsafe(32)}"
-        cls.objects.create(user=user, digest=_digest(secret))
+        cls.objects.create(user=user, name=name, digest=_digest(secret))
         return secret
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        return User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
+        user = User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
+        return None if user is None or user.is_banned else user
 
 
 def _digest(secret: str) -> str:

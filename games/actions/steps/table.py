@@ -60,13 +60,18 @@ class Table:
     @property
     def people(self) -> list[Player]:
         """The humans who are still in the game."""
-        return [player for player in self.players if player.user and player.seat not in self.dealt.position.resigned]
+        gone = self.dealt.position.resigned
+        return [player for player in self.players if player.user and not player.replaced and player.seat not in gone]
 
     def player(self, user: User) -> Player:
         check_may_watch(user, self.game, self.players)
-        if player := seat_of(user, self.players):
-            return player
-        raise Refused("not_seated")
+        player = seat_of(user, self.players)
+        if player is None:
+            raise Refused("not_seated")
+        # Read under the lock, so a ban holds even for a socket that has not heard of it.
+        if player.user and player.user.is_banned:
+            raise Refused("banned")
+        return player
 
     def check_running(self) -> None:
         if self.game.is_over:
@@ -81,10 +86,12 @@ class Table:
             self.game.version += 1
         return self.game.version
 
-    def note(self, kind: NoteKind, name: str = "", other: str = "", seconds: float = 0) -> None:
+    def note(self, kind: NoteKind, name: str = "", other: str = "", seconds: float = 0, action: str = "") -> None:
         """Tell everyone at the table something that is no move."""
         after = self.snapshot.moves if self.snapshot else 0
-        note = Note(kind=kind, name=name, other=other, seconds=seconds, version=self.touch(), after=after)
+        note = Note(
+            kind=kind, name=name, other=other, seconds=seconds, action=action, version=self.touch(), after=after
+        )
         self.game.notes = [*self.game.notes, note][-RECENT_NOTES:]
 
     def deal(self) -> None:

@@ -34,7 +34,7 @@ export class Absence {
 
     const me = view.players[view.seat];
     const playing = !isOver(view) && !me.resigned;
-    byId("away").hidden = !(playing && me.away);
+    byId("away").hidden = !(playing && me.away && !me.bot);
     byId("reflex").hidden = view.reflex !== "ready" || me.away;
     for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-while]"))) {
       part.hidden = !playing || part.dataset.while !== (view.paused_by ?? "playing");

@@ -3,6 +3,7 @@
 import { Chat } from "../chat.js";
 import { boot, byId } from "../dom.js";
 import { Line } from "../line.js";
+import { redraw } from "../redraw.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { fly } from "./flights.js";
@@ -46,6 +47,10 @@ function onView(view, story, caughtUp) {
   log.show(story, caughtUp);
   show(view, events);
   if (!caughtUp) fly(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
+
+  const me = view.players[view.seat ?? -1]?.name;
+  const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
+  if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
 
   const heard = chat.show(view);
   if (heard.length && !chatIsInSight()) {

@@ -12,17 +12,18 @@ export function showResult(view) {
     byId("resign").hidden = over || view.players[view.seat].resigned;
     setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
   }
+  setText(byId("result-title"), headline(view));
   if (!justEnded) return;
 
   const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner }));
   ranked.sort((a, b) => Number(b.won) - Number(a.won) || Number(a.resigned) - Number(b.resigned) || a.cards - b.cards);
   byId("standings").replaceChildren(...ranked.map(drawStanding));
-  setText(byId("result-title"), headline(view));
   if (!(document.activeElement instanceof HTMLInputElement)) byId("result-title").focus();
 }
 
 /** @param {View} view */
 function headline(view) {
+  if (view.annulled) return gettext("The game was annulled");
   if (view.winner === null) return gettext("The game was abandoned");
   if (view.winner === view.seat) return gettext("You won!");
   return gettext("%(name)s won!", { name: view.players[view.winner].name });

@@ -6,6 +6,7 @@ from django.core.management import CommandError
 from django.db import transaction
 
 from unosite.accounts.models import Token, User
+from unosite.accounts.names import is_reserved
 from unosite.management.base import SiteCommand
 
 
@@ -29,6 +30,8 @@ def find_user(name: str, *, create: bool) -> User:
         raise CommandError(f"There is no user named {name!r}. Add --create to make one.")
     try:
         User._meta.get_field("username").clean(name, None)
+        if is_reserved(name):
+            raise ValidationError("It is reserved.")
     except ValidationError as error:
         raise CommandError(f"{name!r} cannot be a username. {' '.join(error.messages)}") from None
     return User.objects.create_user(name)

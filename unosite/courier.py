@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from channels.layers import get_channel_layer
+
 logger = logging.getLogger(__name__)
 
 Errand = Callable[[], Coroutine[Any, Any, None]]
@@ -50,3 +52,9 @@ class Courier:
 
 
 courier = Courier(room=10_000)
+
+
+def push(group: str, message: dict[str, Any]) -> None:
+    layer = get_channel_layer()
+    assert layer is not None
+    courier.send(lambda: layer.group_send(group, message))

@@ -1,14 +1,12 @@
 """What follows a commit: watchers get their views, and a worker is woken for the next deadline."""
 
 from datetime import datetime, timedelta
-from typing import Any
 
-from channels.layers import get_channel_layer
 from django.conf import settings
 
-from games.pushes.courier import courier
 from games.reads.views import Views
 from unosite.celery import app
+from unosite.courier import courier, push
 
 # Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
 WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
@@ -31,12 +29,6 @@ def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
 
 def push_views(views: Views) -> None:
     push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views})
-
-
-def push(group: str, message: dict[str, Any]) -> None:
-    layer = get_channel_layer()
-    assert layer is not None
-    courier.send(lambda: layer.group_send(group, message))
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:

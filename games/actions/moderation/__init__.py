@@ -1,0 +1,47 @@
+"""What moderators do. Each deed is one transaction with its audit entry, and reaches a game through its lock."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.actions.lock import locked
+from games.actions.moderation import players, tables
+from games.actions.moderation.deeds import Action, Deed, check_not_own_game
+from games.models import AuditEntry, Report
+from games.refusals import Refused
+from unosite.accounts.models import Advisory
+
+__all__ = ["Action", "Deed", "moderate"]
+
+
+@transaction.atomic
+def moderate(deed: Deed) -> None:
+    if not deed.moderator.has_perm("games.moderate"):
+        raise Refused("not_moderator")
+    if deed.report:
+        _close(deed, deed.report)
+    if deed.action in tables.DEEDS:
+        assert deed.game is not None
+        with locked(deed.game.pk) as table:
+            tables.do(deed, table)
+    elif deed.action in players.DEEDS:
+        players.do(deed)
+    AuditEntry.objects.create(
+        at=timezone.now(),
+        moderator_id=deed.moderator.pk,
+        action=deed.action,
+        game_id=deed.game.pk if deed.game else None,
+        player_id=deed.player.pk if deed.player else None,
+        message_id=deed.message.pk if deed.message else None,
+        report_id=deed.report.pk if deed.report else None,
+        until=deed.until if deed.action in (Action.MUTE, Action.BAN) else None,
+        reason=deed.reason,
+    )
+
+
+def _close(deed: Deed, report: Report) -> None:
+    check_not_own_game(deed, report.game.players.all())
+    dismissed = deed.action == Action.DISMISS
+    status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
+    if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status):
+        raise Refused("report_closed")
+    report.reporter.advisories.create(kind=Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED)

@@ -1,0 +1,35 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from games.actions.steps.table import Table
+from games.models import AuditEntry, Game, Message, Player, Report
+from games.reads.access import seat_of
+from games.refusals import Refused
+from unosite.accounts.models import FOR_GOOD, User
+
+Action = AuditEntry.Action
+
+
+@dataclass(frozen=True, kw_only=True)
+class Deed:
+    moderator: User
+    action: Action
+    reason: str
+    game: Game | None = None
+    player: User | None = None
+    message: Message | None = None
+    report: Report | None = None  # which the deed closes
+    until: datetime = FOR_GOOD
+
+
+def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
+    """A superuser is let through, being often a small site's only admin."""
+    if seat_of(deed.moderator, players) and not deed.moderator.is_superuser:
+        raise Refused("own_game")
+
+
+def tell_table(deed: Deed, table: Table) -> None:
+    """A moderator goes unnamed, unless they sit at the table."""
+    name = deed.moderator.username if seat_of(deed.moderator, table.players) else ""
+    table.note("moderated", name, deed.player.username if deed.player else "", action=deed.action)

@@ -1,0 +1,103 @@
+from collections.abc import Callable
+from dataclasses import replace
+
+from games.actions import hosting, moves, seating
+from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
+from games.actions.steps import absence, pauses
+from games.actions.steps.table import Table
+from games.models import Game, Player
+from games.reads.access import seat_of
+from games.refusals import Refused
+
+
+def do(deed: Deed, table: Table) -> None:
+    check_not_own_game(deed, table.players)
+    tell_table(deed, table)
+    DEEDS[deed.action](deed, table)
+
+
+def _pause(deed: Deed, table: Table) -> None:
+    """It takes over any other pause, so that no player can lift it."""
+    table.check_running()
+    if pause := table.dealt.pause:
+        table.snapshot = replace(table.dealt, pause=replace(pause, by="moderator", abandon_at=None))
+    else:
+        pauses.pause(table, "moderator")
+
+
+def _resume(deed: Deed, table: Table) -> None:
+    table.check_running()
+    if table.dealt.pause is None or table.dealt.pause.by == "absence":
+        raise Refused("not_paused")
+    pauses.resume(table)
+    absence.pause_if_all_are_away(table)
+
+
+def _give_time(deed: Deed, table: Table) -> None:
+    table.check_running()
+    hosting.add_a_turn(table)
+
+
+def _time_out(deed: Deed, table: Table) -> None:
+    table.check_running()
+    if not table.in_play:
+        raise Refused("paused")
+    absence.time_out(table)
+
+
+def _replace(deed: Deed, table: Table) -> None:
+    table.check_running()
+    player = _seat(deed, table)
+    if player not in table.people:
+        raise Refused("not_playing")
+    player.replaced = True
+    player.save(update_fields=["replaced"])
+    absence.send_away(table, player)
+
+
+def _remove(deed: Deed, table: Table) -> None:
+    player = _seat(deed, table)
+    if table.game.status == Game.Status.WAITING:
+        seating.give_up_seat(table, player)
+        return
+    table.check_running()
+    if player.seat in table.dealt.position.resigned:
+        raise Refused("not_playing")
+    moves.resign(table, player)
+
+
+def _end(deed: Deed, table: Table) -> None:
+    if table.game.is_over:
+        raise Refused("game_over")
+    table.end(Game.Status.ABANDONED)
+
+
+def _annul(deed: Deed, table: Table) -> None:
+    if table.game.status != Game.Status.FINISHED or table.game.annulled:
+        raise Refused("nothing_to_annul")
+    table.game.annulled = True
+
+
+def _hide(deed: Deed, table: Table) -> None:
+    assert deed.message is not None
+    deed.message.hidden = True
+    deed.message.save(update_fields=["hidden"])
+
+
+def _seat(deed: Deed, table: Table) -> Player:
+    if deed.player and (player := seat_of(deed.player, table.players)):
+        return player
+    raise Refused("not_playing")
+
+
+DEEDS: dict[Action, Callable[[Deed, Table], None]] = {
+    Action.PAUSE: _pause,
+    Action.RESUME: _resume,
+    Action.MORE_TIME: _give_time,
+    Action.TIME_OUT: _time_out,
+    Action.REPLACE: _replace,
+    Action.REMOVE: _remove,
+    Action.END: _end,
+    Action.ANNUL: _annul,
+    Action.HIDE: _hide,
+}

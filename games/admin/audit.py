@@ -1,0 +1,37 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.admin.base import ReadOnly
+from games.models import AuditEntry
+from unosite.accounts.models import User
+
+
+def named_entries() -> QuerySet[AuditEntry]:
+    """Newest first, each with the names of those whose accounts still exist."""
+
+    def name(column: str) -> Subquery:
+        return Subquery(User.objects.filter(pk=OuterRef(column)).values("username"))
+
+    return AuditEntry.objects.annotate(moderator=name("moderator_id"), player=name("player_id")).order_by("-pk")
+
+
+@admin.register(AuditEntry)
+class AuditAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["at", "moderator", "action", "player", "game_id", "reason"]
+    list_filter = ["action"]
+    fields = ["at", "moderator", "action", "player", "until", "reason", "game_id", "message_id", "report_id"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
+        return named_entries()
+
+    @admin.display(description=_("moderator"))
+    def moderator(self, entry: Any) -> str:
+        return str(entry.moderator or f"#{entry.moderator_id}")
+
+    @admin.display(description=_("player"))
+    def player(self, entry: Any) -> str | None:
+        return entry.player or (f"#{entry.player_id}" if entry.player_id else None)

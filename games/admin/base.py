@@ -1,0 +1,115 @@
+"""What the moderators' pages share: nothing can be edited, and one form of buttons does the deeds."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any, cast
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from games.actions.moderation import Action, Deed, moderate
+from games.models.moderation import MAX_REASON_LENGTH
+from games.refusals import Refused
+from unosite.accounts.models import FOR_GOOD, User
+
+LENGTHS = [(1, _("An hour")), (24, _("A day")), (24 * 7, _("A week")), (24 * 30, _("A month")), (0, _("For good"))]
+
+
+class DeedForm(forms.Form):
+    action = forms.ChoiceField()
+    reason = forms.CharField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 2}))
+    hours = forms.TypedChoiceField(label=_("A mute or ban lasts"), choices=LENGTHS, coerce=int, initial=24)
+    player = forms.ModelChoiceField(User.objects.none(), label=_("Player to replace or remove"), required=False)
+
+    def __init__(self, data: Any, actions: Sequence[Action], players: Any = None) -> None:
+        super().__init__(data)
+        self.actions = actions
+        self.fields["action"].choices = [(action.value, action.label) for action in actions]  # type: ignore[attr-defined]
+        if not {Action.MUTE, Action.BAN} & set(actions):
+            del self.fields["hours"]
+        if players is None:
+            del self.fields["player"]
+        else:
+            self.fields["player"].queryset = players  # type: ignore[attr-defined]
+
+    def questions(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name != "action"]
+
+
+class ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ModeratedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    change_form_template = "admin/moderated.html"
+    panel_template: str | None = None
+
+    def deed_form(self, request: HttpRequest, obj: Any, data: Any = None) -> DeedForm:
+        raise NotImplementedError
+
+    def subjects(self, obj: Any, form: DeedForm) -> dict[str, Any]:
+        """The game, player, message and report that a deed on this page is about."""
+        raise NotImplementedError
+
+    def panel(self, obj: Any) -> dict[str, Any]:
+        return {}
+
+    def after_deed(self, request: HttpRequest, obj: Any, deed: Deed) -> HttpResponse:
+        return redirect("../change/")
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter on any column, and `?seed__startswith=` spells out a secret."""
+        return lookup.removesuffix("__exact").removesuffix("__id") in self.list_filter
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        if obj := kwargs.get("obj"):
+            context |= self.panel(obj) | {"panel_template": self.panel_template, "title": str(obj), "subtitle": None}
+            if request.user.has_perm("games.moderate"):
+                context["deed_form"] = self.deed_form(request, obj)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_urls(self) -> list[URLPattern]:
+        name = f"{self.opts.app_label}_{self.opts.model_name}_moderate"
+        view = self.admin_site.admin_view(require_POST(self.moderate_view))
+        return [path("<int:object_id>/moderate/", view, name=name), *super().get_urls()]
+
+    def moderate_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        if not request.user.has_perm("games.moderate"):
+            raise PermissionDenied
+        obj = self.get_object(request, str(object_id))
+        if obj is None:
+            raise Http404
+        form = self.deed_form(request, obj, request.POST)
+        if not form.is_valid():
+            field = next(field for field in form if field.errors)
+            messages.error(request, f"{field.label}: {field.errors[0]}")
+            return redirect("../change/")
+        hours = form.cleaned_data.get("hours")
+        deed = Deed(
+            moderator=cast(User, request.user),
+            action=Action(form.cleaned_data["action"]),
+            reason=form.cleaned_data["reason"],
+            until=timezone.now() + timedelta(hours=hours) if hours else FOR_GOOD,
+            **self.subjects(obj, form),
+        )
+        try:
+            moderate(deed)
+        except Refused as refused:
+            messages.error(request, refused.message)
+            return redirect("../change/")
+        messages.success(request, _("Done: %(action)s.") % {"action": deed.action.label})
+        return self.after_deed(request, obj, deed)

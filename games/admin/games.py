@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.moderation import Action
+from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
+from games.formats.snapshots import UnreadableSnapshot
+from games.models import Game
+from games.reads.timeline import timeline
+from games.reads.views import common_view
+from games.words.notes import tell_note
+from unosite.accounts.models import User
+
+ACTIONS: dict[str, list[Action]] = {
+    Game.Status.WAITING: [Action.REMOVE, Action.END],
+    Game.Status.PLAYING: [Action.PAUSE, Action.MORE_TIME, Action.TIME_OUT, Action.REPLACE, Action.REMOVE, Action.END],
+    Game.Status.PAUSED: [Action.RESUME, Action.PAUSE, Action.REPLACE, Action.REMOVE, Action.END],
+    Game.Status.FINISHED: [Action.ANNUL],
+    Game.Status.ABANDONED: [],
+}
+
+
+@admin.register(Game)
+class GameAdmin(ReadOnly, ModeratedAdmin):
+    list_display = ["__str__", "status", "pace", "public", "names", "created_at"]
+    list_filter = ["status", "pace", "public"]
+    search_fields = ["players__name"]
+    search_help_text = _("Search by player")
+    fields = [
+        ("status", "pace", "public", "annulled"),
+        ("created_at", "started_at", "ended_at"),
+        ("turn_seconds", "slap_seconds", "cut_seconds"),
+    ]
+    panel_template = "admin/game.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        return Game.objects.defer("snapshot").prefetch_related("players")
+
+    @admin.display(description=_("players"))
+    def names(self, game: Game) -> str:
+        return ", ".join(player.name for player in game.players.all())
+
+    def panel(self, obj: Game) -> dict[str, Any]:
+        context = {"game": obj, "timeline": timeline(obj), "notes": [tell_note(note) for note in obj.notes]}
+        players = list(obj.players.select_related("user"))
+        try:
+            view = common_view(obj, players, obj.read_snapshot(), timezone.now())
+        except UnreadableSnapshot:
+            return context
+        return context | {"view": view, "seats": list(zip(players, view["players"], strict=True))}
+
+    def deed_form(self, request: HttpRequest, obj: Game, data: Any = None) -> DeedForm:
+        players = None if obj.is_over else User.objects.filter(seats__game=obj)
+        return DeedForm(data, [] if obj.annulled else ACTIONS[obj.status], players)
+
+    def subjects(self, obj: Game, form: DeedForm) -> dict[str, Any]:
+        about_a_seat = form.cleaned_data["action"] in (Action.REPLACE, Action.REMOVE)
+        return {"game": obj, "player": form.cleaned_data["player"] if about_a_seat else None}

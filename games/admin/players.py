@@ -1,0 +1,84 @@
+from typing import Any
+
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.contrib import admin, messages
+from django.contrib.auth.admin import UserAdmin
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.moderation import Action, Deed
+from games.admin.audit import named_entries
+from games.admin.base import DeedForm, ModeratedAdmin
+from games.admin.messages import ON_A_PLAYER
+from games.reads import lists
+from unosite.accounts import words
+from unosite.accounts.models import Advisory, User
+from unosite.address import link_to
+
+RECENT = 20
+
+
+@admin.register(User)
+class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
+    """Moderators only read it. Whoever may change users also sets passwords and rights here."""
+
+    list_display = ["username", "standing", "is_staff", "date_joined"]
+    list_filter = ["is_staff", "groups"]
+    search_fields = ["username", "name_key"]
+    readonly_fields = ["standing", "date_joined", "last_login"]
+    panel_template = "admin/player.html"
+
+    def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj is None:
+            return self.add_fieldsets
+        shown = [(None, {"fields": ["username", "standing", ("date_joined", "last_login")]})]
+        rights = (_("Password and rights"), {"fields": ["password", "is_active", "is_staff", "is_superuser", "groups"]})
+        return [*shown, rights] if self.has_change_permission(request, obj) else shown
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """A name is copied onto seats, so it stays."""
+        return [*self.readonly_fields, *(["username"] if obj else [])]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Only closing an account also resigns its games and clears its seats."""
+        return False
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        """A moderator who could not open the admin would be none."""
+        super().save_related(request, form, formsets, change)
+        User.objects.filter(pk=form.instance.pk, groups__permissions__codename="moderate").update(is_staff=True)
+
+    @admin.display(description=_("standing"))
+    def standing(self, user: User) -> str:
+        if user.is_banned:
+            return str(_("Banned %(until)s") % {"until": words.until(user.banned_until)})
+        if user.is_muted:
+            return str(_("Muted %(until)s") % {"until": words.until(user.muted_until)})
+        return str(_("Good"))
+
+    def panel(self, obj: User) -> dict[str, Any]:
+        return {
+            "games": lists.games_of(obj).defer("snapshot")[:RECENT],
+            "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
+        }
+
+    def deed_form(self, request: HttpRequest, obj: User, data: Any = None) -> DeedForm:
+        offered = {
+            Action.UNWARN: obj.advisories.filter(kind=Advisory.Kind.WARNED).exists(),
+            Action.UNMUTE: obj.is_muted,
+            Action.UNBAN: obj.is_banned,
+            Action.RESET_LINK: request.user.is_superuser,
+        }
+        return DeedForm(data, [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)])
+
+    def subjects(self, obj: User, form: DeedForm) -> dict[str, Any]:
+        return {"player": obj}
+
+    def after_deed(self, request: HttpRequest, obj: User, deed: Deed) -> HttpResponse:
+        if deed.action == Action.RESET_LINK:
+            keys = {"uidb36": user_pk_to_url_str(obj), "key": default_token_generator.make_token(obj)}
+            link = link_to(request, reverse("account_reset_password_from_key", kwargs=keys))
+            messages.warning(request, _("Pass this on. It works once, within three days: %(link)s") % {"link": link})
+        return super().after_deed(request, obj, deed)

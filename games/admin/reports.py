@@ -1,0 +1,42 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from games.actions.moderation import Action, Deed
+from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
+from games.admin.messages import ON_A_PLAYER
+from games.models import Report
+from games.reads.timeline import timeline
+
+
+@admin.register(Report)
+class ReportAdmin(ReadOnly, ModeratedAdmin):
+    list_display = ["__str__", "status", "player", "reason", "reporter", "created_at"]
+    list_filter = ["status"]
+    list_select_related = ["player", "reporter"]
+    ordering = ["-status", "pk"]  # the open ones first, the oldest on top
+    fields = ["reason", ("player", "message"), ("reporter", "game", "created_at", "status")]
+    panel_template = "admin/timeline.html"
+
+    def panel(self, obj: Report) -> dict[str, Any]:
+        return {
+            "timeline": timeline(obj.game, obj.message.at if obj.message else obj.created_at),
+            "marked": obj.message,
+        }
+
+    def deed_form(self, request: HttpRequest, obj: Report, data: Any = None) -> DeedForm:
+        if obj.status != Report.Status.OPEN:
+            return DeedForm(data, [])
+        on_the_game = [Action.ANNUL] if obj.game.is_over else [Action.PAUSE, Action.END]
+        actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
+        return DeedForm(data, [*actions, Action.DISMISS])
+
+    def subjects(self, obj: Report, form: DeedForm) -> dict[str, Any]:
+        return {"report": obj, "game": obj.game, "player": obj.player, "message": obj.message}
+
+    def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:
+        """On to the next in the queue."""
+        following = Report.objects.filter(status=Report.Status.OPEN).order_by("pk").first()
+        return redirect("admin:games_report_change", following.pk) if following else redirect("admin:index")

@@ -1,0 +1,71 @@
+"""A player's tokens, their data, and the way out."""
+
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.contrib import auth, messages
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from games.actions.closing import close_account
+from games.reads.export import data_of
+from games.views.guards import PlayerRequest, for_players
+from unosite.accounts.models import Token
+from unosite.accounts.sockets import recheck_sockets
+
+MOST_TOKENS = 20
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=60)
+
+
+class ClosingForm(forms.Form):
+    password = forms.CharField(
+        label=gettext_lazy("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+
+@for_players
+def tokens(request: PlayerRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    if form.is_valid():
+        if request.user.tokens.count() < MOST_TOKENS:
+            form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["name"])
+        else:
+            form.add_error(None, _("You have %(most)s tokens. Revoke one first.") % {"most": MOST_TOKENS})
+    return render(request, "games/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()})
+
+
+@require_POST
+@for_players
+def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
+    request.user.tokens.filter(pk=token_id).delete()
+    recheck_sockets(request.user.pk)
+    return redirect("tokens")
+
+
+@for_players
+def download(request: PlayerRequest) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="uno-account.json"'}
+    return JsonResponse(data_of(request.user), headers=headers, json_dumps_params={"ensure_ascii": False})
+
+
+@for_players
+def close(request: PlayerRequest) -> HttpResponse:
+    form = ClosingForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            if not get_adapter().reauthenticate(request.user, form.cleaned_data["password"]):
+                raise ValidationError(_("That is not your password."))
+        except ValidationError as error:
+            form.add_error("password", error)
+        else:
+            close_account(request.user)
+            auth.logout(request)
+            messages.success(request, _("Your account is closed."))
+            return redirect("home")
+    return render(request, "games/close.html", {"form": form})

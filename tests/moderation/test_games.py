@@ -1,0 +1,144 @@
+import pytest
+from django.db import DatabaseError, transaction
+
+from games.actions import deadlines
+from games.models import AuditEntry, Game, Message, Move
+from tests.support.players import cards
+from tests.support.rigging import make_moderator, set_user
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+HANDS = ("red-1 yellow-skip yellow-2", "yellow-reverse yellow-3", "red-3 red-4")
+
+
+@pytest.fixture
+def page(table):
+    return f"games/game/{table(*HANDS, draw='blue-8 blue-4 blue-3', cut_seconds=0, public=False)}"
+
+
+def pk(name):
+    return User.named(name).pk
+
+
+def test_the_front_page_shows_what_needs_attention(page, clock, mod, ana):
+    ana.press("report", reason="Odd")
+    clock.skip(45)
+    front = mod.browser.get("/admin/").text
+    for figure in ("1</b> Open reports", "1</b> Running games", "1</b> Overdue deadlines", "Silent</b>"):
+        assert figure in front
+    deadlines.sweep()
+    assert "Alive</b>" in mod.browser.get("/admin/").text
+
+
+def test_a_game_is_found_by_player_and_no_page_shows_a_secret(page, mod, ana, bia):
+    ana.play("red-1")
+    bia.move("draw")
+    ana.post("chat", text="<script>hi</script>")
+    bia.press(f"report/{Message.objects.get().number}", reason="<b>rude</b>")
+    set_user("Mod", is_superuser=True)
+    assert "Ana, Bia" in mod.browser.get("/admin/games/game/?q=bia&status__exact=playing&pace__exact=live").text
+    assert "Ana, Bia" not in mod.browser.get("/admin/games/game/?q=zeca").text
+
+    game = Game.objects.get()
+    pages = [page, f"games/message/{Message.objects.get().pk}", f"games/report/{game.reports.get().pk}"]
+    for text in (mod.browser.get(f"/admin/{each}/change/").text for each in pages):
+        assert ("Ana played a red 1." in text, "Bia drew 1 card." in text, "&lt;script&gt;hi" in text) == (True,) * 3
+        assert [secret for secret in (game.seed, game.invite, "yellow", "blue", "<b>rude") if secret in text] == []
+
+
+@pytest.mark.parametrize("query", ["game/?seed__startswith=a", "message/?game__seed__gt=a", "report/?game__snapshot=a"])
+def test_a_secret_cannot_be_spelled_out_with_filters(mod, query):
+    assert mod.browser.get(f"/admin/games/{query}").status_code == 400
+
+
+def test_not_even_a_superuser_edits_a_game(page, mod):
+    set_user("Mod", is_superuser=True)
+    for path in (f"{page}/change", f"{page}/delete", "games/game/add"):
+        assert mod.browser.post(f"/admin/{path}/").status_code == 403
+
+
+def test_a_deed_needs_a_reason_tells_the_table_and_is_logged(page, mod, ana):
+    assert "Reason: This field is required." in mod.do("pause", page, reason=" ")
+    assert (ana.view()["status"], AuditEntry.objects.count()) == ("playing", 0)
+    mod.do("pause", page, reason="Looking into a report")
+    assert "A moderator paused the game." in ana.browser.get(f"/games/{ana.game_id}/").text
+    log = mod.browser.get("/admin/games/auditentry/").text
+    assert ("Looking into a report" in log, ">Mod<" in log) == (True, True)
+
+
+def test_a_moderators_pause_outranks_the_hosts_and_keeps_the_time(page, clock, mod, ana):
+    clock.run(10)
+    ana.press("pause")
+    clock.run(100)
+    mod.do("pause", page)
+    assert "not under a pause that you can lift" in ana.press("resume").text
+    clock.run(100)
+    mod.do("resume", page)
+    mod.do("more_time", page)
+    assert clock.until(ana.view()["turn_ends_at"]) == 50
+
+
+def test_timing_out_and_removing_are_moves_in_the_log(page, mod, ana):
+    mod.do("time_out", page)
+    assert "Choose a player" in mod.do("remove", page)
+    mod.do("remove", page, player=pk("Bia"))
+    assert [move.body for move in Move.objects.all()] == [{"seat": 0, "do": "timeout"}, {"seat": 1, "do": "resign"}]
+    assert (cards(ana.view()), AuditEntry.objects.count()) == ([4, 0, 2], 2)
+
+
+def test_a_replaced_player_cannot_take_the_seat_back(page, clock, mod, ana):
+    mod.do("replace", page, player=pk("Ana"))
+    assert ana.refused("play", card="red-1") == ana.refused("resign") == "replaced"
+    view = ana.post("back")
+    assert (view["players"][0]["bot"], view["legal"]) == (True, [])
+    clock.run(2)
+    assert ana.view()["top"] == "red-1"
+
+
+def test_a_game_is_ended_without_a_result(page, mod, ana):
+    mod.do("end", page)
+    assert (ana.view()["status"], ana.view()["winner"]) == ("abandoned", None)
+
+
+def test_a_finished_game_is_annulled(table, mod, ana):
+    page = f"games/game/{table('red-1', 'red-2 red-3')}"
+    assert "Select a valid choice" in mod.do("annul", page)
+    ana.play("red-1")
+    mod.do("annul", page)
+    assert ana.view()["annulled"]
+    assert "You won" not in ana.browser.get("/history/").text
+
+
+def test_a_hidden_message_leaves_the_table(page, mod, ana, bia):
+    version = ana.post("chat", text="rude")["version"]
+    mod.do("hide", f"games/message/{Message.objects.get().pk}")
+    assert (bia.view()["chat"], bia.view()["version"]) == ([], version + 1)
+
+
+def test_a_moderator_cannot_act_on_a_game_they_sit_in(page, ana, bia):
+    make_moderator("Bia")
+    ana.post("chat", text="hi")
+    for action, on in [
+        ("end", page),
+        ("hide", f"games/message/{Message.objects.get().pk}"),
+        ("ban", f"accounts/user/{pk('Ana')}"),
+    ]:
+        answer = bia.browser.post(
+            f"/admin/{on}/moderate/", {"action": action, "reason": "Losing", "hours": 0}, follow=True
+        )
+        assert "another moderator must do it" in answer.text
+    assert (ana.view()["notes"], len(ana.view()["chat"]), AuditEntry.objects.count()) == ([], 1, 0)
+
+
+def test_a_superuser_can_and_the_table_is_told(page, ana, bia):
+    set_user("Bia", is_staff=True, is_superuser=True)
+    bia.browser.post(f"/admin/{page}/moderate/", {"action": "time_out", "reason": "Asleep"})
+    assert "Bia, acting as the site" in ana.browser.get(f"/games/{ana.game_id}/").text
+
+
+@pytest.mark.parametrize("tamper", [lambda log: log.update(reason="Other"), lambda log: log.delete()])
+def test_the_database_refuses_to_change_the_audit_log(page, mod, tamper):
+    mod.do("pause", page)
+    with pytest.raises(DatabaseError, match="audit log cannot be changed"), transaction.atomic():
+        tamper(AuditEntry.objects.all())

@@ -1,0 +1,137 @@
+import re
+
+import pytest
+from django.contrib.auth.models import Group
+from django.test import Client
+
+from games.models import AuditEntry, Report
+from tests.support.rigging import make_moderator, set_user
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+HANDS = ("red-1 red-2 red-3", "red-4 red-6")
+PASSWORD = "tapa no monte"
+DAY = 86_400
+
+
+def page_of(name):
+    return f"accounts/user/{User.named(name).pk}"
+
+
+def log_in(name, password=PASSWORD):
+    return Client().post("/accounts/login/", {"login": name, "password": password}, follow=True).text
+
+
+@pytest.fixture
+def ana_has_a_password(ana):
+    user = User.named("Ana")
+    user.set_password(PASSWORD)
+    user.save()
+    ana.browser.force_login(user)
+
+
+def test_a_warning_shows_until_it_is_read_or_withdrawn(table, mod, ana, bia):
+    table(*HANDS)
+    mod.do("warn", page_of("Ana"), reason="Be kind")
+    assert "Be kind" in ana.browser.get("/").text
+    table_page = bia.browser.get(f"/games/{bia.game_id}/").text
+    assert ("A moderator warned Ana." in table_page, "Be kind" in table_page) == (True, False)
+    mod.do("unwarn", page_of("Ana"))
+    assert "Be kind" not in ana.browser.get("/").text
+    mod.do("warn", page_of("Ana"), reason="Again")
+    assert "Again" not in ana.browser.post(f"/advisories/{User.named('Ana').advisories.get().pk}/", follow=True).text
+
+
+def test_a_mute_stops_chat_but_not_play_until_it_ends_or_is_lifted(table, clock, mod, ana):
+    table(*HANDS, pace="days", turn_seconds=7 * DAY)
+    mod.do("mute", page_of("Ana"), hours=1)
+    assert ana.request("POST", "chat", {"text": "hi"}).json()["message"].endswith("until 2030-03-04 13:00 (UTC).")
+    assert ana.play("red-1")["top"] == "red-1"
+    clock.skip(3600)
+    ana.post("chat", text="hi")
+    mod.do("mute", page_of("Ana"), hours=0)
+    clock.skip(DAY)
+    assert ana.refusal("chat", text="hi") == (403, "muted")
+    mod.do("unmute", page_of("Ana"))
+    assert len(ana.post("chat", text="hi")["chat"]) == 2
+
+
+@pytest.mark.parametrize("ends_by", ["time", "unban"])
+def test_a_ban_ends_logins_and_tokens_for_good_and_seats_a_stand_in(
+    ana_has_a_password, table, clock, mod, ana, bia, ends_by
+):
+    running = table(*HANDS)
+    waiting = ana.open_table(bia)["id"]
+    mod.do("ban", page_of("Ana"), reason="Spam")
+    assert "banned until 2030-03-05 12:00 (UTC). Spam" in log_in("ana")
+    assert bia.get(f"/games/{running}")["players"][0]["away"]
+    assert [seat["name"] for seat in bia.get(f"/games/{waiting}")["players"]] == ["Bia"]
+    if ends_by == "time":
+        clock.skip(DAY)
+    else:
+        mod.do("unban", page_of("Ana"))
+    assert (ana.browser.get("/history/").status_code, ana.request("GET", "/games").status_code) == (302, 401)
+    assert "Hello, Ana!" in log_in("ana")
+
+
+def test_a_moderator_cannot_touch_staff_rights_or_passwords(mod, ana, bia):
+    make_moderator("Bia")
+    assert "Only a superuser can" in mod.do("ban", page_of("Bia"))
+    assert "nobody to themselves" in mod.do("warn", page_of("Mod"))
+    assert "Select a valid choice" in mod.do("reset_link", page_of("Ana"))
+    for path in (f"{page_of('Mod')}/change", f"{page_of('Ana')}/password", "accounts/user/add", "auth/group/add"):
+        assert mod.browser.post(f"/admin/{path}/", {"is_superuser": "on"}).status_code == 403
+    assert not AuditEntry.objects.exists()
+
+
+def test_a_superuser_makes_a_moderator_by_choosing_the_group(mod, ana):
+    set_user("Mod", is_superuser=True)
+    mod.browser.post(f"/admin/{page_of('Ana')}/change/", {"is_active": "on", "groups": Group.objects.get().pk})
+    assert "Open reports" in ana.browser.get("/admin/").text
+
+
+def test_a_superusers_reset_link_works_once_with_no_mail(mod, ana):
+    set_user("Mod", is_superuser=True)
+    [link] = re.findall(
+        r"http://testserver(/accounts/password/reset/key/[\w-]+/)", mod.do("reset_link", page_of("Ana"))
+    )
+    browser = Client()
+    browser.post(browser.get(link).url, {"password1": PASSWORD, "password2": PASSWORD})
+    assert "Hello, Ana!" in log_in("Ana")
+    assert "Bad Token" in Client().get(link, follow=True).text
+
+
+@pytest.mark.parametrize(("action", "heard"), [("mute", "has acted on your report"), ("dismiss", "found nothing")])
+def test_a_report_is_handled_in_one_step_and_the_reporter_hears(table, mod, ana, bia, action, heard):
+    table(*HANDS)
+    number = ana.post("chat", text="rude")["version"]
+    for reason in ("Rude", "Very rude"):
+        bia.press(f"report/{number}", reason=reason)
+    report = Report.objects.get()
+    assert (report.player.username, report.message.text, report.reason) == ("Ana", "rude", "Very rude")
+    assert "0</b> Open reports" in mod.do(action, f"games/report/{report.pk}")
+    assert (heard in bia.browser.get("/").text, User.named("Ana").is_muted) == (True, action == "mute")
+    assert "Select a valid choice" in mod.do("ban", f"games/report/{report.pk}")
+
+
+def test_only_a_player_of_that_game_can_be_named_in_a_report(table, ana, bia):
+    table(*HANDS)
+    assert "errorlist" in ana.press("report", reason="Hm", player=User.named("Zeca").pk).text
+    ana.press("report", reason="Hm", player=User.named("Bia").pk)
+    assert Report.objects.get().player.username == "Bia"
+
+
+def test_a_blocked_player_is_unheard_and_kept_from_my_tables(table, ana, bia, caio):
+    table(*HANDS, "red-8 red-8")
+    block = f"/block/{User.named('Bia').pk}/"
+    ana.browser.post(block)
+    bia.post("chat", text="psst")
+    assert (ana.view()["chat"], len(caio.view()["chat"])) == ([], 1)
+    assert "psst" not in ana.browser.get(f"/games/{ana.game_id}/").text
+    bia.open_table()
+    assert "You cannot invite Ana." in bia.press("invite", name="Ana").text
+    view = caio.open_table(ana)
+    assert bia.refusal(f"/games/{view['id']}/join", invite=view["invite"]) == (403, "blocked")
+    ana.browser.post(block, {"undo": ""})
+    assert bia.post(f"/games/{view['id']}/join")["seat"] == 2

@@ -1,0 +1,54 @@
+import pytest
+from django.test import Client
+
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+
+def test_chat_says_when_to_try_again_and_then_works(clock, ana, bia):
+    ana.open_table(bia)
+    for _ in range(30):
+        ana.post("chat", text="la")
+    clock.skip(20)
+    answer = ana.request("POST", "chat", {"text": "la"})
+    assert (answer.status_code, answer["Retry-After"]) == (429, "40")
+    assert answer.json() == {"error": "too_fast", "message": "That is too much at once. Try again in 40 s."}
+    bia.post("chat", text="mine")
+    clock.skip(41)
+    assert ana.post("chat", text="again")["chat"][-1]["text"] == "again"
+
+
+@pytest.mark.parametrize("on", [True, False])
+def test_new_tables_and_invitations_are_limited_unless_switched_off(ana, bia, settings, on):
+    settings.RATE_LIMITS = on
+    for _ in range(30):
+        ana.open_table()
+    assert ("Try again in 10 min." in ana.browser.post("/games/against-bots/", follow=True).text) == on
+    for _ in range(40):
+        ana.browser.post(f"/games/{ana.game_id}/invite/", {"name": "Bia"})
+    assert ("Try again in 60 min." in ana.press("invite", name="Bia").text) == on
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "allowed"),
+    [("signup", {}, 20), ("login", {}, 30), ("password/reset", {"email": "ana@example.org"}, 5)],
+)
+def test_signing_up_logging_in_and_resetting(clock, path, fields, allowed):
+    browser = Client()
+    answers = [browser.post(f"/accounts/{path}/", fields) for _ in range(allowed + 1)]
+    assert [answer.status_code == 429 for answer in answers] == [False] * allowed + [True]
+    assert "try again in a minute" in answers[-1].text
+    clock.skip(61)
+    assert browser.post(f"/accounts/{path}/", fields).status_code != 429
+
+
+def test_other_spellings_of_a_name_earn_no_more_guesses(client, settings):
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    User.objects.create_user("Ana", password="tapa no monte")
+    for name in ("Ana", "Âna", "Ána", "Aná", "Anã"):
+        client.post("/accounts/login/", {"login": name, "password": "guess"})
+    assert (
+        "Try again in five minutes."
+        in client.post("/accounts/login/", {"login": "Àna", "password": "tapa no monte"}).text
+    )
