@@ -55,10 +55,11 @@ WHO_MAY = {
     **under("accounts/password/reset/", EVERYONE, "", "done/", "key/done/", "key/<uidb36>-<key>/"),
     **under("accounts/", USERS, "email/", "password/change/", "password/set/", "sessions/", "reauthenticate/"),
     **under("accounts/", USERS, "2fa/", "2fa/totp/activate/", "2fa/recovery-codes/generate/"),
+    **under("accounts/", USERS, "reauthenticate/code/", "2fa/reauthenticate/"),
     # Steps of a login that is under way. They send a user home, and anyone else to log in.
     **under("accounts/", USERS, "login/code/confirm/", "reauthenticate/code/confirm/", "2fa/authenticate/"),
     # These need a second factor to be set up.
-    **under("accounts/", NOBODY, "reauthenticate/code/", "2fa/reauthenticate/", "2fa/totp/deactivate/"),
+    **under("accounts/", NOBODY, "2fa/totp/deactivate/"),
     **under("accounts/2fa/recovery-codes/", NOBODY, "", "download/"),
     **under("admin/", MODERATOR, "", "login/", "logout/", "password_change/", "password_change/done/", "jsi18n/"),
     **under("admin/", MODERATOR, "<app_label>/"),
