@@ -32,8 +32,12 @@ def push_views(views: Views) -> None:
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:
-    courier.send(lambda: _queue_wake(game_id, deadline))
+    courier.send(lambda: _queue("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
 
 
-async def _queue_wake(game_id: int, deadline: datetime) -> None:
-    app.send_task("games.meet_deadline", [game_id], eta=deadline + WAKE_MARGIN, retry=False, ignore_result=True)
+def wake_ratings() -> None:
+    courier.send(lambda: _queue("games.enter_ended_games", [], None))
+
+
+async def _queue(task: str, arguments: list[int], eta: datetime | None) -> None:
+    app.send_task(task, arguments, eta=eta, retry=False, ignore_result=True)

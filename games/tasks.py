@@ -1,7 +1,12 @@
+import threading
+
 from games.actions import deadlines
 from games.models import Notice
 from games.notices import delivery
+from games.ratings import entering
 from unosite.celery import app
+
+_entering = threading.Lock()
 
 
 @app.task(name="games.meet_deadline")
@@ -17,3 +22,13 @@ def sweep() -> None:
 @app.task(name="games.deliver")
 def deliver(channel: str) -> None:
     delivery.deliver(Notice.Channel(channel))
+
+
+@app.task(name="games.enter_ended_games")
+def enter_ended_games() -> None:
+    # Waiting for the ratings' lock would only take threads from the deadlines. Beat asks again soon.
+    if _entering.acquire(blocking=False):
+        try:
+            entering.enter_ended_games()
+        finally:
+            _entering.release()

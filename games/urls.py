@@ -6,11 +6,14 @@ from games.consumers.base import UserSocket
 from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
 from games.consumers.table import TableSocket
-from games.views import account, guide, hosting, lobby, preferences, protection, seating, table
+from games.views import account, guide, history, hosting, lobby, preferences, protection, seating, table
 
 urlpatterns = [
     path("", lobby.home, name="home"),
-    path("history/", lobby.history, name="history"),
+    path("history/", history.history, name="history"),
+    path("leaderboard/", history.leaderboard, name="leaderboard"),
+    path("players/<int:user_id>/", history.profile, name="profile"),
+    path("players/<int:user_id>/history/", history.history, name="history_of"),
     path("settings/", preferences.preferences, name="settings"),
     path("settings/vacation/", preferences.vacation, name="vacation"),
     path("settings/tokens/", account.tokens, name="tokens"),
@@ -27,6 +30,7 @@ urlpatterns = [
     path("games/next/", lobby.next_game, name="next_game"),
     path("games/against-bots/", seating.against_bots, name="against_bots"),
     path("games/<int:game_id>/", table.game, name="game"),
+    path("games/<int:game_id>/match/", history.match, name="match"),
     path("games/<int:game_id>/record.json", table.record, name="record"),
     path("games/<int:game_id>/join/", seating.join, name="join"),
     path("games/<int:game_id>/leave/", seating.leave, name="leave"),

@@ -11,6 +11,7 @@ from django.test import Client
 from games.actions import deadlines
 from games.models import Game, Notice
 from games.notices import delivery
+from games.ratings.entering import enter_ended_games
 from tests.support import rigging
 from tests.support.players import Player
 from tests.support.services import redis_server
@@ -92,7 +93,7 @@ class StoppedClock:
         self.machine.shift(seconds)
 
     def run(self, seconds):
-        """Time passes, and a punctual worker meets each deadline and sends each notice."""
+        """Time passes, and a punctual worker meets each deadline, sends each notice and enters each result."""
         end = datetime.now(UTC) + timedelta(seconds=seconds)
         while True:
             game = Game.objects.filter(deadline__lte=end).order_by("deadline").first()
@@ -105,6 +106,7 @@ class StoppedClock:
             if notice:
                 delivery.deliver(notice.channel)
         self._move_to(end)
+        enter_ended_games()
 
     def run_to(self, time):
         self.run(self.until(time))

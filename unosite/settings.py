@@ -33,7 +33,7 @@ INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
+    "django.contrib.humanize",  # for allauth's list of logins
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -175,13 +175,14 @@ else:
 SWEEP_SECONDS = 2
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
+    "ratings": {"task": "games.enter_ended_games", "schedule": 5},
     "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
     "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 6  # email and push take one thread each at most
+CELERY_WORKER_CONCURRENCY = 7  # email, push and ratings take one thread each at most
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -24,7 +24,7 @@ def make_move(user: User, game_id: int, sent: SentMove) -> View:
                 resign(table, player, sent.id)
             else:
                 absence.note_own_move(table, player)
-                table.make(_on_the_clock(table, move, sent.seen), sent.id)
+                table.make(_on_the_clock(table, move, sent.seen), sent.id, own=True)
     return table.view(user)
 
 

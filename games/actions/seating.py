@@ -40,7 +40,7 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> 
         **asdict(wanted.limits()),
     )
     with locked(game.pk) as table:
-        _seat(table, Player(user=user, name=user.username))
+        _seat(table, Player(user=user, person=user.pk, name=user.username))
         for level in with_bots:
             _seat_bot(table, level)
     return table.game
@@ -60,7 +60,7 @@ def join(user: User, game_id: int, invite: str | None = None) -> View:
             check_waiting(table)
             if user.blocked_by.filter(seats__game=table.game).exists():
                 raise Refused("blocked")
-            _seat(table, Player(user=user, name=user.username))
+            _seat(table, Player(user=user, person=user.pk, name=user.username))
     return table.view(user)
 
 

@@ -10,6 +10,9 @@ from pydantic import ValidationError
 from games.formats.records import Record
 from games.formats.shapes import explain
 
+MOST_BYTES = 128 * 1024 * 1024
+DEEPEST_NESTING = 32
+
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined with `cat` keep a byte order mark at each seam
 _SEPARATORS = re.compile(r"[\s\ufeff,:]*")
 _DECODER = json.JSONDecoder()
@@ -20,12 +23,16 @@ class NotARecord(Exception):
         super().__init__(f"line {line}: {cause}")
 
 
-def read_records(data: bytes) -> list[Record]:
-    text = _decode(data)
-    records = [_validate(text, start, value) for start, value in _values(text)]
-    if not records:
+def read_records(data: bytes) -> Iterator[Record]:
+    """One at a time, so that a large file never has all its moves in memory."""
+    if len(data) > MOST_BYTES:
+        raise NotARecord(1, f"the file is over {MOST_BYTES // 1024**2} MB; split it")
+    text, empty = _decode(data), True
+    for start, value in _values(text):
+        empty = False
+        yield _validate(text, start, value)
+    if empty:
         raise NotARecord(1, "the file holds no record")
-    return records
 
 
 def _decode(data: bytes) -> str:
@@ -50,7 +57,7 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
         except json.JSONDecodeError as error:
             raise _not_json(text, start, error) from None
         except RecursionError:
-            raise NotARecord(_line(text, start), "the JSON is nested too deeply") from None
+            raise _too_deep(text, start) from None
         except ValueError:
             raise NotARecord(_line(text, start), "a number has too many digits") from None
         if isinstance(value, list):
@@ -69,7 +76,20 @@ def _not_json(text: str, start: int, error: json.JSONDecodeError) -> NotARecord:
     return NotARecord(line, f"{cause}, in the record that starts on line {first}")
 
 
+def _too_deep(text: str, start: int) -> NotARecord:
+    return NotARecord(_line(text, start), f"the JSON is nested too deeply (over {DEEPEST_NESTING} levels)")
+
+
+def _is_deeper_than(levels: int, value: Any) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    members = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper_than(levels - 1, member) for member in members)
+
+
 def _validate(text: str, start: int, value: Any) -> Record:
+    if _is_deeper_than(DEEPEST_NESTING, value):
+        raise _too_deep(text, start)
     try:
         return Record.model_validate(value)
     except ValidationError as invalid:

@@ -79,7 +79,7 @@ class Record(Shape):
     seed: str = Field("0" * 64, pattern="^[0-9a-fA-F]{64}$")
     dealer: Seat = 0
     position: Layout | None = None
-    moves: list[LoggedMove]
+    moves: list[LoggedMove] = Field(fail_fast=True)
 
     @model_validator(mode="after")
     def _fits_its_players(self) -> Self:

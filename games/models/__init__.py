@@ -7,6 +7,21 @@ from games.models.moderation import AuditEntry, Report
 from games.models.move import Move
 from games.models.notice import Notice
 from games.models.player import Player
+from games.models.results import Result, Rivalry, Standing
 from games.models.uptime import Outage, Pulse
 
-__all__ = ["AuditEntry", "Game", "Invitation", "Message", "Move", "Notice", "Outage", "Player", "Pulse", "Report"]
+__all__ = [
+    "AuditEntry",
+    "Game",
+    "Invitation",
+    "Message",
+    "Move",
+    "Notice",
+    "Outage",
+    "Player",
+    "Pulse",
+    "Report",
+    "Result",
+    "Rivalry",
+    "Standing",
+]

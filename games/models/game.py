@@ -68,6 +68,8 @@ class Game(models.Model):
     created_at = models.DateTimeField(_("opened"))
     started_at = models.DateTimeField(_("started"), null=True)
     ended_at = models.DateTimeField(_("ended"), null=True)
+    to_enter = models.BooleanField(default=False)  # in the ratings, by a worker
+    entered_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name = _("game")
@@ -75,6 +77,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"),
             models.Index(fields=["status", "public", "-id"], name="game_lobby"),
+            models.Index(fields=["ended_at"], condition=Q(to_enter=True), name="game_to_enter"),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(seats__range=(MIN_PLAYERS, MAX_PLAYERS)), name="game_seat_count"),

@@ -22,6 +22,8 @@ class Player(models.Model):
     seat = models.PositiveSmallIntegerField(_("seat"))
     # A game outlives its players' accounts: the others keep their history.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats")
+    person = models.BigIntegerField(null=True)  # the user's id, which the ratings still need once `user` is gone
+    ended = models.BooleanField(default=False)  # the game has, so lists of current games can skip the seat
     name = models.CharField(_("name"), max_length=150)
     bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
     seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
@@ -36,6 +38,7 @@ class Player(models.Model):
         verbose_name = _("player")
         verbose_name_plural = _("players")
         ordering = ["seat"]
+        indexes = [models.Index(fields=["user"], condition=Q(ended=False), name="player_current")]
         constraints = [
             models.UniqueConstraint(fields=["game", "seat"], name="one_player_in_a_seat"),
             models.UniqueConstraint(fields=["game", "user"], name="one_seat_for_a_user"),

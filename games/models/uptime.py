@@ -6,6 +6,7 @@ class Pulse(models.Model):
 
     WEB = "web"
     WORKER = "worker"
+    LEDGER = "ledger"  # its row is also the lock on ratings
 
     kind = models.CharField(max_length=10, primary_key=True)
     at = models.DateTimeField()

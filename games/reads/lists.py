@@ -10,27 +10,27 @@ LOBBY_LENGTH = 30
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 
-def games_of(user: User) -> QuerySet[Game]:
+def games_of(user: User, **seat: bool) -> QuerySet[Game]:
     """Newest first."""
-    mine = Game.objects.filter(players__user=user).annotate(my_seat=F("players__seat"))
+    mine = Game.objects.filter(players__user=user, **seat).annotate(my_seat=F("players__seat"))
     return mine.prefetch_related(with_users()).order_by("-pk")
 
 
 def current_games(user: User) -> list[Game]:
     """Those that wait for the user come first, by time left."""
-    games = games_of(user).exclude(status__in=Game.OVER).defer("snapshot").order_by(*MOST_URGENT)
+    games = games_of(user, players__ended=False).defer("snapshot").order_by(*MOST_URGENT)
     return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
 
 
 def awaiting(user: User) -> list[int]:
     """The ids of the games that wait for the user, by time left."""
-    running = Game.objects.filter(players__user=user, status__in=Game.RUNNING).order_by(*MOST_URGENT)
+    running = Game.objects.filter(players__user=user, players__ended=False).order_by(*MOST_URGENT)
     return [pk for pk, awaited, seat in running.values_list("pk", "awaited", "players__seat") if seat in awaited]
 
 
 def open_game_ids(user: User) -> list[int]:
     """In rising order, which is the order for taking several locks."""
-    games = Game.objects.filter(players__user=user).exclude(status__in=Game.OVER)
+    games = Game.objects.filter(players__user=user, players__ended=False)
     return list(games.order_by("pk").values_list("pk", flat=True))
 
 

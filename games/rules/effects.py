@@ -47,6 +47,8 @@ def _land(draft: Draft, move: Move) -> None:
     }
     if move.color:
         landed["color"] = move.color
+    if move.do == "cut" and position.turn is not None and position.turn != seat:
+        landed["target"] = position.turn
     draft.tell(landed)
 
     if not position.hands[seat]:

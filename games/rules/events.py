@@ -9,7 +9,7 @@ from games.rules.cards import Card, Color
 
 Kind = Literal[
     "played",  # seat, card, count, and color for a black card
-    "cut",  # the same, out of turn
+    "cut",  # the same, and target: whose turn it took
     "drew",  # seat, count, why, and cards
     "passed",  # seat
     "skipped",  # seat

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -7,8 +6,6 @@ from games.reads import lists
 from games.views.guards import PlayerRequest, for_players
 from games.words.options import HOUSE_RULES
 from unosite.accounts.models import User
-
-HISTORY_PAGE_LENGTH = 25
 
 
 @never_cache
@@ -23,12 +20,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "running": lists.games_to_watch(user),
     }
     return render(request, "games/lobby.html", context)
-
-
-@for_players
-def history(request: PlayerRequest) -> HttpResponse:
-    page = Paginator(lists.ended_games(request.user), HISTORY_PAGE_LENGTH).get_page(request.GET.get("page"))
-    return render(request, "games/history.html", {"page": page})
 
 
 @for_players

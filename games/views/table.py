@@ -31,9 +31,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         "view": view,
         "story": story.story_since(view, 0, 0),
         "seen": me.seen_move if me else story.last_move(view),
-        "sprite": reverse("cards"),
-        "cards": {card: card_name(card) for card in DECK_ORDER},
-        "colors": COLOR_NAMES,
+        **card_words(),
         "refusals": {**refusals.RULES, "paused": refusals.CLOCK["paused"]},
         "rules": {name: rule.summary for name, rule in HOUSE_RULES.items()},
     }
@@ -44,3 +42,12 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 def record(request: PlayerRequest, game_id: int) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="uno-{game_id}.json"'}
     return JsonResponse(logs.record_for(request.user, game_id), headers=headers)
+
+
+def card_words() -> dict[str, object]:
+    """What a script needs to draw and name the cards."""
+    return {
+        "sprite": reverse("cards"),
+        "cards": {card: card_name(card) for card in DECK_ORDER},
+        "colors": COLOR_NAMES,
+    }

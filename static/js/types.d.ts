@@ -83,8 +83,20 @@ interface View {
   rematch: number | null;
 }
 
-/** What the page is loaded with. The waiting room has only `view`. */
+/** A position of a replay. */
+interface Frame {
+  table: Pick<View, "top" | "color" | "turn" | "direction" | "owed" | "draw_size" | "silence" | "winner">;
+  hands: string[][];
+  exposed: number[];
+  resigned: number[];
+  slapped: number[];
+  events: GameEvent[];
+  words: string;
+}
+
+/** What a page is loaded with. Each page has only the keys that it needs. */
 interface Boot {
+  frames: Frame[];
   view: View;
   story: Told[];
   seen: number;

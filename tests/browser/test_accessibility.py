@@ -1,24 +1,9 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from games.rules import DECK_ORDER
 from tests.support import rigging
+from tests.support.axe import LOOKS, check
 from tests.support.pages import DESKTOP, PHONE
-
-WCAG_22_AA = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}}
-
-LOOKS = pytest.mark.parametrize(
-    "look",
-    [{"viewport": PHONE, "color_scheme": "light"}, {"viewport": DESKTOP, "color_scheme": "dark"}],
-    ids=["light phone", "dark desktop"],
-)
-
-
-def check(page):
-    violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
-    assert [(page.url, found["id"], node["html"]) for found in violations for node in found["nodes"]] == []
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 
 
 @LOOKS

@@ -7,6 +7,7 @@ from playwright.sync_api import Error as Gone
 from playwright.sync_api import expect
 
 from tests.support.pages import DESKTOP, TablePage
+from tests.support.services import wait_for
 
 LONGEST_GAME_SECONDS = 240
 
@@ -54,8 +55,9 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     winner = json.loads(small_site.command("replay", "-", input=record).stdout)["winner"]
     expect(tables[winner]["result-title"]).to_have_text("You won!")
     expect(tables[1 - winner]["result-title"]).to_have_text(f"{['Antônia', 'Beto'][winner]} won!")
-    tables[winner].page.goto("/history/")
-    expect(tables[winner].page.locator(".games li")).to_contain_text("You won")
+    page = tables[winner].page
+    wait_for(lambda: page.goto("/history/") and page.locator(".outcome").count())
+    expect(page.locator(".outcome")).to_have_text(re.compile(r"Won\s+\+\d+"))
 
 
 def test_a_game_against_bots_is_one_click_after_signing_up(visit):

@@ -52,6 +52,7 @@ def with_position(**keys):
         ("hello", "not valid JSON"),
         ("7", "should be a JSON object"),
         ("[" * 100_000, "nested too deeply"),
+        (changed(note=json.loads("[" * 32 + "]" * 32)), "over 32 levels"),
         ("9" * 5000, "too many digits"),
         (changed(format="uno-record/2"), "format: Input should be 'uno-record/1'"),
         (changed(players=["Alone"]), "players: List should have at least 2"),
@@ -75,7 +76,7 @@ def with_position(**keys):
 )
 def test_a_broken_record_gets_its_line_and_cause(text, cause):
     with pytest.raises(NotARecord, match=r"^line 3: ") as caught:
-        read_records(f"{LINE}\n\n{text}\n".encode())
+        list(read_records(f"{LINE}\n\n{text}\n".encode()))
     assert cause in str(caught.value)
 
 
@@ -83,15 +84,20 @@ def test_in_an_indented_file_the_line_is_the_faulty_values_own():
     text = f"[{INDENTED},\n{INDENTED.replace('blue', 'pink')}]"
     line = next(number for number, text in enumerate(text.splitlines(), 1) if "pink" in text)
     with pytest.raises(NotARecord, match=f"^line {line}: move 1: color"):
-        read_records(text.encode())
+        list(read_records(text.encode()))
 
 
 def test_a_record_cut_short_is_named_by_where_it_starts():
     with pytest.raises(NotARecord, match="starts on line 2"):
-        read_records(f"{LINE}\n{LINE[:-1]}\n{LINE}".encode())
+        list(read_records(f"{LINE}\n{LINE[:-1]}\n{LINE}".encode()))
 
 
 @pytest.mark.parametrize("data", [b"", b" \n", b"[]"])
 def test_an_empty_file_is_no_record(data):
     with pytest.raises(NotARecord, match="holds no record"):
-        read_records(data)
+        list(read_records(data))
+
+
+def test_a_file_past_the_size_limit_is_refused_unread():
+    with pytest.raises(NotARecord, match="over 128 MB"):
+        next(read_records(LINE.encode().ljust(128 * 1024**2 + 1)))

@@ -101,13 +101,14 @@ def test_a_game_is_ended_without_a_result(page, mod, ana):
     assert (ana.view()["status"], ana.view()["winner"]) == ("abandoned", None)
 
 
-def test_a_finished_game_is_annulled(table, mod, ana):
+def test_a_finished_game_is_annulled(table, clock, mod, ana):
     page = f"games/game/{table('red-1', 'red-2 red-3')}"
     assert "Select a valid choice" in mod.do("annul", page)
     ana.play("red-1")
     mod.do("annul", page)
     assert ana.view()["annulled"]
-    assert "You won" not in ana.browser.get("/history/").text
+    clock.run(0)
+    assert "Annulled" in ana.browser.get("/history/").text
 
 
 def test_a_hidden_message_leaves_the_table(page, mod, ana, bia):

@@ -41,10 +41,11 @@ WHO_MAY = {
     **under(
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
+    **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
     **under("games/", USERS, "new/", "next/", "against-bots/"),
     **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/<player_id>/", "start/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
-    **under("games/<game_id>/", PLAYER, "report/", "report/<number>/"),
+    **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/"),
     "games/<game_id>/decline/": NOBODY,  # only a guest who is invited
     **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
     **under("api/v1/games/<id>", PLAYER, "/reflex", "/record"),
@@ -115,10 +116,11 @@ def is_let_in(browser, token, path):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("who", sorted(EVERYONE))
-def test_each_route_lets_in_exactly_those_who_may(table, mod, ana, bia, zeca, who):
-    table("red-1", "red-2 red-3", public=False)
+def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who):
+    zeca.game_id = ana.open_table(bia, public=False)["id"]
+    ana.post("start")
     ana.post("chat", text="gg")
-    ana.play("red-1")
+    bia.move("resign")
     ana.press("report", reason="Hm")
     rigging.ban("Bia", by="Mod")
     game, other = Game.objects.get(), User.named("Caio")

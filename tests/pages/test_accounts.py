@@ -157,6 +157,7 @@ def test_closing_an_account_resigns_and_leaves_an_anonymous_seat(client, clock, 
     view = bia.get(f"/games/{running}")
     assert ([seat["name"] for seat in view["players"]], view["winner"], view["chat"]) == (["Anon", "Bia"], 1, [])
     assert bia.get(f"/games/{waiting}")["host"] == 0
+    clock.run(0)
     assert "Anon, Bia" in bia.browser.get("/history/").text
     call_command("audit")
     call_command("dumpdata", "games", "accounts", stdout=(everything := StringIO()))

@@ -75,7 +75,7 @@ def _end(deed: Deed, table: Table) -> None:
 def _annul(deed: Deed, table: Table) -> None:
     if table.game.status != Game.Status.FINISHED or table.game.annulled:
         raise Refused("nothing_to_annul")
-    table.game.annulled = True
+    table.game.annulled = table.game.to_enter = True
 
 
 def _hide(deed: Deed, table: Table) -> None:

@@ -33,6 +33,8 @@ def _save_change(table: Table) -> None:
     game.save()
     outbox.follow_change(table)
     transaction.on_commit(partial(pushes.push_views, table.views()))
+    if game.to_enter:
+        transaction.on_commit(pushes.wake_ratings)
 
     in_a_new_state = game.status != table.status_before or game.status == Game.Status.WAITING
     for player in table.players:

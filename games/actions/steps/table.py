@@ -106,7 +106,7 @@ class Table:
         )
         self.set_clock(self.snapshot.clock)
 
-    def make(self, move: rules.Move, client_id: str | None = None) -> None:
+    def make(self, move: rules.Move, client_id: str | None = None, *, own: bool = False) -> None:
         """Put a move through the rules, and log it."""
         before = self.dealt
         try:
@@ -122,6 +122,7 @@ class Table:
             seat=None if move.seat == NO_SEAT else move.seat,
             body=logged(move),
             events=events,
+            own=own,
             client_id=client_id,
             at=self.now,
         )
@@ -144,8 +145,10 @@ class Table:
 
     def end(self, status: Game.Status) -> None:
         self.game.status, self.game.ended_at = status, self.now
+        self.game.players.update(ended=True)
         if self.snapshot:
             self.snapshot = replace(self.snapshot, pause=None)
+            self.game.to_enter = True
         self.touch()
 
     def views(self) -> Views:

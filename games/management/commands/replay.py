@@ -1,12 +1,13 @@
 import json
 import sys
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.formats.record_files import NotARecord, read_records
+from games.formats.record_files import MOST_BYTES, NotARecord, read_records
 
 A_MOVE_WAS_REFUSED = 1
 NOT_A_RECORD = 2
@@ -22,15 +23,16 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         name = "standard input" if file == "-" else file
         try:
-            records = read_records(sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes())
+            with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
+                # All before any is printed, so that a broken file gives no half answer.
+                replays = [record.replay() for record in read_records(stream.read(MOST_BYTES + 1))]
         except OSError as error:
             raise CommandError(f"Cannot read {name}: {error.strerror}.", returncode=NOT_A_RECORD) from None
         except NotARecord as error:
             raise CommandError(f"{name}, {error}", returncode=NOT_A_RECORD) from None
 
         refused = False
-        for number, record in enumerate(records, 1):
-            replay = record.replay()
+        for number, replay in enumerate(replays, 1):
             self.stdout.write(json.dumps(replay.summary()))
             if replay.refused:
                 refused = True

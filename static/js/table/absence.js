@@ -63,8 +63,3 @@ function standstill(view) {
   }
   return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: when.format(new Date(view.resting_until)) });
 }
-
-/** @param {string} time */
-export function shortDate(time) {
-  return new Date(time).toLocaleDateString(document.documentElement.lang, { day: "numeric", month: "numeric" });
-}

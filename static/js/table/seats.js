@@ -2,11 +2,11 @@
 
 import { boot, byId, element, picture, setText } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
-import { shortDate } from "./absence.js";
 import { msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
 const seconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
+const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
 
 export class Seats {
   /** @type {number[]} */
@@ -17,8 +17,9 @@ export class Seats {
   #graceTimer = 0;
   #view = boot.view;
 
-  /** @param {(move: Move) => void} onCatch */
+  /** @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected */
   constructor(onCatch) {
+    this.live = onCatch !== null;
     this.seats = this.#view.players.map((player, seat) => drawSeat(player, seat, onCatch));
     const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
     short.addEventListener("change", () => this.#arrange(short.matches));
@@ -52,14 +53,19 @@ export class Seats {
     if (Number.isFinite(next)) this.#graceTimer = setTimeout(() => this.show(this.#view, []), next + 1);
   }
 
+  forgetSlap() {
+    clearTimeout(this.#slapTimer);
+    this.#lastSlap = null;
+  }
+
   /** @param {GameEvent} event */
   #noteSlap(event) {
-    if (event.kind === "slap_opened") this.#lastSlap = null;
+    if (event.kind === "slap_opened") this.forgetSlap();
     if (event.kind !== "slap_lost") return;
     this.#lastSlap = event;
-    clearTimeout(this.#slapTimer);
+    if (!this.live) return;
     this.#slapTimer = setTimeout(() => {
-      this.#lastSlap = null;
+      this.forgetSlap();
       this.show(this.#view, []);
     }, SLAP_TIMES_MS);
   }
@@ -81,7 +87,7 @@ export class Seats {
 
     const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
     if (player.bot) words.push(gettext("bot"));
-    else words.push(connected ? gettext("connected") : gettext("not connected"));
+    else if (this.live) words.push(connected ? gettext("connected") : gettext("not connected"));
     if (onTurn) words.push(gettext("on turn"));
     setText(status, words.join(", "));
 
@@ -106,7 +112,7 @@ export class Seats {
       return `${this.#lastSlap.lot ? gettext("By lot") : time} +1`;
     }
     if (player.away) return gettext("Away");
-    if (player.vacation_until) return gettext("Back %(date)s", { date: shortDate(player.vacation_until) });
+    if (player.vacation_until) return gettext("Back %(date)s", { date: day.format(new Date(player.vacation_until)) });
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
   }
 
@@ -125,7 +131,7 @@ export class Seats {
 /**
  * @param {Player} player
  * @param {number} seat
- * @param {(move: Move) => void} onCatch
+ * @param {((move: Move) => void) | null} onCatch
  */
 function drawSeat(player, seat, onCatch) {
   const face = player.bot ? picture("icon", "#icon-bot") : [...player.name][0].toUpperCase();
@@ -135,14 +141,14 @@ function drawSeat(player, seat, onCatch) {
   const flag = element("span", "flag");
   const status = element("span", "unseen");
   const catcher = element("button", "catch", gettext("Catch!"));
-  const name = element("span", "name", seat === boot.view.seat ? gettext("You") : player.name);
+  const name = element("span", "name", onCatch && seat === boot.view.seat ? gettext("You") : player.name);
   const root = element("div", "seat", avatar, name, status, flag, catcher);
-  dot.hidden = player.bot;
+  dot.hidden = player.bot || !onCatch;
   name.title = player.name;
   avatar.setAttribute("aria-hidden", "true");
   root.dataset.seat = String(seat);
   root.style.setProperty("--seat", String(seat));
   catcher.setAttribute("aria-label", `${gettext("Catch!")} ${player.name}`);
-  catcher.addEventListener("click", () => onCatch({ do: "catch", target: seat }));
+  catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
   return { root, avatar, count, dot, flag, status, catcher };
 }

@@ -1,0 +1,74 @@
+"""History, profiles and the leaderboard. Each read walks an index for one page, however many games there are."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.utils import timezone
+
+from games.models import Game, Result, Rivalry, Standing
+from unosite.accounts.models import User
+
+PAGE_LENGTH = 20
+CHART_LENGTH = 100
+LEADERBOARD_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Search:
+    opponent: User | None = None
+    outcome: str = ""
+    pace: str = ""
+    since: date | None = None
+    until: date | None = None
+    before: int | None = None  # a result's id, for paging
+
+
+def matches(viewer: User, player: User, search: Search, length: int = PAGE_LENGTH) -> tuple[list[Result], int | None]:
+    """A page of the player's results, newest first, and the `before` of the next page."""
+    found = Result.objects.filter(_conditions(search), user=player)
+    if viewer != player:
+        found = found.filter(Q(game__public=True) | _played_in_it(viewer))
+    games = Prefetch("game", Game.objects.defer("snapshot").prefetch_related("players"))
+    page = list(found.order_by("-pk").prefetch_related(games)[: length + 1])
+    return page[:length], page[length - 1].pk if len(page) > length else None
+
+
+def _conditions(search: Search) -> Q:
+    def midnight(day: date) -> datetime:
+        return datetime.combine(day, time(), timezone.get_current_timezone())
+
+    wanted = {
+        "outcome": search.outcome,
+        "pace": search.pace,
+        "pk__lt": search.before,
+        "ended_at__gte": search.since and midnight(search.since),
+        "ended_at__lt": search.until and midnight(search.until + timedelta(days=1)),
+    }
+    conditions = Q(**{lookup: value for lookup, value in wanted.items() if value})
+    return conditions & _played_in_it(search.opponent) if search.opponent else conditions
+
+
+def _played_in_it(user: User) -> Q:
+    return Q(Exists(Result.objects.filter(game=OuterRef("game"), user=user)))
+
+
+def standings(player: User) -> QuerySet[Standing]:
+    return Standing.objects.filter(user=player).order_by("-pace")
+
+
+def recent_ratings(player: User, pace: str) -> list[int]:
+    """Oldest first, beginning with the rating before the first of them."""
+    rated = Result.objects.filter(user=player, pace=pace, rated=True).order_by("-pk")[:CHART_LENGTH]
+    rows = [(rating or 0, change or 0) for rating, change in rated.values_list("rating", "rating_change")][::-1]
+    return [rows[0][0] - rows[0][1], *(rating for rating, _ in rows)] if rows else []
+
+
+def head_to_head(viewer: User, player: User) -> Rivalry | None:
+    return Rivalry.objects.filter(user=viewer, rival=player).first()
+
+
+def leaderboard(pace: str) -> QuerySet[Standing]:
+    rated = Standing.objects.filter(pace=pace, rating__isnull=False, user__is_active=True)
+    in_good_standing = rated.exclude(user__banned_until__gt=timezone.now())
+    return in_good_standing.select_related("user").defer("slaps").order_by("-rating", "pk")[:LEADERBOARD_LENGTH]

@@ -1,0 +1,56 @@
+"""An ended game, move by move. Its seed is public by then, so every hand is."""
+
+from typing import Any, NamedTuple
+
+from games import rules
+from games.formats.records import Record
+from games.models import Game
+from games.reads.logs import record_of
+from games.words.events import Narrator
+
+MOMENTS = ("cut", "slap_lost", "swapped", "caught")
+
+
+class Frame(NamedTuple):
+    number: int  # 0 is the deal
+    position: rules.Position
+    events: list[rules.Event]
+    words: str
+
+    def as_json(self) -> dict[str, Any]:
+        sight = rules.see(self.position, None)
+        shared = ("top", "color", "turn", "direction", "owed", "draw_size", "silence", "winner")
+        return {
+            "table": {name: getattr(sight, name) for name in shared},
+            "hands": self.position.hands,
+            "exposed": sight.exposed,
+            "resigned": sight.resigned,
+            "slapped": sight.slapped,
+            "events": self.events,
+            "words": self.words,
+        }
+
+
+def frames_of(game: Game) -> list[Frame]:
+    record = Record.model_validate(record_of(game))
+    narrator = Narrator(record.players)
+    frames = [Frame(0, record.opening(), [], "")]
+    for number, logged in enumerate(record.moves, 1):
+        position, events = rules.apply(frames[-1].position, logged.move())
+        public = rules.see_events(events, None)
+        frames.append(Frame(number, position, public, " ".join(narrator.tell(public))))
+    return frames
+
+
+def moments(frames: list[Frame]) -> list[Frame]:
+    return [frame for frame in frames if any(event["kind"] in MOMENTS for event in frame.events)]
+
+
+def largest_debt(frames: list[Frame]) -> Frame | None:
+    frame = max(frames, key=lambda frame: frame.position.owed)
+    return frame if frame.position.owed else None
+
+
+def hand_sizes(frames: list[Frame]) -> list[list[int]]:
+    """By seat, then by move."""
+    return [[len(frame.position.hands[seat]) for frame in frames] for seat in range(len(frames[0].position.hands))]

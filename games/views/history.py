@@ -1,0 +1,94 @@
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext_lazy as _
+
+from games.models import Game, Result
+from games.reads import history as reads
+from games.reads import match as matches
+from games.reads.access import game_to_watch
+from games.reads.views import view_of
+from games.refusals import Refused
+from games.views.guards import PlayerRequest, for_players
+from games.views.table import card_words
+from unosite.accounts.models import User
+
+ON_A_PROFILE = 5
+
+
+def _day(label: Any) -> forms.Field:
+    sensible = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(3000, 1, 1))]
+    return forms.DateField(label=label, required=False, validators=sensible, widget=forms.DateInput({"type": "date"}))
+
+
+class SearchForm(forms.Form):
+    opponent = forms.CharField(label=_("Opponent"), required=False, max_length=150)
+    outcome = forms.ChoiceField(label=_("Result"), required=False, choices=[("", _("Any")), *Result.Outcome.choices])
+    pace = forms.ChoiceField(label=_("Pace"), required=False, choices=[("", _("Any")), *Game.Pace.choices])
+    since = _day(_("First day"))
+    until = _day(_("Last day"))
+    before = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
+
+    def clean_opponent(self) -> User | None:
+        name = self.cleaned_data["opponent"]
+        opponent = User.named(name) if name else None
+        if name and opponent is None:
+            raise forms.ValidationError(Refused("no_such_user", name=name).message)
+        return opponent
+
+
+@for_players
+def history(request: PlayerRequest, user_id: int | None = None) -> HttpResponse:
+    player = request.user if user_id is None else get_object_or_404(User, pk=user_id)
+    form = SearchForm(request.GET)
+    results, older = (
+        reads.matches(request.user, player, reads.Search(**form.cleaned_data)) if form.is_valid() else ([], None)
+    )
+    return render(request, "games/history.html", {"player": player, "form": form, "results": results, "older": older})
+
+
+@for_players
+def profile(request: PlayerRequest, user_id: int) -> HttpResponse:
+    player = get_object_or_404(User, pk=user_id)
+    context = {
+        "player": player,
+        "standings": [(row, [reads.recent_ratings(player, row.pace)]) for row in reads.standings(player)],
+        "rivalry": reads.head_to_head(request.user, player),
+        "results": reads.matches(request.user, player, reads.Search(), ON_A_PROFILE)[0],
+        "others": [] if player == request.user else [player],
+    }
+    return render(request, "games/profile.html", context)
+
+
+@for_players
+def leaderboard(request: PlayerRequest) -> HttpResponse:
+    pace = Game.Pace.DAYS if request.GET.get("pace") == Game.Pace.DAYS else Game.Pace.LIVE
+    context = {"paces": Game.Pace.choices, "pace": pace, "standings": reads.leaderboard(pace)}
+    return render(request, "games/leaderboard.html", context)
+
+
+@for_players
+def match(request: PlayerRequest, game_id: int) -> HttpResponse:
+    """`?seat=` watches from one seat, and `?move=` opens at a move."""
+    game = game_to_watch(request.user, game_id)
+    if not game.is_over or game.started_at is None:
+        return redirect(game)
+    players, frames = list(game.players.all()), matches.frames_of(game)
+    seat = next((player.seat for player in players if str(player.seat) == request.GET.get("seat")), None)
+    view = {**view_of(request.user, game), "seat": seat}
+    results = {result.user_id: result for result in game.results.all()}
+    context = {
+        "game": game,
+        "seat": seat,
+        "seats": [(player, results.get(player.person or 0)) for player in players],
+        "frames": frames,
+        "moments": matches.moments(frames),
+        "largest_debt": matches.largest_debt(frames),
+        "hand_sizes": matches.hand_sizes(frames),
+        "boot": {"view": view, "frames": [frame.as_json() for frame in frames], **card_words()},
+    }
+    return render(request, "games/match.html", context)

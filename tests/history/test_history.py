@@ -1,0 +1,68 @@
+import pytest
+
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+
+def listed(player, query="", of=None):
+    path = f"/players/{User.named(of).pk}/history/" if of else "/history/"
+    return [result.game_id for result in player.browser.get(f"{path}?{query}").context["results"]]
+
+
+@pytest.fixture
+def games(table, clock, ana, bia):
+    """On 4 March Ana beats Bia in private; on the 5th she loses to Bia and Caio over days."""
+    first = table("red-1", "red-2 red-3", public=False)
+    ana.play("red-1")
+    clock.run(86_400)
+    second = table("red-1 red-2", "red-3", "red-4 red-6", turn=1, pace="days")
+    bia.play("red-3")
+    table("red-1 red-2", "red-3 red-4")
+    clock.run(0)
+    return first, second
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("", [1, 0]),
+        ("opponent=CAIO", [1]),
+        ("outcome=won", [0]),
+        ("pace=days", [1]),
+        ("since=2030-03-05", [1]),
+        ("until=2030-03-04", [0]),
+        ("opponent=Bia&outcome=lost&pace=live", []),
+    ],
+)
+def test_history_is_newest_first_and_filtered(games, ana, query, found):
+    assert listed(ana, query) == [games[index] for index in found]
+
+
+@pytest.mark.parametrize("query", ["opponent=Ghost", "opponent=%00", "since=soon", "until=9999-12-31", "pace=x"])
+def test_a_bad_filter_says_why(ana, query):
+    assert "errorlist" in ana.browser.get(f"/history/?{query}").text
+
+
+def test_private_games_are_listed_and_shown_only_to_their_players(games, bia, zeca):
+    assert (listed(bia, of="Ana"), listed(zeca, of="Ana")) == ([games[1], games[0]], [games[1]])
+    assert f"/games/{games[0]}/" not in zeca.browser.get(f"/players/{User.named('Ana').pk}/").text
+    assert zeca.browser.get(f"/games/{games[0]}/match/").status_code == 404
+
+
+def test_pages_follow_on_and_keep_the_filter(table, clock, ana, settings):
+    played = []
+    for _ in range(22):
+        played.append(table("red-1", "red-2"))
+        ana.play("red-1")
+    clock.run(0)
+    first = ana.browser.get("/history/?outcome=won")
+    query = f"outcome=won&before={first.context['older']}"
+    assert query.replace("&", "&amp;") in first.text
+    assert listed(ana) + listed(ana, query) == played[::-1]
+
+
+def test_a_running_game_has_no_match_page(ana, bia):
+    ana.open_table(bia)
+    ana.post("start")
+    assert ana.browser.get(f"/games/{ana.game_id}/match/").url == f"/games/{ana.game_id}/"

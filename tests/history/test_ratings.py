@@ -1,0 +1,153 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from openskill.models import PlackettLuce
+
+from games.actions.closing import close_account
+from games.models import Game, Player, Result, Rivalry, Standing
+from games.ratings.entering import enter_ended_games
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+
+def results(game_id, *fields):
+    return list(Result.objects.filter(game=game_id).order_by("pk").values_list(*fields))
+
+
+def standing(name, pace="live"):
+    return Standing.objects.get(user=User.named(name), pace=pace)
+
+
+def everything():
+    """Every figure, without the ids that a rebuild changes."""
+    rows = [row for model in (Result, Standing, Rivalry) for row in model.objects.values()]
+    return sorted(str(sorted({**row, "id": 0}.items())) for row in rows)
+
+
+@pytest.fixture
+def win(table, clock, ana, bia):
+    """Plays a game of two that the named player wins."""
+
+    def play(name, **settings):
+        game_id = table("red-1", "red-2", turn=["Ana", "Bia"].index(name), **settings)
+        (ana if name == "Ana" else bia).play("red-1" if name == "Ana" else "red-2")
+        clock.run(1)
+        return game_id
+
+    return play
+
+
+def test_the_winner_is_first_and_the_others_rank_by_cards_left(table, clock, ana):
+    game_id = table("red-1", "red-2 red-3 red-4", "red-6 red-8")
+    ana.play("red-1")
+    clock.run(0)
+    model = PlackettLuce()
+    expected = model.rate([[model.rating()] for _ in range(3)], ranks=[1, 3, 2])
+    ratings = [round(1500 + 40 * (skill.mu - 25)) for [skill] in expected]
+    assert results(game_id, "outcome", "place") == [("won", 1), ("lost", 3), ("lost", 2)]
+    assert results(game_id, "rating", "rating_change") == [(rating, rating - 1500) for rating in ratings]
+
+
+def test_whoever_resigned_or_ended_away_is_last_even_if_their_stand_in_won(table, clock, bia):
+    game_id = table("red-1", "red-2", "red-3 red-4 red-6")
+    bia.move("resign")
+    Player.objects.filter(name="Ana").update(away=True)
+    bia.post("chat", text="go on")
+    clock.run(3)
+    assert Game.objects.get().winner == 0
+    assert results(game_id, "outcome", "place") == [("lost", 2), ("lost", 2), ("lost", 1)]
+    assert standing("Caio").rating > 1500 > standing("Ana").rating
+
+
+def test_each_pace_has_its_own_rating_and_leaderboard(win, ana):
+    win("Ana")
+    win("Bia", pace="days")
+    boards = [ana.browser.get(f"/leaderboard/?pace={pace}").context["standings"] for pace in ("live", "days")]
+    assert [[row.user.username for row in board] for board in boards] == [["Ana", "Bia"], ["Bia", "Ana"]]
+
+
+def test_games_with_bots_and_abandoned_games_are_not_rated(table, clock, mod, ana):
+    with_a_bot = table("red-1", "red-2 red-3", "red-4 red-6", people=2)
+    ana.play("red-1")
+    ended = table("red-1", "red-2 red-3")
+    mod.do("end", f"games/game/{ended}")
+    clock.run(0)
+    assert results(with_a_bot, "outcome", "rating") == [("won", None), ("lost", None)]
+    assert results(ended, "outcome", "rating") == [("none", None)] * 2
+    assert (standing("Ana").games, standing("Ana").rating) == (1, None)
+
+
+def test_an_annulled_game_leaves_ratings_as_if_it_had_never_been_played(win, clock, mod):
+    annulled = win("Ana")
+    later = win("Bia")
+    mod.do("annul", f"games/game/{annulled}")
+    clock.run(0)
+    fresh = win("Bia", pace="days")
+    assert results(later, "rating", "rating_change") == results(fresh, "rating", "rating_change")
+    assert (standing("Ana").games, standing("Ana").wins, results(annulled, "rating")) == (1, 0, [(None,)] * 2)
+
+
+def test_streaks_and_head_to_head(win, ana):
+    for name in ("Ana", "Ana", "Ana", "Bia", "Ana"):
+        win(name)
+    mine = standing("Ana")
+    assert (mine.games, mine.wins, mine.streak, mine.best_streak) == (5, 4, 1, 3)
+    page = ana.browser.get(f"/players/{User.named('Bia').pk}/")
+    assert "Games together: 5. You finished ahead in 4, and behind in 1." in page.text
+    [(hers, [chart])] = page.context["standings"]
+    assert (len(chart), chart[0], chart[-1]) == (6, 1500, hers.rating)
+
+
+def test_slaps_cuts_and_catches_are_counted_for_both_sides(table, clock, ana, bia, caio):
+    table("red-9 red-9 red-1", "yellow-9 green-1 green-2", "green-3 green-4", rules={"pairs": False}, cut_seconds=0)
+    for play, ms in [
+        (lambda: ana.play("red-9"), 520),
+        (lambda: ana.move("cut", card="red-9"), 314),
+        (lambda: bia.play("yellow-9"), 905),
+    ]:
+        play()
+        clock.skip(ms / 1000)
+        for player in (ana, caio):
+            player.move("slap")
+        clock.run(4)
+    caio.move("catch", target=0)
+    caio.move("resign")
+    bia.move("resign")
+    clock.run(0)
+    counts = [[getattr(standing(name), count) for count in Standing.COUNTS] for name in ("Ana", "Bia", "Caio")]
+    assert counts == [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0]]
+    assert (standing("Ana").best_slap, standing("Ana").median_slap, standing("Bia").median_slap) == (314, 520, None)
+
+
+def test_a_rebuild_gives_the_same_figures_even_after_an_account_is_closed(win, clock, mod):
+    games = [win(name) for name in ("Ana", "Bia", "Bia", "Ana")]
+    mod.do("annul", f"games/game/{games[1]}")
+    close_account(User.named("Bia"))
+    clock.run(0)
+    before = everything()
+    Standing.objects.update(rating=1)
+    Result.objects.filter(game=games[0]).delete()
+    call_command("rebuild_ratings")
+    assert everything() == before
+
+
+@pytest.mark.django_db(transaction=True)
+def test_games_that_end_together_are_each_rated_once_by_racing_workers(table, ana):
+    for _ in range(6):
+        table("red-1", "red-2")
+        ana.play("red-1")
+    start = threading.Barrier(3)
+
+    def worker(_):
+        start.wait()
+        enter_ended_games()
+        connection.close()
+
+    with ThreadPoolExecutor(3) as workers:
+        list(workers.map(worker, range(3)))
+    changes = Result.objects.filter(user=User.named("Ana")).values_list("rating_change", flat=True)
+    assert (standing("Ana").rated_games, len(changes), standing("Ana").rating) == (6, 6, 1500 + sum(changes))
