@@ -27,8 +27,8 @@ def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
     push(user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited})
 
 
-def push_views(views: Views) -> None:
-    push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views})
+def push_views(views: Views, only_for: int | None) -> None:
+    push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views, "only_for": only_for})
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:

@@ -49,6 +49,7 @@ CLOCK = {
     "not_paused": _("The game is not under a pause that you can lift."),
     "no_turn_clock": _("No turn clock is running right now."),
     "enough_time": _("That player already has more than two weeks."),
+    "try_under_way": _("Someone is in the middle of their slap. Try again in a few seconds."),
     "no_reflex": _("There is no reflex slap to try."),
     "not_ready": _("Say that you are ready first, and slap when the 9 shows."),
     "already_tried": _("You get only one try at each slap."),

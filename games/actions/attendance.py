@@ -34,7 +34,7 @@ def set_orders(user: User, game_id: int, sent: SentOrders) -> View:
 
 @transaction.atomic
 def take_vacation(user: User, days: int) -> None:
-    user, now = _locked_user(user), timezone.now()
+    user, now = user.locked(), timezone.now()
     if user.is_on_vacation:
         raise Refused("on_vacation")
     if not 1 <= days <= user.vacation_days_left():
@@ -46,18 +46,13 @@ def take_vacation(user: User, days: int) -> None:
 @transaction.atomic
 def end_vacation(user: User) -> None:
     """The days that have not begun are given back."""
-    user, now = _locked_user(user), timezone.now()
+    user, now = user.locked(), timezone.now()
     if user.is_on_vacation:
         vacation = user.vacations.latest("started_at")
         vacation.days = (now - vacation.started_at).days + 1
         vacation.save()
         _set_vacation(user, None)
         user.notices.filter(kind=Notice.Kind.TURN).update(due_at=now)
-
-
-def _locked_user(user: User) -> User:
-    # Without `no_key` this would block, and could deadlock with, any move that writes a row about the user.
-    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 
 def _set_vacation(user: User, until: datetime | None) -> None:
@@ -70,7 +65,7 @@ def _set_vacation(user: User, until: datetime | None) -> None:
                 continue
             table.touch()
             clock, pause = table.dealt.clock, table.dealt.pause
-            if clock.rest and table.on_turn.user_id == user.pk:
+            if clock.phase == "turn" and clock.rest and table.on_turn.user_id == user.pk:
                 # A paused clock has been standing since the pause began.
                 since = max(pause.since, clock.counted_from) if pause else table.now
                 table.set_clock(clock.resting(replace(clock.rest, vacation_until=until), since))

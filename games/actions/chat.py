@@ -22,7 +22,7 @@ def say(user: User, game_id: int, sent: SentChat) -> View:
             if player.user and player.user.is_muted:
                 raise Refused("muted", until=until(player.user.muted_until))
             absence.come_back(table, player)
-            talk = _pay_for_talk(table, player.seat, sent.seen)
+            talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
             messages.create(
                 number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
             )

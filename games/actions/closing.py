@@ -17,8 +17,10 @@ from unosite.accounts.sockets import recheck_sockets
 @transaction.atomic
 def close_account(user: User) -> None:
     """Running games are resigned, and every seat turns anonymous. All else of theirs goes with the user's row."""
+    user = user.locked()  # before any game, which is the order that a ban and a vacation take
     for game_id in sorted({*lists.open_game_ids(user), *_games_whose_notes_mention(user.username)}):
         with locked(game_id) as table:
+            table.game.messages.filter(author=user).delete()
             _leave(table, user)
             _forget_name(table, user.username)
     user.seats.update(name=settings.ANONYMOUS_NAME)

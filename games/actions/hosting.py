@@ -16,6 +16,8 @@ def pause(user: User, game_id: int) -> View:
         _check_host(table, user)
         if not table.in_play:
             raise Refused("paused")
+        if set(table.dealt.clock.tries) & set(table.dealt.awaited):
+            raise Refused("try_under_way")  # a pause would give it back, after the 9 was seen
         absence.come_back(table, table.player(user))
         pauses.pause(table, "host")
         table.note("paused", user.username)

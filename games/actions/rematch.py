@@ -2,16 +2,19 @@ from dataclasses import asdict
 
 from games.actions import seating
 from games.actions.lock import locked
+from games.actions.pacing import check_pace
 from games.actions.steps.table import Table
 from games.formats.requests import NewTable
 from games.formats.shapes import HouseRules
 from games.models import Game
 from games.refusals import Refused
+from unosite import rate_limits
 from unosite.accounts.models import User
 
 
 def rematch(user: User, game_id: int) -> Game:
     """The first to ask opens the same table again, bots and all. The others, asking, take their seats at it."""
+    check_pace(user, rate_limits.TABLES)
     with locked(game_id) as table:
         table.player(user)
         if not table.game.is_over or table.snapshot is None:

@@ -5,7 +5,7 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.admin.base import ReadOnly
+from games.admin.base import ListedFiltersAdmin, ReadOnly
 from games.models import AuditEntry
 from unosite.accounts.models import User
 
@@ -20,7 +20,7 @@ def named_entries() -> QuerySet[AuditEntry]:
 
 
 @admin.register(AuditEntry)
-class AuditAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
+class AuditAdmin(ReadOnly, ListedFiltersAdmin):
     list_display = ["at", "moderator", "action", "player", "game_id", "reason"]
     list_filter = ["action"]
     fields = ["at", "moderator", "action", "player", "until", "reason", "game_id", "message_id", "report_id"]

@@ -54,7 +54,13 @@ class ReadOnly:
         return False
 
 
-class ModeratedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class ListedFiltersAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Django would filter on any column, and `?seed__startswith=` spells out a secret."""
+        return "\0" not in value and lookup.removesuffix("__exact").removesuffix("__id") in self.list_filter
+
+
+class ModeratedAdmin(ListedFiltersAdmin):
     change_form_template = "admin/moderated.html"
     panel_template: str | None = None
 
@@ -70,10 +76,6 @@ class ModeratedAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def after_deed(self, request: HttpRequest, obj: Any, deed: Deed) -> HttpResponse:
         return redirect("../change/")
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django would filter on any column, and `?seed__startswith=` spells out a secret."""
-        return lookup.removesuffix("__exact").removesuffix("__id") in self.list_filter
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if obj := kwargs.get("obj"):

@@ -14,7 +14,7 @@ from games.admin.base import DeedForm, ModeratedAdmin
 from games.admin.messages import ON_A_PLAYER
 from games.reads import lists
 from unosite.accounts import words
-from unosite.accounts.models import Advisory, User
+from unosite.accounts.models import User
 from unosite.address import link_to
 
 RECENT = 20
@@ -66,7 +66,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
 
     def deed_form(self, request: HttpRequest, obj: User, data: Any = None) -> DeedForm:
         offered = {
-            Action.UNWARN: obj.advisories.filter(kind=Advisory.Kind.WARNED).exists(),
+            Action.UNWARN: named_entries().filter(player_id=obj.pk, action=Action.WARN).exists(),
             Action.UNMUTE: obj.is_muted,
             Action.UNBAN: obj.is_banned,
             Action.RESET_LINK: request.user.is_superuser,

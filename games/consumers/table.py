@@ -83,6 +83,8 @@ class TableSocket(UserSocket):
         await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
 
     async def table_changed(self, message: Frame) -> None:
+        if message["only_for"] not in (None, self.user.pk):
+            return
         if self.version and message["views"]["common"]["version"] > self.version:
             await self.show(views.view_for(self.user, message["views"]))
 

@@ -29,15 +29,15 @@ class Entry(TypedDict):
 class Pause:
     by: PausedBy
     since: datetime
-    abandon_at: datetime | None = None
+    ends_at: datetime | None = None  # a host's pause then lifts, and one for absence abandons the game
     credited_until: datetime | None = None
 
     def stopped(self, start: datetime, end: datetime) -> Self:
         """Nobody could come back while the site was down, so that time does not count."""
         start = max(start, self.credited_until or self.since)
-        if self.abandon_at is None or end <= start:
+        if self.ends_at is None or end <= start:
             return self
-        return replace(self, abandon_at=self.abandon_at + (end - start), credited_until=end)
+        return replace(self, ends_at=self.ends_at + (end - start), credited_until=end)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from games.timing import Pace
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
-NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "more_time", "moderated"]
+NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "pause_over", "more_time", "moderated"]
 
 Soon = TypedDict("Soon", {"move": dict[str, Any], "from": str})
 

@@ -22,7 +22,7 @@ class Report(models.Model):
     )
     game = models.ForeignKey(Game, models.CASCADE, related_name="reports", verbose_name=_("game"))
     player = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="reports_received", verbose_name=_("player")
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_received", verbose_name=_("player")
     )
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+", verbose_name=_("message"))
     reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)

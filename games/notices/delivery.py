@@ -10,6 +10,7 @@ from django.utils import timezone, translation
 
 from games.models import Notice
 from games.notices import mail, web_push
+from games.reads import lists
 from games.timing import Rest
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ def _lease_next(channel: Notice.Channel) -> list[Notice]:
 def _deliver(notices: list[Notice]) -> None:
     first, now = notices[0], timezone.now()
     user = first.user
-    if not user.is_active or user.is_banned or str(first) in user.notices_off or _has_seen_the_end(first):
+    if not user.is_active or user.is_banned or str(first) in user.notices_off or _is_no_news(first):
         _rows(notices).delete()
         return
     if (later := _good_time(first, now)) > now:
@@ -67,7 +68,10 @@ def _deliver(notices: list[Notice]) -> None:
         _rows(notices).delete()
 
 
-def _has_seen_the_end(notice: Notice) -> bool:
+def _is_no_news(notice: Notice) -> bool:
+    """An invitation from someone blocked since, or the end of a game that they watched."""
+    if notice.kind == Notice.Kind.INVITED:
+        return not lists.invitations(notice.user).filter(game=notice.game_id).exists()
     if notice.kind != Notice.Kind.OVER or notice.game.winner is None:
         return False
     seen = notice.game.players.filter(user=notice.user).values_list("seen_move", flat=True).first()

@@ -12,6 +12,7 @@ from games.models import Game, Notice, Player
 from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
+from games.words.options import duration
 from unosite.address import absolute
 
 MOST_MOVES = 8
@@ -57,6 +58,9 @@ def _what_now(notice: Notice, me: Player) -> list[str]:
     if game.status == Game.Status.ABANDONED:
         return [_("The game was abandoned, and has no winner.")]
     if notice.kind == Notice.Kind.TIMEOUT and not game.is_over:
+        if me.seat in game.awaited and game.status == Game.Status.PAUSED:
+            wait = duration(game.abandon_seconds)
+            return [_("Everyone is away. If nobody is back in %(time)s, the game is abandoned.") % {"time": wait}]
         if me.away:
             return [_("A bot is playing for you until you come back.")]
         return [_("After two time-outs in a row, a bot plays for you until you come back.")]

@@ -1,9 +1,11 @@
 from datetime import datetime
 
 from django import template
-from django.utils.timesince import timeuntil
+from django.utils.timesince import timesince, timeuntil
 
+from games.models import Game
 from games.reads import lists
+from games.words.options import duration
 from unosite.accounts.models import User
 
 register = template.Library()
@@ -17,3 +19,11 @@ def count_waiting(user: User, but: int | None = None) -> int:
 @register.filter
 def time_left(until: datetime) -> str:
     return timeuntil(until, depth=1)
+
+
+@register.filter
+def length_of_play(game: Game) -> str:
+    assert game.started_at is not None
+    assert game.ended_at is not None
+    seconds = int((game.ended_at - game.started_at).total_seconds())
+    return duration(seconds) if seconds < 60 else timesince(game.started_at, game.ended_at, depth=1)

@@ -43,7 +43,7 @@ def explains_refusals(view: PageView) -> PageView:
 
 def page_of_the_button(request: HttpRequest) -> str:
     page = request.headers.get("Referer", "")
-    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else "home"
+    return page if "/" in page and url_has_allowed_host_and_scheme(page, request.get_host()) else "home"
 
 
 def for_players(view: PageView) -> PageView:

@@ -10,6 +10,7 @@ SENTENCES: dict[NoteKind, object] = {
     "back": _("%(name)s is back."),
     "paused": _("%(name)s paused the game."),
     "resumed": _("%(name)s resumed the game."),
+    "pause_over": _("The pause ran out, and the game goes on."),
     "more_time": _("%(name)s gave %(other)s another %(time)s."),
 }
 

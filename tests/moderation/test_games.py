@@ -47,7 +47,15 @@ def test_a_game_is_found_by_player_and_no_page_shows_a_secret(page, mod, ana, bi
         assert [secret for secret in (game.seed, game.invite, "yellow", "blue", "<b>rude") if secret in text] == []
 
 
-@pytest.mark.parametrize("query", ["game/?seed__startswith=a", "message/?game__seed__gt=a", "report/?game__snapshot=a"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "game/?seed__startswith=a",
+        "message/?game__seed__gt=a",
+        "report/?game__snapshot=a",
+        "auditentry/?action__exact=%00",
+    ],
+)
 def test_a_secret_cannot_be_spelled_out_with_filters(mod, query):
     assert mod.browser.get(f"/admin/games/{query}").status_code == 400
 
@@ -143,3 +151,20 @@ def test_the_database_refuses_to_change_the_audit_log(page, mod, tamper):
     mod.do("pause", page)
     with pytest.raises(DatabaseError, match="audit log cannot be changed"), transaction.atomic():
         tamper(AuditEntry.objects.all())
+
+
+def test_a_moderator_cannot_ban_for_a_game_they_lost_but_their_waiting_table_is_no_shield(mod, ana):
+    mod.open_table(ana)
+    mod.post("start")
+    ana.post("chat", text="easy")
+    mod.move("resign")
+    assert "another moderator must do it" in mod.do("ban", f"games/message/{Message.objects.get().pk}")
+    mod.open_table(ana)
+    assert "Done: Ban." in mod.do("ban", f"accounts/user/{pk('Ana')}")
+
+
+def test_a_replaced_player_cannot_talk_cards_into_the_bots_hand(table, mod, ana, bia):
+    game_id = table("red-7 red-1 red-2", "red-3 red-4")
+    ana.play("red-7")
+    mod.do("replace", f"games/game/{game_id}", player=pk("Bia"))
+    assert cards(bia.post("chat", text="la")) == [2, 2]

@@ -4,6 +4,8 @@ import pytest
 from django.contrib.auth.models import Group
 from django.test import Client
 
+from games import pushes
+from games.actions.closing import close_account
 from games.models import AuditEntry, Report
 from tests.support.rigging import make_moderator, set_user
 from unosite.accounts.models import User
@@ -135,3 +137,16 @@ def test_a_blocked_player_is_unheard_and_kept_from_my_tables(table, ana, bia, ca
     assert bia.refusal(f"/games/{view['id']}/join", invite=view["invite"]) == (403, "blocked")
     ana.browser.post(block, {"undo": ""})
     assert bia.post(f"/games/{view['id']}/join")["seat"] == 2
+
+
+def test_closing_an_account_clears_its_chat_from_open_tables_but_not_the_reports(
+    table, ana, bia, monkeypatch, django_capture_on_commit_callbacks
+):
+    table(*HANDS)
+    number = ana.post("chat", text="rude")["version"]
+    bia.press(f"report/{number}", reason="Rude")
+    pushed = []
+    monkeypatch.setattr(pushes, "push_views", lambda views, only_for: pushed.append(views["common"]["chat"]))
+    with django_capture_on_commit_callbacks(execute=True):
+        close_account(User.named("Ana"))
+    assert (pushed, Report.objects.get().status) == ([[]], "open")

@@ -4,6 +4,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from games.actions import uptime
 from games.models import Notice
 from games.notices import delivery
 from tests.support.rigging import set_user
@@ -155,3 +156,29 @@ def test_a_move_that_is_rolled_back_leaves_the_outbox_as_it_was(days, ana):
         assert list(Notice.objects.values()) != before
         transaction.set_rollback(True)
     assert list(Notice.objects.values()) == before
+
+
+def test_the_last_to_go_away_is_told_that_the_game_will_be_abandoned(days, clock, post_office):
+    days(people=1, turn_seconds=60, forced=False)
+    clock.run(10 * MINUTE)
+    assert "If nobody is back in 14 days" in post_office.messages[-1].get_content()
+
+
+def test_a_warning_that_is_due_survives_an_outage(days, clock, post_office):
+    days(turn_seconds=10 * HOUR)
+    clock.run(7 * HOUR)
+    clock.skip(2 * HOUR)
+    uptime.pulse()
+    clock.skip(10 * MINUTE)
+    uptime.pulse()
+    uptime.credit_running_games()
+    clock.run(1)
+    assert post_office.subjects()[-1] == ("ana", "Your time is running out")
+
+
+def test_an_invitation_is_not_mailed_once_its_sender_is_blocked(clock, post_office, ana, bia):
+    ana.open_table()
+    ana.press("invite", name="Bia")
+    bia.browser.post(f"/block/{User.named('Ana').pk}/", headers={"Referer": "nonsense"})
+    clock.run(MINUTE)
+    assert post_office.subjects() == []

@@ -92,6 +92,8 @@ def test_two_factor_login_guards_the_admin_too(client, clock):
     client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
     client.post("/accounts/2fa/totp/activate/", {"code": code(secret)})
+    client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    assert User.named("João").emailaddress_set.get().email == "new@example.org"
     User.objects.update(is_staff=True)
     clock.skip(60)
     other = Client()

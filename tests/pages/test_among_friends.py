@@ -12,7 +12,7 @@ def test_the_host_pauses_and_resumes_with_the_time_that_was_left(table, clock, a
     table(*HANDS, public=False)
     clock.run(12)
     assert "Ana paused the game." in ana.press("pause").text
-    clock.run(DAY)
+    clock.run(DAY - 1)
     assert (bia.view()["status"], ana.view()["legal"], ana.refused("play", card="red-1")) == ("paused", [], "paused")
     ana.press("resume")
     view = bia.view()
@@ -99,4 +99,16 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
         23,
         11,
         False,
+    )
+
+
+def test_a_hosts_pause_does_not_last_for_ever(table, clock, ana, bia):
+    table(*HANDS, public=False)
+    ana.press("pause")
+    clock.run(DAY)
+    view = bia.view()
+    assert (view["status"], view["notes"][-1]["kind"], clock.until(view["turn_ends_at"])) == (
+        "playing",
+        "pause_over",
+        30,
     )

@@ -136,3 +136,15 @@ def test_logging_out_closes_that_logins_sockets_and_no_others(cast):
             page.next()
         program.send(type="heartbeat")
         assert program.next("heartbeat")
+
+
+def test_a_reflex_reveal_reaches_only_its_player(site):
+    ana, bia = players = site.players("Ana", "Bia")
+    site.table(players, "red-9 red-1 red-2", "red-3 red-4", pace="days", reflex_slap=True)
+    ana.play("red-9")
+    ready = ana.post("reflex")["version"]
+    with bia.socket() as hers, ana.socket() as mine:
+        first = hers.view()["version"]
+        mine.view(lambda view: view["legal"] == [{"do": "slap"}])
+        ana.move("slap")
+        assert (first in (ready, ready + 1), hers.view()["version"]) == (True, ready + 2)

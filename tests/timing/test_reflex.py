@@ -4,6 +4,7 @@ import pytest
 
 from games.models import Game, Move
 from tests.support.players import cards
+from tests.support.rigging import set_user
 
 pytestmark = pytest.mark.django_db
 
@@ -77,3 +78,16 @@ def test_whoever_never_tries_draws_when_it_closes(nine, clock, reveal, ana, bia)
     clock.run_to(nine["window"]["closes_at"])
     assert (Move.objects.last().body, cards(ana.view())) == ({"do": "close"}, [2, 2, 3])
     assert ana.refusal("reflex") == (409, "no_reflex")
+
+
+def test_it_stays_open_until_a_sleeper_has_had_their_time(table, clock, ana):
+    set_user("Bia", time_zone="Pacific/Auckland")  # where it is 01:00
+    table("red-9 green-1 green-2", "red-1 red-2", pace="days", reflex_slap=True, turn_seconds=3600)
+    assert clock.until(ana.play("red-9")["window"]["closes_at"]) == 8 * 3600
+
+
+def test_a_host_cannot_pause_to_get_a_second_try(table, reveal, ana):
+    table("red-9 green-1 green-2", "red-1 red-2", pace="days", reflex_slap=True, public=False)
+    ana.play("red-9")
+    reveal(ana)
+    assert "in the middle of their slap" in ana.press("pause").text

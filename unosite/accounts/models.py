@@ -90,6 +90,10 @@ class User(AbstractUser):
     def is_on_vacation(self) -> bool:
         return self.vacation_until is not None and self.vacation_until > timezone.now()
 
+    def locked(self) -> "User":
+        """Read afresh. Without `no_key` the lock would block, and could deadlock with, any row written about them."""
+        return User.objects.select_for_update(no_key=True).get(pk=self.pk)
+
     def vacation_days_left(self) -> int:
         recent = self.vacations.filter(started_at__gt=timezone.now() - timedelta(days=365))
         return VACATION_DAYS_A_YEAR - (recent.aggregate(days=Sum("days"))["days"] or 0)

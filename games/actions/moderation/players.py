@@ -23,10 +23,14 @@ def do(deed: Deed) -> None:
     assert user is not None
     if user == deed.moderator or ((user.is_staff or user.is_superuser) and not deed.moderator.is_superuser):
         raise Refused("staff_only")
+    if deed.game:
+        check_not_own_game(deed, deed.game.players.all())
     DEEDS[deed.action](deed, user)
     for game_id in lists.open_game_ids(user):
         with locked(game_id) as table:
-            check_not_own_game(deed, table.players)
+            # Or sitting down at a moderator's table would be a shield.
+            if table.snapshot:
+                check_not_own_game(deed, table.players)
             tell_table(deed, table)
             if deed.action == Action.BAN:
                 _leave_table(table, user)

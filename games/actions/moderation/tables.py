@@ -20,7 +20,7 @@ def _pause(deed: Deed, table: Table) -> None:
     """It takes over any other pause, so that no player can lift it."""
     table.check_running()
     if pause := table.dealt.pause:
-        table.snapshot = replace(table.dealt, pause=replace(pause, by="moderator", abandon_at=None))
+        table.snapshot = replace(table.dealt, pause=replace(pause, by="moderator", ends_at=None))
     else:
         pauses.pause(table, "moderator")
 

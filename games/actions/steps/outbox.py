@@ -58,11 +58,14 @@ def _follow_turn(table: Table) -> None:
     if turn != was:
         withdraw(table, Kind.TURN)
         post(table, Kind.TURN, told)
-    if turn != was or (turn and before and before.clock.ends_at != clock.ends_at):
+    elif not before or before.clock.ends_at == clock.ends_at:
+        return
+    calm = clock.left(table.now) - timedelta(seconds=table.game.turn_seconds * SHARE_LEFT_AT_A_HURRY)
+    # In the same turn, one that is already due still holds.
+    if turn != was or calm > timedelta():
         withdraw(table, Kind.HURRY)
-        calm = clock.left(table.now) - timedelta(seconds=table.game.turn_seconds * SHARE_LEFT_AT_A_HURRY)
-        if told and calm > timedelta():
-            post(table, Kind.HURRY, told, clock.later_by(calm, table.now))
+    if calm > timedelta():
+        post(table, Kind.HURRY, told, clock.later_by(calm, table.now))
 
 
 def _follow_reflex(table: Table) -> None:

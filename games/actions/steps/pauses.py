@@ -11,8 +11,8 @@ SHORTEST_OUTAGE = timedelta(minutes=2)
 
 
 def pause(table: Table, by: PausedBy) -> None:
-    abandon_at = table.now + timedelta(seconds=table.game.abandon_seconds) if by == "absence" else None
-    table.snapshot = replace(table.dealt, pause=Pause(by, table.now, abandon_at))
+    ends_at = table.now + timedelta(seconds=table.game.abandon_seconds) if by != "moderator" else None
+    table.snapshot = replace(table.dealt, pause=Pause(by, table.now, ends_at))
     table.game.status = Game.Status.PAUSED
     table.touch()
 

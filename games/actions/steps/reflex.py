@@ -50,6 +50,8 @@ def coming(table: Table) -> Iterator[Due]:
 def _reveal(table: Table, seat: int) -> None:
     """The time counts from now, so that a late worker costs the player nothing."""
     _set_try(table, seat, Try(reveal_at=table.now, revealed_in=table.touch()))
+    # The others could time the slap from this push to the next.
+    table.only_for = table.players[seat].user_id
 
 
 def _set_try(table: Table, seat: int, attempt: Try) -> None:

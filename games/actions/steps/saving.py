@@ -32,7 +32,7 @@ def _save_change(table: Table) -> None:
     game.awaited_until = snapshot.clock.ends_at if snapshot and table.in_play else None
     game.save()
     outbox.follow_change(table)
-    transaction.on_commit(partial(pushes.push_views, table.views()))
+    transaction.on_commit(partial(pushes.push_views, table.views(), table.only_for))
     if game.to_enter:
         transaction.on_commit(pushes.wake_ratings)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from games import bots, rules
-from games.actions.steps import absence, orders, reflex
+from games.actions.steps import absence, orders, pauses, reflex
 from games.actions.steps.table import Due, Table
 from games.models import Game
 
@@ -21,8 +21,8 @@ def _coming(table: Table) -> Iterator[Due]:
         yield from _moves_made_for_players(table)
         yield from reflex.coming(table)
         yield Due(table.dealt.clock.ends_at, partial(_run_out, table))
-    elif table.snapshot and table.snapshot.pause and table.snapshot.pause.abandon_at:
-        yield Due(table.snapshot.pause.abandon_at, partial(table.end, Game.Status.ABANDONED))
+    elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
+        yield Due(table.snapshot.pause.ends_at, partial(_end_pause, table))
 
 
 def _moves_made_for_players(table: Table) -> Iterator[Due]:
@@ -43,3 +43,11 @@ def _run_out(table: Table) -> None:
             table.make(rules.Move("close"))
         case "cut":
             table.set_clock(table.dealt.clock.start_turn(table.game.limits, table.now))
+
+
+def _end_pause(table: Table) -> None:
+    if table.dealt.pause and table.dealt.pause.by == "host":
+        pauses.resume(table)
+        table.note("pause_over")
+    else:
+        table.end(Game.Status.ABANDONED)

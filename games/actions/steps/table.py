@@ -28,6 +28,10 @@ class Due(NamedTuple):
     happen: Callable[[], None]
 
 
+def rest_of(user: User) -> Rest:
+    return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until)
+
+
 class Table:
     """A locked game in the middle of a change. It has one `now`, and one new version if anything changes."""
 
@@ -38,6 +42,7 @@ class Table:
         self.snapshot = game.read_snapshot()
         self.status_before, self.snapshot_before = game.status, self.snapshot
         self.changed = False
+        self.only_for: int | None = None  # the one user to push this change to
         self._views: Views | None = None
 
     @property
@@ -132,10 +137,15 @@ class Table:
             self.end(Game.Status.FINISHED)
 
     def set_clock(self, clock: Clock) -> None:
-        """Over days, a turn that has just begun learns when its player rests."""
-        if self.over_days and clock.phase == "turn" and clock.rest is None and (user := self.on_turn.user):
-            rest = Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until)
-            clock = clock.resting(rest, self.now)
+        """Over days, a clock that has just begun learns when those whom it waits for rest."""
+        if self.over_days and clock.rest is None:
+            if clock.phase == "turn" and (user := self.on_turn.user):
+                clock = clock.resting(rest_of(user), self.now)
+            elif clock.phase == "reflex":
+                rests = [Rest(), *(rest_of(player.user) for player in self.people if player.user and not player.away)]
+                clock = replace(
+                    clock, rest=Rest(), ends_at=max(clock.resting(rest, self.now).ends_at for rest in rests)
+                )
         self.snapshot = replace(self.dealt, clock=clock)
         self.touch()
 
