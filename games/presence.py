@@ -1,7 +1,8 @@
-"""Who has a table's page open. It lives in the cache: losing it costs only a dot beside a name."""
+"""Who is connected. For tables it lives in the cache: losing it costs only a dot beside a name."""
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Iterable
 
 from django.core.cache import cache
@@ -10,6 +11,8 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 SECONDS = 30
+
+open_sockets: Counter[int] = Counter()  # on this process, by user
 
 
 def note_page(game_id: int, user_id: int, page: str, *, is_open: bool) -> None:

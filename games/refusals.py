@@ -63,6 +63,7 @@ TABLE = {
     "table_full": _("Every seat at this table is taken."),
     "no_such_user": _("Nobody here is called “%(name)s”."),
     "already_seated": _("%(name)s is already at this table."),
+    "too_many_tables": _("You have too many tables waiting for players. Start or cancel one first."),
     "too_few_players": _("A game needs at least two players."),
     "remove_self": _("To give up your own seat, leave the table."),
     "never_dealt": _("This table was closed before any cards were dealt."),
@@ -78,6 +79,7 @@ MODERATION = {
 }
 REQUEST = {
     "too_fast": (HTTPStatus.TOO_MANY_REQUESTS, _("That is too much at once. Try again in %(time)s.")),
+    "too_many_sockets": (HTTPStatus.TOO_MANY_REQUESTS, _("You have too many pages open. Close some.")),
     "banned": (HTTPStatus.FORBIDDEN, _("This account is banned.")),
     "muted": (HTTPStatus.FORBIDDEN, _("A moderator has muted you %(until)s.")),
     "blocked": (HTTPStatus.FORBIDDEN, _("You cannot join this table.")),

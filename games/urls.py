@@ -6,7 +6,7 @@ from games.consumers.base import UserSocket
 from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
 from games.consumers.table import TableSocket
-from games.views import account, guide, history, hosting, lobby, preferences, protection, seating, table
+from games.views import account, guide, health, history, hosting, lobby, preferences, protection, seating, table
 
 urlpatterns = [
     path("", lobby.home, name="home"),
@@ -46,6 +46,9 @@ urlpatterns = [
     path("games/<int:game_id>/more-time/", hosting.press, {"button": "more_time"}, name="more_time"),
     path("games/<int:game_id>/report/", protection.report, name="report"),
     path("games/<int:game_id>/report/<int:number>/", protection.report, name="report_message"),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("metrics", health.metrics),
     path("api/", include("games.api")),
 ]
 

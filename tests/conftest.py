@@ -7,6 +7,7 @@ import pytest
 from django.conf import settings
 from django.core.cache import cache
 from django.test import Client
+from playwright.sync_api import expect, sync_playwright
 
 from games.actions import deadlines
 from games.models import Game, Notice
@@ -14,10 +15,11 @@ from games.notices import delivery
 from games.ratings.entering import enter_ended_games
 from tests.support import rigging
 from tests.support.players import Player
-from tests.support.services import redis_server
+from tests.support.services import Redis, needs
 from tests.support.sites import Site
 from unosite.rate_limits import limiter
 
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
 
@@ -148,10 +150,9 @@ def small_site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def big_site(tmp_path_factory, postgres):
     """Two servers, a worker and beat, on PostgreSQL and Redis."""
-    if not shutil.which("redis-server"):
-        pytest.skip("Redis is not installed")
+    needs("redis-server", "Redis")
     folder = tmp_path_factory.mktemp("big")
-    with redis_server() as redis, Site(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis) as site:
+    with Redis() as redis, Site(folder, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url) as site:
         site.serve("--no-worker")
         site.start("celery", "-A", "unosite", "worker")
         site.start("celery", "-A", "unosite", "beat")
@@ -163,3 +164,12 @@ def big_site(tmp_path_factory, postgres):
 @pytest.fixture(params=["small_site", "big_site"])
 def site(request):
     return request.getfixturevalue(request.param)
+
+
+# Not for the session: Playwright keeps an event loop running, under which Django refuses to query.
+@pytest.fixture(scope="module")
+def chromium():
+    program = next(filter(None, map(shutil.which, BROWSERS)), None) or pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=15_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])

@@ -46,6 +46,13 @@ def sender(site: str) -> str:
     return value or f"uno@{urlsplit(site).hostname or 'localhost'}"
 
 
+def secret(name: str, *, shortest: int) -> str:
+    value = os.environ.get(name, "").strip()
+    if 0 < len(value) < shortest:
+        raise ImproperlyConfigured(f"{name} must have at least {shortest} characters.")
+    return value
+
+
 def switch(name: str, *, default: bool) -> bool:
     value = os.environ.get(name, "").strip().lower()
     if value not in ("", "on", "off"):

@@ -21,6 +21,9 @@ EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
 SITE_URL = environment.site_url()
 RATE_LIMITS = environment.switch("UNO_RATE_LIMITS", default=True)
 OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
+TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
+METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
+GIVEN_KEY = environment.secret("UNO_SECRET_KEY", shortest=50)
 DEBUG = environment.switch("UNO_DEBUG", default=False)
 
 INSTALLED_APPS = [
@@ -88,10 +91,17 @@ TIME_ZONE = "UTC"
 
 # Security
 
-SECRET_KEY = environment.kept_secret(DATA_DIR / "secret-key")
+SECRET_KEY = GIVEN_KEY or environment.kept_secret(DATA_DIR / "secret-key")
 ALLOWED_HOSTS = environment.allowed_hosts(SITE_URL)
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+ALLAUTH_TRUSTED_PROXY_COUNT = 1 if TRUST_PROXY else 0
+if SITE_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # whoever forges it only exposes themselves
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # monitors ask each process directly
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Binding every subdomain to HTTPS, for good, is the domain owner's decision and not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -139,7 +149,7 @@ DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
 EMAIL_TIMEOUT = 10
 globals().update(environ.Env.email_url_config(EMAIL_URL or "consolemail://"))
 
-PUSH_SECRET = environment.kept_secret(DATA_DIR / "push-key")
+PUSH_SECRET = f"push {GIVEN_KEY}" if GIVEN_KEY else environment.kept_secret(DATA_DIR / "push-key")
 # The hosts of Chrome's, Firefox's, Safari's and Edge's push services. No push goes anywhere else.
 PUSH_SERVICES = (
     r"fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
@@ -175,13 +185,16 @@ else:
 # Pushes and workers
 
 SWEEP_SECONDS = 2
-CELERY_BEAT_SCHEDULE = {
+CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
     "ratings": {"task": "games.enter_ended_games", "schedule": 5},
     "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
     "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
+for entry in CELERY_BEAT_SCHEDULE.values():
+    entry["options"] = {"expires": 10}  # or workers that were down would first have to clear the backlog
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
 CELERY_WORKER_CONCURRENCY = 7  # email, push and ratings take one thread each at most
@@ -230,7 +243,9 @@ else:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {"()": "unosite.logs.Redacting", "fmt": "{asctime} {levelname} {name}: {message}", "style": "{"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

@@ -3,7 +3,7 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
-from unosite import health, installing, rate_limits
+from unosite import installing, rate_limits
 from unosite.accounts import views as accounts
 
 # The admin's own login form would go round two-factor login, rate limits and bans.
@@ -14,7 +14,6 @@ urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("healthz", health.healthz),
     path("manifest.json", installing.manifest, name="manifest"),
     path("service-worker.js", installing.service_worker),
     path("settings/push/", accounts.subscribe, name="subscribe"),

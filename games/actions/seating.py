@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
@@ -21,6 +22,8 @@ from games.rules import MIN_PLAYERS
 from unosite import rate_limits
 from unosite.accounts.models import User
 
+MOST_WAITING = 50
+
 
 def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = ()) -> Game:
     check_pace(user, rate_limits.TABLES)
@@ -29,6 +32,8 @@ def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = (
 
 @transaction.atomic
 def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> Game:
+    if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
+        raise Refused("too_many_tables")
     game = Game.objects.create(
         host=user,
         pace=wanted.pace,

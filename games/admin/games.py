@@ -10,6 +10,7 @@ from games.actions.moderation import Action
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
 from games.formats.snapshots import UnreadableSnapshot
 from games.models import Game
+from games.reads.snapshots import snapshot_of
 from games.reads.timeline import timeline
 from games.reads.views import common_view
 from games.words.notes import tell_note
@@ -48,7 +49,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         context = {"game": obj, "timeline": timeline(obj), "notes": [tell_note(note) for note in obj.notes]}
         players = list(obj.players.select_related("user"))
         try:
-            view = common_view(obj, players, obj.read_snapshot(), timezone.now())
+            view = common_view(obj, players, snapshot_of(obj, timezone.now())[0], timezone.now())
         except UnreadableSnapshot:
             return context
         return context | {"view": view, "seats": list(zip(players, view["players"], strict=True))}

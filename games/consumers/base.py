@@ -1,16 +1,34 @@
+import asyncio
 import json
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import OperationalError
+from django.utils import translation
 
+from games.presence import open_sockets
+from games.refusals import Refused, TooFast
 from unosite.accounts.models import User
 from unosite.accounts.sockets import login_group
 
 Frame = dict[str, Any]
 
+logger = logging.getLogger(__name__)
+
+TRY_AGAIN_LATER = 1013
 NO_LONGER_WELCOME = 4403
+TOO_MUCH = 4429
+
+MOST_SOCKETS = 60
+MOST_FRAMES, IN_SECONDS = 100, 5
+SECONDS_TO_READ = 10
 
 
 class UserSocket(AsyncWebsocketConsumer):
@@ -18,10 +36,27 @@ class UserSocket(AsyncWebsocketConsumer):
 
     user: User
     language: str
+    counted_for: int | None = None
+    frames = 0
+    frames_since = 0.0
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            if self.counted_for is not None:
+                open_sockets[self.counted_for] -= 1
+                if not open_sockets[self.counted_for]:
+                    del open_sockets[self.counted_for]
 
     async def dispatch(self, message: Frame) -> None:
         """Channels' own `dispatch` first waits for a thread that all sockets share."""
-        await getattr(self, get_handler_name(message))(message)
+        try:
+            await getattr(self, get_handler_name(message))(message)
+        except OperationalError as error:
+            # Not a refusal, since the move may have been committed: the client reconnects, and sends it again.
+            logger.warning("A socket is closed, as the database does not answer: %s", error)
+            await self.shut_out(TRY_AGAIN_LATER)
 
     async def connect(self) -> None:
         scope: Any = self.scope
@@ -29,6 +64,11 @@ class UserSocket(AsyncWebsocketConsumer):
         if self.user is None:
             await self.close()
             return
+        self.counted_for = self.user.pk
+        open_sockets[self.user.pk] += 1
+        if settings.RATE_LIMITS and open_sockets[self.user.pk] > MOST_SOCKETS:
+            await self.accept()
+            await self.turn_away(lambda: Refused("too_many_sockets"))
         await self.listen_to(login_group(self.user.pk))
         await self.welcome()
 
@@ -43,10 +83,17 @@ class UserSocket(AsyncWebsocketConsumer):
             await self.shut_out()
         self.user = user
 
-    async def shut_out(self) -> NoReturn:
+    async def turn_away(self, refusal: Callable[[], Refused]) -> NoReturn:
+        with translation.override(self.language):
+            frame = {"type": "refused", "id": None, **refusal().as_json()}
+        await self.send_frame(frame)
+        await self.shut_out(TOO_MUCH)
+
+    async def shut_out(self, code: int = NO_LONGER_WELCOME) -> NoReturn:
         """Closes the socket, and ends the consumer there and then."""
-        await self.close(NO_LONGER_WELCOME)
-        await self.websocket_disconnect({"type": "websocket.disconnect", "code": NO_LONGER_WELCOME, "reason": None})
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.close(code), timeout=1)
+        await self.websocket_disconnect({"type": "websocket.disconnect", "code": code, "reason": None})
         raise AssertionError("`websocket_disconnect` raises StopConsumer")
 
     async def welcome(self) -> None:
@@ -60,6 +107,11 @@ class UserSocket(AsyncWebsocketConsumer):
         return parse_qs(self.scope["query_string"].decode("latin-1")).get(name, [""])[0]
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if time.monotonic() - self.frames_since > IN_SECONDS:
+            self.frames, self.frames_since = 0, time.monotonic()
+        self.frames += 1
+        if settings.RATE_LIMITS and self.frames > MOST_FRAMES:
+            await self.turn_away(lambda: TooFast(IN_SECONDS))
         try:
             frame = json.loads(text_data or "")
         except (ValueError, RecursionError):
@@ -70,4 +122,10 @@ class UserSocket(AsyncWebsocketConsumer):
         """`frame` is None for anything but JSON text."""
 
     async def send_frame(self, frame: Frame) -> None:
-        await self.send(json.dumps(frame, separators=(",", ":")))
+        """Pushes pile up behind a client that has stopped reading, so it is not waited for long."""
+        try:
+            async with asyncio.timeout(SECONDS_TO_READ):
+                await self.send(json.dumps(frame, separators=(",", ":")))
+        except TimeoutError:
+            logger.warning("A socket is dropped, as its client has stopped reading.")
+            await self.shut_out(TRY_AGAIN_LATER)

@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from games.formats.snapshots import Snapshot
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.timing import Limits
 
@@ -112,7 +111,3 @@ class Game(models.Model):
     @property
     def limits(self) -> Limits:
         return Limits(self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds, self.reflex_slap)
-
-    def read_snapshot(self) -> Snapshot | None:
-        """None until the deal."""
-        return None if self.snapshot is None else Snapshot.from_json(self.snapshot)

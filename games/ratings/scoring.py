@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from games.formats.snapshots import Snapshot
 from games.models import Game, Player, Result
+from games.reads.snapshots import snapshot_of
 from games.rules import Position
 
 # The event, and what it counts as for its `seat` and for its `target`.
@@ -14,7 +14,9 @@ def results_of(game: Game) -> list[Result]:
     """Not yet saved, and not yet rated."""
     assert game.ended_at is not None
     players = list(game.players.all())
-    places = _places(Snapshot.from_json(game.snapshot).position, players)
+    snapshot, _ = snapshot_of(game, game.ended_at)
+    assert snapshot is not None
+    places = _places(snapshot.position, players)
     counts = game.status == Game.Status.FINISHED and not game.annulled
 
     tally: Counter[tuple[int | None, str]] = Counter()

@@ -14,6 +14,7 @@ from games.formats.views import ChatLine, Clocks, CommonView, Orders, OwnView, P
 from games.models import Game, Player
 from games.reads.access import game_to_watch
 from games.reads.logs import entry_for
+from games.reads.snapshots import snapshot_of
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
 from unosite.accounts.models import User
@@ -48,7 +49,8 @@ def version_of(game_id: int) -> int | None:
 
 def view_of(user: User, game: Game) -> View:
     """For a game that the user is known to be allowed to watch."""
-    views = all_views(game, list(game.players.all()), game.read_snapshot(), timezone.now())
+    now = timezone.now()
+    views = all_views(game, list(game.players.all()), snapshot_of(game, now)[0], now)
     return cast(View, view_for(user, views))
 
 

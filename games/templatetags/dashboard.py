@@ -4,12 +4,12 @@ from typing import Any
 from django import template
 from django.utils import timezone
 
-from games.models import Game, Pulse, Report
+from games.models import Game, Report
+from games.reads.vitals import worker_is_alive
 
 register = template.Library()
 
 LATE = timedelta(seconds=10)
-WORKER_SILENCE = timedelta(seconds=30)
 
 
 @register.inclusion_tag("admin/dashboard.html")
@@ -19,5 +19,5 @@ def dashboard() -> dict[str, Any]:
         "reports": Report.objects.filter(status=Report.Status.OPEN).count(),
         "running": Game.objects.filter(status=Game.Status.PLAYING).count(),
         "overdue": Game.objects.filter(deadline__lt=now - LATE).count(),
-        "worker_alive": Pulse.objects.filter(kind=Pulse.WORKER, at__gt=now - WORKER_SILENCE).exists(),
+        "worker_alive": worker_is_alive(),
     }

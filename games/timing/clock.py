@@ -43,6 +43,12 @@ class Clock:
     def at_the_deal(cls, limits: Limits, now: datetime) -> Self:
         return cls(phase="turn", started_at=now, ends_at=now + timedelta(seconds=limits.turn_seconds))
 
+    @classmethod
+    def afresh(cls, position: Position, limits: Limits, now: datetime) -> Self:
+        """For a position whose past is unknown."""
+        clock = replace(cls.at_the_deal(limits, now), catchable_from=dict.fromkeys(position.exposed, now))
+        return clock if position.slaps is None else clock._start_slap(limits, now)
+
     @property
     def counted_from(self) -> datetime:
         return self.credited_until or self.started_at

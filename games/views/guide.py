@@ -17,7 +17,7 @@ def rules(request: HttpRequest) -> HttpResponse:
     return render(request, "games/rules.html", {"rules": HOUSE_RULES})
 
 
-@cache_control(max_age=3600, public=True)
+@cache_control(max_age=3600, private=True)
 def cards(request: HttpRequest) -> HttpResponse:
     """Every face as a symbol of one SVG, which pages and scripts both point into."""
     return render(request, "games/cards.svg", {"colors": PAINTS, "ranks": RANKS}, content_type="image/svg+xml")

@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from games.formats.records import Record
+from games.formats.snapshots import Snapshot
 from games.models import Game, Move
 from tests.support.players import cards
 
@@ -142,7 +143,7 @@ def test_a_whole_game_exports_a_record_that_replays_to_its_end(clock, ana, bia, 
 
     record = zeca.get("record")
     replay = Record.model_validate(record).replay()
-    assert replay.position == Game.objects.get().read_snapshot().position
+    assert replay.position == Snapshot.from_json(Game.objects.get().snapshot).position
     assert (replay.position.winner, record["rules"]) == (view["winner"], {"decks": 2})
     assert hashlib.sha256(bytes.fromhex(record["seed"])).hexdigest() == view["seed_hash"]
     assert all("at" in move for move in record["moves"])

@@ -1,20 +1,6 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.support.pages import PHONE, TablePage
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-
-
-# Not for the session: Playwright keeps an event loop running, under which Django refuses to query.
-@pytest.fixture(scope="module")
-def chromium():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None) or pytest.skip("Chromium is not installed")
-    expect.set_options(timeout=15_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
 
 
 @pytest.fixture

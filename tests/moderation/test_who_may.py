@@ -11,6 +11,7 @@ from django.urls import get_resolver
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from games.actions import uptime
 from games.models import AuditEntry, Game, Message, Report
 from games.notices.mail import UNSUBSCRIBING
 from games.urls import socket_patterns
@@ -49,6 +50,8 @@ WHO_MAY = {
     "games/<game_id>/decline/": NOBODY,  # only a guest who is invited
     **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
     **under("api/v1/games/<id>", PLAYER, "/reflex", "/record"),
+    **under("", NOBODY, "metrics"),  # only with its own token
+    "readyz": EVERYONE,
     **under("api/", NOBODY, "", "v1/"),
     **under(
         "accounts/", EVERYONE, "login/", "logout/", "inactive/", "signup/", "confirm-email/", "confirm-email/<key>/"
@@ -127,6 +130,7 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
     objects = {"game": game, "message": Message.objects.get(), "report": Report.objects.get(), "user": other}
     objects |= {"auditentry": AuditEntry.objects.get(), "group": Group.objects.get()}
     rigging.verify_email("Caio")
+    uptime.note_worker()
     objects["emailaddress"] = other.emailaddress_set.get()
     objects["authenticator"] = other.authenticator_set.create(type="totp", data={})
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}

@@ -35,6 +35,7 @@ def test_a_game_and_its_deadline_outlive_the_server(tmp_path, stop, status):
         ({"REDIS_URL": "redis://localhost:port"}, [], "REDIS_URL is not a URL"),
         ({"UNO_SITE_URL": "https://example.org/uno"}, [], "UNO_SITE_URL must be a host with no path"),
         ({"UNO_RATE_LIMITS": "maybe"}, [], "UNO_RATE_LIMITS must be 'on' or 'off'"),
+        ({"UNO_SECRET_KEY": "secret"}, [], "UNO_SECRET_KEY must have at least 50"),
         ({"UNO_DATA_DIR": "/dev/null/uno"}, [], "UNO_DATA_DIR: cannot create"),
     ],
 )
@@ -51,3 +52,9 @@ def test_a_port_in_use_is_named(tmp_path):
         port = taken.getsockname()[1]
         done = Site(tmp_path).command("serve", "--port", str(port))
     assert (done.returncode, f"127.0.0.1:{port}: Address already in use" in done.stderr) == (1, True)
+
+
+def test_commands_that_start_together_on_sqlite_migrate_in_turn(tmp_path):
+    with Site(tmp_path) as site:
+        commands = [site.start("unosite", "token", "--create", name) for name in ("Ana", "Bia", "Caio")]
+        assert [command.wait(90) for command in commands] == [0, 0, 0], site.log

@@ -26,6 +26,7 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
     from games.actions import seating
     from games.actions.lock import locked
     from games.formats.requests import NewTable
+    from games.timing import Clock
     from unosite.accounts.models import User
 
     host, *guests = (User.objects.get(username=name) for name in names)
@@ -40,9 +41,8 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
         table.game.players.update(order_forced=forced)
         table.players = list(table.game.players.all())
         position = lay_out(*hands, top=top, draw=draw, turn=turn, seed=table.game.seed, **(rules or {}))
-        clock = replace(table.snapshot.clock, catchable_from=dict.fromkeys(position.exposed, table.now))
         table.snapshot = replace(table.snapshot, position=position)
-        table.set_clock(clock.start_turn(table.game.limits, table.now))
+        table.set_clock(Clock.afresh(position, table.game.limits, table.now))
     return game.pk
 
 

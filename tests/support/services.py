@@ -7,10 +7,10 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
+import pytest
 
 
 def free_port():
@@ -46,12 +46,18 @@ class Postgres:
         if self.user:
             shutil.chown(self.folder, self.user)
         self._run("initdb", "--username=uno", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off -c max_connections=200"
-        self._run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "--options", options)
+        self.start()
         return self
 
-    def __exit__(self, *error):
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off -c max_connections=200"
+        self._run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "--options", options)
+
+    def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
+
+    def __exit__(self, *error):
+        self.crash()
         shutil.rmtree(self.folder)
 
     def new_database(self):
@@ -65,13 +71,25 @@ class Postgres:
         subprocess.run(command, user=self.user, cwd=self.folder, check=True, stdout=subprocess.DEVNULL)
 
 
-@contextmanager
-def redis_server():
-    port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as server:
-        try:
-            wait_for(lambda: is_listening(port))
-            yield f"redis://127.0.0.1:{port}/0"
-        finally:
-            server.terminate()
+class Redis:
+    def __enter__(self):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.crash()
+
+    def start(self):
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        wait_for(lambda: is_listening(self.port))
+
+    def crash(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def needs(program, name):
+    return shutil.which(program) or pytest.skip(f"{name} is not installed")

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import django
 import httpx
+from django.db import connection
 
 from tests.support import rigging
 from tests.support.players import Player
@@ -80,7 +81,7 @@ class Site:
         self._inside = self._inside or ProcessPoolExecutor(
             1, multiprocessing.get_context("spawn"), _become, [self.environment]
         )
-        return self._inside.submit(function, *arguments, **keywords).result()
+        return self._inside.submit(_call, function, arguments, keywords).result()
 
     def players(self, *names):
         """New users, spread over the site's servers. A number keeps their names apart from other tests'."""
@@ -104,3 +105,10 @@ def _become(environment):
     os.environ.clear()
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="unosite.settings")
     django.setup()
+
+
+def _call(function, arguments, keywords):
+    try:
+        return function(*arguments, **keywords)
+    finally:
+        connection.close()

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from typing import Any
 
 from django.conf import settings
@@ -21,9 +23,12 @@ class SiteCommand(BaseCommand):
 
 
 def migrate() -> None:
-    """Several processes may start at once on PostgreSQL, so there they take turns."""
-    if connection.vendor != "postgresql":
-        call_command("migrate", interactive=False, verbosity=0)
+    """Several processes may start at once, so they take turns."""
+    if connection.vendor == "sqlite":
+        # An empty database of its own is a lock that works on every system, and dies with its process.
+        with closing(sqlite3.connect(settings.DATA_DIR / "migrating.lock", timeout=600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            call_command("migrate", interactive=False, verbosity=0)
         return
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])

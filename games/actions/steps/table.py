@@ -10,6 +10,7 @@ from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import Note, NoteKind, View
 from games.models import Game, Move, Player
 from games.reads.access import check_may_watch, seat_of
+from games.reads.snapshots import snapshot_of
 from games.reads.views import Views, all_views, view_for
 from games.refusals import Refused
 from games.rules.moves import NO_SEAT
@@ -39,11 +40,13 @@ class Table:
         self.game = game
         self.now = now
         self.players = list(game.players.select_related("user"))
-        self.snapshot = game.read_snapshot()
+        self.snapshot, rebuilt = snapshot_of(game, now)
         self.status_before, self.snapshot_before = game.status, self.snapshot
         self.changed = False
         self.only_for: int | None = None  # the one user to push this change to
         self._views: Views | None = None
+        if rebuilt:
+            self.touch()
 
     @property
     def dealt(self) -> Snapshot:

@@ -1,0 +1,61 @@
+# Needs UNO_SITE_URL and POSTGRES_PASSWORD (letters and digits), in the environment or in a .env file beside this one.
+x-site: &site
+  build:
+    context: ../..
+    dockerfile: docs/deploy/Dockerfile
+  restart: unless-stopped
+  environment:
+    UNO_SITE_URL: ${UNO_SITE_URL:?the site's https address}
+    UNO_TRUST_PROXY: "on"
+    DATABASE_URL: postgres://uno:${POSTGRES_PASSWORD:?}@postgres/uno
+    REDIS_URL: redis://redis/0
+    EMAIL_URL: ${EMAIL_URL:-}
+    UNO_EMAIL_FROM: ${UNO_EMAIL_FROM:-}
+    UNO_METRICS_TOKEN: ${UNO_METRICS_TOKEN:-}
+  volumes: [secrets:/data]
+  depends_on:
+    postgres: {condition: service_healthy}
+    redis: {condition: service_started}
+
+services:
+  web1:
+    <<: *site
+    command: unosite serve --no-worker --host 0.0.0.0
+  web2:
+    <<: *site
+    command: unosite serve --no-worker --host 0.0.0.0
+  worker:
+    <<: *site
+    command: celery -A unosite worker
+    deploy: {replicas: 2}
+  beat:
+    <<: *site
+    command: celery -A unosite beat
+
+  caddy:
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443"]
+    environment:
+      UNO_SITE_URL: ${UNO_SITE_URL}
+      UNO_SERVERS: web1:8000 web2:8000
+    volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: uno
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes: [database:/var/lib/postgresql/data]
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username uno
+      interval: 2s
+      retries: 30
+  redis:
+    image: redis:7
+    restart: unless-stopped
+
+volumes:
+  certificates:
+  database:
+  secrets:

@@ -1,0 +1,12 @@
+from tests.support.services import free_port
+from tests.support.sites import Site
+
+
+def test_killing_the_only_process(tmp_path, survives):
+    port = free_port()
+    with Site(tmp_path) as site:
+        server = site.serve(port=port)
+        with survives(site):
+            server.kill()
+            server.wait()
+            site.start("unosite", "serve", "--port", str(port))

@@ -1,0 +1,97 @@
+"""Two servers, two workers and beat, on a PostgreSQL and a Redis of their own."""
+
+import signal
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from tests.support.services import Postgres, Redis, free_port, is_listening, needs, wait_for
+from tests.support.sites import Site
+
+WORKER, BEAT = ("celery", "-A", "unosite", "worker"), ("celery", "-A", "unosite", "beat")
+
+
+def serve_on(port):
+    return ("unosite", "serve", "--no-worker", "--port", str(port))
+
+
+@pytest.fixture(scope="module")
+def shape(tmp_path_factory, postgres):
+    """The servers start together on an empty database, so they also race to migrate it."""
+    needs("redis-server", "Redis")
+    with Postgres() as database, Redis() as redis:
+        variables = {"DATABASE_URL": database.new_database(), "REDIS_URL": redis.url}
+        with Site(tmp_path_factory.mktemp("faults"), **variables) as site:
+            ports = [free_port(), free_port()]
+            servers = [site.start(*serve_on(port)) for port in ports]
+            wait_for(lambda: all(map(is_listening, ports)), 90)
+            site.urls = [f"http://127.0.0.1:{port}" for port in ports]
+            workers = [site.start(*WORKER) for _ in range(2)]
+            shape = SimpleNamespace(site=site, database=database, redis=redis, ports=ports, servers=servers)
+            shape.workers, shape.beat = workers, site.start(*BEAT)
+            wait_for(lambda: readiness(site).status_code == 200, 90)
+            yield shape
+
+
+def readiness(site):
+    return httpx.get(f"{site.url}/readyz", trust_env=False, timeout=30)
+
+
+def test_killing_a_server(shape, survives):
+    with survives(shape.site):
+        shape.servers[0].kill()
+        shape.servers[0].wait()
+        shape.servers[0] = shape.site.start(*serve_on(shape.ports[0]))
+
+
+def test_killing_the_workers_and_beat(shape, survives):
+    with survives(shape.site) as (traffic, _):
+        for process in (*shape.workers, shape.beat):
+            process.kill()
+        traffic.goes_on()
+        shape.workers, shape.beat = [shape.site.start(*WORKER) for _ in range(2)], shape.site.start(*BEAT)
+
+
+def test_redis_freezing_and_restarting_empty(shape, survives):
+    with survives(shape.site) as (traffic, _):
+        shape.redis.process.send_signal(signal.SIGSTOP)
+        traffic.goes_on()
+        shape.redis.crash()
+        traffic.goes_on()
+        assert "Redis does not answer" in readiness(shape.site).text
+        shape.redis.start()
+
+
+def test_postgresql_crashing(shape, survives):
+    with survives(shape.site):
+        shape.database.crash()
+        shape.database.start()
+
+
+def wake_again(game_id, times):
+    from unosite.celery import app
+
+    for countdown in range(times):
+        for _ in range(3):
+            app.send_task("games.meet_deadline", [game_id], countdown=countdown / 2)
+
+
+def garble(game_id):
+    from games.models import Game
+
+    Game.objects.filter(pk=game_id).update(snapshot={"position": "garbage"})
+
+
+def test_tasks_that_come_twice_and_late_and_a_snapshot_that_is_unreadable(shape, survives):
+    with survives(shape.site) as (traffic, waiting_game):
+        shape.site.inside(wake_again, waiting_game, 20)
+        for game_id in (waiting_game, traffic.games[-1]):
+            shape.site.inside(garble, game_id)
+    assert f"Game {waiting_game}'s snapshot is unreadable" in shape.site.log
+
+
+def test_every_process_stops_cleanly_when_asked(shape):
+    for process in (processes := [*shape.servers, *shape.workers, shape.beat]):
+        process.terminate()
+    assert [process.wait(20) for process in processes] == [0] * 5

@@ -1,0 +1,52 @@
+import logging
+
+import pytest
+from allauth.usersessions.models import UserSession
+
+from games.actions import deadlines
+from games.models import Game
+from unosite.logs import Redacting
+
+pytestmark = pytest.mark.django_db
+
+
+def test_readiness_notices_a_dead_worker_and_health_does_not(client, clock):
+    deadlines.sweep()
+    assert client.get("/readyz").status_code == 200
+    clock.skip(31)
+    assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+
+
+def test_metrics_need_their_token(client, settings, table, clock, ana):
+    assert client.get("/metrics", headers={"Authorization": "Bearer "}).status_code == 404
+    settings.METRICS_TOKEN = "sixteen letters!"
+    assert client.get("/metrics", headers={"Authorization": f"Bearer {ana.token}"}).status_code == 404
+    table("red-1 red-2 red-3", "red-4 red-6", pace="days", cut_seconds=0, turn_seconds=600)
+    ana.play("red-1")
+    clock.skip(607)
+    lines = client.get("/metrics", headers={"Authorization": "Bearer sixteen letters!"}).text.splitlines()
+    figures = {name: float(value) for name, value in (line.split() for line in lines if line[0] != "#")}
+    assert (figures["uno_deadline_lateness_seconds"], figures["uno_outbox_depth"]) == (7, 4)
+    assert figures["uno_moves_total"] == Game.objects.get().moves.get().pk
+
+
+def test_a_logged_error_gives_no_secret_away(ana):
+    error = ValueError(f"Failing row contains ({'ab' * 32}, ['red-6', 'wild-draw4']) {ana.token} /u/1-turn.abc/")
+    record = logging.makeLogRecord({"msg": "Oops", "exc_info": (ValueError, error, None)})
+    assert Redacting().format(record).endswith("([hidden], ['[hidden]', '[hidden]']) [hidden] /u/[hidden]/")
+
+
+@pytest.mark.parametrize(("proxies", "address"), [(0, "127.0.0.1"), (1, "127.0.0.9")])
+def test_a_proxys_header_is_believed_only_when_a_setting_says_so(client, settings, proxies, address):
+    assert settings.ALLAUTH_TRUSTED_PROXY_COUNT == 0
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    fields = {"username": "Ana", "password1": "tapa no monte"}
+    client.post("/accounts/signup/", fields, headers={"X-Forwarded-For": "127.0.0.8, 127.0.0.9"})
+    assert UserSession.objects.get().ip == address
+
+
+def test_a_host_has_at_most_fifty_waiting_tables(clock, ana):
+    for _ in range(50):
+        ana.open_table()
+        clock.skip(30)
+    assert ana.refusal("/games") == (409, "too_many_tables")

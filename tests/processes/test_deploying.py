@@ -1,0 +1,103 @@
+"""What `docs/deploying.md` tells a stranger to do."""
+
+import json
+import shutil
+import ssl
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+import pytest
+from websockets.sync.client import connect
+
+from tests.support.services import free_port, needs, wait_for
+from tests.support.sites import Site
+
+ROOT = Path(__file__).parents[2]
+# Caddy must not take ports 80 and 2019, nor put its certificate authority into this machine's trust store.
+LOCAL_ONLY = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n}\n"
+
+
+def test_the_smallest_real_site_behind_caddy(tmp_path):
+    caddy, port, address = needs("caddy", "Caddy"), free_port(), f"https://localhost:{free_port()}"
+    (tmp_path / "Caddyfile").write_text(LOCAL_ONLY + (ROOT / "docs/deploy/Caddyfile").read_text())
+    variables = {"UNO_SITE_URL": address, "UNO_TRUST_PROXY": "on", "UNO_SERVERS": f"127.0.0.1:{port}"}
+    with Site(tmp_path, XDG_DATA_HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path), **variables) as site:
+        site.serve(port=port)
+        site.start(caddy, "run", "--config", "Caddyfile")
+        assert site.command("check", "--deploy", "--fail-level", "WARNING").returncode == 0
+        assert httpx.get(site.url, trust_env=False).status_code == 301
+        authority = tmp_path / "caddy/pki/authorities/local/root.crt"
+        wait_for(lambda: list(tmp_path.glob("caddy/certificates/local/*/*.crt")))
+        tls = ssl.create_default_context(cafile=authority)
+
+        with httpx.Client(base_url=address, verify=tls, trust_env=False, headers={"Origin": address}) as browser:
+
+            def signup_page():
+                with suppress(httpx.TransportError):
+                    return browser.get("/accounts/signup/")
+
+            def submit(path, **fields):
+                fields["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+                return browser.post(path, data=fields, follow_redirects=True, timeout=30).raise_for_status()
+
+            assert "max-age" in wait_for(signup_page).headers["Strict-Transport-Security"]
+            submit("/accounts/signup/", username="Ana", password1="tapa no monte")
+            table = submit("/games/against-bots/")
+            assert f"{address}/join/" in table.text
+            assert [cookie.secure for cookie in browser.cookies.jar if cookie.name == "sessionid"] == [True]
+            cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}"}
+        socket_address = f"{address.replace('https', 'wss')}/ws{table.url.path}"
+        with connect(socket_address, ssl=tls, origin=address, additional_headers=cookie, proxy=None) as socket:
+            assert json.loads(socket.recv(20))["view"]["status"] == "playing"
+
+
+def test_a_wheel_serves_a_game_from_an_empty_folder(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(installed := tmp_path / "installed")
+    (empty := tmp_path / "empty").mkdir()
+    with Site(empty, PYTHONPATH=str(installed)) as site:
+        assert f"ASSETS_DIR = PosixPath('{installed}/unosite')" in site.command("diffsettings").stdout
+        site.serve()
+        [token] = site.command("token", "--create", "Ana").stdout.split()
+        headers = {"Accept-Language": "pt-BR", "Authorization": f"Bearer {token}"}
+        with httpx.Client(base_url=site.url, headers=headers, trust_env=False) as client:
+            assert "Criar conta e jogar" in client.get("/").text
+            assert "Sua vez" in client.get("/catalog.js").text
+            assert {client.get(path).status_code for path in ("/static/js/table/main.js", "/service-worker.js")} == {
+                200
+            }
+            client.post("/api/v1/games", json={"seats": 2, "start_when_full": True})
+            assert len(client.post("/api/v1/games/1/bots").json()["hand"]) == 7
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+def test_a_backup_taken_in_play_restores_to_a_site_that_plays_on(tmp_path, request, database):
+    postgres = request.getfixturevalue("postgres") if database == "postgres" else None
+    old, new = ({"DATABASE_URL": postgres.new_database()} if postgres else {} for _ in range(2))
+    backup, port = tmp_path / "backup", free_port()
+    (restored := tmp_path / "restored").mkdir()
+    with Site(tmp_path, **old) as site, Site(restored, **new) as again:
+        server = site.serve(port=port)
+        ana, bia = site.players("Ana", "Bia")
+        ana.open_table(bia, turn_seconds=600)
+        before = ana.post("start")
+        shutil.copytree(tmp_path / "data", restored / "data", ignore=shutil.ignore_patterns("uno.sqlite3*"))
+        if postgres:
+            programs = postgres.programs()
+            subprocess.run([programs / "pg_dump", "--format=custom", "--file", backup, old["DATABASE_URL"]], check=True)
+            subprocess.run([programs / "pg_restore", "--dbname", new["DATABASE_URL"], backup], check=True)
+        else:
+            assert site.command("backup", backup).returncode == 0
+            assert "File exists" in site.command("backup", backup).stderr
+            shutil.copy(backup, restored / "data/uno.sqlite3")
+        server.kill()
+        server.wait()
+
+        again.serve(port=port)
+        assert {**ana.view(), "now": 0} == {**before, "now": 0}
+        assert bia.move("resign")["winner"] == 0
+        assert again.command("audit").returncode == 0

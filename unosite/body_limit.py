@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.conf import settings
+from django.http import JsonResponse
+
+from games.refusals import Refused
+
+
+def with_body_limit(application: Any) -> Any:
+    """ASGI middleware. Django checks a body's size only after it has taken the whole of it in."""
+
+    async def limited(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        room = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+        async def receive_within_limit() -> Any:
+            nonlocal room
+            message = await receive()
+            room -= len(message.get("body", b""))
+            if room >= 0:
+                return message
+            await _refuse(send)
+            return {"type": "http.disconnect"}
+
+        await application(scope, receive_within_limit, send)
+
+    return limited
+
+
+async def _refuse(send: Any) -> None:
+    refusal = Refused("too_large")
+    body = JsonResponse(refusal.as_json()).content
+    headers = [(b"content-type", b"application/json"), (b"content-length", str(len(body)).encode())]
+    await send({"type": "http.response.start", "status": int(refusal.status), "headers": headers})
+    await send({"type": "http.response.body", "body": body})

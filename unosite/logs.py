@@ -1,0 +1,15 @@
+import logging
+import re
+
+# A seed, an API token, a card, or the secret part of a link.
+SECRETS = re.compile(
+    r"\b[0-9a-f]{64}\b|\buno_[\w-]{43}|\b(?:red|yellow|green|blue)-(?:\d|skip|reverse|draw2)\b|\bwild(?:-draw4)?\b"
+    r"|(?<=/u/)[^/\s]+|(?<=/join/)[^/\s]+|(?<=/key/)[^/\s]+|(?<=/confirm-email/)[^/\s]+"
+)
+
+
+class Redacting(logging.Formatter):
+    """We log no secret on purpose, but a database error can quote a whole row."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return SECRETS.sub("[hidden]", super().format(record))
