@@ -9,9 +9,10 @@ run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
 
 # The second run repeats the database's tests on SQLite, if the first had PostgreSQL.
+HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
 test: .venv/.test
 	$(BIN)/pytest $(ARGS)
-	$(if $(ARGS),,$(BIN)/pytest --sqlite -m django_db)
+	$(if $(ARGS),,$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest --sqlite -m django_db)
 
 lint: .venv/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff check .

@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.apps import AppConfig
-from django.db import connections
+from django.apps.registry import Apps
+from django.apps.registry import apps as installed_apps
 from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
+
+MODERATORS_MAY = ["moderate", "view_game", "view_message", "view_report", "view_auditentry", "view_user"]
 
 
 class GamesConfig(AppConfig):
@@ -14,17 +17,13 @@ class GamesConfig(AppConfig):
         post_migrate.connect(_make_moderators, sender=self)
 
 
-MODERATORS_MAY = ["moderate", "view_game", "view_message", "view_report", "view_auditentry", "view_user"]
-
-
-def _make_moderators(app_config: AppConfig, using: str, **details: Any) -> None:
+def _make_moderators(using: str, apps: Apps = installed_apps, **details: Any) -> None:
     """No migration can, since Django makes permissions only after the last one. A site's own changes are kept."""
-    from django.contrib.auth.models import Group, Permission
-
-    permissions = Permission.objects.using(using).filter(codename__in=MODERATORS_MAY)
-    if Group._meta.db_table in connections[using].introspection.table_names() and len(permissions) == len(
-        MODERATORS_MAY
-    ):
-        group, made = Group.objects.using(using).get_or_create(name="Moderators")
-        if made:
-            group.permissions.set(permissions)
+    try:
+        apps.get_model("games", "Report")
+    except LookupError:
+        return  # only some other app was migrated
+    group, made = apps.get_model("auth", "Group").objects.using(using).get_or_create(name="Moderators")
+    if made:
+        permissions = apps.get_model("auth", "Permission").objects.using(using)
+        group.permissions.set(permissions.filter(codename__in=MODERATORS_MAY))
