@@ -61,16 +61,20 @@ TABLE = {
     "already_started": _("The game has already started."),
     "not_over": _("A rematch comes after a game has been played."),
     "table_full": _("Every seat at this table is taken."),
-    "no_such_user": _("Nobody here is called “%(name)s”."),
     "already_seated": _("%(name)s is already at this table."),
     "too_many_tables": _("You have too many tables waiting for players. Start or cancel one first."),
     "too_few_players": _("A game needs at least two players."),
     "remove_self": _("To give up your own seat, leave the table."),
     "never_dealt": _("This table was closed before any cards were dealt."),
 }
+PEOPLE = {
+    "cannot_invite": _("You cannot invite %(name)s."),
+    "block_self": _("You cannot block yourself."),
+    "not_at_table": _("Nobody else at this table is called “%(name)s”."),
+    "no_such_message": _("There is no such message at this table."),
+}
 MODERATION = {
     "replaced": _("A moderator has given your seat to a bot."),
-    "cannot_invite": _("You cannot invite %(name)s."),
     "own_game": _("You sit in a game that this would touch, so another moderator must do it."),
     "staff_only": _("Only a superuser can do that to staff, and nobody to themselves."),
     "not_playing": _("Choose a player who is still in the game."),
@@ -94,9 +98,11 @@ REQUEST = {
     "wrong_method": (HTTPStatus.METHOD_NOT_ALLOWED, _("That route does not take this method.")),
     "record_secret": (HTTPStatus.FORBIDDEN, _("A game's record is secret until the game is over.")),
     "not_found": (HTTPStatus.NOT_FOUND, _("There is no such table, or it is private.")),
+    "no_such_user": (HTTPStatus.NOT_FOUND, _("Nobody here is called “%(name)s”.")),
     "too_large": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
-REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in (RULES | CLOCK | TABLE | MODERATION).items()}
+CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | MODERATION
+REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLICTS.items()}
 
 
 class Refused(Exception):

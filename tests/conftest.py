@@ -90,6 +90,12 @@ class StoppedClock:
         self.machine = machine
         machine.move_to(NOON, tick=False)
 
+    def now(self):
+        return datetime.now(UTC)
+
+    def go_back_to(self, moment):
+        self.machine.move_to(moment, tick=False)
+
     def skip(self, seconds):
         """Time passes, and no worker notices."""
         self.machine.shift(seconds)

@@ -8,10 +8,10 @@ from django.core.management import execute_from_command_line, load_command_class
 
 
 def main() -> None:
-    if sys.argv[1:2] == ["replay"]:
-        # It needs no site, so it works whatever the environment holds, and creates no data folder.
+    if sys.argv[1:2] in (["replay"], ["simulate"]):
+        # They need no site, so they work whatever the environment holds, and create no data folder.
         os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-        load_command_class("games", "replay").run_from_argv(sys.argv)
+        load_command_class("games", sys.argv[1]).run_from_argv(sys.argv)
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
     try:

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "ninja",  # for its copy of Swagger UI, which it would otherwise load from another host
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [

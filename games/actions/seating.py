@@ -21,6 +21,7 @@ from games.refusals import Refused
 from games.rules import MIN_PLAYERS
 from unosite import rate_limits
 from unosite.accounts.models import User
+from unosite.accounts.names import fold
 
 MOST_WAITING = 50
 
@@ -83,11 +84,11 @@ def leave(user: User, game_id: int) -> None:
         give_up_seat(table, player)
 
 
-def remove(user: User, game_id: int, player_id: int) -> View:
-    """By id, since seat numbers shift whenever someone leaves."""
+def remove(user: User, game_id: int, name: str) -> View:
+    """By name, since seat numbers shift whenever someone leaves."""
     with locked(game_id) as table:
         _check_host(table, user)
-        player = next((player for player in table.players if player.pk == player_id), None)
+        player = next((player for player in table.players if fold(player.name) == fold(name)), None)
         if player is None:
             raise Refused("no_such_seat")
         if player.user_id == user.pk:

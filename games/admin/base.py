@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from games.actions.moderation import Action, Deed, moderate
-from games.models.moderation import MAX_REASON_LENGTH
+from games.formats.requests import MAX_REASON_LENGTH
 from games.refusals import Refused
 from unosite.accounts.models import FOR_GOOD, User
 

@@ -5,9 +5,10 @@ from typing import cast
 from django.http import HttpRequest
 from django.urls import URLPattern, include, path, re_path
 from ninja import NinjaAPI
+from ninja.operation import Operation
 from ninja.security import HttpBearer
 
-from games.api import errors, games
+from games.api import account, errors, history, play, tables
 from unosite.accounts.models import Token, User
 
 
@@ -16,8 +17,24 @@ class Bearer(HttpBearer):
         return Token.holder(token)
 
 
-api = NinjaAPI(title="UNO", version="1", urls_namespace="api", auth=Bearer(), docs_url=None)
-api.add_router("", games.router)
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        """Generated clients name their methods after it, so it must not follow a module's path."""
+        return str(operation.view_func.__name__)
+
+
+DESCRIPTION = """\
+Make a token in [Settings](/settings/tokens/), and press **Authorize** to try the calls here.
+
+For live play, connect to `/ws/games/{id}/` with the same `Authorization` header. It sends
+`{"type": "view", "view": ...}` after every change, and takes `{"type": "move", "move": ...}`.
+
+A refusal is `{"error": code, "message": sentence}`. The `Refusal` schema lists every code.
+"""
+
+api = Api(title="UNO", version="1", description=DESCRIPTION, urls_namespace="api", auth=Bearer())
+for part in (tables, play, history, account):
+    api.add_router("", part.router)
 errors.answer_with_refusals(api)
 
 routes = [

@@ -1,5 +1,6 @@
 """Whatever goes wrong with a request, the answer has one shape: a code and a sentence."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import wraps
 from http import HTTPStatus
@@ -7,13 +8,28 @@ from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
-from ninja import NinjaAPI
+from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from games.formats.shapes import explain
-from games.refusals import Refused, TooFast
+from games.refusals import REFUSALS, Refused, TooFast
+
+
+def _codes() -> str:
+    with translation.override("en"):
+        rows = (
+            f"| `{code}` | {status} | {str(sentence) % defaultdict(lambda: '…')} |"
+            for code, (status, sentence) in REFUSALS.items()
+        )
+        return "\n".join(["Later releases may add codes.", "", "| Code | Status | Meaning |", "|---|---|---|", *rows])
+
+
+class Refusal(Schema):
+    error: str = Field(description=_codes(), examples=["not_your_turn"], json_schema_extra={"enum": [*REFUSALS]})
+    message: str = Field(description="A sentence for the player, in the language of `Accept-Language`")
 
 
 def answer_with_refusals(api: NinjaAPI) -> None:
@@ -65,4 +81,4 @@ def _as_refusal(error: Exception) -> Refused:
 def _by_key(error: dict[str, Any]) -> dict[str, Any]:
     """Ninja starts a location with the request's part and, for a body, with the name of our argument."""
     part, *rest = error["loc"]
-    return {**error, "loc": rest[1:] if part == "body" else rest}
+    return {**error, "loc": rest[1:] if part == "body" else rest[-1:]}

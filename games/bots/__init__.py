@@ -1,6 +1,7 @@
-"""Bots decide from a seat's `Sight` and the public clock, so they know only what a player would."""
+"""Bots decide from a seat's `Sight`, what that seat saw happen and the public clock: only what a player knows."""
 
-from games.bots.levels import LEVELS, NAMES, STAND_IN, Level
-from games.bots.reflexes import Plan, plan
+from games.bots.levels import LEVELS, NAMES, STAND_IN, Level, Temper
+from games.bots.memory import BLANK, Memory, remembered
+from games.bots.plans import Bot, Plan
 
-__all__ = ["LEVELS", "NAMES", "STAND_IN", "Level", "Plan", "plan"]
+__all__ = ["BLANK", "LEVELS", "NAMES", "STAND_IN", "Bot", "Level", "Memory", "Plan", "Temper", "remembered"]

@@ -1,10 +1,12 @@
 """Moves as JSON: in a record, where they have a seat, and from a client, where they do not."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Required, Self, cast
 
 from pydantic import Field, model_validator
+from typing_extensions import TypedDict
 
 from games.formats.shapes import AnyCase, CardName, ColorName, Seat, Shape
+from games.rules import Card, Color
 from games.rules.moves import NO_SEAT, Move, Verb
 
 
@@ -62,7 +64,20 @@ class LoggedMove(_MoveKeys):
         return self.by(NO_SEAT if self.seat is None else self.seat)
 
 
-def postable(move: Move) -> dict[str, Any]:
+class Postable(TypedDict, total=False):
+    """A move, ready to post."""
+
+    do: Required[Verb]
+    card: Card
+    count: int
+    color: Color
+    swap: int
+    uno: bool
+    ms: int
+    target: int
+
+
+def postable(move: Move) -> Postable:
     """The move as a client would post it."""
     keys = {
         "do": move.do,
@@ -74,9 +89,9 @@ def postable(move: Move) -> dict[str, Any]:
         "ms": move.ms,
         "target": move.target,
     }
-    return {key: value for key, value in keys.items() if value is not None}
+    return cast(Postable, {key: value for key, value in keys.items() if value is not None})
 
 
 def logged(move: Move) -> dict[str, Any]:
     """The move as a record holds it."""
-    return postable(move) if move.seat == NO_SEAT else {"seat": move.seat, **postable(move)}
+    return {**postable(move)} if move.seat == NO_SEAT else {"seat": move.seat, **postable(move)}

@@ -1,18 +1,49 @@
 """A record is a whole game as JSON. `docs/records.md` describes it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self, cast
 
 from pydantic import Field, model_validator
+from typing_extensions import TypedDict
 
-from games.formats.moves import LoggedMove
+from games.formats.moves import LoggedMove, Postable
 from games.formats.shapes import CardName, ColorName, HouseRules, Seat, Shape
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, Illegal, Options, Position, apply, deal
 from games.rules.cards import COLOR_OF, copies, in_deck_order
 
 FORMAT: Final = "uno-record/1"
+
+
+class ExportedMove(Postable, total=False):
+    seat: int
+    at: str
+
+
+class Export(TypedDict):
+    """A dealt game's record, as the site writes it."""
+
+    format: Literal["uno-record/1"]
+    players: list[str]
+    rules: dict[str, bool | int]
+    seed: str
+    dealer: int
+    moves: list[ExportedMove]
+
+
+def export(players: list[str], options: Options, seed: str, dealer: int, moves: Iterable[Mapping[str, Any]]) -> Export:
+    usual = asdict(Options())
+    return {
+        "format": FORMAT,
+        "players": players,
+        "rules": {name: value for name, value in asdict(options).items() if value != usual[name]},
+        "seed": seed,
+        "dealer": dealer,
+        "moves": cast(list[ExportedMove], list(moves)),
+    }
+
 
 SomeCards = Annotated[list[CardName], Field(min_length=1)]
 

@@ -13,6 +13,8 @@ from games.timing.limits import LEAST, MOST, PACES, Limits, Pace
 
 MAX_ID_LENGTH = 64
 MAX_CHAT_LENGTH = 500
+MAX_REASON_LENGTH = 1000
+MAX_NAME_LENGTH = 150
 
 
 def _seconds(name: str) -> Any:
@@ -21,8 +23,11 @@ def _seconds(name: str) -> Any:
 
 def _not_blank(text: str) -> str:
     if text.isspace():
-        raise ValueError("a message cannot be blank")
+        raise ValueError("it cannot be blank")
     return text
+
+
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), Storable]
 
 
 class NewTable(Shape):
@@ -55,6 +60,22 @@ class Joining(Shape):
 
 class NewBot(Shape):
     level: Level = "normal"
+
+
+class Someone(Shape):
+    name: Name
+
+
+class NewReport(Shape):
+    """About the whole game, unless it names a player or a message."""
+
+    reason: Annotated[str, Field(min_length=1, max_length=MAX_REASON_LENGTH), Storable, AfterValidator(_not_blank)]
+    player: Name | None = None
+    message: int | None = Field(None, ge=0, description="A chat message's `number`")
+
+
+class NewVacation(Shape):
+    days: int = Field(ge=1)
 
 
 class SentOrders(Shape):

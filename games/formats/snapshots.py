@@ -1,12 +1,13 @@
 """A running game's state as it is stored on the game's row."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
+from games.bots import Memory
 from games.formats.shapes import explain
 from games.rules import Event, Position
 from games.timing import Clock, Marks
@@ -49,6 +50,7 @@ class Snapshot:
     marks: Marks
     log: tuple[Entry, ...] = ()  # the last few moves
     pause: Pause | None = None
+    memories: dict[int, Memory] = field(default_factory=dict)  # of the bots that keep one, by seat
 
     @property
     def awaited(self) -> list[int]:

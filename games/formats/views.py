@@ -1,10 +1,11 @@
 """The view: all that one person may know of a game. Times are ISO 8601."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from typing_extensions import TypedDict
 
 from games.bots import Level
+from games.formats.moves import Postable
 from games.formats.snapshots import Entry, PausedBy
 from games.rules import Card, Color
 from games.timing import Pace
@@ -13,7 +14,7 @@ Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
 NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "pause_over", "more_time", "moderated"]
 
-Soon = TypedDict("Soon", {"move": dict[str, Any], "from": str})
+Soon = TypedDict("Soon", {"move": Postable, "from": str})
 
 
 class SeatView(TypedDict):
@@ -60,12 +61,22 @@ class ChatLine(TypedDict):
     talk: bool
 
 
+class TableRules(TypedDict):
+    slap: bool
+    silence: bool
+    swap: bool
+    cut: bool
+    pairs: bool
+    stack: bool
+    decks: int
+
+
 class Settings(TypedDict):
     pace: Pace
     seats: int
     public: bool
     start_when_full: bool
-    rules: dict[str, bool | int]
+    rules: TableRules
     turn_seconds: float
     slap_seconds: float
     cut_seconds: float
@@ -115,7 +126,7 @@ class OwnView(TypedDict):
     invite: str | None
     hand: list[Card]
     drawn: Card | None
-    legal: list[dict[str, Any]]
+    legal: list[Postable]
     soon: list[Soon]
     why_not: dict[Card, str]
     log: list[Entry]
@@ -125,11 +136,6 @@ class OwnView(TypedDict):
 
 class View(CommonView, OwnView):
     pass
-
-
-class Page(TypedDict):
-    items: list[View]
-    next: str | None
 
 
 class Refusal(TypedDict):

@@ -2,10 +2,9 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from games.formats.requests import MAX_REASON_LENGTH
 from games.models.chat import Message
 from games.models.game import Game
-
-MAX_REASON_LENGTH = 1000
 
 
 class Report(models.Model):

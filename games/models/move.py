@@ -11,6 +11,7 @@ class Move(models.Model):
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
     number = models.PositiveIntegerField(_("number"))  # from 1
+    version = models.PositiveIntegerField()  # the game's version that it made
     seat = models.PositiveSmallIntegerField(_("seat"), null=True)
     body = models.JSONField(_("move"))  # as in a record
     events = models.JSONField()  # with drawn cards: show them only through `rules.see_events`

@@ -32,6 +32,13 @@ def game_to_watch(user: User, game_id: int) -> Game:
     return game
 
 
+def user_named(name: str) -> User:
+    user = User.named(name)
+    if user is None:
+        raise Refused("no_such_user", name=name)
+    return user
+
+
 def game_by_invite(invite: str) -> Game:
     game = Game.objects.filter(invite=invite).prefetch_related(with_users()).first()
     if game is None:

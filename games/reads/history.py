@@ -12,6 +12,7 @@ from unosite.accounts.models import User
 PAGE_LENGTH = 20
 CHART_LENGTH = 100
 LEADERBOARD_LENGTH = 100
+FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(3000, 1, 1)  # that a search may name
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 from django.db.models import Count, F, QuerySet
 
 from games.models import Game, Invitation
-from games.reads.access import with_users
+from games.reads.access import game_to_watch, seat_of, with_users
+from games.refusals import Refused
 from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
@@ -39,7 +40,15 @@ def invitations(user: User) -> QuerySet[Invitation]:
         user.invitations.filter(game__status=Game.Status.WAITING)
         .exclude(sender__blocked_by=user)
         .select_related("game", "sender")
+        .prefetch_related("game__players")
     )
+
+
+def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
+    game = game_to_watch(user, game_id)
+    if seat_of(user, game.players.all()) is None:
+        raise Refused("not_seated")
+    return game.invitations.filter(game__status=Game.Status.WAITING).select_related("guest", "sender")
 
 
 def ended_games(user: User) -> QuerySet[Game]:

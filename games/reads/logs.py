@@ -1,8 +1,5 @@
 """A game's past: as one seat saw it, and whole once it is over."""
 
-from dataclasses import asdict
-from typing import Any
-
 from games import rules
 from games.formats import records
 from games.formats.snapshots import Entry
@@ -27,7 +24,7 @@ def log_between(game_id: int, seat: int | None, after: int, last: int) -> list[E
     ]
 
 
-def record_for(user: User, game_id: int) -> dict[str, Any]:
+def record_for(user: User, game_id: int) -> records.Export:
     game = game_to_watch(user, game_id)
     if not game.is_over:
         raise Refused("record_secret")
@@ -36,14 +33,7 @@ def record_for(user: User, game_id: int) -> dict[str, Any]:
     return record_of(game)
 
 
-def record_of(game: Game) -> dict[str, Any]:
+def record_of(game: Game) -> records.Export:
     """It holds the seed, which gives away every card."""
-    defaults = asdict(rules.Options())
-    return {
-        "format": records.FORMAT,
-        "players": [player.name for player in game.players.all()],
-        "rules": {name: value for name, value in game.rules.items() if value != defaults[name]},
-        "seed": game.seed,
-        "dealer": game.dealer,
-        "moves": [{**body, "at": at.isoformat()} for body, at in game.moves.values_list("body", "at")],
-    }
+    moves = ({**body, "at": at.isoformat()} for body, at in game.moves.values_list("body", "at"))
+    return records.export([player.name for player in game.players.all()], game.options, game.seed, game.dealer, moves)

@@ -10,16 +10,15 @@ from django.utils import timezone
 from games import rules
 from games.formats.moves import postable
 from games.formats.snapshots import Snapshot
-from games.formats.views import ChatLine, Clocks, CommonView, Orders, OwnView, Piles, SeatView, Settings, Status, View
+from games.formats.views import Clocks, CommonView, Orders, OwnView, Piles, SeatView, Settings, Status, TableRules, View
 from games.models import Game, Player
+from games.reads import chat
 from games.reads.access import game_to_watch
 from games.reads.logs import entry_for
 from games.reads.snapshots import snapshot_of
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
 from unosite.accounts.models import User
-
-RECENT_MESSAGES = 30
 
 
 class Views(TypedDict):
@@ -35,8 +34,7 @@ def view_for(user: User, views: Views) -> View | None:
     own = views["seated"].get(str(user.pk), views["spectator"])
     if own is None:
         return None
-    chat = [line for line in views["common"]["chat"] if line["name"] not in user.blocked_names]
-    return {**views["common"], **own, "chat": chat}
+    return {**views["common"], **own, "chat": chat.unblocked(user, views["common"]["chat"])}
 
 
 def current_view(user: User, game_id: int) -> View:
@@ -72,13 +70,13 @@ def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
         "players": [_seat(game, player, sight) for player in players],
-        "chat": _chat(game, seats),
+        "chat": chat.recent(game, seats),
         "annulled": game.annulled,
         "notes": game.notes,
         "seed_hash": seed_hash(game.seed) if game.seed else None,
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
-        **_settings(game),
+        **settings_of(game),
         **_piles(sight),
         **_clocks(game, snapshot, now),
     }
@@ -110,12 +108,12 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         and not game.is_over
         and (snapshot.pause is None or snapshot.pause.by == "absence")
     ):
+        own["why_not"] = rules.why_not(snapshot.position, player.seat)
         _offer_moves(own, sight, snapshot.clock, now)
     return own
 
 
 def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) -> None:
-    own["why_not"] = sight.why_not
     for move in sight.legal:
         if move.do == "slap" and clock.phase == "reflex":
             attempt = clock.tries.get(move.seat)
@@ -144,13 +142,13 @@ def _clocks(game: Game, snapshot: Snapshot | None, now: datetime) -> Clocks:
     return clocks
 
 
-def _settings(game: Game) -> Settings:
+def settings_of(game: Game) -> Settings:
     return {
         "pace": cast(Pace, game.pace),
         "seats": game.seats,
         "public": game.public,
         "start_when_full": game.start_when_full,
-        "rules": asdict(game.options),
+        "rules": cast(TableRules, asdict(game.options)),
         "turn_seconds": game.turn_seconds,
         "slap_seconds": game.slap_seconds,
         "cut_seconds": game.cut_seconds,
@@ -188,13 +186,3 @@ def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
         "level": player.level,
         "vacation_until": vacation_until.isoformat() if vacation_until else None,
     }
-
-
-def _chat(game: Game, seats: dict[int, int]) -> list[ChatLine]:
-    # The bound keeps a message that is committed between two reads out of the older version's view.
-    recent = game.messages.filter(number__lte=game.version, hidden=False).order_by("-number")[:RECENT_MESSAGES]
-    rows = recent.values_list("number", "author_id", "author__username", "text", "at", "talk")
-    return [
-        ChatLine(number=number, seat=seats.get(author), name=name, text=text, at=at.isoformat(), talk=talk)
-        for number, author, name, text, at, talk in reversed(list(rows))
-    ]

@@ -7,7 +7,7 @@ from games.rules.legality import legal_moves, objection
 from games.rules.moves import Move
 from games.rules.options import Options
 from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, Position, deal
-from games.rules.sight import Sight, see, see_events
+from games.rules.sight import Sight, see, see_events, why_not
 
 # Stored with every game. Raise it when a rule changes, and keep the old rule for games that carry the old number.
 RULES_VERSION = 1
@@ -32,4 +32,5 @@ __all__ = [
     "objection",
     "see",
     "see_events",
+    "why_not",
 ]

@@ -1,6 +1,7 @@
 """A card is its face, such as `red-6` or `wild`. Copies have no identity."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Literal
 
 Card = str
@@ -25,6 +26,7 @@ def copies(card: Card, decks: int) -> int:
     return decks if RANK_OF[card] == "0" else 2 * decks
 
 
+@cache
 def full_deck(decks: int) -> Cards:
     return tuple(card for card in DECK_ORDER for _ in range(copies(card, decks)))
 

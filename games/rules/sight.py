@@ -7,6 +7,7 @@ from games.rules.cards import Card, Cards, Color
 from games.rules.events import Event
 from games.rules.legality import legal_moves, play_objection
 from games.rules.moves import Move
+from games.rules.options import Options
 from games.rules.position import Position
 
 
@@ -16,8 +17,8 @@ class Sight:
     hand: Cards
     drawn: Card | None
     legal: list[Move]
-    why_not: dict[Card, str]  # the objection to playing each card of the hand that cannot be played
 
+    options: Options
     hand_sizes: list[int]
     exposed: list[int]
     resigned: tuple[int, ...]
@@ -38,7 +39,7 @@ def see(position: Position, seat: int | None) -> Sight:
         hand=() if seat is None else position.hands[seat],
         drawn=position.drawn if seat == position.turn else None,
         legal=[] if seat is None else legal_moves(position, seat),
-        why_not={} if seat is None else _why_not(position, seat),
+        options=position.options,
         hand_sizes=[len(hand) for hand in position.hands],
         exposed=position.exposed,
         resigned=position.resigned,
@@ -63,7 +64,6 @@ def see_events(events: Iterable[Event], seat: int | None) -> list[Event]:
     return seen
 
 
-def _why_not(position: Position, seat: int) -> dict[Card, str]:
-    if position.winner is not None:
-        return {}
+def why_not(position: Position, seat: int) -> dict[Card, str]:
+    """The objection to playing each card of the seat's hand that cannot be played."""
     return {card: code for card in position.hands[seat] if (code := play_objection(position, seat, card))}

@@ -10,7 +10,7 @@ from games.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace
 from games.words.options import HOUSE_RULES, duration
 
-# Bots' games of four average 45 turns, 23 of them with a real choice. Forced moves play themselves over days, and
+# A game of four has some 50 turns, about half of them with a real choice. Forced moves play themselves over days, and
 # people are taken to answer in a quarter of their time.
 TURN_CLOCKS_IN_A_GAME = 6
 

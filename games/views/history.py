@@ -1,4 +1,3 @@
-from datetime import date
 from typing import Any
 
 from django import forms
@@ -21,7 +20,7 @@ ON_A_PROFILE = 5
 
 
 def _day(label: Any) -> forms.Field:
-    sensible = [MinValueValidator(date(2000, 1, 1)), MaxValueValidator(date(3000, 1, 1))]
+    sensible = [MinValueValidator(reads.FIRST_DAY), MaxValueValidator(reads.LAST_DAY)]
     return forms.DateField(label=label, required=False, validators=sensible, widget=forms.DateInput({"type": "date"}))
 
 

@@ -11,12 +11,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from games.actions import reporting
-from games.models.moderation import MAX_REASON_LENGTH
+from games.actions import protection
+from games.formats.requests import MAX_REASON_LENGTH
 from games.reads.access import game_to_watch
 from games.views.guards import PlayerRequest, for_players, page_of_the_button
 from unosite.accounts.models import User
-from unosite.accounts.sockets import recheck_sockets
 
 
 class ReportForm(forms.Form):
@@ -41,7 +40,7 @@ def report(request: PlayerRequest, game_id: int, number: int | None = None) -> H
     form = ReportForm(request.POST if request.method == "POST" else None, others)
     if form.is_valid():
         player = message.author if message else form.cleaned_data["player"]
-        reporting.report(request.user, game, form.cleaned_data["reason"], player, message)
+        protection.report(request.user, game, form.cleaned_data["reason"], player, message)
         messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
         return redirect(request.path)
     context = {"game": game, "message": message, "form": form, "others": [message.author] if message else others}
@@ -52,11 +51,7 @@ def report(request: PlayerRequest, game_id: int, number: int | None = None) -> H
 @for_players
 def block(request: PlayerRequest, user_id: int) -> HttpResponse:
     other = get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
-    if "undo" in request.POST:
-        request.user.blocked.remove(other)
-    else:
-        request.user.blocked.add(other)
-    recheck_sockets(request.user.pk)
+    (protection.unblock if "undo" in request.POST else protection.block)(request.user, other)
     return redirect(page_of_the_button(request))
 
 

@@ -76,8 +76,8 @@ def add_bot(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
-def remove(request: PlayerRequest, game_id: int, player_id: int) -> HttpResponse:
-    seating.remove(request.user, game_id, player_id)
+def remove(request: PlayerRequest, game_id: int) -> HttpResponse:
+    seating.remove(request.user, game_id, request.POST.get("name", ""))
     return redirect("game", game_id)
 
 

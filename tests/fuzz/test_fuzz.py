@@ -79,4 +79,5 @@ def test_the_api_against_its_own_schema(big_site, tmp_path):
     command += ["--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "1", "--no-color"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout[-4000:]
-    assert "Tested: 12" in done.stdout
+    operations = sum(map(len, ana.get("/openapi.json")["paths"].values()))
+    assert f"Tested: {operations}" in done.stdout

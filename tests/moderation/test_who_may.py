@@ -37,19 +37,23 @@ def model_admin(model, *, viewers, moderated=False):
 
 WHO_MAY = {
     **under("", EVERYONE, "", "rules/", "cards.svg", "catalog.js", "manifest.json", "service-worker.js", "healthz"),
-    **under("", EVERYONE, "language/", "join/<invite>/", "u/<token>/", "api/v1/openapi.json"),
+    **under("", EVERYONE, "language/", "join/<invite>/", "u/<token>/", "api/v1/openapi.json", "api/v1/docs"),
     **under("", USERS, "history/", "block/<user_id>/", "advisories/<advisory_id>/", "api/v1/games"),
     **under(
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
     **under("games/", USERS, "new/", "next/", "against-bots/"),
-    **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/<player_id>/", "start/"),
+    **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/", "start/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
     **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/"),
     "games/<game_id>/decline/": NOBODY,  # only a guest who is invited
     **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
-    **under("api/v1/games/<id>", PLAYER, "/reflex", "/record"),
+    **under("api/v1/games/<id>", PLAYER, "/reflex", "/record", "/events", "/leave", "/remove", "/cancel", "/rematch"),
+    **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time", "/report"),
+    "api/v1/games/<id>/decline": NOBODY,
+    **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
+    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>"),
     **under("", NOBODY, "metrics"),  # only with its own token
     "readyz": EVERYONE,
     **under("api/", NOBODY, "", "v1/"),
@@ -102,13 +106,14 @@ def test_every_route_has_an_entry():
 
 
 def is_let_in(browser, token, path):
-    """By GET, or by POST where that is all it takes. Whatever it changes is rolled back."""
+    """By GET, or by the method that it takes. Whatever it changes is rolled back."""
     headers = {"Authorization": f"Bearer {token}"} if path.startswith("/api/") else {}
     with transaction.atomic():
         answer = browser.get(path, headers=headers)
         if answer.status_code == 405:
-            body = {"do": "draw", "text": "hi", "level": "easy"}
-            answer = browser.post(path, body, *["application/json"] * bool(headers), headers=headers)
+            body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1}
+            send = browser.put if "PUT" in answer["Allow"] else browser.post
+            answer = send(path, body, *["application/json"] * bool(headers), headers=headers)
         # The admin sends some addresses on to others before it checks anything.
         while answer.status_code == 302 and re.match(r"/admin/(?!login)", answer.url):
             answer = browser.get(answer.url)
@@ -135,6 +140,7 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
     objects["authenticator"] = other.authenticator_set.create(type="totp", data={})
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
+    values["name"] = "Caio"
 
     person = {"stranger": zeca, "player": ana, "banned": bia, "moderator": mod}.get(who)
     browser = Client()

@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Game, Player
+from games.models import Game
 
 pytestmark = pytest.mark.django_db
 
@@ -67,11 +67,10 @@ def test_the_last_person_to_leave_closes_the_table(ana):
 
 def test_only_the_host_removes_a_player_or_cancels(ana, bia, caio):
     ana.open_table(bia, caio)
-    remove_caio = f"remove/{Player.objects.get(name='Caio').pk}"
-    assert "Only the host can do that." in bia.press(remove_caio).text
+    assert "Only the host can do that." in bia.press("remove", name="Caio").text
     assert "Only the host can do that." in bia.press("cancel").text
-    ana.press(remove_caio)
-    assert "There is no such seat" in ana.press(remove_caio).text
+    ana.press("remove", name="Caio")
+    assert "There is no such seat" in ana.press("remove", name="Caio").text
     assert seated(ana) == ["Ana", "Bia"]
     ana.press("cancel")
     assert "closed before any cards were dealt" in bia.browser.get(f"/games/{bia.game_id}/").text

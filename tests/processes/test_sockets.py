@@ -97,7 +97,7 @@ def remove_the_guest(game_id):
     from games.models import Game
 
     game = Game.objects.get(pk=game_id)
-    seating.remove(game.host, game_id, game.players.last().pk)
+    seating.remove(game.host, game_id, game.players.last().name)
 
 
 def test_a_heartbeat_heals_a_lost_push_and_finds_that_a_seat_is_gone(small_site):

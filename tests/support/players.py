@@ -85,8 +85,8 @@ class Socket:
 
 
 def _accepted(answer):
-    assert answer.status_code in (200, 201), answer.content
-    return answer.json()
+    assert answer.status_code in (200, 201, 204), answer.content
+    return answer.json() if answer.content else None
 
 
 def cards(view):

@@ -29,10 +29,15 @@ def _moves_made_for_players(table: Table) -> Iterator[Due]:
     for player in table.players:
         if level := player.level or (bots.STAND_IN if player.away else None):
             sight = rules.see(table.dealt.position, player.seat)
-            if plan := bots.plan(sight, table.dealt.clock, level, table.game.seed):
-                yield Due(plan.at, partial(table.make, plan.move))
+            memory = table.dealt.memories.get(player.seat, bots.BLANK)
+            if plan := bots.Bot(bots.LEVELS[level], sight, memory, table.dealt.clock, table.game.seed).plan():
+                yield Due(plan.at, partial(_follow, table, plan))
         elif table.over_days and player.user:
             yield from orders.coming(table, player)
+
+
+def _follow(table: Table, plan: bots.Plan) -> None:
+    table.make(plan.decide())
 
 
 def _run_out(table: Table) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple, cast
 
-from games import rules
+from games import bots, rules
 from games.formats.moves import logged
 from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import Note, NoteKind, View
@@ -123,10 +123,22 @@ class Table:
             raise Refused(illegal.code) from None
         entry = Entry(number=before.moves + 1, events=events)
         marks = before.marks.after(move, before.position, position, self.touch())
-        self.snapshot = replace(before, position=position, marks=marks, log=(*before.log, entry)[-RECENT_MOVES:])
+        memories = {
+            player.seat: before.memories.get(player.seat, bots.BLANK)
+            for player in self.players
+            if player.level and bots.LEVELS[player.level].remembers
+        }
+        self.snapshot = replace(
+            before,
+            position=position,
+            marks=marks,
+            log=(*before.log, entry)[-RECENT_MOVES:],
+            memories=bots.remembered(memories, before.position, events),
+        )
         Move.objects.create(
             game=self.game,
             number=entry["number"],
+            version=self.game.version,
             seat=None if move.seat == NO_SEAT else move.seat,
             body=logged(move),
             events=events,

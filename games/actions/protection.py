@@ -1,9 +1,13 @@
+"""What a player can do about another: report them, or block them."""
+
 from django.utils import timezone
 
 from games.actions.pacing import check_pace
 from games.models import Game, Message, Report
+from games.refusals import Refused
 from unosite import rate_limits
 from unosite.accounts.models import User
+from unosite.accounts.sockets import recheck_sockets
 
 
 def report(user: User, game: Game, reason: str, player: User | None, message: Message | None) -> None:
@@ -12,3 +16,15 @@ def report(user: User, game: Game, reason: str, player: User | None, message: Me
     about = {"game": game, "player": player, "message": message, "status": Report.Status.OPEN}
     if not user.reports_made.filter(**about).update(reason=reason):
         user.reports_made.create(**about, reason=reason, created_at=timezone.now())
+
+
+def block(user: User, other: User) -> None:
+    if other == user:
+        raise Refused("block_self")
+    user.blocked.add(other)
+    recheck_sockets(user.pk)
+
+
+def unblock(user: User, other: User) -> None:
+    user.blocked.remove(other)
+    recheck_sockets(user.pk)

@@ -1,32 +1,14 @@
 from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from hashlib import sha256
 
 import pytest
 
 from games import bots, rules
+from games.simulation.game import START, play
 from games.timing import PACES, Clock, Limits
 from tests.support.players import cards
 from tests.support.positions import lay_out
-
-START = datetime(2030, 1, 1, tzinfo=UTC)
-
-
-def bot_game(seed, level, limits):
-    """Each move of four bots, with the clock that it was made under and its time."""
-    position, clock = rules.deal(4, rules.Options(), seed, 0), Clock.at_the_deal(limits, START)
-    now = START
-    while position.winner is None:
-        plans = [bots.plan(rules.see(position, seat), clock, level, seed) for seat in range(4)]
-        plan = min(filter(None, plans), key=lambda plan: plan.at, default=None)
-        if plan is None or plan.at >= clock.ends_at:
-            assert clock.phase == "cut", "a bot let its time run out"
-            now, clock = clock.ends_at, clock.start_turn(limits, clock.ends_at)
-            continue
-        now = max(now, plan.at)
-        yield plan.move, clock, now
-        before, (position, _) = position, rules.apply(position, plan.move)
-        clock = clock.after(plan.move, before, position, limits, now)
 
 
 def seeds(count):
@@ -38,7 +20,7 @@ def seeds(count):
 def test_bots_finish_games_in_human_time_with_every_house_rule(level, limits):
     used = Counter()
     for seed in seeds(25):
-        for move, clock, now in bot_game(seed, level, limits):
+        for move, now, clock, *_ in play(seed, [bots.LEVELS[level]] * 4, rules.Options(), limits):
             assert clock.holds(move, move.seat, now) is None
             if move.do in ("play", "draw", "slap"):
                 assert timedelta(seconds=0.3) < now - clock.started_at < timedelta(seconds=3)
@@ -53,9 +35,13 @@ def test_a_bot_misses_some_cuts_and_sticks_to_its_miss():
     position, _ = rules.apply(before, move)
     clock = Clock.at_the_deal(PACES["live"], START).after(move, before, position, PACES["live"], START)
     later = clock.start_turn(PACES["live"], clock.ends_at)
-    plans = [bots.plan(rules.see(position, 2), clock, "normal", seed) for seed in seeds(100)]
-    assert 40 < sum(plan is not None for plan in plans) < 80
-    assert plans == [bots.plan(rules.see(position, 2), later, "normal", seed) for seed in seeds(100)]
+
+    def cut_times(clock):
+        table = (bots.LEVELS["normal"], rules.see(position, 2), bots.BLANK, clock)
+        return [plan.at for seed in seeds(100) if (plan := bots.Bot(*table, seed).plan())]
+
+    assert 40 < len(cut_times(clock)) < 80
+    assert cut_times(clock) == cut_times(later)
 
 
 @pytest.mark.django_db

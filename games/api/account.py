@@ -1,0 +1,69 @@
+from ninja import Router, Status
+
+from games.actions import attendance, protection
+from games.api.routing import Request, answers
+from games.formats.answers import Me
+from games.formats.requests import NewReport, NewVacation
+from games.reads import lists
+from games.reads.access import game_to_watch, seat_of, user_named
+from games.refusals import Refused
+from unosite.accounts.models import User
+
+router = Router(tags=["The caller"])
+
+
+@router.get("/me", response=answers(Me))
+def me(request: Request) -> Me:
+    """`awaited_in` has the games that wait for the caller, the most urgent first."""
+    user = User.objects.get(pk=request.auth.pk)  # afresh, as the routes below answer with what they changed
+    return {
+        "name": user.username,
+        "awaited_in": lists.awaiting(user),
+        "blocked": sorted(user.blocked_names),
+        "vacation_until": user.vacation_until.isoformat() if user.vacation_until and user.is_on_vacation else None,
+        "vacation_days_left": user.vacation_days_left(),
+    }
+
+
+@router.post("/me/vacation", response=answers(Me))
+def take_vacation(request: Request, body: NewVacation) -> Me:
+    """Stops the caller's clock in every `days` game."""
+    attendance.take_vacation(request.auth, body.days)
+    return me(request)
+
+
+@router.delete("/me/vacation", response=answers(Me))
+def end_vacation(request: Request) -> Me:
+    """The days that have not begun are given back."""
+    attendance.end_vacation(request.auth)
+    return me(request)
+
+
+@router.put("/me/blocked/{name}", response=answers(Me))
+def block(request: Request, name: str) -> Me:
+    """Hides their chat, and keeps them from inviting the caller or joining the caller's tables."""
+    protection.block(request.auth, user_named(name))
+    return me(request)
+
+
+@router.delete("/me/blocked/{name}", response=answers(Me))
+def unblock(request: Request, name: str) -> Me:
+    protection.unblock(request.auth, user_named(name))
+    return me(request)
+
+
+@router.post("/games/{int:id}/report", response=answers(None, 204))
+def report(request: Request, id: int, body: NewReport) -> Status[None]:
+    """Tells the moderators. Anyone who may watch a game may report it."""
+    game, player, message = game_to_watch(request.auth, id), None, None
+    if body.message is not None:
+        message = game.messages.filter(number=body.message, hidden=False).first()
+        if message is None:
+            raise Refused("no_such_message")
+        player = message.author
+    elif body.player is not None:
+        player = user_named(body.player)
+        if player == request.auth or seat_of(player, game.players.all()) is None:
+            raise Refused("not_at_table", name=player.username)
+    protection.report(request.auth, game, body.reason, player, message)
+    return Status(204, None)

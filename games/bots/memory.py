@@ -1,0 +1,92 @@
+"""What an attentive player remembers. It is fed one seat's sight and that seat's share of the events, and no more."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
+
+from games.rules import Card, Color, Event, Position, Sight, see, see_events
+from games.rules.cards import BLACK, COLOR_OF, Cards, full_deck
+
+Suit = Color | Literal["black"]
+
+
+def suit_of(card: Card) -> Suit:
+    return COLOR_OF[card] or "black"
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """About one hand. They follow it through swaps."""
+
+    known: Cards = ()  # seen while the hand was one's own
+    lacked: dict[Suit, int] = field(default_factory=dict)  # and the most cards of that suit that it can hold by now
+    holds_drawn: bool = False  # which must go straight down, and so is counted in neither
+
+    def after_drawing(self, count: int) -> Self:
+        return replace(self, lacked={suit: most + count for suit, most in self.lacked.items()})
+
+    def after_lacking(self, *suits: Suit) -> Self:
+        return replace(self, lacked=self.lacked | dict.fromkeys(suits, 0))
+
+    def after_playing(self, card: Card, count: int) -> Self:
+        known, lacked = list(self.known), dict(self.lacked)
+        for _ in range(count - self.holds_drawn):
+            if card in known:
+                known.remove(card)
+            elif lacked.get(suit_of(card)):
+                lacked[suit_of(card)] -= 1
+        return type(self)(tuple(known), lacked)
+
+
+NO_CLUES = Clues()
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    buried: Cards = ()  # seen to go under the top card since the last reshuffle
+    clues: dict[int, Clues] = field(default_factory=dict)  # by seat, about the others
+
+    def about(self, seat: int) -> Clues:
+        return self.clues.get(seat, NO_CLUES)
+
+    def unseen(self, sight: Sight) -> Counter[Card]:
+        """The cards that are in the draw pile or in the unknown part of a hand."""
+        known = (card for clues in self.clues.values() for card in clues.known)
+        return Counter(full_deck(sight.options.decks)) - Counter((sight.top, *sight.hand, *self.buried, *known))
+
+    def after(self, before: Sight, events: list[Event]) -> Self:
+        """Take in one move, given the table as it stood and what the move brought about."""
+        assert before.seat is not None
+        buried, clues = self.buried, {**self.clues, before.seat: Clues(before.hand)}
+        for event in events:
+            seat = event.get("seat", before.seat)
+            hand = clues.get(seat, NO_CLUES)
+            match event["kind"]:
+                case "played" | "cut":
+                    buried += (before.top, *[event["card"]] * (event["count"] - 1))
+                    clues[seat] = hand.after_playing(event["card"], event["count"])
+                case "drew" if event["why"] == "turn":
+                    passed = any(other["kind"] == "passed" for other in events)
+                    hand = hand.after_drawing(event["count"]) if passed else replace(hand, holds_drawn=True)
+                    hand = hand.after_lacking(before.color)
+                    clues[seat] = hand if before.top in BLACK else hand.after_lacking("black")
+                case "drew":
+                    clues[seat] = hand.after_drawing(event["count"])
+                case "timed_out":
+                    clues[seat] = Clues(hand.known)  # it may have kept a drawn card that fits
+                case "swapped":
+                    clues[seat], clues[event["target"]] = clues.get(event["target"], NO_CLUES), hand
+                case "resigned":
+                    buried += clues.pop(seat, NO_CLUES).known
+                case "reshuffled":
+                    buried = ()
+        clues.pop(before.seat, None)
+        return type(self)(buried, clues)
+
+
+BLANK = Memory()
+
+
+def remembered(memories: dict[int, Memory], before: Position, events: list[Event]) -> dict[int, Memory]:
+    """Each seat's memory after a move, of which it is shown only what its player would be."""
+    return {seat: memory.after(see(before, seat), see_events(events, seat)) for seat, memory in memories.items()}

@@ -1,0 +1,36 @@
+"""The table just after a card goes down, as far as its player can foresee it."""
+
+from typing import NamedTuple
+
+from games.rules import Color, Move, Sight
+from games.rules.cards import COLOR_OF, RANK_OF, Cards
+
+
+class Outlook(NamedTuple):
+    kept: Cards  # the rest of the hand, which a swap gives away
+    sizes: dict[int, int]  # by seat that is still playing, with what the card makes the next player draw
+    next: int
+    penalty: int
+    color: Color
+
+
+def foresee(move: Move, sight: Sight) -> Outlook:
+    first, rank = sight.hand.index(move.card), RANK_OF[move.card]
+    kept = sight.hand[:first] + sight.hand[first + move.copies :]
+    sizes = {seat: size for seat, size in enumerate(sight.hand_sizes) if seat not in sight.resigned}
+    sizes[move.seat] = len(kept)
+    if move.swap is not None:
+        sizes[move.seat], sizes[move.swap] = sizes[move.swap], len(kept)
+
+    seats = list(sizes)
+    steps = 1 + move.copies if rank == "skip" else -1 if rank == "reverse" and move.copies == 1 else 1
+    next_seat = seats[(seats.index(move.seat) + steps * sight.direction) % len(seats)]
+    penalty = {"draw2": 2 * move.copies + sight.owed * sight.options.stack, "wild-draw4": 4}.get(rank, 0)
+    sizes[next_seat] += penalty
+    return Outlook(kept, sizes, next_seat, penalty, COLOR_OF[move.card] or move.color or sight.color)
+
+
+def cards_left(move: Move, sight: Sight) -> int:
+    """How many cards the bot holds after putting one or two down."""
+    left = len(sight.hand) - move.copies
+    return sight.hand_sizes[move.swap] if left and move.swap is not None else left

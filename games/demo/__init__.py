@@ -1,0 +1,1 @@
+"""A site that looks lived in, made by the same actions that people use."""

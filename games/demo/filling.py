@@ -1,0 +1,127 @@
+import secrets
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib.auth.models import Group
+from django.db import transaction
+from django.utils import timezone
+
+from games import bots
+from games.actions import attendance, chat, invitations, protection, seating
+from games.demo.acting import Stage, staged
+from games.formats.requests import NewTable, SentChat, SentOrders
+from games.formats.snapshots import Snapshot
+from games.models import Game, Outage, Pulse
+from games.ratings.entering import enter_ended_games
+from unosite.accounts.models import User
+
+GROUP = "Demo"
+PLAYER, MODERATOR = "demo", "demo-moderator"
+# How well each plays. The others are fruit, so that nobody takes them for people.
+CAST: dict[str, bots.Level] = {
+    PLAYER: "normal",
+    "Caju": "hard",
+    "Pitanga": "normal",
+    "Goiaba": "normal",
+    "Açaí": "hard",
+    "Umbu": "easy",
+    "Pequi": "normal",
+}
+LIVE_GAMES, GAMES_OVER_DAYS = 18, 3
+GREETINGS = ("Bora!", "Boa sorte, gente", "Hoje eu ganho", "Good luck!", "Quem bater por último compra")
+FAREWELLS = ("gg", "Boa!", "Revanche?", "Quase!", "Aquele +4 doeu")
+SPAM = "Compre cartas raras comigo!!! Promoção só hoje!!!"
+
+
+def has_real_users() -> bool:
+    return User.objects.exclude(groups__name=GROUP).exists()
+
+
+@transaction.atomic
+def fill() -> bool:
+    """Says whether there was anything to do. In one transaction, so that no worker meets a deadline of the past."""
+    if User.objects.exists():
+        return False
+    # The site's past outages would be given back to games that are set before them.
+    Outage.objects.all().delete()
+    Pulse.objects.all().delete()
+    today = timezone.now()
+    levels = {_account(name, today): level for name, level in CAST.items()}
+    _account(MODERATOR, today, is_staff=True).groups.add(Group.objects.get(name="Moderators"))
+    with staged(levels) as stage:
+        _the_past(stage, today)
+        _the_present(stage, today)
+    enter_ended_games()
+    return True
+
+
+def new_password(name: str) -> str | None:
+    """None once that account has been closed."""
+    user, password = User.named(name), secrets.token_urlsafe(9)
+    if user is None:
+        return None
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    return password
+
+
+def _account(name: str, today: datetime, **fields: Any) -> User:
+    user = User.objects.create_user(name, date_joined=today - timedelta(days=30), **fields)
+    user.groups.add(Group.objects.get_or_create(name=GROUP)[0])
+    return user
+
+
+def _the_past(stage: Stage, today: datetime) -> None:
+    player, *samples = stage.levels
+    for number in range(LIVE_GAMES + GAMES_OVER_DAYS):
+        live = number < LIVE_GAMES
+        # A game over days is begun early enough for even a very long one to be over.
+        stage.now = today - timedelta(days=stage.dice.uniform(0.1, 21) if live else stage.dice.uniform(20, 28))
+        people = stage.dice.sample(samples, 4)
+        if number % 3 < 2:
+            people[number % 4] = player
+        game = _deal(stage, people, pace="live" if live else "days")
+        _say(stage, game, stage.dice.choice(people), stage.dice.choice(GREETINGS))
+        stage.play(game.pk)
+        _say(stage, game, stage.dice.choice(people), stage.dice.choice(FAREWELLS))
+
+
+def _the_present(stage: Stage, today: datetime) -> None:
+    player, caju, pitanga, goiaba, acai, umbu, pequi = stage.levels
+    days: dict[str, Any] = {"pace": "days", "turn_seconds": timedelta(days=7).total_seconds()}
+
+    # Against bots, so that it goes on when the visitor moves.
+    stage.now = today - timedelta(minutes=30)
+    game = _deal(stage, [player], "hard", "normal", "easy", public=False, **days)
+    attendance.set_orders(player, game.pk, SentOrders(forced=False))
+    stage.play(game.pk, until=lambda snapshot: snapshot.clock.phase == "turn" and snapshot.awaited == [0])
+
+    stage.now = today - timedelta(days=1)
+    game = _deal(stage, [caju, pitanga, umbu, pequi], **days)
+    _say(stage, game, umbu, SPAM)
+    protection.report(pitanga, game, "Propaganda no chat.", umbu, game.messages.get())
+    stage.play(game.pk, until=_a_few_turns_in)
+
+    stage.now = today - timedelta(minutes=10)
+    seating.open_table(goiaba, NewTable(start_when_full=True, **days), ["normal", "hard"])
+    game = seating.open_table(acai, NewTable(seats=3, public=False, start_when_full=True, **days), ["normal"])
+    invitations.invite(acai, game.pk, player.username)
+
+
+def _a_few_turns_in(snapshot: Snapshot) -> bool:
+    return snapshot.moves >= 6 and snapshot.clock.phase == "turn"
+
+
+def _deal(stage: Stage, people: list[User], *with_bots: bots.Level, **settings: Any) -> Game:
+    host, *guests = people
+    game = seating.open_table(host, NewTable(**settings), with_bots)
+    for guest in guests:
+        stage.wait(stage.dice.uniform(5, 40))
+        seating.join(guest, game.pk, game.invite)
+    seating.start(host, game.pk)
+    return game
+
+
+def _say(stage: Stage, game: Game, user: User, text: str) -> None:
+    stage.wait(0.3)
+    chat.say(user, game.pk, SentChat(text=text))

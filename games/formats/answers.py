@@ -1,0 +1,114 @@
+"""What the API answers with, besides a view or a record. Times are ISO 8601, and `next` is the next page's address."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from games.formats.snapshots import Entry
+from games.formats.views import ChatLine, Note, Settings, Status, View
+from games.timing import Pace
+
+Outcome = Literal["won", "lost", "none"]
+
+
+class GamesPage(TypedDict):
+    items: list[View]
+    next: str | None
+
+
+class PastMove(Entry):
+    version: int
+    at: str
+
+
+class Happenings(TypedDict):
+    """What the caller's seat saw after one version, up to `version`."""
+
+    version: int
+    moves: list[PastMove]
+    chat: list[ChatLine]
+    notes: list[Note]
+    next: str | None
+
+
+class Outline(Settings):
+    """A table, as seen by someone who has not sat down."""
+
+    id: int
+    status: Status
+    players: list[str]
+
+
+class Lobby(TypedDict):
+    open: list[Outline]
+    running: list[Outline]
+
+
+class Invited(TypedDict):
+    sender: str
+    guest: str
+    table: Outline
+
+
+class Me(TypedDict):
+    name: str
+    awaited_in: list[int]  # games, the most urgent first
+    blocked: list[str]
+    vacation_until: str | None
+    vacation_days_left: int
+
+
+class Counts(TypedDict):
+    cuts: int
+    cuts_suffered: int
+    catches: int
+    catches_suffered: int
+
+
+class PastGame(Counts):
+    """How one game went for one person."""
+
+    game: int
+    pace: Pace
+    ended_at: str
+    players: list[str]
+    winner: int | None
+    outcome: Outcome
+    place: int
+    slaps: list[int]
+    rating: int | None
+    rating_change: int | None
+
+
+class HistoryPage(TypedDict):
+    items: list[PastGame]
+    next: str | None
+
+
+class Figures(Counts):
+    """One person at one pace."""
+
+    name: str
+    pace: Pace
+    rating: int | None
+    provisional: bool
+    games: int
+    wins: int
+    streak: int
+    best_streak: int
+    best_slap: int | None
+    median_slap: int | None
+
+
+class HeadToHead(TypedDict):
+    """From the caller's side."""
+
+    games: int
+    ahead: int
+    behind: int
+
+
+class Profile(TypedDict):
+    name: str
+    standings: list[Figures]
+    head_to_head: HeadToHead | None

@@ -1,0 +1,109 @@
+import os
+import secrets
+import signal
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import asdict, replace
+from multiprocessing.pool import Pool
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from tqdm import tqdm
+
+from games import bots
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
+from games.simulation.match import Match
+from games.simulation.summary import Summary, comparison
+
+BAD_ARGUMENTS = 2
+INTERRUPTED = 130
+USUAL_PLAYERS = 4
+GAMES_WORTH_A_POOL = 200
+SWITCHES = [name for name, value in asdict(Options()).items() if isinstance(value, bool)]
+
+
+def at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"it must be a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+class Command(BaseCommand):
+    help = "Bots play whole games on the rules alone, and a summary is printed. Needs no database."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("--games", type=at_least_one, required=True, metavar="N")
+        add("--players", type=int, choices=range(MIN_PLAYERS, MAX_PLAYERS + 1), metavar="P", help="2 to 10; default 4")
+        add("--seed", metavar="S", help="any text; the same one gives the same games")
+        add("--out", type=Path, metavar="FILE", help="write one record a line")
+        levels_help = "easy, normal or hard for each seat; the last one fills the seats that are left"
+        add("--levels", nargs="+", choices=bots.LEVELS, default=["normal"], metavar="LEVEL", help=levels_help)
+        add("--equal-reflexes", action="store_true", help="give all a normal bot's, so that only their choices differ")
+        add("--without", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help=f"any of {', '.join(SWITCHES)}")
+        add("--decks", type=int, choices=(1, 2), default=1)
+        add("--compare", action="store_true", help="play again with each house rule changed, and compare the lengths")
+
+    def handle(self, *args: Any, games: int, out: Path | None, compare: bool, **chosen: Any) -> None:
+        match = Match(
+            levels=seated(chosen["levels"], chosen["players"]),
+            seed=secrets.token_hex(4) if chosen["seed"] is None else chosen["seed"],
+            options=Options(**dict.fromkeys(chosen["without"], False), decks=chosen["decks"]),
+            equal_reflexes=chosen["equal_reflexes"],
+        )
+        others = dict(one_rule_changed(match)) if compare else {}
+        try:
+            usual, *changed = run([match, *others.values()], games, out)
+        except OSError as error:
+            raise CommandError(f"Cannot write {out}: {error.strerror}.", returncode=BAD_ARGUMENTS) from None
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted.", returncode=INTERRUPTED) from None
+
+        lines = [
+            f"Games: {games:,}. Players: {len(match.levels)}. Seed: {match.seed!r}.",
+            "",
+            *usual.lines(match.levels),
+        ]
+        if others:
+            lines += ["", *comparison(usual, dict(zip(others, changed, strict=True)))]
+        self.stdout.write("\n".join(lines))
+
+
+def seated(levels: list[bots.Level], players: int | None) -> tuple[bots.Level, ...]:
+    seats = players or min(max(len(levels), USUAL_PLAYERS), MAX_PLAYERS)
+    if len(levels) > seats:
+        raise CommandError(f"--levels names {len(levels)} bots for {seats} seats.", returncode=BAD_ARGUMENTS)
+    return (*levels, *levels[-1:] * (seats - len(levels)))
+
+
+def one_rule_changed(match: Match) -> Iterator[tuple[str, Match]]:
+    for name in SWITCHES:
+        flipped: dict[str, Any] = {name: not getattr(match.options, name)}
+        yield (
+            f"{'with' if flipped[name] else 'without'} {name}",
+            replace(match, options=replace(match.options, **flipped)),
+        )
+    decks = 3 - match.options.decks
+    yield ("one deck", "two decks")[decks - 1], replace(match, options=replace(match.options, decks=decks))
+
+
+def run(matches: list[Match], games: int, out: Path | None) -> list[Summary]:
+    """Only the first match's records are written."""
+    summaries, total = [Summary() for _ in matches], games * len(matches)
+    with ExitStack() as stack:
+        records = stack.enter_context(out.open("w", encoding="utf-8")) if out else None
+        pool = None
+        if total >= GAMES_WORTH_A_POOL and (os.cpu_count() or 1) > 1:
+            # Ctrl-C reaches the pool's processes too, and each would print a traceback.
+            pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
+        bar = stack.enter_context(tqdm(total=total, unit=" games", leave=False, disable=None))
+        for match, summary in zip(matches, summaries, strict=True):
+            for played in match.play(games, pool):
+                summary.add(played)
+                bar.update()
+                if records and match is matches[0]:
+                    records.write(f"{played.record}\n")
+    return summaries

@@ -1,0 +1,1 @@
+"""Bots play whole games on the rules and an imagined clock, with no database."""

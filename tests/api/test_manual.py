@@ -1,0 +1,66 @@
+"""The schema and `docs/api.md` tell the truth."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from games.refusals import REFUSALS
+
+DOCS = Path(__file__).parents[2] / "docs"
+MANUAL = (DOCS / "api.md").read_text()
+
+
+@pytest.fixture
+def schema(client):
+    return client.get("/api/v1/openapi.json").json()
+
+
+def test_every_call_is_in_the_manual(schema):
+    calls = {f"{method.upper()} {path[7:]}" for path, methods in schema["paths"].items() for method in methods}
+    assert set(re.findall(r"`((?:GET|POST|PUT|DELETE) /[^`]+)`", MANUAL)) == calls
+
+
+def test_every_refusal_is_listed_with_its_status(schema):
+    rows = re.findall(r"^\| (\d{3}) \|(.+)", MANUAL, re.MULTILINE)
+    listed = {code: int(status) for status, row in rows for code in re.findall(r"`([a-z_]+)`", row)}
+    assert listed == {code: status for code, (status, _) in REFUSALS.items()}
+    assert set(schema["components"]["schemas"]["Refusal"]["properties"]["error"]["enum"]) == set(REFUSALS)
+
+
+def test_no_shape_is_left_untyped(schema):
+    def untyped(node):
+        if isinstance(node, dict):
+            return node.get("additionalProperties") is True or node.get("items") == {} or untyped(list(node.values()))
+        return isinstance(node, list) and any(map(untyped, node))
+
+    assert not untyped(schema)
+    assert untyped({"legal": {"items": {"additionalProperties": True}}})
+
+
+def test_the_manuals_bot_plays_a_game_to_its_end(small_site, tmp_path):
+    (code,) = re.findall(r"```python\n(.+?)```", MANUAL, re.DOTALL)
+    assert len(code.splitlines()) <= 45
+    (tmp_path / "bot.py").write_text(code)
+    ana, _, _ = players = small_site.players("Ana", "Bia", "Caio")
+    link = f"{ana.url}/join/{ana.open_table(seats=3, public=False, start_when_full=True, cut_seconds=0.05)['invite']}/"
+    bots = [
+        subprocess.Popen(
+            [sys.executable, "bot.py", link],
+            cwd=tmp_path,
+            env={"UNO_TOKEN": player.token},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        for player in players
+    ]
+    try:
+        printed = [bot.communicate(timeout=120)[0].splitlines()[-1] for bot in bots]
+    finally:
+        for bot in bots:
+            bot.kill()
+    view = ana.view()
+    assert printed == [f"{view['players'][view['winner']]['name']} wins."] * 3
+    assert not {move["do"] for move in ana.get("record")["moves"]} & {"timeout", "close"}
