@@ -3,7 +3,7 @@ BIN := .venv/bin
 JS := .ci/js
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run test lint format messages lock
+.PHONY: run test bench lint format messages lock
 
 run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
@@ -13,6 +13,9 @@ HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit
 test: .venv/.test
 	$(BIN)/pytest $(ARGS)
 	$(if $(ARGS),,$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest --sqlite -m django_db)
+
+bench: .venv/.bench tests/bench/node/node_modules/.package-lock.json
+	$(BIN)/python -m tests.bench $(ARGS)
 
 lint: .venv/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -49,10 +52,10 @@ $(BIN)/pip:
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml requirements.lock | $(BIN)/pip
+.venv/.test .venv/.bench .venv/.lint: .venv/.%: pyproject.toml requirements.lock | $(BIN)/pip
 	@echo "Installing the $* tools into .venv"
 	@$(INSTALL) --editable '.[$*]'
 	@touch $@
 
-$(JS)/node_modules/.package-lock.json: $(JS)/package-lock.json
-	npm ci --prefix $(JS) --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	npm ci --prefix $* --no-audit --no-fund

@@ -18,9 +18,8 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config, args):
-    for name in list(os.environ):
-        if name.startswith(("UNO_", "CELERY_")) or name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-            del os.environ[name]
+    for name in list(filter(services.is_a_setting, os.environ)):
+        del os.environ[name]
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     os.environ["UNO_DATA_DIR"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="uno-tests-"))

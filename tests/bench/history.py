@@ -1,25 +1,24 @@
-"""How the pages of the past grow with the site. A benchmark, run by name: see `docs/history.md`."""
+"""How the pages of the past grow with the site. Django is imported inside functions, which run in a site's process."""
 
 import random
 import statistics
 import time
 
-import pytest
-from django.db import connection
-from django.test import Client
-from django.utils import timezone
-
-from games.models import Game, Player, Result, Rivalry, Standing
-from games.ratings.ledger import Ledger
-from unosite.accounts.models import User
+from tests.bench.report import heading, row
+from tests.bench.servers import site_on
 
 GAMES_FOR_A_USER = 50
 ONE_PLAYERS_SHARE = 20
-REQUESTS = 60
 
 
 def add_games(count, regular, ledger, dice):
     """Games of two, with their results and ratings but no moves, which none of these pages reads."""
+    from django.db import connection
+    from django.utils import timezone
+
+    from games.models import Game, Player, Result, Rivalry, Standing
+    from unosite.accounts.models import User
+
     first = User.objects.count()
     users = User.objects.bulk_create(
         User(username=f"u{n}", name_key=f"u{n}") for n in range(first, first + count // GAMES_FOR_A_USER)
@@ -50,33 +49,46 @@ def add_games(count, regular, ledger, dice):
         cursor.execute("ANALYZE")
 
 
-def median_ms(browser, path):
+def median_ms(browser, path, requests):
     times = []
-    for _ in range(REQUESTS):
+    for _ in range(requests):
         start = time.perf_counter()
         assert browser.get(path).status_code == 200
         times.append(1000 * (time.perf_counter() - start))
     return statistics.median(times)
 
 
-@pytest.mark.django_db(transaction=True)
-def test_pages_at_ten_thousand_and_a_hundred_thousand_games():
+def timings(counts, requests):
+    from django.test import Client
+
+    from games.ratings.ledger import Ledger
+    from unosite.accounts.models import User
+
     regular, other = User.objects.create_user("Regular"), User.objects.create_user("Other")
-    hers, theirs = Client(), Client()
+    hers, theirs = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")
     hers.force_login(regular)
     theirs.force_login(other)
-    pages = {
+    visits = {
         "own history": (hers, "/history/"),
         "history, filtered": (hers, "/history/?outcome=won&pace=days"),
         "history, seen by another": (theirs, f"/players/{regular.pk}/history/"),
         "profile": (theirs, f"/players/{regular.pk}/"),
         "leaderboard": (hers, "/leaderboard/"),
     }
-    ledger, dice, timings = Ledger(), random.Random(0), []
-    for count in (10_000, 90_000):
+    ledger, dice, found = Ledger(), random.Random(0), {name: [] for name in visits}
+    for count in (counts[0], counts[1] - counts[0]):
         add_games(count, regular, ledger, dice)
-        timings.append([median_ms(*page) for page in pages.values()])
-    assert (Game.objects.count(), regular.results.count()) == (100_000, 5000)
-    print(f"\n{connection.vendor}: median ms at 10,000 and 100,000 games")
-    for name, small, large in zip(pages, *timings, strict=True):
-        print(f"{name:26} {small:6.1f} {large:6.1f}  x{large / small:.2f}")
+        for name, visit in visits.items():
+            found[name].append(median_ms(*visit, requests))
+    return found
+
+
+def pages(postgres, size):
+    counts = size((10_000, 100_000), (100, 200))
+    with site_on(DATABASE_URL=postgres.new_database()) as site:
+        site.command("migrate", check=True)
+        found = site.inside(timings, counts, size(60, 1))
+    heading("Pages of the past, in ms")
+    row("ended games", *counts, "ratio")
+    for name, (few, many) in found.items():
+        row(name, few, many, f"x{many / few:.2f}")

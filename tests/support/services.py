@@ -13,6 +13,10 @@ import psycopg
 import pytest
 
 
+def is_a_setting(variable):
+    return variable.startswith(("UNO_", "CELERY_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
@@ -33,6 +37,9 @@ def is_listening(port):
 
 
 class Postgres:
+    def __init__(self, *, durable=False):
+        self.durable = durable
+
     @staticmethod
     def programs():
         found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
@@ -50,8 +57,13 @@ class Postgres:
         return self
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync=off -c max_connections=200"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c max_connections=200"
+        options += "" if self.durable else " -c fsync=off"
         self._run("pg_ctl", "start", "--wait", "--log", f"{self.folder}/log", "--options", options)
+
+    @property
+    def pid(self):
+        return int(Path(self.folder, "data/postmaster.pid").read_text().split()[0])
 
     def crash(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
@@ -60,10 +72,10 @@ class Postgres:
         self.crash()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def new_database(self, like="template1"):
         name, server = f"uno{next(self.names)}", f"postgres://uno@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {like.rpartition('/')[2]}")
         return f"{server}/{name}"
 
     def _run(self, program, *arguments):

@@ -15,7 +15,7 @@ from django.db import connection
 
 from tests.support import rigging
 from tests.support.players import Player
-from tests.support.services import free_port, is_listening, wait_for
+from tests.support.services import free_port, is_a_setting, is_listening, wait_for
 
 BIN = Path(sys.executable).parent
 
@@ -23,7 +23,7 @@ BIN = Path(sys.executable).parent
 class Site:
     def __init__(self, folder, **variables):
         self.folder = folder
-        inherited = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+        inherited = {name: value for name, value in os.environ.items() if not is_a_setting(name)}
         self.environment = {**inherited, "UNO_DATA_DIR": str(folder / "data"), "UNO_RATE_LIMITS": "off", **variables}
         self.processes, self.urls = [], []
         self._numbers = itertools.count(1)
@@ -52,6 +52,10 @@ class Site:
     @property
     def log(self):
         return (self.folder / "log").read_text()
+
+    @property
+    def is_ready(self):
+        return self._http.get(f"{self.url}/readyz").status_code == 200
 
     def start(self, program, *arguments):
         with (self.folder / "log").open("a") as log:

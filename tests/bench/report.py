@@ -1,0 +1,35 @@
+from statistics import median
+
+
+def heading(text):
+    print(f"\n{text}", flush=True)
+
+
+def row(name, *cells):
+    print(f"  {name:44}" + "".join(f"{_text(cell):>16}" for cell in cells), flush=True)
+
+
+def _text(cell):
+    return cell if isinstance(cell, str) else f"{cell:,.0f}" if cell >= 100 else f"{cell:.3g}"
+
+
+def spread(values):
+    return f"{_text(min(values))} to {_text(max(values))}"
+
+
+def ratio(ours, theirs):
+    """Of runs that were made side by side, so that a slow minute of the machine's hits both."""
+    return f"x{median(one / other for one, other in zip(ours, theirs, strict=True)):.2f}"
+
+
+def percentile(values, share):
+    return sorted(values)[int(len(values) * share)]
+
+
+def in_turn(rounds, contenders):
+    """Each one's results by name. They take turns, round after round."""
+    results = {name: [] for name in contenders}
+    for _ in range(rounds):
+        for name, run in contenders.items():
+            results[name].append(run())
+    return results
