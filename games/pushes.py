@@ -6,12 +6,14 @@ from django.conf import settings
 
 from games.reads.views import Views
 from unosite.celery import app
-from unosite.courier import courier, push
+from unosite.courier import Courier, push
 
 # Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
 WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
 # Celery's timer and the database's clock round differently, and a wake that comes early finds nothing due.
 WAKE_MARGIN = timedelta(milliseconds=2)
+
+wakes = Courier(room=10_000)  # their own, so that no push waits behind a sweep's worth
 
 
 def table_group(game_id: int) -> str:
@@ -32,11 +34,11 @@ def push_views(views: Views, only_for: int | None) -> None:
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:
-    courier.send(lambda: _queue("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
+    wakes.send(lambda: _queue("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
 
 
 def wake_ratings() -> None:
-    courier.send(lambda: _queue("games.enter_ended_games", [], None))
+    wakes.send(lambda: _queue("games.enter_ended_games", [], None))
 
 
 async def _queue(task: str, arguments: list[int], eta: datetime | None) -> None:

@@ -42,13 +42,20 @@ class Courier:
         # One loop for good: the Redis layer opens a new connection for every loop that it meets.
         loop = asyncio.new_event_loop()
         while True:
-            errand = self._errands.get()
+            loop.run_until_complete(self._run_from(self._errands.get()))
+
+    async def _run_from(self, errand: Errand) -> None:
+        """And all that wait behind it, since starting the loop costs more than most errands."""
+        while True:
             try:
-                loop.run_until_complete(errand())
+                await errand()
             except Exception as error:
                 logger.warning("A push failed: %r", error)
             finally:
                 self._errands.task_done()
+            if self._errands.empty():
+                return
+            errand = self._errands.get()
 
 
 courier = Courier(room=10_000)

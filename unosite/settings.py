@@ -54,10 +54,11 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "unosite.accounts.middleware.own_language_and_time_zone",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    # Last: it is synchronous, so those before it are too, and they share one hop to a thread.
+    "unosite.accounts.middleware.own_language_and_time_zone",
 ]
 ROOT_URLCONF = "unosite.urls"
 
@@ -162,10 +163,20 @@ PUSH_SERVICES = (
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
 if DATABASE_URL:
-    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
-    # Unpooled, every move opens a connection. Unchecked, moves fail after PostgreSQL restarts.
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 20, "timeout": 10}
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    _postgres = environ.Env.db_url_config(DATABASE_URL)
+    DATABASES = {
+        "default": {
+            **_postgres,
+            "CONN_HEALTH_CHECKS": True,  # or moves fail after PostgreSQL restarts
+            "OPTIONS": {
+                "pool": {"min_size": 2, "max_size": 20, "timeout": 10},  # or every move opens a connection
+                # With these two, PostgreSQL plans a statement once for each connection.
+                "server_side_binding": True,
+                "prepare_threshold": 5,
+                **_postgres.get("OPTIONS", {}),
+            },
+        }
+    }
 else:
     DATABASES = {
         "default": {

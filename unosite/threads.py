@@ -1,16 +1,36 @@
+import asyncio
+import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
+from django.db import Error, close_old_connections
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
+# Handing a connection back and having the next one checked costs a fifth of a move, so a busy thread seldom does.
+SECONDS_TO_TRUST_A_CONNECTION = 0.5
+
 _THREADS = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
+_own = threading.local()
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Run a socket's blocking work. By default all sockets share one thread, and a slow query stalls them all."""
-    result: T = await DatabaseSyncToAsync(work, thread_sensitive=False, executor=_THREADS)(*args, **kwargs)
-    return result
+    """Run a socket's blocking work. Channels would give all sockets one thread, where a slow query stalls them all."""
+    task = partial(copy_context().run, work, *args, **kwargs)
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, _with_a_connection, task)
+
+
+def _with_a_connection(task: Callable[[], T]) -> T:
+    if time.monotonic() > getattr(_own, "trusted_until", 0):
+        close_old_connections()
+        _own.trusted_until = time.monotonic() + SECONDS_TO_TRUST_A_CONNECTION
+    try:
+        return task()
+    except Error:
+        _own.trusted_until = 0
+        raise

@@ -23,6 +23,7 @@ def say(user: User, game_id: int, sent: SentChat) -> View:
                 raise Refused("muted", until=until(player.user.muted_until))
             absence.come_back(table, player)
             talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
+            table.game.has_chat = True
             messages.create(
                 number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
             )

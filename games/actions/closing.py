@@ -47,8 +47,10 @@ def _leave(table: Table, user: User) -> None:
 
 
 def _forget_name(table: Table, name: str) -> None:
-    for note in table.game.notes:
-        for key in ("name", "other"):
-            if note[key] == name:
-                note[key] = settings.ANONYMOUS_NAME
-                table.touch()
+    notes = [
+        note | {key: settings.ANONYMOUS_NAME for key in ("name", "other") if note[key] == name}
+        for note in table.game.notes
+    ]
+    if notes != table.game.notes:
+        table.game.notes = notes
+        table.touch()

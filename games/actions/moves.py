@@ -1,3 +1,4 @@
+from django.db import IntegrityError
 from django.utils.translation import gettext as _
 
 from games import rules
@@ -7,24 +8,22 @@ from games.actions.steps.table import Table
 from games.formats.requests import SentMove
 from games.formats.views import View
 from games.models import Player
+from games.reads.logs import was_made
+from games.reads.views import current_view
 from games.refusals import Refused
 from games.timing import slap_ms
 from unosite.accounts.models import User
 
 
 def make_move(user: User, game_id: int, sent: SentMove) -> View:
-    """The checks go in this order: a repeated id, staleness, the clock, the rules."""
-    with locked(game_id) as table:
-        player = table.player(user)
-        if sent.id is None or not table.game.moves.filter(seat=player.seat, client_id=sent.id).exists():
-            move = sent.by(player.seat)
-            _check_not_stale(table, move, sent.seen)
-            table.check_running()
-            if move.do == "resign" and not player.replaced:
-                resign(table, player, sent.id)
-            else:
-                absence.note_own_move(table, player)
-                table.make(_on_the_clock(table, move, sent.seen), sent.id, own=True)
+    """A repeated id outranks any refusal. It is rare, so it is looked for only once the move has failed."""
+    try:
+        with locked(game_id) as table:
+            _make(table, table.player(user), sent)
+    except (Refused, IntegrityError):
+        if sent.id is None or not was_made(user, game_id, sent.id):
+            raise
+        return current_view(user, game_id)
     return table.view(user)
 
 
@@ -43,6 +42,20 @@ def resign(table: Table, player: Player, client_id: str | None = None) -> None:
     table.make(rules.Move("resign", player.seat), client_id)
     absence.resume_if_nobody_can(table)
     absence.pause_if_all_are_away(table)
+
+
+def _make(table: Table, player: Player, sent: SentMove) -> None:
+    """The checks go in this order: staleness, the clock, the rules."""
+    move = sent.by(player.seat)
+    _check_not_stale(table, move, sent.seen)
+    table.check_running()
+    if player.replaced:
+        raise Refused("replaced")
+    if move.do == "resign":
+        resign(table, player, sent.id)
+    else:
+        absence.note_own_move(table, player)
+        table.make(_on_the_clock(table, move, sent.seen), sent.id, own=True)
 
 
 def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:

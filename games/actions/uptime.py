@@ -37,7 +37,7 @@ def note_worker() -> None:
 
 def web_is_silent() -> bool:
     """While it may turn out to be an outage, workers leave deadlines alone."""
-    return Pulse.objects.filter(kind=Pulse.WEB, at__lt=timezone.now() - timedelta(seconds=3 * PULSE_SECONDS)).exists()
+    return Pulse.web_silent_since(timedelta(seconds=3 * PULSE_SECONDS), timezone.now()) is not None
 
 
 def credit_running_games() -> None:

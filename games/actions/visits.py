@@ -3,14 +3,16 @@
 from games import presence
 from games.models import Player
 from unosite.accounts.models import User
+from unosite.prepared import FIRST, Select
+
+_SEATS = Select(lambda: Player.objects.filter(game=FIRST, user__isnull=False).values_list("user", "seat"))
 
 
 def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move: int) -> list[int]:
     """Returns the seats that are connected."""
-    players = Player.objects.filter(game=game_id, user__isnull=False)
-    seats = dict(players.values_list("user_id", "seat"))
+    seats: dict[int, int] = dict(_SEATS(game_id))
     if user.pk in seats:
         presence.note_page(game_id, user.pk, page, is_open=is_open)
         if seen_move:
-            players.filter(user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
+            Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
     return sorted(seats[user_id] for user_id in presence.connected(game_id, seats))

@@ -7,16 +7,18 @@ from contextlib import suppress
 from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
-from channels.consumer import get_handler_name
-from channels.generic.websocket import AsyncWebsocketConsumer
+import orjson
+from channels.exceptions import StopConsumer
 from django.conf import settings
 from django.db import OperationalError
 from django.utils import translation
 
+from games.consumers.lean import LeanConsumer
 from games.presence import open_sockets
 from games.refusals import Refused, TooFast
 from unosite.accounts.models import User
 from unosite.accounts.sockets import login_group
+from unosite.threads import in_thread
 
 Frame = dict[str, Any]
 
@@ -29,9 +31,10 @@ TOO_MUCH = 4429
 MOST_SOCKETS = 60
 MOST_FRAMES, IN_SECONDS = 100, 5
 SECONDS_TO_READ = 10
+SECONDS_BETWEEN_LOGIN_CHECKS = 60
 
 
-class UserSocket(AsyncWebsocketConsumer):
+class UserSocket(LeanConsumer):
     """A socket of JSON frames that only a known user may open."""
 
     user: User
@@ -39,28 +42,25 @@ class UserSocket(AsyncWebsocketConsumer):
     counted_for: int | None = None
     frames = 0
     frames_since = 0.0
-
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            if self.counted_for is not None:
-                open_sockets[self.counted_for] -= 1
-                if not open_sockets[self.counted_for]:
-                    del open_sockets[self.counted_for]
+    login_checked_at = 0.0
 
     async def dispatch(self, message: Frame) -> None:
-        """Channels' own `dispatch` first waits for a thread that all sockets share."""
         try:
-            await getattr(self, get_handler_name(message))(message)
+            await super().dispatch(message)
         except OperationalError as error:
             # Not a refusal, since the move may have been committed: the client reconnects, and sends it again.
             logger.warning("A socket is closed, as the database does not answer: %s", error)
             await self.shut_out(TRY_AGAIN_LATER)
 
+    async def ended(self) -> None:
+        if self.counted_for is not None:
+            open_sockets[self.counted_for] -= 1
+            if not open_sockets[self.counted_for]:
+                del open_sockets[self.counted_for]
+
     async def connect(self) -> None:
         scope: Any = self.scope
-        self.user, self.language, self.groups = scope["user"], scope["language"], []
+        self.user, self.language, self.login_checked_at = scope["user"], scope["language"], time.monotonic()
         if self.user is None:
             await self.close()
             return
@@ -75,10 +75,15 @@ class UserSocket(AsyncWebsocketConsumer):
     async def login_changed(self, message: Frame) -> None:
         await self.check_login()
 
+    async def check_login_now_and_then(self) -> None:
+        """In case the news of a change was lost."""
+        if time.monotonic() - self.login_checked_at > SECONDS_BETWEEN_LOGIN_CHECKS:
+            await self.check_login()
+
     async def check_login(self) -> None:
-        """Heartbeats ask too, in case the news was lost."""
         scope: Any = self.scope
-        user = await scope["identify"]()
+        self.login_checked_at = time.monotonic()
+        user = await in_thread(scope["login"].user)
         if user is None:
             await self.shut_out()
         self.user = user
@@ -93,15 +98,10 @@ class UserSocket(AsyncWebsocketConsumer):
         """Closes the socket, and ends the consumer there and then."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self.close(code), timeout=1)
-        await self.websocket_disconnect({"type": "websocket.disconnect", "code": code, "reason": None})
-        raise AssertionError("`websocket_disconnect` raises StopConsumer")
+        raise StopConsumer
 
     async def welcome(self) -> None:
         await self.close()
-
-    async def listen_to(self, group: str) -> None:
-        self.groups = [*(self.groups or []), group]
-        await self.channel_layer.group_add(group, self.channel_name)
 
     def parameter(self, name: str) -> str:
         return parse_qs(self.scope["query_string"].decode("latin-1")).get(name, [""])[0]
@@ -125,7 +125,14 @@ class UserSocket(AsyncWebsocketConsumer):
         """Pushes pile up behind a client that has stopped reading, so it is not waited for long."""
         try:
             async with asyncio.timeout(SECONDS_TO_READ):
-                await self.send(json.dumps(frame, separators=(",", ":")))
+                await self.send(_as_text(frame))
         except TimeoutError:
             logger.warning("A socket is dropped, as its client has stopped reading.")
             await self.shut_out(TRY_AGAIN_LATER)
+
+
+def _as_text(frame: Frame) -> str:
+    try:
+        return orjson.dumps(frame).decode()
+    except orjson.JSONEncodeError:
+        return json.dumps(frame)  # slower, but it can hand back an id that holds half a surrogate pair

@@ -19,7 +19,7 @@ class MySocket(UserSocket):
 
     async def receive_frame(self, frame: Any) -> None:
         if isinstance(frame, dict) and frame.get("type") == "heartbeat":
-            await self.check_login()
+            await self.check_login_now_and_then()
             if frame.get("visible") is True:
                 await in_thread(self.user.note_presence)
             await self.read_waiting()

@@ -16,7 +16,9 @@ class PageSocket(TableSocket):
     told = 0  # the last move that the page has
     told_version = 0
     seen = 0  # the last that it had while visible
+    seen_stored = 0
     visible = False
+    over_days = False
     connected: list[int] | None = None
 
     async def welcome(self) -> None:
@@ -27,7 +29,8 @@ class PageSocket(TableSocket):
         text = self.parameter(name)
         return int(text) if text.isdecimal() and len(text) < 10 else 0
 
-    async def disconnect(self, code: int) -> None:
+    async def ended(self) -> None:
+        await super().ended()
         if self.connected is not None:
             await self.note_visit(is_open=False)
 
@@ -45,18 +48,20 @@ class PageSocket(TableSocket):
             else:
                 news = await in_thread(story.story_since, view, self.told, self.told_version)
         self.told, self.told_version = story.last_move(view), view["version"]
+        self.over_days = view["pace"] == "days"
         if self.visible:
             self.seen = self.told
         await self.send_frame({"type": "view", "view": view, "story": news})
 
     async def note_visit(self, *, is_open: bool) -> None:
-        seats = await in_thread(
-            note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=self.seen
-        )
+        # A live game moves on between any two heartbeats, so there it is stored only on leaving.
+        seen = self.seen if self.seen > self.seen_stored and (self.over_days or not is_open) else 0
+        seats = await in_thread(note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=seen)
+        self.seen_stored = max(self.seen_stored, seen)
         if seats != self.connected:
             push(pushes.table_group(self.game_id), {"type": "table.connected", "seats": seats})
 
     async def table_connected(self, message: Frame) -> None:
-        if self.version and message["seats"] != self.connected:
+        if message["seats"] != self.connected:
             self.connected = message["seats"]
             await self.send_frame({"type": "connected", "seats": self.connected})

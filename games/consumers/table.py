@@ -30,7 +30,7 @@ class TableSocket(UserSocket):
     """Takes moves and chat, and sends the user's view after every change."""
 
     game_id: int
-    version = 0  # the last one sent; 0 while the socket is not open
+    version = 0  # the last one sent
 
     async def welcome(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
@@ -77,7 +77,7 @@ class TableSocket(UserSocket):
 
     async def heartbeat(self, frame: Frame) -> None:
         """Heals a lost push, and lets the page tell a quiet table from a dead line."""
-        await self.check_login()
+        await self.check_login_now_and_then()
         if await in_thread(views.version_of, self.game_id) != self.version:
             await self.show(await self.read_view())
         await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
@@ -85,7 +85,7 @@ class TableSocket(UserSocket):
     async def table_changed(self, message: Frame) -> None:
         if message["only_for"] not in (None, self.user.pk):
             return
-        if self.version and message["views"]["common"]["version"] > self.version:
+        if message["views"]["common"]["version"] > self.version:
             await self.show(views.view_for(self.user, message["views"]))
 
     async def table_connected(self, message: Frame) -> None:

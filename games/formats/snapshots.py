@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -64,15 +64,15 @@ class Snapshot:
         return self.log[-1]["number"] if self.log else 0
 
     @classmethod
-    def from_json(cls, stored: Any) -> "Snapshot":
+    def from_json(cls, stored: str) -> "Snapshot":
         try:
-            return _ADAPTER.validate_python(stored)
+            return _ADAPTER.validate_json(stored)
         except ValidationError as invalid:
             # pydantic's own message quotes the input, which would put hands in the log.
             raise UnreadableSnapshot(explain(invalid.errors())) from None
 
-    def to_json(self) -> Any:
-        return _ADAPTER.dump_python(self, mode="json")
+    def to_json(self) -> str:
+        return _ADAPTER.dump_json(self).decode()
 
 
 _ADAPTER = TypeAdapter(Snapshot)

@@ -37,7 +37,7 @@ class Game(models.Model):
     pace = models.CharField(_("pace"), max_length=4, choices=Pace)
     public = models.BooleanField(_("public"))
     seats = models.PositiveSmallIntegerField(_("seats"))
-    invite = models.CharField(max_length=32, unique=True, default=new_invite)
+    invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
@@ -54,7 +54,9 @@ class Game(models.Model):
     dealer = models.PositiveSmallIntegerField(default=0)
 
     version = models.PositiveIntegerField(default=0)
-    snapshot = models.JSONField(null=True)
+    # JSON, kept as text: pydantic reads and writes that directly, and no query looks inside.
+    snapshot = models.TextField(blank=True)
+    has_chat = models.BooleanField(default=False)  # spares a quiet table's moves a query
     annulled = models.BooleanField(_("annulled"), default=False)
     notes = models.JSONField(default=list)  # the last few
     # Copied out of the snapshot, for lists.
@@ -63,6 +65,7 @@ class Game(models.Model):
     winner = models.PositiveSmallIntegerField(null=True)
     # When a worker must next look. It may give a bot's hand away, so no player is shown it.
     deadline = models.DateTimeField(null=True)
+    woken = models.BooleanField(default=False)  # a wake was queued as it was set, so the sweep need not queue one
 
     created_at = models.DateTimeField(_("opened"))
     started_at = models.DateTimeField(_("started"), null=True)
@@ -79,6 +82,8 @@ class Game(models.Model):
             models.Index(fields=["ended_at"], condition=Q(to_enter=True), name="game_to_enter"),
         ]
         constraints = [
+            # On the field, it would give PostgreSQL a second index to write at every move.
+            models.UniqueConstraint(fields=["invite"], name="one_game_for_an_invite"),
             models.CheckConstraint(condition=Q(seats__range=(MIN_PLAYERS, MAX_PLAYERS)), name="game_seat_count"),
             models.CheckConstraint(
                 condition=~Q(status="playing") | Q(deadline__isnull=False), name="game_in_play_has_a_deadline"

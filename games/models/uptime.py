@@ -1,4 +1,8 @@
+from datetime import datetime, timedelta
+
 from django.db import models
+
+from unosite.prepared import Select
 
 
 class Pulse(models.Model):
@@ -13,6 +17,13 @@ class Pulse(models.Model):
 
     def __str__(self) -> str:
         return self.kind
+
+    @staticmethod
+    def web_silent_since(longer_than: timedelta, now: datetime) -> datetime | None:
+        return next((at for (at,) in _WEB_PULSE() if at < now - longer_than), None)
+
+
+_WEB_PULSE = Select(lambda: Pulse.objects.filter(kind=Pulse.WEB).values_list("at"))
 
 
 class Outage(models.Model):

@@ -1,15 +1,15 @@
 """Every write here holds one lock, so games that end together are entered one after the other, each once."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 
 from django.db import OperationalError, transaction
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Move, Pulse, Result, Rivalry, Standing
+from games.models import Game, Pulse, Result, Rivalry, Standing
 from games.ratings.ledger import Ledger
 from games.ratings.scoring import results_of
 
@@ -59,7 +59,7 @@ def _ledger_lock() -> Iterator[None]:
 
 
 def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related("players", Prefetch("moves", Move.objects.defer("at", "client_id")))
+    return games.prefetch_related("players", "moves")
 
 
 def _enter(game: Game) -> None:
@@ -76,9 +76,15 @@ def _enter(game: Game) -> None:
     )
     ledger.enter(results)
     Result.objects.bulk_create(results)
-    for row in (*ledger.standings.values(), *ledger.rivalries.values()):
-        row.save()
+    _store(Standing, ledger.standings.values(), "user", "pace")
+    _store(Rivalry, ledger.rivalries.values(), "user", "rival")
     Game.objects.filter(pk=game.pk).update(entered_at=timezone.now())
+
+
+def _store(model: type[Model], rows: Iterable[Model], *key: str) -> None:
+    """New and changed alike, in one statement."""
+    others = [field.name for field in model._meta.concrete_fields if field.name not in ("id", *key)]
+    model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=key, update_fields=others)
 
 
 def _count_again() -> None:

@@ -7,11 +7,36 @@ from django.db.models import Prefetch
 from games.models import Game, Player
 from games.refusals import Refused
 from unosite.accounts.models import User
+from unosite.prepared import FIRST, Select, columns, instance
+
+_GAME = Select(lambda: Game.objects.filter(pk=FIRST).values_list(*columns(Game)))
+_LOCKED_GAME = Select(lambda: Game.objects.select_for_update().filter(pk=FIRST).values_list(*columns(Game)))
+# All that a table asks of its users, in the model's order.
+_OF_A_USER = (
+    *("id", "username", "time_zone", "quiet_from", "quiet_until"),
+    *("present_until", "vacation_until", "muted_until", "banned_until"),
+)
+_PLAYERS = Select(
+    lambda: Player.objects.filter(game=FIRST).values_list(*columns(Player), *(f"user__{name}" for name in _OF_A_USER))
+)
 
 
 def with_users() -> "Prefetch[str]":
     """A view needs each player's user, for their vacation."""
     return Prefetch("players", Player.objects.select_related("user"))
+
+
+def game_and_players(game_id: int, *, lock: bool) -> tuple[Game, list[Player]]:
+    """The players are a second query: joined to the first, they would be read from before the wait for the lock."""
+    found = (_LOCKED_GAME if lock else _GAME)(game_id)
+    if not found:
+        raise Refused("not_found")
+    players, split = [], len(columns(Player))
+    for row in _PLAYERS(game_id):
+        players.append(player := instance(Player, row[:split]))
+        if player.user_id:
+            player.user = instance(User, row[split:], _OF_A_USER)
+    return instance(Game, found[0]), players
 
 
 def seat_of(user: User, players: Iterable[Player]) -> Player | None:

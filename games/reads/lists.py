@@ -6,9 +6,18 @@ from games.models import Game, Invitation
 from games.reads.access import game_to_watch, seat_of, with_users
 from games.refusals import Refused
 from unosite.accounts.models import User
+from unosite.prepared import FIRST, Select
 
 LOBBY_LENGTH = 30
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
+
+_CURRENT = Select(
+    lambda: (
+        Game.objects.filter(players__user=FIRST, players__ended=False)
+        .order_by(*MOST_URGENT)
+        .values_list("pk", "awaited", "players__seat")
+    )
+)
 
 
 def games_of(user: User, **seat: bool) -> QuerySet[Game]:
@@ -25,8 +34,7 @@ def current_games(user: User) -> list[Game]:
 
 def awaiting(user: User) -> list[int]:
     """The ids of the games that wait for the user, by time left."""
-    running = Game.objects.filter(players__user=user, players__ended=False).order_by(*MOST_URGENT)
-    return [pk for pk, awaited, seat in running.values_list("pk", "awaited", "players__seat") if seat in awaited]
+    return [pk for pk, awaited, seat in _CURRENT(user.pk) if seat in awaited]
 
 
 def open_game_ids(user: User) -> list[int]:

@@ -3,7 +3,7 @@
 from games import rules
 from games.formats import records
 from games.formats.snapshots import Entry
-from games.models import Game, Move
+from games.models import Game, Move, Player
 from games.reads.access import game_to_watch
 from games.refusals import Refused
 from unosite.accounts.models import User
@@ -22,6 +22,11 @@ def log_between(game_id: int, seat: int | None, after: int, last: int) -> list[E
         entry_for(seat, {"number": number, "events": events})
         for number, events in moves.values_list("number", "events")
     ]
+
+
+def was_made(user: User, game_id: int, client_id: str) -> bool:
+    seat = Player.objects.filter(game=game_id, user=user).values("seat")
+    return Move.objects.filter(game=game_id, seat__in=seat, client_id=client_id).exists()
 
 
 def record_for(user: User, game_id: int) -> records.Export:

@@ -13,12 +13,16 @@ from games.formats.snapshots import Snapshot
 from games.formats.views import Clocks, CommonView, Orders, OwnView, Piles, SeatView, Settings, Status, TableRules, View
 from games.models import Game, Player
 from games.reads import chat
-from games.reads.access import game_to_watch
+from games.reads.access import check_may_watch, game_and_players, seat_of
 from games.reads.logs import entry_for
 from games.reads.snapshots import snapshot_of
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
 from unosite.accounts.models import User
+from unosite.prepared import FIRST, Select
+
+USUAL_RULES = asdict(rules.Options())
+_VERSION = Select(lambda: Game.objects.filter(pk=FIRST).values_list("version"))
 
 
 class Views(TypedDict):
@@ -32,24 +36,28 @@ class Views(TypedDict):
 def view_for(user: User, views: Views) -> View | None:
     """None when the user may not see this table."""
     own = views["seated"].get(str(user.pk), views["spectator"])
-    if own is None:
-        return None
-    return {**views["common"], **own, "chat": chat.unblocked(user, views["common"]["chat"])}
+    return own and _joined(user, views["common"], own)
 
 
 def current_view(user: User, game_id: int) -> View:
-    return view_of(user, game_to_watch(user, game_id))
+    game, players = game_and_players(game_id, lock=False)
+    check_may_watch(user, game, players)
+    return view_of(user, game, players)
 
 
 def version_of(game_id: int) -> int | None:
-    return Game.objects.filter(pk=game_id).values_list("version", flat=True).first()
+    return next((version for (version,) in _VERSION(game_id)), None)
 
 
-def view_of(user: User, game: Game) -> View:
+def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
     """For a game that the user is known to be allowed to watch."""
-    now = timezone.now()
-    views = all_views(game, list(game.players.all()), snapshot_of(game, now)[0], now)
-    return cast(View, view_for(user, views))
+    now, players = timezone.now(), players or list(game.players.all())
+    snapshot, _ = snapshot_of(game, now)
+    return _joined(user, common_view(game, players, snapshot, now), _own(game, snapshot, seat_of(user, players), now))
+
+
+def _joined(user: User, common: CommonView, own: OwnView) -> View:
+    return {**common, **own, "chat": chat.unblocked(user, common["chat"])}
 
 
 def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Views:
@@ -148,7 +156,7 @@ def settings_of(game: Game) -> Settings:
         "seats": game.seats,
         "public": game.public,
         "start_when_full": game.start_when_full,
-        "rules": cast(TableRules, asdict(game.options)),
+        "rules": cast(TableRules, USUAL_RULES | game.rules),
         "turn_seconds": game.turn_seconds,
         "slap_seconds": game.slap_seconds,
         "cut_seconds": game.cut_seconds,

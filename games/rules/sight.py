@@ -57,13 +57,15 @@ def see(position: Position, seat: int | None) -> Sight:
 
 def see_events(events: Iterable[Event], seat: int | None) -> list[Event]:
     """The events with everyone else's drawn cards taken out."""
-    seen = [event.copy() for event in events]
-    for event in seen:
-        if seat is None or event.get("seat") != seat:
-            event.pop("cards", None)
-    return seen
+    return [_face_down(event) if "cards" in event and event["seat"] != seat else event for event in events]
 
 
 def why_not(position: Position, seat: int) -> dict[Card, str]:
     """The objection to playing each card of the seat's hand that cannot be played."""
     return {card: code for card in position.hands[seat] if (code := play_objection(position, seat, card))}
+
+
+def _face_down(event: Event) -> Event:
+    hidden = event.copy()
+    del hidden["cards"]
+    return hidden

@@ -6,7 +6,7 @@ def heading(text):
 
 
 def row(name, *cells):
-    print(f"  {name:44}" + "".join(f"{_text(cell):>16}" for cell in cells), flush=True)
+    print(f"  {name:36}" + "".join(f"{_text(cell):>18}" for cell in cells), flush=True)
 
 
 def _text(cell):

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.formats.snapshots import Snapshot
 from games.models import Game
 
 pytestmark = pytest.mark.django_db
@@ -20,11 +23,17 @@ def test_an_honest_game_passes(game, capsys):
     assert "Games replayed: 1." in capsys.readouterr().out
 
 
+def turn_the_draw_pile_over(game):
+    snapshot = Snapshot.from_json(game.snapshot)
+    position = replace(snapshot.position, draw_pile=snapshot.position.draw_pile[::-1])
+    game.snapshot = replace(snapshot, position=position).to_json()
+
+
 @pytest.mark.parametrize(
     ("tamper", "finding"),
     [
-        (lambda game: game.snapshot["position"]["draw_pile"].reverse(), "its snapshot differs in draw_pile"),
-        (lambda game: game.snapshot.pop("position"), "its snapshot is unreadable"),
+        (turn_the_draw_pile_over, "its snapshot differs in draw_pile"),
+        (lambda game: setattr(game, "snapshot", "{}"), "its snapshot is unreadable"),
         (lambda game: game.moves.last().delete(), "its log has"),
         (lambda game: game.moves.filter(number=1).update(body={"do": "close"}), "move 1 is illegal"),
         (lambda game: game.moves.filter(number=1).update(body=[]), "its log is unreadable"),

@@ -80,7 +80,7 @@ def wake_again(game_id, times):
 def garble(game_id):
     from games.models import Game
 
-    Game.objects.filter(pk=game_id).update(snapshot={"position": "garbage"})
+    Game.objects.filter(pk=game_id).update(snapshot="garbage")
 
 
 def test_tasks_that_come_twice_and_late_and_a_snapshot_that_is_unreadable(shape, survives):

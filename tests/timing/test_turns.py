@@ -54,7 +54,7 @@ def test_talk_calls_catches_and_a_bystanders_resignation_never_restart_it(table,
 def test_a_game_that_raises_is_put_off_and_the_others_go_on(table, clock, ana, caplog):
     broken = table("red-1 red-2", "red-3 red-4")
     table("red-1 red-2", "red-3 red-4")
-    Game.objects.filter(pk=broken).update(seed="lost", snapshot={"position": {"hands": [["wild-draw4"]]}})
+    Game.objects.filter(pk=broken).update(seed="lost", snapshot='{"position": {"hands": [["wild-draw4"]]}}')
     clock.run(31)
     assert ana.view()["turn"] == 1
     assert clock.until(Game.objects.get(pk=broken).deadline.isoformat()) == 29

@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts.names import fold, is_reserved
+from unosite.prepared import FIRST, Select, columns, instance, update
 
 LONGEST_USERNAME = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
@@ -84,7 +85,7 @@ class User(AbstractUser):
 
     @cached_property
     def blocked_names(self) -> set[str]:
-        return set(self.blocked.values_list("username", flat=True))
+        return {name for (name,) in _BLOCKED_NAMES(self.pk)}
 
     @property
     def is_on_vacation(self) -> bool:
@@ -104,7 +105,8 @@ class User(AbstractUser):
         return email
 
     def note_presence(self) -> None:
-        User.objects.filter(pk=self.pk).update(present_until=timezone.now() + PRESENCE)
+        self.present_until = timezone.now() + PRESENCE
+        update(self, ["present_until"])
 
     def note_browser(self, language: str, time_zone: str) -> None:
         """The first time zone that a browser gives is kept, until the player changes it."""
@@ -176,8 +178,12 @@ class Token(models.Model):
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        user = User.objects.filter(tokens__digest=_digest(secret), is_active=True).first()
-        return None if user is None or user.is_banned else user
+        holders = (instance(User, row) for row in _HOLDER(_digest(secret)))
+        return next((user for user in holders if not user.is_banned), None)
+
+
+_HOLDER = Select(lambda: User.objects.filter(tokens__digest=FIRST, is_active=True).values_list(*columns(User)))
+_BLOCKED_NAMES = Select(lambda: User.objects.filter(blocked_by=FIRST).values_list("username"))
 
 
 def _digest(secret: str) -> str:

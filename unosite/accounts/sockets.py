@@ -2,7 +2,7 @@
 
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -17,18 +17,35 @@ from unosite.courier import push
 from unosite.threads import in_thread
 
 
+class Login(NamedTuple):
+    """All that a socket keeps of its handshake, to ask again who its user is."""
+
+    token: str | None = None
+    session: str | None = None
+
+    def user(self) -> User | None:
+        if user := self._holder():
+            _ = user.blocked_names  # read now, since a push must cost no query
+        return user
+
+    def _holder(self) -> User | None:
+        if self.token is not None:
+            return Token.holder(self.token)
+        request = HttpRequest()
+        request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session)
+        user = auth.get_user(request)
+        return user if isinstance(user, User) else None
+
+
 def with_user(application: Any) -> Any:
-    """ASGI middleware. It adds `user` (None for a stranger), `language`, and `identify` to ask for the user again."""
+    """ASGI middleware. It adds `user` (None for a stranger), `login` and `language`."""
 
     async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        request = _handshake(scope)
-
-        async def identify() -> User | None:
-            return await in_thread(_user_with_blocks, request)
-
-        user = await identify()
-        language = (user and user.language) or translation.get_language_from_request(request)
-        await application({**scope, "user": user, "language": language, "identify": identify}, receive, send)
+        login, language = _read_handshake(scope)
+        user = await in_thread(login.user)
+        # Not a copy, and without the headers: a socket keeps its scope for as long as it is open.
+        scope.update(user=user, login=login, language=(user and user.language) or language, headers=[])
+        await application(scope, receive, send)
 
     return identified
 
@@ -42,30 +59,17 @@ def recheck_sockets(user_id: int) -> None:
     transaction.on_commit(partial(push, login_group(user_id), {"type": "login.changed"}))
 
 
-def _user_with_blocks(request: HttpRequest) -> User | None:
-    if user := _user(request):
-        _ = user.blocked_names  # read now, since a push must cost no query
-    return user
-
-
-def _handshake(scope: dict[str, Any]) -> HttpRequest:
+def _read_handshake(scope: dict[str, Any]) -> tuple[Login, str]:
     request = HttpRequest()
     for name, value in scope["headers"]:
         request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")
     request.COOKIES = parse_cookie(request.headers.get("Cookie", ""))
-    return request
-
-
-def _user(request: HttpRequest) -> User | None:
+    language = translation.get_language_from_request(request)
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
-        return Token.holder(secret)
-    if not _is_same_origin(request):
-        return None
-    sessions = import_module(settings.SESSION_ENGINE).SessionStore
-    request.session = sessions(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
-    user = auth.get_user(request)
-    return user if isinstance(user, User) else None
+        return Login(token=secret), language
+    session = request.COOKIES.get(settings.SESSION_COOKIE_NAME) if _is_same_origin(request) else None
+    return Login(session=session), language
 
 
 def _is_same_origin(request: HttpRequest) -> bool:

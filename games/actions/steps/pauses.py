@@ -6,8 +6,11 @@ from datetime import timedelta
 from games.actions.steps.table import Table
 from games.formats.snapshots import Pause, PausedBy
 from games.models import Game, Outage, Pulse
+from unosite.prepared import FIRST, Select
 
 SHORTEST_OUTAGE = timedelta(minutes=2)
+
+_OUTAGES_AFTER = Select(lambda: Outage.objects.filter(ended_at__gt=FIRST).values_list("started_at", "ended_at"))
 
 
 def pause(table: Table, by: PausedBy) -> None:
@@ -30,12 +33,10 @@ def credit_outages(table: Table) -> bool:
     """Give the clock back whatever time the site was down. Says whether there was any."""
     if table.snapshot is None or table.game.is_over:
         return False
-    gaps = list(
-        Outage.objects.filter(ended_at__gt=table.dealt.clock.counted_from).values_list("started_at", "ended_at")
-    )
+    gaps = _OUTAGES_AFTER(table.dealt.clock.counted_from)
     # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
-    if silent := Pulse.objects.filter(kind=Pulse.WEB, at__lt=table.now - SHORTEST_OUTAGE).first():
-        gaps.append((silent.at, table.now))
+    if silent_since := Pulse.web_silent_since(SHORTEST_OUTAGE, table.now):
+        gaps.append((silent_since, table.now))
 
     before = table.dealt
     for start, end in gaps:

@@ -7,30 +7,30 @@ from games.actions.steps import outbox
 from games.actions.steps.schedule import next_due
 from games.actions.steps.table import Table
 from games.models import Game
+from unosite import prepared
 
 
 def save(table: Table) -> None:
     """Store the change and the next deadline, and announce them once they are committed."""
     game = table.game
     due = next_due(table)
-    deadline, old_deadline = due.at if due else None, game.deadline
-    game.deadline = deadline
+    game.deadline = due.at if due else None
     if table.changed:
-        _save_change(table)
-    elif deadline != old_deadline:
-        game.save(update_fields=["deadline"])
-    if deadline and deadline != old_deadline and deadline < table.now + pushes.WAKE_HORIZON:
-        transaction.on_commit(partial(pushes.wake_worker, game.pk, deadline))
+        _follow_change(table)
+    if game.deadline and game.deadline != table.loaded["deadline"]:
+        game.woken = game.deadline < table.now + pushes.WAKE_HORIZON
+        if game.woken:
+            transaction.on_commit(partial(pushes.wake_worker, game.pk, game.deadline))
+    prepared.update(game, {name for name, value in vars(game).items() if value != table.loaded.get(name)})
 
 
-def _save_change(table: Table) -> None:
+def _follow_change(table: Table) -> None:
     game, snapshot = table.game, table.snapshot
     awaited_before = set(game.awaited)
     if snapshot:
         game.snapshot, game.winner = snapshot.to_json(), snapshot.position.winner
     game.awaited = _awaited(table)
     game.awaited_until = snapshot.clock.ends_at if snapshot and table.in_play else None
-    game.save()
     outbox.follow_change(table)
     transaction.on_commit(partial(pushes.push_views, table.views(), table.only_for))
     if game.to_enter:

@@ -15,6 +15,7 @@ from games.reads.views import Views, all_views, view_for
 from games.refusals import Refused
 from games.rules.moves import NO_SEAT
 from games.timing import Clock, Marks, Rest
+from unosite import prepared
 from unosite.accounts.models import User
 
 # A view carries this many moves; a page that has missed more asks for the rest.
@@ -36,10 +37,9 @@ def rest_of(user: User) -> Rest:
 class Table:
     """A locked game in the middle of a change. It has one `now`, and one new version if anything changes."""
 
-    def __init__(self, game: Game, now: datetime) -> None:
-        self.game = game
-        self.now = now
-        self.players = list(game.players.select_related("user"))
+    def __init__(self, game: Game, players: list[Player], now: datetime) -> None:
+        self.game, self.players, self.now = game, players, now
+        self.loaded = vars(game).copy()  # only what then differs is written back, so replace a list to change it
         self.snapshot, rebuilt = snapshot_of(game, now)
         self.status_before, self.snapshot_before = game.status, self.snapshot
         self.changed = False
@@ -135,8 +135,8 @@ class Table:
             log=(*before.log, entry)[-RECENT_MOVES:],
             memories=bots.remembered(memories, before.position, events),
         )
-        Move.objects.create(
-            game=self.game,
+        row = Move(
+            game_id=self.game.pk,
             number=entry["number"],
             version=self.game.version,
             seat=None if move.seat == NO_SEAT else move.seat,
@@ -146,6 +146,7 @@ class Table:
             client_id=client_id,
             at=self.now,
         )
+        prepared.insert(row)
         if position.winner is None:
             self.set_clock(before.clock.after(move, before.position, position, self.game.limits, self.now))
         else:

@@ -8,13 +8,23 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from unosite import address, environment
+from unosite.collector import quieten_the_collector
 from unosite.in_process.worker import worker_and_beat
 from unosite.management.base import SiteCommand
 from unosite.pulse import pulsing
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+class Sockets(WebSocketsSansIOProtocol):
+    def start_keepalive(self) -> None:
+        """uvicorn calls this once a socket is accepted. The handshake's headers would be a sixth of its memory."""
+        super().start_keepalive()
+        self.request.headers.clear()
+        self.response.headers.clear()
 
 
 class Command(SiteCommand):
@@ -36,10 +46,12 @@ class Command(SiteCommand):
             access_log=False,
             proxy_headers=False,
             timeout_graceful_shutdown=3,
+            ws=Sockets,
             ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
             ws_per_message_deflate=False,  # it nearly triples an idle socket's memory
         )
         config.load()
+        quieten_the_collector()
         # uvicorn raises the signal again once it has stopped; as an interrupt, it lets the worker stop too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt), pulsing(), nullcontext() if no_worker else worker_and_beat():

@@ -1,0 +1,129 @@
+"""What a move, a push and a sweep may cost. How long they take is for `make bench` to say."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+from asgiref.testing import ApplicationCommunicator
+from channels.layers import get_channel_layer
+from django.db import connection
+from django.db.backends.utils import CursorWrapper
+from django.test.utils import CaptureQueriesContext
+
+from games import presence, pushes
+from games.actions import deadlines, moves
+from games.formats.requests import SentMove
+from unosite import threads
+from unosite.accounts.sockets import Login
+from unosite.asgi import application
+from unosite.courier import courier
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+PLAY = {"do": "play", "card": "red-1", "id": "a"}
+A_MOVE = ["BEGIN", "SELECT", "SELECT", "INSERT", "UPDATE", "COMMIT"]
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    """Those of every thread."""
+    seen, execute = [], CursorWrapper.execute
+    monkeypatch.setattr(CursorWrapper, "execute", lambda *call: seen.append(call[1]) or execute(*call))
+    # Or the sockets' threads would keep their connections, and with them the test database.
+    monkeypatch.setattr(threads, "_with_a_connection", closing_after(threads._with_a_connection))
+    return seen
+
+
+def closing_after(run):
+    def run_and_close(task):
+        try:
+            return run(task)
+        finally:
+            connection.close()
+
+    return run_and_close
+
+
+@asynccontextmanager
+async def watching(player, path=""):
+    scope = {
+        "type": "websocket",
+        "path": f"/ws/games/{player.game_id}/{path}",
+        "query_string": b"",
+        "headers": [(b"authorization", f"Bearer {player.token}".encode())],
+    }
+    socket = ApplicationCommunicator(application, scope)
+    await socket.send_input({"type": "websocket.connect"})
+    assert (await socket.receive_output(20))["type"] == "websocket.accept"
+    await next_view(socket)
+    yield socket
+    await socket.send_input({"type": "websocket.disconnect", "code": 1000})
+    await socket.wait(20)
+
+
+async def next_view(socket):
+    while (frame := json.loads((await socket.receive_output(20))["text"]))["type"] != "view":
+        pass
+    return frame["view"]
+
+
+@pytest.mark.parametrize("seats", [2, 10])
+def test_a_move_takes_four_queries_at_any_table(table, ana, seats):
+    table("red-1 red-2 red-3", *["green-1 green-2"] * (seats - 1), rules={"decks": 2})
+    user = Login(token=ana.token).user()
+    with CaptureQueriesContext(connection) as queries:
+        moves.make_move(user, ana.game_id, SentMove.model_validate(PLAY))
+    assert [query["sql"].split()[0] for query in queries] == A_MOVE
+
+
+def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
+    table("red-1 red-2 red-3", "green-1 green-2")
+
+    async def play_while_watched():
+        async with watching(ana) as mover, watching(bia, "page/") as rival, watching(zeca, "page/") as spectator:
+            statements.clear()
+            await mover.send_input({"type": "websocket.receive", "text": json.dumps({"type": "move", "move": PLAY})})
+            tops = [(await next_view(socket))["top"] for socket in (mover, rival, spectator)]
+            return tops, len([sql for sql in statements if not sql.startswith(("BEGIN", "PRAGMA"))])
+
+    assert asyncio.run(play_while_watched()) == (["red-1"] * 3, 4)
+
+
+def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(table, statements, ana, bia):
+    table("red-1 red-2 red-3", "green-1 green-2")
+    layer = get_channel_layer()
+    before = (set(layer._inboxes), dict(layer._groups), dict(presence.open_sockets))
+
+    def gone(message):
+        raise OSError
+
+    async def come_and_go():
+        async with watching(ana), watching(bia) as lost:
+            lost.output_queue.put_nowait = gone
+            await threads.in_thread(ana.play, "red-1")
+            await asyncio.wait([lost.future], timeout=20)
+            assert lost.future.done()
+
+    asyncio.run(come_and_go())
+    courier.wait()
+    assert (set(layer._inboxes), layer._groups, presence.open_sockets) == before
+
+
+def test_a_sweep_wakes_a_worker_only_for_what_has_come_near_or_was_lost(table, clock, ana, monkeypatch):
+    woken = []
+    monkeypatch.setattr(pushes, "wake_worker", lambda game_id, deadline: woken.append(game_id))
+
+    def swept():
+        woken.clear()
+        deadlines.sweep()
+        return woken
+
+    turn, window = table("red-1 red-2", "red-3 red-4"), table("red-1 red-2 red-3", "red-4 red-6")
+    ana.play("red-1")
+    assert woken == [window]
+    assert swept() == []
+    clock.skip(2)
+    assert swept() == [window]
+    clock.skip(26)
+    assert swept() == [window, turn]
