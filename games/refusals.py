@@ -87,6 +87,7 @@ REQUEST = {
     "banned": (HTTPStatus.FORBIDDEN, _("This account is banned.")),
     "muted": (HTTPStatus.FORBIDDEN, _("A moderator has muted you %(until)s.")),
     "blocked": (HTTPStatus.FORBIDDEN, _("You cannot join this table.")),
+    "removed": (HTTPStatus.FORBIDDEN, _("You were removed from that table. Only its host can invite you back.")),
     "not_moderator": (HTTPStatus.FORBIDDEN, _("Only a moderator can do that.")),
     "malformed": (HTTPStatus.UNPROCESSABLE_ENTITY, _("That request is malformed. %(cause)s")),
     "not_json": (HTTPStatus.BAD_REQUEST, _("That request is not valid JSON.")),

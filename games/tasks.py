@@ -1,4 +1,5 @@
 import threading
+from collections.abc import Callable
 
 from games.actions import deadlines
 from games.models import Notice
@@ -6,7 +7,7 @@ from games.notices import delivery
 from games.ratings import entering
 from unosite.celery import app
 
-_entering = threading.Lock()
+_busy = {job: threading.Lock() for job in ("ratings", *Notice.Channel)}
 
 
 @app.task(name="games.meet_deadline")
@@ -21,14 +22,18 @@ def sweep() -> None:
 
 @app.task(name="games.deliver")
 def deliver(channel: str) -> None:
-    delivery.deliver(Notice.Channel(channel))
+    _on_one_thread(channel, lambda: delivery.deliver(Notice.Channel(channel)))
 
 
 @app.task(name="games.enter_ended_games")
 def enter_ended_games() -> None:
-    # Waiting for the ratings' lock would only take threads from the deadlines. Beat asks again soon.
-    if _entering.acquire(blocking=False):
+    _on_one_thread("ratings", entering.enter_ended_games)
+
+
+def _on_one_thread(job: str, work: Callable[[], object]) -> None:
+    """A slow job must not take the threads that deadlines need. If it is under way, beat will ask again soon."""
+    if _busy[job].acquire(blocking=False):
         try:
-            entering.enter_ended_games()
+            work()
         finally:
-            _entering.release()
+            _busy[job].release()

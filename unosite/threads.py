@@ -3,11 +3,12 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from functools import partial
 from typing import ParamSpec, TypeVar
 
+from django.conf import settings
 from django.db import Error, close_old_connections
+from django.utils import translation
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,11 +22,12 @@ _own = threading.local()
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Run a socket's blocking work. Channels would give all sockets one thread, where a slow query stalls them all."""
-    task = partial(copy_context().run, work, *args, **kwargs)
-    return await asyncio.get_running_loop().run_in_executor(_THREADS, _with_a_connection, task)
+    task = partial(work, *args, **kwargs)
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, _run, task, translation.get_language())
 
 
-def _with_a_connection(task: Callable[[], T]) -> T:
+def _run(task: Callable[[], T], language: str | None) -> T:
+    translation.activate(language or settings.LANGUAGE_CODE)
     if time.monotonic() > getattr(_own, "trusted_until", 0):
         close_old_connections()
         _own.trusted_until = time.monotonic() + SECONDS_TO_TRUST_A_CONNECTION

@@ -7,24 +7,28 @@ from games.actions.steps import absence
 from games.actions.steps.table import Table
 from games.formats.requests import SentChat
 from games.formats.views import View
-from games.refusals import Refused
+from games.reads.chat import was_said
+from games.refusals import Refused, TooFast
 from unosite import rate_limits
 from unosite.accounts.models import User
 from unosite.accounts.words import until
 
 
 def say(user: User, game_id: int, sent: SentChat) -> View:
-    check_pace(user, rate_limits.CHAT)
+    try:
+        check_pace(user, rate_limits.CHAT)
+    except TooFast:
+        if not was_said(user, game_id, sent.id):
+            raise
     with locked(game_id) as table:
         player = table.player(user)
-        messages = table.game.messages
-        if sent.id is None or not messages.filter(author=user, client_id=sent.id).exists():
+        if not was_said(user, game_id, sent.id):
             if player.user and player.user.is_muted:
                 raise Refused("muted", until=until(player.user.muted_until))
             absence.come_back(table, player)
             talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
             table.game.has_chat = True
-            messages.create(
+            table.game.messages.create(
                 number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
             )
     return table.view(user)

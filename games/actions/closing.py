@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 
-from games.actions import moves, seating
 from games.actions.lock import locked
+from games.actions.steps import absence, seats
 from games.actions.steps.table import Table
 from games.models import Game
 from games.reads import lists
@@ -40,9 +40,9 @@ def _leave(table: Table, user: User) -> None:
         return
     player.name = settings.ANONYMOUS_NAME
     if table.snapshot is None:
-        seating.give_up_seat(table, player)
+        seats.give_up(table, player)
     elif player.seat not in table.snapshot.position.resigned:
-        moves.resign(table, player)
+        absence.resign(table, player)
     table.touch()
 
 

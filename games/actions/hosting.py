@@ -1,21 +1,17 @@
 """What the host of a private table may do to its clock, in view of all."""
 
-from datetime import timedelta
-
 from games.actions.lock import locked
 from games.actions.steps import absence, pauses
 from games.actions.steps.table import Table
 from games.formats.views import View
 from games.refusals import Refused
-from games.timing.limits import MOST
 from unosite.accounts.models import User
 
 
 def pause(user: User, game_id: int) -> View:
     with locked(game_id) as table:
-        _check_host(table, user)
-        if not table.in_play:
-            raise Refused("paused")
+        _check_may_rule_the_clock(table, user)
+        table.check_in_play()
         if set(table.dealt.clock.tries) & set(table.dealt.awaited):
             raise Refused("try_under_way")  # a pause would give it back, after the 9 was seen
         absence.come_back(table, table.player(user))
@@ -26,7 +22,7 @@ def pause(user: User, game_id: int) -> View:
 
 def resume(user: User, game_id: int) -> View:
     with locked(game_id) as table:
-        _check_host(table, user)
+        _check_may_rule_the_clock(table, user)
         if table.dealt.pause is None or table.dealt.pause.by != "host":
             raise Refused("not_paused")
         pauses.resume(table)
@@ -35,26 +31,15 @@ def resume(user: User, game_id: int) -> View:
 
 
 def give_time(user: User, game_id: int) -> View:
-    """One more turn's worth, for the player on turn."""
     with locked(game_id) as table:
-        _check_host(table, user)
-        add_a_turn(table)
+        _check_may_rule_the_clock(table, user)
+        table.give_time()
         table.note("more_time", user.username, table.on_turn.name, table.game.turn_seconds)
     return table.view(user)
 
 
-def add_a_turn(table: Table) -> None:
-    if not table.in_play or table.dealt.clock.phase != "turn":
-        raise Refused("no_turn_clock")
-    if table.dealt.clock.left(table.now) > timedelta(seconds=MOST.turn_seconds):
-        raise Refused("enough_time")
-    table.give_time(table.game.turn_seconds)
-
-
-def _check_host(table: Table, user: User) -> None:
-    player = table.player(user)
-    if player.user_id != table.game.host_id:
-        raise Refused("not_host")
+def _check_may_rule_the_clock(table: Table, user: User) -> None:
+    player = table.host(user)
     if table.game.public:
         raise Refused("private_only")
     table.check_running()

@@ -7,8 +7,7 @@ from django.db import transaction
 from games import pushes
 from games.actions.lock import locked
 from games.actions.pacing import check_pace
-from games.actions.seating import check_room, check_waiting
-from games.actions.steps import outbox
+from games.actions.steps import outbox, seats
 from games.formats.views import View
 from games.models import Notice
 from games.reads.access import seat_of
@@ -22,12 +21,14 @@ def invite(user: User, game_id: int, name: str) -> View:
     check_pace(user, rate_limits.INVITATIONS)
     with locked(game_id) as table:
         table.player(user)
-        check_waiting(table)
-        check_room(table)
+        table.check_waiting()
+        seats.check_room(table)
         guest = User.named(name)
         if guest is None or not guest.is_active or guest.is_banned:
             raise Refused("no_such_user", name=name)
-        if user.blocked_by.filter(pk=guest.pk).exists():
+        if user.pk == table.game.host_id:
+            table.game.removed.remove(guest)
+        if user.blocked_by.contains(guest) or table.game.removed.contains(guest):
             raise Refused("cannot_invite", name=guest.username)
         if seat_of(guest, table.players):
             raise Refused("already_seated", name=guest.username)

@@ -32,16 +32,9 @@ def start_reflex(user: User, game_id: int) -> View:
         player = table.player(user)
         table.check_running()
         absence.note_own_move(table, player)
-        _check_not_paused(table)
+        table.check_in_play()
         reflex.begin(table, player.seat)
     return table.view(user)
-
-
-def resign(table: Table, player: Player, client_id: str | None = None) -> None:
-    """It is the one move that a pause allows."""
-    table.make(rules.Move("resign", player.seat), client_id)
-    absence.resume_if_nobody_can(table)
-    absence.pause_if_all_are_away(table)
 
 
 def _make(table: Table, player: Player, sent: SentMove) -> None:
@@ -49,10 +42,9 @@ def _make(table: Table, player: Player, sent: SentMove) -> None:
     move = sent.by(player.seat)
     _check_not_stale(table, move, sent.seen)
     table.check_running()
-    if player.replaced:
-        raise Refused("replaced")
     if move.do == "resign":
-        resign(table, player, sent.id)
+        absence.check_not_replaced(player)
+        absence.resign(table, player, sent.id)
     else:
         absence.note_own_move(table, player)
         table.make(_on_the_clock(table, move, sent.seen), sent.id, own=True)
@@ -66,14 +58,9 @@ def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
         raise Refused("stale", _("Too late: %(name)s was first."), name=table.players[first].name)
 
 
-def _check_not_paused(table: Table) -> None:
-    if not table.in_play:
-        raise Refused("paused")
-
-
 def _on_the_clock(table: Table, move: rules.Move, seen: int | None) -> rules.Move:
     """Refuses a move that is too early, and gives a slap its time."""
-    _check_not_paused(table)
+    table.check_in_play()
     clock = table.dealt.clock
     if clock.holds(move, table.dealt.position.turn, table.now):
         raise Refused("too_soon" if move.do == "catch" else "cut_window")

@@ -11,11 +11,10 @@ from django.utils.crypto import constant_time_compare
 from games import bots
 from games.actions.lock import locked
 from games.actions.pacing import check_pace
-from games.actions.steps import outbox
-from games.actions.steps.table import Table
+from games.actions.steps import outbox, seats
 from games.formats.requests import NewTable
 from games.formats.views import View
-from games.models import Game, Notice, Player
+from games.models import Game, Notice
 from games.reads.access import check_may_watch, seat_of
 from games.refusals import Refused
 from games.rules import MIN_PLAYERS
@@ -46,9 +45,9 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> 
         **asdict(wanted.limits()),
     )
     with locked(game.pk) as table:
-        _seat(table, Player(user=user, person=user.pk, name=user.username))
+        seats.seat_user(table, user)
         for level in with_bots:
-            _seat_bot(table, level)
+            seats.seat_bot(table, level)
     return table.game
 
 
@@ -63,98 +62,57 @@ def join(user: User, game_id: int, invite: str | None = None) -> View:
             if not seat_of(user, table.players) and Game.objects.filter(rematch=table.game).exists():
                 raise Refused("rematch_only")
         if seat_of(user, table.players) is None:
-            check_waiting(table)
+            table.check_waiting()
             if user.blocked_by.filter(seats__game=table.game).exists():
                 raise Refused("blocked")
-            _seat(table, Player(user=user, person=user.pk, name=user.username))
+            if table.game.removed.contains(user):
+                raise Refused("removed")
+            seats.seat_user(table, user)
     return table.view(user)
 
 
 def add_bot(user: User, game_id: int, level: bots.Level) -> View:
     with locked(game_id) as table:
-        _check_host(table, user)
-        _seat_bot(table, level)
+        table.host(user)
+        table.check_waiting()
+        seats.seat_bot(table, level)
     return table.view(user)
 
 
 def leave(user: User, game_id: int) -> None:
     with locked(game_id) as table:
         player = table.player(user)
-        check_waiting(table)
-        give_up_seat(table, player)
+        table.check_waiting()
+        seats.give_up(table, player)
 
 
 def remove(user: User, game_id: int, name: str) -> View:
     """By name, since seat numbers shift whenever someone leaves."""
     with locked(game_id) as table:
-        _check_host(table, user)
+        table.host(user)
+        table.check_waiting()
         player = next((player for player in table.players if fold(player.name) == fold(name)), None)
         if player is None:
             raise Refused("no_such_seat")
         if player.user_id == user.pk:
             raise Refused("remove_self")
-        give_up_seat(table, player)
+        seats.remove(table, player)
     return table.view(user)
 
 
 def cancel(user: User, game_id: int) -> View:
     with locked(game_id) as table:
-        _check_host(table, user)
+        table.host(user)
+        table.check_waiting()
         table.end(Game.Status.ABANDONED)
     return table.view(user)
 
 
 def start(user: User, game_id: int) -> View:
     with locked(game_id) as table:
-        _check_host(table, user)
+        table.host(user)
+        table.check_waiting()
         if len(table.players) < MIN_PLAYERS:
             raise Refused("too_few_players")
         table.deal()
     return table.view(user)
-
-
-def check_waiting(table: Table) -> None:
-    if table.game.status != Game.Status.WAITING:
-        raise Refused("game_over" if table.game.is_over else "already_started")
-
-
-def _check_host(table: Table, user: User) -> None:
-    if table.player(user).user_id != table.game.host_id:
-        raise Refused("not_host")
-    check_waiting(table)
-
-
-def check_room(table: Table) -> None:
-    if len(table.players) >= table.game.seats:
-        raise Refused("table_full")
-
-
-def _seat(table: Table, player: Player) -> None:
-    check_room(table)
-    player.game, player.seat = table.game, len(table.players)
-    player.save()
-    table.players.append(player)
-    table.touch()
-    if table.game.start_when_full and len(table.players) == table.game.seats:
-        table.deal()
-
-
-def _seat_bot(table: Table, level: bots.Level) -> None:
-    taken = {player.name for player in table.players}
-    name = next((name for name in bots.NAMES if name not in taken), bots.NAMES[0])
-    _seat(table, Player(name=name, bot=level))
-
-
-def give_up_seat(table: Table, leaver: Player) -> None:
-    """A host who goes hands the table to the next person. With nobody left, it is closed."""
-    table.players.remove(leaver)
-    leaver.delete()
-    for player in table.players[leaver.seat :]:
-        player.seat -= 1
-        player.save(update_fields=["seat"])
-    table.touch()
-    people = [player.user_id for player in table.players if player.user_id]
-    if not people:
-        table.end(Game.Status.ABANDONED)
-    elif table.game.host_id not in people:
-        table.game.host_id = people[0]

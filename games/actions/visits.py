@@ -1,6 +1,6 @@
 """Comings and goings at a table's page. They are no change to the game, so they need no lock."""
 
-from games import presence
+from games import connections
 from games.models import Player
 from unosite.accounts.models import User
 from unosite.prepared import FIRST, Select
@@ -12,7 +12,7 @@ def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move:
     """Returns the seats that are connected."""
     seats: dict[int, int] = dict(_SEATS(game_id))
     if user.pk in seats:
-        presence.note_page(game_id, user.pk, page, is_open=is_open)
+        connections.note_page(game_id, user.pk, page, is_open=is_open)
         if seen_move:
             Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
-    return sorted(seats[user_id] for user_id in presence.connected(game_id, seats))
+    return sorted(seats[user_id] for user_id in connections.connected(game_id, seats))

@@ -13,8 +13,8 @@ from django.conf import settings
 from django.db import OperationalError
 from django.utils import translation
 
+from games.connections import open_sockets
 from games.consumers.lean import LeanConsumer
-from games.presence import open_sockets
 from games.refusals import Refused, TooFast
 from unosite.accounts.models import User
 from unosite.accounts.sockets import login_group

@@ -6,6 +6,7 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.layers import get_channel_layer
+from redis import RedisError
 
 
 class LeanConsumer(AsyncWebsocketConsumer):
@@ -36,7 +37,8 @@ class LeanConsumer(AsyncWebsocketConsumer):
                 await self.ended()
             finally:
                 for group in self.listening_to:
-                    await self.channel_layer.group_discard(group, self.channel_name)
+                    with suppress(RedisError):  # the layer forgets the group before it tells Redis
+                        await self.channel_layer.group_discard(group, self.channel_name)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         await getattr(self, get_handler_name(message))(message)

@@ -39,6 +39,7 @@ class Game(models.Model):
     seats = models.PositiveSmallIntegerField(_("seats"))
     invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
+    removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     rules = models.JSONField(_("house rules"))

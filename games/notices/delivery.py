@@ -1,7 +1,6 @@
 """A notice is leased, sent outside any transaction, and only then deleted: it may come twice, but is never lost."""
 
 import logging
-import threading
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -11,7 +10,7 @@ from django.utils import timezone, translation
 from games.models import Notice
 from games.notices import mail, web_push
 from games.reads import lists
-from games.timing import Rest
+from games.reads.rests import rest_of
 
 logger = logging.getLogger(__name__)
 
@@ -20,18 +19,10 @@ LEASE = timedelta(minutes=5)
 FIRST_RETRY = timedelta(seconds=10)
 LONGEST_RETRY = timedelta(minutes=10)
 
-_delivering = {channel: threading.Lock() for channel in Notice.Channel}
-
 
 def deliver(channel: Notice.Channel) -> None:
-    """A worker gives a channel one thread at most, so a slow server never takes those that deadlines need."""
-    if not _delivering[channel].acquire(blocking=False):
-        return
-    try:
-        while notices := _lease_next(channel):
-            _deliver(notices)
-    finally:
-        _delivering[channel].release()
+    while notices := _lease_next(channel):
+        _deliver(notices)
 
 
 def _lease_next(channel: Notice.Channel) -> list[Notice]:
@@ -81,8 +72,7 @@ def _is_no_news(notice: Notice) -> bool:
 def _good_time(notice: Notice, now: datetime) -> datetime:
     """Not while they are present or asleep, and no turn notice on vacation."""
     user = notice.user
-    vacation_until = user.vacation_until if notice.kind == Notice.Kind.TURN else None
-    rest = Rest(user.time_zone, user.quiet_from, user.quiet_until, vacation_until)
+    rest = rest_of(user, with_vacation=notice.kind == Notice.Kind.TURN)
     return rest.awake_from(max(now, user.present_until or now))
 
 

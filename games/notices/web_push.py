@@ -2,7 +2,7 @@ import json
 
 from games.models import Notice
 from games.notices.letters import write
-from unosite.accounts import push
+from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
 LINES_IN_A_PUSH = 3
@@ -10,8 +10,8 @@ LINES_IN_A_PUSH = 3
 
 def send(user: User, notices: list[Notice]) -> None:
     """To each of the user's devices. Raises OSError if any is worth trying again."""
-    subscriptions = list(user.subscriptions.all())
-    if not subscriptions:
+    devices = list(user.subscriptions.all())
+    if not devices:
         return
     [notice] = notices
     letter = write(notice)
@@ -23,9 +23,9 @@ def send(user: User, notices: list[Notice]) -> None:
         "tag": f"game-{notice.game_id}",
     }
     failure = None
-    for subscription in subscriptions:
+    for device in devices:
         try:
-            push.send(subscription, json.dumps(payload, ensure_ascii=False))
+            subscriptions.send(device, json.dumps(payload, ensure_ascii=False))
         except OSError as error:
             failure = error
     if failure:

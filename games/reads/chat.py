@@ -31,3 +31,7 @@ def _lines(rows: Iterable[Sequence[Any]], seats: dict[int, int]) -> list[ChatLin
         ChatLine(number=number, seat=seats.get(author), name=name, text=text, at=at.isoformat(), talk=talk)
         for number, author, name, text, at, talk in rows
     ]
+
+
+def was_said(user: User, game_id: int, client_id: str | None) -> bool:
+    return client_id is not None and Message.objects.filter(game=game_id, author=user, client_id=client_id).exists()

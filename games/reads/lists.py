@@ -77,3 +77,7 @@ def games_to_watch(user: User) -> QuerySet[Game]:
 def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
     others = Game.objects.filter(status=status, public=True).exclude(players__user=user)
     return others.defer("snapshot").prefetch_related("players").order_by("-pk")
+
+
+def was_removed(user: User, game_id: int) -> bool:
+    return Game.objects.filter(pk=game_id, removed=user).exists()

@@ -10,19 +10,19 @@ from games.words.events import Narrator
 AROUND = 15
 
 
-class Happening(NamedTuple):
+class Line(NamedTuple):
     at: datetime
     words: str
     message: Message | None = None
 
 
-def timeline(game: Game, around: datetime | None = None) -> list[Happening]:
+def timeline(game: Game, around: datetime | None = None) -> list[Line]:
     narrator = Narrator([player.name for player in game.players.all()])
     moves = ((at, narrator.tell(see_events(events, None))) for at, events in game.moves.values_list("at", "events"))
-    happenings = [Happening(at, " ".join(lines)) for at, lines in moves if lines]
-    happenings += [Happening(message.at, message.text, message) for message in game.messages.select_related("author")]
-    happenings.sort(key=lambda happening: happening.at)
+    lines = [Line(at, " ".join(told)) for at, told in moves if told]
+    lines += [Line(message.at, message.text, message) for message in game.messages.select_related("author")]
+    lines.sort(key=lambda line: line.at)
     if around is None:
-        return happenings
-    middle = sum(happening.at <= around for happening in happenings)
-    return happenings[max(0, middle - AROUND) : middle + AROUND]
+        return lines
+    middle = sum(line.at <= around for line in lines)
+    return lines[max(0, middle - AROUND) : middle + AROUND]

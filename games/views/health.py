@@ -12,7 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from redis import RedisError
 
-from games.presence import open_sockets
+from games.connections import open_sockets
 from games.reads import vitals
 
 

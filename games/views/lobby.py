@@ -1,8 +1,10 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.reads import lists
+from games.refusals import Refused
 from games.views.guards import PlayerRequest, for_players
 from games.words.options import HOUSE_RULES
 from unosite.accounts.models import User
@@ -11,6 +13,10 @@ from unosite.accounts.models import User
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user
+    if table := request.GET.get("from"):  # a page whose socket was shut out
+        if isinstance(user, User) and table.isdecimal() and lists.was_removed(user, int(table[:18])):
+            messages.info(request, Refused("removed").message)
+        return redirect("home")
     if not isinstance(user, User):
         return render(request, "games/front.html", {"rules": HOUSE_RULES})
     context = {

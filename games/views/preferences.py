@@ -15,7 +15,7 @@ from games.actions import attendance
 from games.models import Notice
 from games.notices.mail import UNSUBSCRIBING
 from games.views.guards import PlayerRequest, for_players
-from unosite.accounts import push
+from unosite.accounts import subscriptions
 from unosite.accounts.forms import PreferencesForm
 from unosite.accounts.models import User
 
@@ -54,7 +54,7 @@ def preferences(request: PlayerRequest) -> HttpResponse:
     context = {
         "form": form,
         "others": request.user.blocked.all(),
-        "push_key": push.public_key(),
+        "push_key": subscriptions.public_key(),
         "verified": request.user.verified_email(),
         "days_left": request.user.vacation_days_left(),
     }

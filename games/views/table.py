@@ -32,7 +32,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         "story": story.story_since(view, 0, 0),
         "seen": me.seen_move if me else story.last_move(view),
         **card_words(),
-        "refusals": {**refusals.RULES, "paused": refusals.CLOCK["paused"]},
+        "refusals": refusals.RULES | {code: refusals.CONFLICTS[code] for code in ("paused", "replaced")},
         "rules": {name: rule.summary for name, rule in HOUSE_RULES.items()},
     }
     return render(request, "games/table.html", context | {"boot": boot})

@@ -66,7 +66,8 @@ export class Line {
     const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.told}&version=${this.version}`;
     this.#socket = new WebSocket(address);
     this.#socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
-    this.#socket.onclose = ({ code }) => (code === NO_LONGER_WELCOME ? location.assign("/") : this.#drop());
+    this.#socket.onclose = ({ code }) =>
+      code === NO_LONGER_WELCOME ? location.assign(`/?from=${this.gameId}`) : this.#drop();
     this.#expectAnswer(2 * ANSWER_MS);
   }
 

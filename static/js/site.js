@@ -3,6 +3,7 @@
 import { redraw } from "./redraw.js";
 
 const HEARTBEAT_MS = 10_000;
+const ANSWER_MS = 4000;
 const RETRY_MS = 3000;
 const NO_LONGER_WELCOME = 4403;
 
@@ -11,6 +12,7 @@ const timeZone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().time
 let socket;
 /** @type {string | undefined} */
 let shown;
+let patience = 0;
 
 function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/me/?time_zone=${timeZone}`);
@@ -22,11 +24,23 @@ function connect() {
 function heartbeat() {
   if (socket.readyState === WebSocket.OPEN && !document.hidden) {
     socket.send(JSON.stringify({ type: "heartbeat", visible: true }));
+    patience ||= setTimeout(replaceSocket, ANSWER_MS);
   }
+}
+
+/** After a phone's sleep a socket can look open and be dead, and standing orders would then move for its player. */
+function replaceSocket() {
+  patience = 0;
+  if (socket.readyState !== WebSocket.OPEN) return;
+  socket.onmessage = socket.onclose = null;
+  socket.close();
+  connect();
 }
 
 /** @param {{ games: number[], news: boolean }} frame */
 function show({ games, news }) {
+  clearTimeout(patience);
+  patience = 0;
   for (const badge of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-waiting]"))) {
     const count = games.filter((game) => String(game) !== badge.dataset.waiting).length;
     badge.hidden = !count;

@@ -11,7 +11,7 @@ from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.test.utils import CaptureQueriesContext
 
-from games import presence, pushes
+from games import connections, pushes
 from games.actions import deadlines, moves
 from games.formats.requests import SentMove
 from unosite import threads
@@ -31,14 +31,14 @@ def statements(monkeypatch):
     seen, execute = [], CursorWrapper.execute
     monkeypatch.setattr(CursorWrapper, "execute", lambda *call: seen.append(call[1]) or execute(*call))
     # Or the sockets' threads would keep their connections, and with them the test database.
-    monkeypatch.setattr(threads, "_with_a_connection", closing_after(threads._with_a_connection))
+    monkeypatch.setattr(threads, "_run", closing_after(threads._run))
     return seen
 
 
 def closing_after(run):
-    def run_and_close(task):
+    def run_and_close(*task):
         try:
-            return run(task)
+            return run(*task)
         finally:
             connection.close()
 
@@ -93,7 +93,7 @@ def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
 def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(table, statements, ana, bia):
     table("red-1 red-2 red-3", "green-1 green-2")
     layer = get_channel_layer()
-    before = (set(layer._inboxes), dict(layer._groups), dict(presence.open_sockets))
+    before = (set(layer._inboxes), dict(layer._groups), dict(connections.open_sockets))
 
     def gone(message):
         raise OSError
@@ -107,7 +107,7 @@ def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(ta
 
     asyncio.run(come_and_go())
     courier.wait()
-    assert (set(layer._inboxes), layer._groups, presence.open_sockets) == before
+    assert (set(layer._inboxes), layer._groups, connections.open_sockets) == before
 
 
 def test_a_sweep_wakes_a_worker_only_for_what_has_come_near_or_was_lost(table, clock, ana, monkeypatch):

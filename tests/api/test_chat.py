@@ -73,3 +73,9 @@ def test_a_resigned_player_has_no_cards_to_pay_with(seven, caio):
     caio.move("resign")
     view = caio.post("chat", text="bye")
     assert (said(view), cards(view)) == ([("Caio", "bye")], [3, 3, 0])
+
+
+def test_the_longest_message_and_id_are_taken_and_an_id_counts_only_in_its_game(ana):
+    for _ in range(2):
+        ana.open_table()
+        assert said(ana.post("chat", text="é" * 500, id="i" * 64)) == [("Ana", "é" * 500)]

@@ -148,3 +148,17 @@ def test_a_whole_game_exports_a_record_that_replays_to_its_end(clock, ana, bia, 
     assert hashlib.sha256(bytes.fromhex(record["seed"])).hexdigest() == view["seed_hash"]
     assert all("at" in move for move in record["moves"])
     assert (view["turn"], view["turn_ends_at"], view["window"], view["legal"]) == (None, None, None, [])
+
+
+def test_an_id_counts_only_in_its_game(table, ana):
+    for _ in range(2):
+        table("red-1 red-2", "red-3 red-4")
+        assert ana.play("red-1", id="i" * 64)["top"] == "red-1"
+
+
+def test_a_drawn_card_is_shown_to_its_player_alone(table, ana, bia, zeca):
+    table("green-1 green-2", "red-3 red-4", draw="red-8")
+    assert ana.move("draw")["drawn"] == "red-8"
+    assert bia.view()["drawn"] is None
+    watching = zeca.view()
+    assert [watching[key] for key in ("seat", "hand", "drawn", "legal", "soon")] == [None, [], None, [], []]

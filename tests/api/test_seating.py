@@ -96,3 +96,9 @@ def test_my_games_come_in_pages_newest_first(ana, bia):
     second = ana.get(first["next"].removeprefix("/api/v1"))
     assert [view["id"] for view in first["items"] + second["items"]] == mine[::-1]
     assert second["next"] is None
+
+
+@pytest.mark.parametrize(("pace", "days"), [("live", 1), ("days", 14)])
+def test_each_pace_has_its_time_to_be_abandoned(ana, pace, days):
+    ana.open_table(pace=pace)
+    assert Game.objects.get().abandon_seconds == days * 86_400

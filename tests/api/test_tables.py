@@ -112,3 +112,12 @@ def test_reporting_a_game_a_player_or_a_message(table, ana, bia):
     assert ana.refusal("report", reason="x", player="Zeca") == (409, "not_at_table")
     assert ana.refusal("report", reason="x", message=10**30) == (409, "no_such_message")
     assert ana.refusal("report", reason=" ") == (422, "malformed")
+
+
+def test_a_removed_player_stays_out_until_the_host_invites_them(ana, bia, caio):
+    invite = ana.open_table(bia, caio)["invite"]
+    ana.post("remove", name="Caio")
+    assert caio.refusal("join") == caio.refusal("join", invite=invite) == (403, "removed")
+    assert bia.refusal("invite", name="Caio") == (409, "cannot_invite")
+    ana.post("invite", name="Caio")
+    assert names(caio.post("join")) == ["Ana", "Bia", "Caio"]

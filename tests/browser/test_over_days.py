@@ -82,6 +82,29 @@ def test_a_forgotten_tab_does_not(small_site, visit):
     assert small_site.inside(user_row, ana.name)["present_until"] is None
 
 
+def test_a_page_replaces_a_socket_that_has_gone_silent(small_site, visit):
+    [ana] = small_site.players("Ana")
+    sockets = []
+
+    def swallow_the_first(socket):
+        sockets.append(socket)
+        if len(sockets) > 1:
+            socket.connect_to_server()
+
+    page = visit("/rules/", ana, before=lambda page: page.route_web_socket(re.compile("/ws/me/"), swallow_the_first))
+    expect(page.locator("body")).to_have_attribute("data-site", "online")
+    assert len(sockets) == 2
+
+
+def test_a_player_who_is_removed_is_told_so_in_the_lobby(small_site, sit):
+    ana, bia = small_site.players("Ana", "Bia")
+    ana.open_table(bia, public=False)
+    page = sit(bia).page
+    ana.post("remove", name=bia.name)
+    expect(page.get_by_text("You were removed from")).to_be_visible()
+    assert page.url == f"{small_site.url}/"
+
+
 def test_the_menu_sets_orders_nudges_and_pauses(deal, sit):
     ana, bia = deal(*HANDS, turn=1, public=False, **DAYS)
     share = "navigator.share = async (shared) => { window.shared = shared; }"
@@ -93,6 +116,8 @@ def test_the_menu_sets_orders_nudges_and_pauses(deal, sit):
     assert mine.page.evaluate("shared.text") == f"{bia.name}, it is your turn at UNO!"
     mine.button("Pause").click()
     expect(hers["standstill"]).to_have_text("The game is paused.")
+    hers.card("red-4").click()
+    expect(hers["toast"]).to_have_text("The game is paused.")
     mine.online().button("Menu").click()
     mine.button("Resume").click()
     hers.expect_logged(f"{ana.name} resumed the game.")
@@ -139,3 +164,17 @@ def test_an_iphone_is_told_to_install_the_site_first(small_site, visit):
     safari = "delete window.PushManager; navigator.standalone = false"
     page = visit("/settings/", ana, before=lambda page: page.add_init_script(safari))
     expect(page.locator("#push-status")).to_contain_text("Add to Home Screen")
+
+
+def test_a_stand_ins_win_is_not_called_the_players_own(small_site, sit):
+    ana, bia = players = small_site.players("Ana", "Bia")
+    small_site.table(players, *HANDS, turn=1, turn_seconds=600)
+    small_site.inside(mark_away, ana.name)
+    bia.move("resign")
+    expect(sit(ana)["result-title"]).to_have_text(f"The bot standing in for {ana.name} won")
+
+
+def mark_away(name):
+    from games.models import Player
+
+    Player.objects.filter(name=name).update(away=True)

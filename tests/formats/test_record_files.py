@@ -101,3 +101,21 @@ def test_an_empty_file_is_no_record(data):
 def test_a_file_past_the_size_limit_is_refused_unread():
     with pytest.raises(NotARecord, match="over 128 MB"):
         next(read_records(LINE.encode().ljust(128 * 1024**2 + 1)))
+
+
+def test_a_record_with_no_seed_or_dealer_is_dealt_from_zeros():
+    bare = {"format": "uno-record/1", "players": ["Ana", "Bia", "Caio"], "moves": []}
+    records = read_records(json.dumps([bare, {**bare, "seed": "0" * 64, "dealer": 0}]).encode())
+    first, second = (record.replay().summary() for record in records)
+    assert (first, first["turn"]) == (second, 1)
+
+
+def test_a_position_takes_a_direction_and_a_colour():
+    layout = {"hands": [["green-1", "red-1"], ["red-2"], ["red-3"]], "draw": [], "discard": ["wild"], "turn": 0}
+    text = changed(
+        players=["Ana", "Bia", "Caio"],
+        position={**layout, "direction": -1, "color": "green"},
+        moves=[{"seat": 0, "do": "play", "card": "green-1"}],
+    )
+    [result] = (record.replay().summary() for record in read_records(text.encode()))
+    assert (result["refused"], result["turn"], result["direction"]) == (None, 2, -1)

@@ -5,7 +5,7 @@ from py_vapid import Vapid
 
 from games.models import Notice
 from tests.support.push_service import PushService
-from unosite.accounts import push
+from unosite.accounts import subscriptions
 from unosite.accounts.models import Subscription
 
 pytestmark = pytest.mark.django_db
@@ -39,7 +39,7 @@ def test_a_push_is_signed_and_only_the_device_can_read_it(her_turn, service, clo
     [(headers, body)] = service.requests
     assert b"Ana" not in body
     assert Vapid.verify(headers["Authorization"])
-    assert headers["Authorization"].endswith(f"k={push.public_key()}")
+    assert headers["Authorization"].endswith(f"k={subscriptions.public_key()}")
 
 
 @pytest.mark.parametrize(("status", "kept"), [(404, False), (410, False), (403, True), (307, True)])
@@ -81,7 +81,7 @@ def test_a_stored_endpoint_is_checked_again_before_sending(her_turn, service, cl
     ],
 )
 def test_only_the_known_services_over_https(endpoint, known):
-    assert push.is_push_service(endpoint) is known
+    assert subscriptions.is_push_service(endpoint) is known
 
 
 @pytest.mark.parametrize(

@@ -43,8 +43,7 @@ def test_signing_up_logging_in_and_resetting(clock, path, fields, allowed):
     assert browser.post(f"/accounts/{path}/", fields).status_code != 429
 
 
-def test_other_spellings_of_a_name_earn_no_more_guesses(client, settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+def test_other_spellings_of_a_name_earn_no_more_guesses(client):
     User.objects.create_user("Ana", password="tapa no monte")
     for name in ("Ana", "Âna", "Ána", "Aná", "Anã"):
         client.post("/accounts/login/", {"login": name, "password": "guess"})
@@ -52,3 +51,11 @@ def test_other_spellings_of_a_name_earn_no_more_guesses(client, settings):
         "Try again in five minutes."
         in client.post("/accounts/login/", {"login": "Àna", "password": "tapa no monte"}).text
     )
+
+
+def test_a_message_that_was_delivered_is_not_refused_when_it_comes_again(ana):
+    ana.open_table()
+    for number in range(30):
+        view = ana.post("chat", text="la", id=str(number))
+    assert ana.post("chat", text="la", id="29")["version"] == view["version"]
+    assert ana.refusal("chat", text="la", id="30") == (429, "too_fast")

@@ -102,3 +102,8 @@ def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(t
     assert sorted(seat["name"] for seat in view["players"]) == ["Ana", "Bia", "Capivara"]
     assert (view["status"], view["turn_seconds"], view["rules"]["swap"]) == ("playing", 45, False)
     assert sorted(Game.objects.values_list("pk", flat=True)) == [first, second]
+
+
+def test_the_form_says_that_a_slap_over_days_is_a_lot_and_leaves_abandoning_out(ana):
+    page = ana.browser.get("/games/new/").text
+    assert (" lot" in page, "Reflex slap" in page, "abandon" in page) == (True, True, False)

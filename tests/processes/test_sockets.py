@@ -2,6 +2,7 @@
 
 import httpx
 import pytest
+import redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests.support import rigging
@@ -148,3 +149,22 @@ def test_a_reflex_reveal_reaches_only_its_player(site):
         mine.view(lambda view: view["legal"] == [{"do": "slap"}])
         ana.move("slap")
         assert (first in (ready, ready + 1), hers.view()["version"]) == (True, ready + 2)
+
+
+def test_each_socket_is_refused_in_its_own_language(cast):
+    _, bia, _ = cast
+    for language, sentence in [("pt-BR", "Não é a sua vez."), ("en", "It is not your turn.")]:
+        with bia.socket(headers={"Authorization": f"Bearer {bia.token}", "Accept-Language": language}) as socket:
+            socket.send(type="move", move={"do": "draw"})
+            assert socket.next("refused")["message"] == sentence
+
+
+def test_a_pages_heartbeats_open_no_new_connections_to_redis(big_site):
+    ana, _ = players = big_site.players("Ana", "Bia")
+    big_site.table(players, *HANDS, turn_seconds=600)
+    with redis.from_url(big_site.environment["REDIS_URL"]) as server, ana.socket("page/") as socket:
+        before = server.info()["total_connections_received"]
+        for _ in range(100):
+            socket.send(type="heartbeat")
+            socket.next("heartbeat")
+        assert server.info()["total_connections_received"] - before < 50

@@ -4,17 +4,7 @@ import pytest
 
 from games.rules import Illegal, Move, apply, objection
 from games.rules.chance import shuffled
-from tests.support.positions import lay_out
-
-
-def after(position, *moves):
-    for move in moves:
-        position, _ = apply(position, move)
-    return position
-
-
-def sizes(position):
-    return [len(hand) for hand in position.hands]
+from tests.support.positions import after, lay_out, sizes
 
 
 def slap(seat, ms):
@@ -126,3 +116,36 @@ def test_a_tie_on_the_fewest_cards_goes_by_lot():
     position = lay_out("blue-1 blue-2", "green-1 green-2 green-3", "yellow-1 yellow-2", draw="")
     position = after(position, *(Move("draw", turn % 3) for turn in range(30)))
     assert position.winner == shuffled([0, 2], position.seed, 0)[0]
+
+
+def test_even_a_last_black_card_needs_a_colour():
+    assert objection(lay_out("wild", "green-1"), Move("play", 0, "wild")) == "color_needed"
+
+
+@pytest.mark.parametrize("card", ["red-draw2", "red-skip", "red-reverse", "red-9", "red-7"])
+def test_a_last_card_has_no_effect(card):
+    position, events = apply(lay_out(card, "green-1", "green-2"), Move("play", 0, card))
+    assert [event["kind"] for event in events] == ["played", "won"]
+    assert (position.winner, position.turn, position.direction, position.owed) == (0, None, 1, 0)
+    assert (position.slaps, position.silence, position.exposed) == (None, False, [])
+
+
+def test_a_call_that_comes_too_early_is_ignored_and_exposure_has_no_end():
+    start = lay_out("red-1 red-2 red-3", "green-3 green-4")
+    rounds = [Move("timeout", 1), Move("play", 0, "red-2"), Move("timeout", 1)]
+    assert after(start, Move("play", 0, "red-1", uno=True), *rounds).exposed == [0]
+
+
+def test_a_draw_that_makes_a_new_pile_counts_towards_the_end_too():
+    start = lay_out("blue-1 blue-2", "green-1", top="yellow-8 green-8 red-5", draw="")
+    start.empty_draws = 29
+    position = after(start, Move("draw", 0))
+    assert (sizes(position), len(position.draw_pile), position.winner) == ([3, 1], 1, 1)
+
+
+def test_a_resigned_hand_goes_under_the_discards_and_its_debt_is_dropped():
+    start = lay_out("red-draw2 red-1", "green-1 green-2", "green-3")
+    position = after(start, Move("play", 0, "red-draw2"), Move("resign", 1))
+    assert (position.turn, position.owed) == (2, 0)
+    assert position.discards == ("green-1", "green-2", "red-5", "red-draw2")
+    assert after(position, Move("resign", 0)).winner == 2

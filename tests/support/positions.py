@@ -1,4 +1,4 @@
-from games.rules import Options, Position
+from games.rules import Options, Position, apply
 from games.rules.cards import COLOR_OF, in_deck_order
 
 # None of these fits on a red 5, the usual top card.
@@ -17,3 +17,13 @@ def lay_out(*hands, top="red-5", draw=None, turn=0, seed="00" * 32, **rules):
         color=COLOR_OF[discards[-1]],
         turn=turn,
     )
+
+
+def after(position, *moves):
+    for move in moves:
+        position, _ = apply(position, move)
+    return position
+
+
+def sizes(position):
+    return [len(hand) for hand in position.hands]

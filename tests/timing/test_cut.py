@@ -63,3 +63,9 @@ def test_the_window_ends_when_the_player_on_turn_resigns(table, clock, ana, bia)
     ana.play("red-1")
     view = bia.move("resign")
     assert (view["turn"], view["window"], clock.until(view["turn_ends_at"])) == (2, None, 30)
+
+
+@pytest.mark.parametrize("twin", ["red-1", "green-1"])
+def test_the_window_is_the_same_whether_or_not_anyone_can_cut(table, clock, ana, twin):
+    table("red-1 red-2 red-3", "red-4 green-2", f"{twin} green-3")
+    assert clock.until(ana.play("red-1")["window"]["closes_at"]) == 1.5

@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from unosite.accounts import push
+from unosite.accounts import subscriptions
 from unosite.accounts.models import MOST_QUIET_HOURS, User, time_zones
 
 HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
@@ -39,7 +39,7 @@ class SubscriptionForm(forms.Form):
     auth = forms.CharField(max_length=30)
 
     def clean(self) -> None:
-        if self.errors or not push.are_keys(self.cleaned_data["p256dh"], self.cleaned_data["auth"]):
+        if self.errors or not subscriptions.are_keys(self.cleaned_data["p256dh"], self.cleaned_data["auth"]):
             raise forms.ValidationError(_("This browser sent a broken subscription."))
-        if not push.is_push_service(self.cleaned_data["endpoint"]):
+        if not subscriptions.is_push_service(self.cleaned_data["endpoint"]):
             raise forms.ValidationError(_("This browser’s push service is not one that the site knows."))

@@ -2,10 +2,9 @@ from collections.abc import Callable
 
 from django.utils import timezone
 
-from games.actions import seating
 from games.actions.lock import locked
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
-from games.actions.steps import absence
+from games.actions.steps import absence, seats
 from games.actions.steps.table import Table
 from games.models import Game
 from games.reads import lists
@@ -42,7 +41,7 @@ def _leave_table(table: Table, user: User) -> None:
     if player is None or table.game.is_over:
         return
     if table.game.status == Game.Status.WAITING:
-        seating.give_up_seat(table, player)
+        seats.give_up(table, player)
     else:
         absence.send_away(table, player)
 

@@ -1,9 +1,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from games.actions import hosting, moves, seating
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
-from games.actions.steps import absence, pauses
+from games.actions.steps import absence, pauses, seats
 from games.actions.steps.table import Table
 from games.models import Game, Player
 from games.reads.access import seat_of
@@ -30,18 +29,15 @@ def _resume(deed: Deed, table: Table) -> None:
     if table.dealt.pause is None or table.dealt.pause.by == "absence":
         raise Refused("not_paused")
     pauses.resume(table)
-    absence.pause_if_all_are_away(table)
+    absence.settle_pause(table)
 
 
 def _give_time(deed: Deed, table: Table) -> None:
-    table.check_running()
-    hosting.add_a_turn(table)
+    table.give_time()
 
 
 def _time_out(deed: Deed, table: Table) -> None:
-    table.check_running()
-    if not table.in_play:
-        raise Refused("paused")
+    table.check_in_play()
     absence.time_out(table)
 
 
@@ -58,12 +54,12 @@ def _replace(deed: Deed, table: Table) -> None:
 def _remove(deed: Deed, table: Table) -> None:
     player = _seat(deed, table)
     if table.game.status == Game.Status.WAITING:
-        seating.give_up_seat(table, player)
+        seats.remove(table, player)
         return
     table.check_running()
     if player.seat in table.dealt.position.resigned:
         raise Refused("not_playing")
-    moves.resign(table, player)
+    absence.resign(table, player)
 
 
 def _end(deed: Deed, table: Table) -> None:

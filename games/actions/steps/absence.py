@@ -1,4 +1,4 @@
-"""Two time-outs in a row make a player away, and a bot stands in until they are back."""
+"""Players who go. Two time-outs in a row make one away, and a bot stands in until they are back."""
 
 from games import rules
 from games.actions.steps import outbox, pauses
@@ -26,22 +26,21 @@ def time_out(table: Table) -> None:
 def send_away(table: Table, player: Player) -> None:
     player.away = True
     player.save(update_fields=["away"])
-    pause_if_all_are_away(table)
-    resume_if_nobody_can(table)
+    settle_pause(table)
 
 
-def resume_if_nobody_can(table: Table) -> None:
-    """A pause must not outlast everyone who could lift it."""
-    pause = table.dealt.pause
-    if pause is None or pause.by == "moderator":
-        return
-    host_is_there = any(player.user_id == table.game.host_id and not player.away for player in table.people)
-    if not table.people or (pause.by == "host" and not host_is_there):
-        pauses.resume(table)
-        pause_if_all_are_away(table)
+def resign(table: Table, player: Player, client_id: str | None = None) -> None:
+    """It is the one move that a pause allows."""
+    table.make(rules.Move("resign", player.seat), client_id)
+    settle_pause(table)
 
 
-def pause_if_all_are_away(table: Table) -> None:
+def settle_pause(table: Table) -> None:
+    """A pause must not outlast everyone who could lift it, and bots do not play on while all the people are away."""
+    if (pause := table.dealt.pause) and pause.by != "moderator":
+        host_is_there = any(player.user_id == table.game.host_id and not player.away for player in table.people)
+        if not table.people or (pause.by == "host" and not host_is_there):
+            pauses.resume(table)
     if table.in_play and table.people and all(player.away for player in table.people):
         pauses.pause(table, "absence")
 
@@ -58,9 +57,13 @@ def come_back(table: Table, player: Player) -> None:
 
 def note_own_move(table: Table, player: Player) -> None:
     """Only a move of their own breaks a run of time-outs: a standing order says nothing of whether they are there."""
-    if player.replaced:
-        raise Refused("replaced")
+    check_not_replaced(player)
     come_back(table, player)
     if player.timeouts:
         player.timeouts = 0
         player.save(update_fields=["timeouts"])
+
+
+def check_not_replaced(player: Player) -> None:
+    if player.replaced:
+        raise Refused("replaced")

@@ -10,11 +10,13 @@ from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import Note, NoteKind, View
 from games.models import Game, Move, Player
 from games.reads.access import check_may_watch, seat_of
+from games.reads.rests import rest_of
 from games.reads.snapshots import snapshot_of
 from games.reads.views import Views, all_views, view_for
 from games.refusals import Refused
 from games.rules.moves import NO_SEAT
 from games.timing import Clock, Marks, Rest
+from games.timing.limits import MOST
 from unosite import prepared
 from unosite.accounts.models import User
 
@@ -28,10 +30,6 @@ class Due(NamedTuple):
 
     at: datetime
     happen: Callable[[], None]
-
-
-def rest_of(user: User) -> Rest:
-    return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until)
 
 
 class Table:
@@ -81,11 +79,26 @@ class Table:
             raise Refused("banned")
         return player
 
+    def host(self, user: User) -> Player:
+        player = self.player(user)
+        if player.user_id != self.game.host_id:
+            raise Refused("not_host")
+        return player
+
+    def check_waiting(self) -> None:
+        if self.game.status != Game.Status.WAITING:
+            raise Refused("game_over" if self.game.is_over else "already_started")
+
     def check_running(self) -> None:
         if self.game.is_over:
             raise Refused("game_over")
         if self.snapshot is None:
             raise Refused("not_started")
+
+    def check_in_play(self) -> None:
+        self.check_running()
+        if not self.in_play:
+            raise Refused("paused")
 
     def touch(self) -> int:
         """Note that the table has changed. Returns the version that the change will have."""
@@ -165,9 +178,15 @@ class Table:
         self.snapshot = replace(self.dealt, clock=clock)
         self.touch()
 
-    def give_time(self, seconds: float) -> None:
-        clock = self.dealt.clock
-        self.set_clock(replace(clock, ends_at=clock.later_by(timedelta(seconds=seconds), clock.ends_at)))
+    def give_time(self) -> None:
+        """One more turn's worth, for the player on turn."""
+        self.check_running()
+        clock, a_turn = self.dealt.clock, timedelta(seconds=self.game.turn_seconds)
+        if not self.in_play or clock.phase != "turn":
+            raise Refused("no_turn_clock")
+        if clock.left(self.now) > timedelta(seconds=MOST.turn_seconds):
+            raise Refused("enough_time")
+        self.set_clock(replace(clock, ends_at=clock.later_by(a_turn, clock.ends_at)))
 
     def end(self, status: Game.Status) -> None:
         self.game.status, self.game.ended_at = status, self.now

@@ -3,7 +3,7 @@ import secrets
 import signal
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 from multiprocessing.pool import Pool
 from pathlib import Path
@@ -98,7 +98,8 @@ def run(matches: list[Match], games: int, out: Path | None) -> list[Summary]:
         pool = None
         if total >= GAMES_WORTH_A_POOL and (os.cpu_count() or 1) > 1:
             # Ctrl-C reaches the pool's processes too, and each would print a traceback.
-            pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
+            with suppress(OSError):  # where there are no semaphores, one core will do
+                pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
         bar = stack.enter_context(tqdm(total=total, unit=" games", leave=False, disable=None))
         for match, summary in zip(matches, summaries, strict=True):
             for played in match.play(games, pool):

@@ -3,7 +3,7 @@
 import { boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { Chooser } from "./chooser.js";
-import { landsACard, msToWait, offered, waysToPlay } from "./offers.js";
+import { isOver, landsACard, msToWait, offered, waysToPlay } from "./offers.js";
 import { toast } from "./toast.js";
 
 /** @import { Line } from "../line.js" */
@@ -67,7 +67,7 @@ export class Mover {
     );
     if (ways.length > 1) this.chooser.open(this.view, ways, (move) => this.#make(move));
     else if (ways.length) this.#make(ways[0]);
-    else toast(boot.refusals[this.view.why_not[card] ?? "game_over"]);
+    else this.#sayWhyNot(this.view.why_not[card]);
   }
 
   draw() {
@@ -75,7 +75,7 @@ export class Mover {
     this.cancel();
     if (draw) this.#make(draw);
     else if (offered(this.view, "play").length) toast(boot.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
-    else toast(boot.refusals[Object.values(this.view.why_not)[0]] ?? "");
+    else if (this.view.hand.length) this.#sayWhyNot(Object.values(this.view.why_not)[0]);
   }
 
   /** Calls UNO if there is one to call, and otherwise arms the call for the next play. */
@@ -132,6 +132,12 @@ export class Mover {
     clearTimeout(this.#holdTimer);
     this.held = move;
     this.onChange();
+  }
+
+  /** @param {string | undefined} objection of the rules. They have none when something else stops the player. */
+  #sayWhyNot(objection) {
+    const standstill = this.view.status === "paused" ? "paused" : "replaced";
+    toast(boot.refusals[objection ?? (isOver(this.view) ? "game_over" : standstill)]);
   }
 
   /** @param {GameEvent | undefined} landed */
