@@ -3,16 +3,23 @@ BIN := .venv/bin
 JS := .ci/js
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
-.PHONY: run test bench lint format messages lock
+# Or each of the many processes that the tests start would compile the site again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow bench lint format messages lock
 
 run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
 
-# The second run repeats the database's tests on SQLite, if the first had PostgreSQL.
-HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
+IN_PARALLEL := --numprocesses auto --dist loadfile
 test: .venv/.test
-	$(BIN)/pytest $(ARGS)
-	$(if $(ARGS),,$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest --sqlite -m django_db)
+	$(BIN)/pytest $(or $(ARGS),$(IN_PARALLEL) -m "not slow")
+
+# The second run repeats the database's tests on SQLite, if `make test` has PostgreSQL.
+HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
+test-slow: .venv/.test
+	$(BIN)/pytest $(IN_PARALLEL) -m slow
+	$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest $(IN_PARALLEL) --sqlite -m django_db
 
 bench: .venv/.bench tests/bench/node/node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)

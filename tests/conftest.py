@@ -23,24 +23,26 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _quick_settings():
+    """For the test's own process. Real sites hash for half a second, and list their static files once at the start."""
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    settings.SERVESTATIC_AUTOREFRESH = True
+
+
 @pytest.fixture(autouse=True)
 def _fresh_cache():
     cache.clear()
     limiter().storage.reset()
 
 
-@pytest.fixture(scope="session")
-def client_for_the_api():
-    """One will do, since the API keeps nothing in cookies, and a new one spends its time listing static files."""
-    return Client()
-
-
 @pytest.fixture
-def person(db, clock, client_for_the_api):
+def person(db, clock):
     """Makes a player, who also has a logged-in `browser`."""
+    api = Client()
 
     def send(method, path, body, headers):
-        return client_for_the_api.generic(method, path, body, "application/json", headers=headers)
+        return api.generic(method, path, body, "application/json", headers=headers)
 
     def make(name):
         player = Player(send, *rigging.new_account(name))

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.support import services
+from unosite.collector import collect_less_often
 
 POSTGRES = pytest.StashKey[services.Postgres | None]()
 
@@ -18,6 +19,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config, args):
+    collect_less_often()
     for name in list(filter(services.is_a_setting, os.environ)):
         del os.environ[name]
     stack = ExitStack()
@@ -28,6 +30,12 @@ def pytest_load_initial_conftests(early_config, args):
         postgres = stack.enter_context(services.Postgres())
         os.environ["DATABASE_URL"] = postgres.new_database()
     early_config.stash[POSTGRES] = postgres
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for real processes. Each worker starts servers of its own."""
+    return min((os.cpu_count() or 1) + 1, 6)
 
 
 def pytest_report_header(config):

@@ -6,8 +6,11 @@ import sys
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
+from unosite.collector import collect_less_often
+
 
 def main() -> None:
+    collect_less_often()
     if sys.argv[1:2] in (["replay"], ["simulate"]):
         # They need no site, so they work whatever the environment holds, and create no data folder.
         os.environ.pop("DJANGO_SETTINGS_MODULE", None)

@@ -6,10 +6,12 @@ from contextlib import suppress
 from playwright.sync_api import Error as Gone
 from playwright.sync_api import expect
 
+from tests.support import rigging
 from tests.support.pages import DESKTOP, TablePage
 from tests.support.services import wait_for
 
-LONGEST_GAME_SECONDS = 240
+LONGEST_GAME_SECONDS = 120
+A_SHORT_GAME = f"{13131:064x}"  # for two: some 20 moves, however it is played. A random deal can take hundreds.
 
 
 def sign_up(page, name):
@@ -49,6 +51,9 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     tables = [TablePage(host), TablePage(guest)]
     for table in tables:
         expect(table["hand"].get_by_role("button")).to_have_count(7)
+    small_site.inside(rigging.deal_again, int(host.url.split("/")[-2]), A_SHORT_GAME)
+    for table in tables:
+        table.page.reload()
     play(tables, until=lambda steps: steps == ["#result", "#result"])
 
     record = host.request.get(f"{host.url}record.json").text()

@@ -1,5 +1,9 @@
+import pytest
+
 from tests.support.services import free_port
 from tests.support.sites import Site
+
+pytestmark = pytest.mark.slow
 
 
 def test_killing_the_only_process(tmp_path, survives):

@@ -9,6 +9,8 @@ import pytest
 from tests.support.services import Postgres, Redis, free_port, is_listening, needs, wait_for
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 WORKER, BEAT = ("celery", "-A", "unosite", "worker"), ("celery", "-A", "unosite", "beat")
 
 

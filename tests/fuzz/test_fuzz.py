@@ -4,12 +4,15 @@ import json
 import subprocess
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.formats.record_files import NotARecord, read_records
 from tests.formats.test_record_files import RECORD
 from tests.support.sites import BIN
+
+pytestmark = pytest.mark.slow
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 

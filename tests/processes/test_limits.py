@@ -70,6 +70,7 @@ def test_a_user_has_sixty_sockets_and_gets_them_back(strict, cast):
     wait_for(lambda: sockets_open(strict) == 0)
 
 
+@pytest.mark.slow
 def test_a_client_that_stops_reading_is_dropped(tmp_path):
     with Site(tmp_path, UNO_METRICS_TOKEN=TOKEN) as site, socket.socket() as line:
         site.serve()

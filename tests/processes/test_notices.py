@@ -1,11 +1,15 @@
 import socket
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support import rigging
 from tests.support.mail import MailServer
 from tests.support.players import cards
 from tests.support.services import wait_for
 from tests.support.sites import Site
+
+pytestmark = pytest.mark.slow
 
 HANDS = ("red-9 red-1 red-2", "red-3 red-4")
 

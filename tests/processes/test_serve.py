@@ -7,6 +7,8 @@ from tests.support.players import cards
 from tests.support.services import free_port, wait_for
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 0), (signal.SIGTERM, 0), (signal.SIGKILL, -9)])
 def test_a_game_and_its_deadline_outlive_the_server(tmp_path, stop, status):

@@ -46,6 +46,17 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
     return game.pk
 
 
+def deal_again(game_id, seed):
+    """From a chosen seed, before any move."""
+    from games import rules
+    from games.actions.lock import locked
+
+    with locked(game_id) as table:
+        table.game.seed, table.game.dealer = seed, 0
+        table.snapshot = replace(table.dealt, position=rules.deal(len(table.players), table.game.options, seed, 0))
+        table.touch()
+
+
 def set_user(name, **fields):
     from unosite.accounts.models import User
 

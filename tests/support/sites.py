@@ -16,6 +16,7 @@ from django.db import connection
 from tests.support import rigging
 from tests.support.players import Player
 from tests.support.services import free_port, is_a_setting, is_listening, wait_for
+from unosite.collector import collect_less_often
 
 BIN = Path(sys.executable).parent
 
@@ -106,6 +107,7 @@ class Site:
 
 
 def _become(environment):
+    collect_less_often()
     os.environ.clear()
     os.environ.update(environment, DJANGO_SETTINGS_MODULE="unosite.settings")
     django.setup()
