@@ -162,3 +162,12 @@ def test_a_drawn_card_is_shown_to_its_player_alone(table, ana, bia, zeca):
     assert bia.view()["drawn"] is None
     watching = zeca.view()
     assert [watching[key] for key in ("seat", "hand", "drawn", "legal", "soon")] == [None, [], None, [], []]
+    assert (watching["invite"], watching["orders"]) == (None, None)
+
+
+def test_a_move_sent_again_is_not_applied_even_if_it_would_be_legal_again(table, ana, bia):
+    table("green-1 green-2", "green-3 green-4")
+    ana.move("draw", id="a")
+    version = bia.move("draw")["version"]
+    again = ana.move("draw", id="a")
+    assert (again["version"], again["turn"], len(again["hand"])) == (version, 0, 3)

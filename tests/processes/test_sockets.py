@@ -168,3 +168,13 @@ def test_a_pages_heartbeats_open_no_new_connections_to_redis(big_site):
             socket.send(type="heartbeat")
             socket.next("heartbeat")
         assert server.info()["total_connections_received"] - before < 50
+
+
+def test_a_player_removed_from_a_private_table_is_pushed_no_more_of_it(site):
+    ana, bia = site.players("Ana", "Bia")
+    ana.open_table(bia, public=False)
+    with bia.socket() as hers:
+        hers.view()
+        ana.post("remove", name=bia.name)
+        with pytest.raises(ConnectionClosed, match="4403"):
+            hers.next()
