@@ -21,7 +21,7 @@ def named_entries() -> QuerySet[AuditEntry]:
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnly, ListedFiltersAdmin):
-    list_display = ["at", "moderator", "action", "player", "game_id", "reason"]
+    list_display = ["action", "player", "reason", "moderator", "game_id", "at"]
     list_filter = ["action"]
     fields = ["at", "moderator", "action", "player", "until", "reason", "game_id", "message_id", "report_id"]
 

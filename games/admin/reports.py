@@ -13,7 +13,7 @@ from games.reads.timeline import timeline
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, ModeratedAdmin):
-    list_display = ["__str__", "status", "player", "reason", "reporter", "created_at"]
+    list_display = ["reason", "player", "status", "reporter", "created_at"]
     list_filter = ["status"]
     list_select_related = ["player", "reporter"]
     ordering = ["-status", "pk"]  # the open ones first, the oldest on top

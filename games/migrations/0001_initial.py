@@ -369,7 +369,7 @@ class Migration(migrations.Migration):
                         verbose_name="status",
                     ),
                 ),
-                ("reason", models.CharField(max_length=1000, verbose_name="reason")),
+                ("reason", models.CharField(max_length=1000, verbose_name="complaint")),
                 ("created_at", models.DateTimeField(verbose_name="time")),
                 (
                     "game",

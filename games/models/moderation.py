@@ -24,7 +24,7 @@ class Report(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_received", verbose_name=_("player")
     )
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+", verbose_name=_("message"))
-    reason = models.CharField(_("reason"), max_length=MAX_REASON_LENGTH)
+    reason = models.CharField(_("complaint"), max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(_("time"))
 
     class Meta:

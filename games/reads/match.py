@@ -52,5 +52,8 @@ def largest_debt(frames: list[Frame]) -> Frame | None:
 
 
 def hand_sizes(frames: list[Frame]) -> list[list[int]]:
-    """By seat, then by move."""
-    return [[len(frame.position.hands[seat]) for frame in frames] for seat in range(len(frames[0].position.hands))]
+    """By seat, then by move. A seat's list stops where it resigns, since an empty hand would read as a win."""
+    return [
+        [len(frame.position.hands[seat]) for frame in frames if seat not in frame.position.resigned]
+        for seat in frames[0].position.playing
+    ]

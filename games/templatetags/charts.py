@@ -12,7 +12,7 @@ def line_chart(series: Sequence[Sequence[int]], label: str, floor: int | None = 
     """A line for each series, in a box of 100 by 100 that the page stretches."""
     low = min(map(min, series)) if floor is None else floor
     high = max(max(map(max, series)), low + 1)
-    steps = max(1, len(series[0]) - 1)
+    steps = max(1, max(map(len, series)) - 1)
     lines = [
         " ".join(f"{100 * x / steps:.2f},{100 * (high - y) / (high - low):.1f}" for x, y in enumerate(values))
         for values in series

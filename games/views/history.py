@@ -65,7 +65,10 @@ def profile(request: PlayerRequest, user_id: int) -> HttpResponse:
 
 @for_players
 def leaderboard(request: PlayerRequest) -> HttpResponse:
-    pace = Game.Pace.DAYS if request.GET.get("pace") == Game.Pace.DAYS else Game.Pace.LIVE
+    """With no pace asked for, it opens on one that has ratings."""
+    pace = request.GET.get("pace", "")
+    if pace not in Game.Pace.values:
+        pace = next((pace for pace in Game.Pace.values if reads.leaderboard(pace).exists()), Game.Pace.LIVE)
     context = {"paces": Game.Pace.choices, "pace": pace, "standings": reads.leaderboard(pace)}
     return render(request, "games/leaderboard.html", context)
 

@@ -42,9 +42,9 @@ def report(request: PlayerRequest, game_id: int, number: int | None = None) -> H
         player = message.author if message else form.cleaned_data["player"]
         protection.report(request.user, game, form.cleaned_data["reason"], player, message)
         messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
-        return redirect(request.path)
+        return redirect(f"{request.path}?sent")
     context = {"game": game, "message": message, "form": form, "others": [message.author] if message else others}
-    return render(request, "games/report.html", context)
+    return render(request, "games/report.html", context | {"sent": "sent" in request.GET})
 
 
 @require_POST

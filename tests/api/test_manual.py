@@ -1,5 +1,6 @@
 """The schema and `docs/api.md` tell the truth."""
 
+import os
 import re
 import subprocess
 import sys
@@ -8,6 +9,8 @@ from pathlib import Path
 import pytest
 
 from games.refusals import REFUSALS
+from tests.support.services import needs
+from tests.support.sites import BIN
 
 DOCS = Path(__file__).parents[2] / "docs"
 MANUAL = (DOCS / "api.md").read_text()
@@ -64,3 +67,13 @@ def test_the_manuals_bot_plays_a_game_to_its_end(small_site, tmp_path):
     view = ana.view()
     assert printed == [f"{view['players'][view['winner']]['name']} wins."] * 3
     assert not {move["do"] for move in ana.get("record")["moves"]} & {"timeout", "close"}
+
+
+def test_the_manuals_first_example_runs_on_a_site_that_has_games(small_site):
+    needs("curl", "curl")
+    [ana] = small_site.players("Ana")
+    ana.open_table()
+    script = re.search(r"```sh\n(.+?)```", MANUAL, re.DOTALL)[1].replace("http://127.0.0.1:8000", small_site.url)
+    environment = {**small_site.environment, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*"}
+    printed = subprocess.run(["bash", "-ec", script], env=environment, capture_output=True, text=True, check=True)
+    assert ('"error"' in printed.stdout, '"format":"uno-record/1"' in printed.stdout.replace(" ", "")) == (False, True)

@@ -48,7 +48,7 @@ def test_a_card_that_can_cut_lights_up_and_cuts_with_one_tap(deal, sit):
     hers, his = sit(bia), sit(caio)
     ana.play("red-6")
     hers.card("red-3").and_(hers.page.locator(".playable")).click()
-    expect(hers["prompt"]).to_have_text("Playing in a moment…")
+    expect(hers["prompt"]).to_have_text("Waiting for cuts…")
     expect(his.card("red-6")).to_have_accessible_name("red 6, cut in")
     his.card("red-6").click()
     hers.expect_logged(f"{caio.name} cut in with a red 6.")
@@ -61,7 +61,7 @@ def test_a_tap_during_the_cut_window_is_sent_when_it_closes(deal, sit):
     table = sit(bia)
     ana.play("red-6")
     table.page.locator(".playable").click()
-    expect(table["prompt"]).to_have_text("Playing in a moment…")
+    expect(table["prompt"]).to_have_text("Waiting for cuts…")
     table.expect_top("red-3")
     expect(table["toast"]).to_be_hidden()
 

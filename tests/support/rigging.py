@@ -88,3 +88,9 @@ def ban(name, by):
     from unosite.accounts.models import User
 
     moderate(Deed(moderator=User.named(by), action=Action.BAN, reason="Spam", player=User.named(name)))
+
+
+def warn(name):
+    from unosite.accounts.models import User
+
+    User.named(name).advisories.create(kind="warned", reason="Be kind")

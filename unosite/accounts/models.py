@@ -32,6 +32,8 @@ def validate_username(name: str) -> None:
     """For a new account."""
     if len(name) > LONGEST_USERNAME:
         raise ValidationError(_("Use at most %(most)s characters."), params={"most": LONGEST_USERNAME})
+    if any(map(str.isspace, name)):
+        raise ValidationError(_("A name cannot have spaces. Try %(name)s."), params={"name": "_".join(name.split())})
     if "@" in name:
         raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
     if is_reserved(name) or User.named(name):

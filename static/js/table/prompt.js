@@ -6,6 +6,12 @@ import { msUntil } from "../server-time.js";
 import { isMyTurn, isOver, offered } from "./offers.js";
 
 const HURRY_SECONDS = 6;
+const HOUR = 3600;
+const weekdayAndTime = new Intl.DateTimeFormat(document.documentElement.lang, {
+  weekday: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 /**
  * @param {View} view
@@ -14,7 +20,9 @@ const HURRY_SECONDS = 6;
 export function showPrompt(view, holding) {
   byId("table").classList.toggle("my-turn", isMyTurn(view));
   byId("table").classList.toggle("slapping", view.reflex !== null || offered(view, "slap").length > 0);
-  setText(byId("prompt"), holding ? gettext("Playing in a moment…") : prompt(view));
+  const held = view.window?.kind === "cut" && view.turn === view.seat;
+  const waiting = held ? gettext("Waiting for cuts…") : gettext("Playing in a moment…");
+  setText(byId("prompt"), holding ? waiting : prompt(view));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
   setText(draw, view.owed ? gettext("Draw %(count)s", { count: view.owed }) : gettext("Draw"));
@@ -43,14 +51,21 @@ export function showClock(view) {
   const end = view.window && view.window.kind !== "cut" ? view.window.closes_at : view.turn_ends_at;
   const seconds = end ? Math.max(0, msUntil(end) / 1000) : null;
   const clock = byId("clock");
-  setText(clock, seconds === null ? "" : timeLeft(Math.ceil(seconds)));
+  setText(clock, end && seconds !== null ? timeLeft(Math.ceil(seconds), end) : "");
   clock.classList.toggle("hurry", seconds !== null && seconds < HURRY_SECONDS && isMyTurn(view));
   const share = view.turn_ends_at && seconds !== null ? Math.min(1, seconds / view.turn_seconds) : 1;
   /** @type {HTMLElement | null} */ (document.querySelector(".on-turn"))?.style.setProperty("--left", String(share));
 }
 
-/** @param {number} seconds */
-function timeLeft(seconds) {
+/**
+ * @param {number} seconds
+ * @param {string} end
+ */
+function timeLeft(seconds, end) {
+  // Quiet hours stretch a day's turn to some 34 hours, which as a countdown would look wrong.
+  if (seconds > 8 * HOUR && seconds < 6 * 24 * HOUR) {
+    return gettext("until %(time)s", { time: weekdayAndTime.format(new Date(end)) });
+  }
   const minutes = Math.floor(seconds / 60);
   const hours = Math.floor(minutes / 60);
   if (hours >= 48) return `${Math.floor(hours / 24)}d${hours % 24}h`;

@@ -1,6 +1,7 @@
 import { byId, element, setText } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
 import { isOver } from "./offers.js";
+import { openSheet } from "./sheets.js";
 
 /** @param {View} view */
 export function showResult(view) {
@@ -18,7 +19,9 @@ export function showResult(view) {
   const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner }));
   ranked.sort((a, b) => Number(b.won) - Number(a.won) || Number(a.resigned) - Number(b.resigned) || a.cards - b.cards);
   byId("standings").replaceChildren(...ranked.map(drawStanding));
-  if (!(document.activeElement instanceof HTMLInputElement)) byId("result-title").focus();
+  if (document.activeElement instanceof HTMLInputElement) return;
+  openSheet();
+  byId("result-title").focus();
 }
 
 /** @param {View} view */

@@ -62,8 +62,10 @@ class Command(SiteCommand):
         hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]
         local = [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]
         address.local_url = local[-1].rstrip("/")
-        self.stdout.write(f"UNO is at {' and '.join([settings.SITE_URL] if settings.SITE_URL else local)}")
-        self.stdout.write(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
+        here = " and ".join(local)
+        self.stdout.write(f"UNO is at {f'{settings.SITE_URL}, served from {here}' if settings.SITE_URL else here}")
+        store = "PostgreSQL, and its keys in " if settings.DATABASE_URL else ""
+        self.stdout.write(f"Its data is in {store}{settings.DATA_DIR}. Press Ctrl-C to stop.")
         self.stdout.flush()
 
 

@@ -1,0 +1,67 @@
+"""Places where a newcomer could be left guessing."""
+
+import pytest
+
+from games.reads.story import story_since
+from tests.pages.test_accounts import sign_up
+from tests.support import rigging
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_name_with_a_space_gets_a_suggestion(client):
+    assert "A name cannot have spaces. Try Ana_Maria." in sign_up(client, username="Ana Maria").text
+
+
+def test_account_emails_name_the_player_and_keep_the_link_on_its_own_line(client, mailoutbox):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "pt-BR"
+    sign_up(client, email="joao@example.org")
+    client.post("/accounts/password/reset/", {"email": "joao@example.org"})
+    assert len(mailoutbox) == 2
+    for message in mailoutbox:
+        words, link, _ = message.body.split("\n\n")
+        assert ("João" in words, link.startswith("http://testserver/accounts/"), link[-1]) == (True, True, "/")
+
+
+def test_the_email_page_says_where_things_stand_and_leads_back(ana, bia):
+    assert "Your email" in ana.browser.get("/accounts/email/").text
+    pending = ana.browser.post("/accounts/email/", {"email": "a@example.org", "action_add": ""}, follow=True).text
+    assert ("Send it again" in pending, "Confirmed" in pending, "← Settings" in pending) == (True, False, True)
+    rigging.verify_email("Bia")
+    assert "Confirmed" in bia.browser.get("/accounts/email/").text
+
+
+def test_a_player_who_opens_the_admin_can_change_accounts(ana):
+    page = ana.browser.get("/admin/", follow=True)
+    assert (page.status_code, "You are logged in as Ana." in page.text) == (403, True)
+    after = ana.browser.post("/accounts/logout/", {"next": page.wsgi_request.get_full_path()}, follow=True)
+    assert after.wsgi_request.path == "/accounts/login/"
+
+
+def test_a_report_that_is_sent_does_not_ask_for_another(table, bia):
+    table("red-1 red-2", "red-3 red-4")
+    assert '<form method="post" hidden>' in bia.press("report", reason="Slow").text
+
+
+def test_the_leaderboard_opens_on_a_pace_that_has_ratings(table, clock, ana):
+    table("red-1", "red-3 red-4", pace="days")
+    ana.play("red-1")
+    clock.run(0)
+    assert [ana.browser.get(f"/leaderboard/{query}").context["pace"] for query in ("", "?pace=live")] == [
+        "days",
+        "live",
+    ]
+
+
+def test_a_resigned_hand_does_not_fall_to_zero_on_the_chart(ana, bia):
+    ana.open_table(bia)
+    ana.post("start")
+    bia.move("resign")
+    assert ana.browser.get(f"/games/{ana.game_id}/match/").context["hand_sizes"] == [[7, 7], [7]]
+
+
+def test_the_log_of_a_new_game_has_no_old_invitations(ana, bia):
+    bia.game_id = ana.open_table()["id"]
+    ana.post("invite", name="Bia")
+    bia.post("join")
+    assert story_since(ana.post("start"), 0, 0) == []
