@@ -15,6 +15,7 @@ from games.formats.moves import postable
 from games.formats.requests import SentMove
 from games.formats.snapshots import Snapshot
 from games.models import Game
+from games.reads.access import game_and_players
 from unosite.accounts.models import User
 
 MINUTES_FOR_A_TURN_OVER_DAYS = (2, 90)
@@ -31,7 +32,7 @@ class Stage:
 
     def play(self, game_id: int, until: Callable[[Snapshot], bool] = lambda snapshot: False) -> None:
         people = {player.seat: player.user for player in Game.objects.get(pk=game_id).players.all() if player.user}
-        while not (game := Game.objects.get(pk=game_id)).is_over:
+        while not (game := game_and_players(game_id, lock=False)[0]).is_over:
             snapshot = Snapshot.from_json(game.snapshot)
             if until(snapshot):
                 return
