@@ -1,5 +1,6 @@
 """The rules and the bots, with no site."""
 
+import gc
 import random
 import time
 from dataclasses import replace
@@ -68,6 +69,7 @@ def bot_thinking(postgres, size):
         times.append(1000 * (time.perf_counter() - start))
         return weights
 
+    gc.freeze()  # as a server does, or a choice would be charged for collecting what other benchmarks left
     heading("A hard bot's choice among two moves or more")
     row("", "timed", "median ms", "p99", "slowest")
     for players, decks in [(4, 1), (10, 2)]:

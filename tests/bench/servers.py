@@ -53,7 +53,7 @@ def site_on(**variables):
 
 
 @contextmanager
-def uno(postgres=None, *, database=None, redis=False, pinned=False):
+def uno(postgres=None, *, database=None, redis=False):
     """One process; or, with Redis, the web process, worker and beat of `docs/deploying.md`."""
     with ExitStack() as stack:
         variables, pids = {}, {}
@@ -64,10 +64,9 @@ def uno(postgres=None, *, database=None, redis=False, pinned=False):
             variables["REDIS_URL"], pids["redis"] = broker.url, [broker.process.pid]
         site = stack.enter_context(site_on(**variables))
         web = site.serve(*["--no-worker"] * redis)
-        if pinned:
+        if redis:
             core = str(min(os.sched_getaffinity(0)))
             subprocess.run(["taskset", "-acp", core, str(web.pid)], stdout=subprocess.DEVNULL, check=True)
-        if redis:
             site.start("celery", "-A", "unosite", "worker")
             site.start("celery", "-A", "unosite", "beat")
             wait_for(lambda: site.is_ready, 60)

@@ -32,8 +32,7 @@ def contenders(postgres):
 
 def race(postgres, size):
     settings = {"tables": size(50, 2), "warmup": size(4, 0.5), "seconds": size(10, 1)}
-    servers = {**contenders(postgres), "one, pinned": partial(uno, postgres, pinned=True)}
-    runs = {name: partial(driven, server, "race", **settings) for name, server in servers.items()}
+    runs = {name: partial(driven, server, "race", **settings) for name, server in contenders(postgres).items()}
     results = in_turn(size(5, 1), {**runs, "floor": partial(floor, postgres, size(10, 1))})
     rates = {name: [run["moves_per_s"] for run in runs] for name, runs in results.items()}
     cpu = {name: [sum(run["cpu_ms"].values()) for run in runs] for name, runs in results.items()}

@@ -1,6 +1,9 @@
 """Real Celery workers in real time, with no client connected. Only reads are sent while they work."""
 
+import os
 from datetime import datetime
+
+import pytest
 
 from tests.support.players import cards
 from tests.support.services import wait_for
@@ -31,3 +34,9 @@ def test_the_worker_moves_bots_and_pushes_the_result(site):
     with ana.socket() as socket:
         ana.play("red-1")
         assert cards(socket.view(lambda view: view["top"] == "red-2")) == [2, 2]
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux lets a process choose its cores")
+def test_only_a_server_with_its_own_worker_keeps_to_one_core(small_site, big_site):
+    assert len(os.sched_getaffinity(small_site.processes[0].pid)) == 1
+    assert os.sched_getaffinity(big_site.processes[0].pid) == os.sched_getaffinity(0)

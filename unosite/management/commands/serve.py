@@ -39,6 +39,8 @@ class Command(SiteCommand):
         if no_worker and not settings.REDIS_URL:
             raise CommandError("--no-worker needs REDIS_URL: without Redis no other worker can reach this site.")
         listener = listen(host, port)
+        if not no_worker:
+            keep_to_one_core()
         config = uvicorn.Config(
             "unosite.asgi:application",
             lifespan="off",
@@ -67,6 +69,17 @@ class Command(SiteCommand):
         store = "PostgreSQL, and its keys in " if settings.DATABASE_URL else ""
         self.stdout.write(f"Its data is in {store}{settings.DATA_DIR}. Press Ctrl-C to stop.")
         self.stdout.flush()
+
+
+def keep_to_one_core() -> None:
+    """Only one of Python's threads runs at a time, and handing over between cores costs a third of a move.
+
+    Not for one of several web processes: they could all choose the same core, so there it is left to `taskset`.
+    """
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, [cores[os.getpid() % len(cores)]])
 
 
 def listen(host: str, port: int) -> socket.socket:
