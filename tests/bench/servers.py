@@ -53,6 +53,17 @@ def site_on(**variables):
 
 
 @contextmanager
+def on_one_core():
+    """As `taskset` does, for a process that is started meanwhile."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+@contextmanager
 def uno(postgres=None, *, database=None, redis=False):
     """One process; or, with Redis, the web process, worker and beat of `docs/deploying.md`."""
     with ExitStack() as stack:
@@ -63,10 +74,11 @@ def uno(postgres=None, *, database=None, redis=False):
             broker = stack.enter_context(Redis())
             variables["REDIS_URL"], pids["redis"] = broker.url, [broker.process.pid]
         site = stack.enter_context(site_on(**variables))
-        web = site.serve(*["--no-worker"] * redis)
-        if redis:
-            core = str(min(os.sched_getaffinity(0)))
-            subprocess.run(["taskset", "-acp", core, str(web.pid)], stdout=subprocess.DEVNULL, check=True)
+        if not redis:
+            site.serve()
+        else:
+            with on_one_core():
+                site.serve("--no-worker")
             site.start("celery", "-A", "unosite", "worker")
             site.start("celery", "-A", "unosite", "beat")
             wait_for(lambda: site.is_ready, 60)
