@@ -32,12 +32,6 @@ def pytest_load_initial_conftests(early_config, args):
     early_config.stash[POSTGRES] = postgres
 
 
-@pytest.hookimpl(optionalhook=True, tryfirst=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for real processes. Each worker starts servers of its own."""
-    return min((os.cpu_count() or 1) + 1, 6)
-
-
 def pytest_report_header(config):
     return f"database: {'PostgreSQL' if config.stash[POSTGRES] else 'SQLite'}"
 
