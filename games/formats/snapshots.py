@@ -19,6 +19,10 @@ class UnreadableSnapshot(Exception):
     pass
 
 
+class LaterSnapshot(UnreadableSnapshot):
+    """A later release wrote it. It is not broken, so it must not be rebuilt: that would reset its clock."""
+
+
 class Entry(TypedDict):
     """What one move brought about."""
 
@@ -51,6 +55,9 @@ class Snapshot:
     log: tuple[Entry, ...] = ()  # the last few moves
     pause: Pause | None = None
     memories: dict[int, Memory] = field(default_factory=dict)  # of the bots that keep one, by seat
+    # A snapshot with no `format` is of the first. A new key with a default needs no new format; any other change
+    # does, and `from_json` must then go on reading the older ones, since clocks and pauses are stored nowhere else.
+    format: Literal[1] = 1
 
     @property
     def awaited(self) -> list[int]:
@@ -68,6 +75,9 @@ class Snapshot:
         try:
             return _ADAPTER.validate_json(stored)
         except ValidationError as invalid:
+            for error in invalid.errors():
+                if error["loc"] == ("format",) and isinstance(error["input"], int) and error["input"] > 1:
+                    raise LaterSnapshot(f"its format is {error['input']}, from a later release") from None
             # pydantic's own message quotes the input, which would put hands in the log.
             raise UnreadableSnapshot(explain(invalid.errors())) from None
 

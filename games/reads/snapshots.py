@@ -4,7 +4,7 @@ from datetime import datetime
 from pydantic import ValidationError
 
 from games.formats.records import Record
-from games.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot
+from games.formats.snapshots import Entry, LaterSnapshot, Pause, Snapshot, UnreadableSnapshot
 from games.models import Game
 from games.reads.logs import record_of
 from games.timing import Clock, Marks
@@ -18,6 +18,8 @@ def snapshot_of(game: Game, now: datetime) -> tuple[Snapshot | None, bool]:
         return None, False
     try:
         return Snapshot.from_json(game.snapshot), False
+    except LaterSnapshot:
+        raise
     except UnreadableSnapshot as cause:
         logger.error("Game %s's snapshot is unreadable (%s), so its log is replayed.", game.pk, cause)
         return _rebuilt(game, now), True

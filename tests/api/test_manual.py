@@ -3,12 +3,12 @@
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from games.refusals import REFUSALS
+from tests.support.players import run_bots
 from tests.support.services import needs
 from tests.support.sites import BIN
 
@@ -48,22 +48,7 @@ def test_the_manuals_bot_plays_a_game_to_its_end(small_site, tmp_path):
     assert len(code.splitlines()) <= 45
     (tmp_path / "bot.py").write_text(code)
     ana, _, _ = players = small_site.players("Ana", "Bia", "Caio")
-    link = f"{ana.url}/join/{ana.open_table(seats=3, public=False, start_when_full=True, cut_seconds=0.05)['invite']}/"
-    bots = [
-        subprocess.Popen(
-            [sys.executable, "bot.py", link],
-            cwd=tmp_path,
-            env={"UNO_TOKEN": player.token},
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        for player in players
-    ]
-    try:
-        printed = [bot.communicate(timeout=120)[0].splitlines()[-1] for bot in bots]
-    finally:
-        for bot in bots:
-            bot.kill()
+    printed = run_bots(tmp_path / "bot.py", players)
     view = ana.view()
     assert printed == [f"{view['players'][view['winner']]['name']} wins."] * 3
     assert not {move["do"] for move in ana.get("record")["moves"]} & {"timeout", "close"}

@@ -15,6 +15,7 @@ from games.actions import uptime
 from games.models import AuditEntry, Game, Message, Report
 from games.notices.mail import UNSUBSCRIBING
 from games.urls import socket_patterns
+from tests.release.surface import routes
 from tests.support import rigging
 from unosite.accounts.models import User
 
@@ -89,15 +90,6 @@ SOCKETS = {
     "<rest>": NOBODY,
     "": NOBODY,
 }
-
-
-def routes(patterns, prefix=""):
-    for pattern in patterns:
-        route = re.sub(r"\(\?P(<\w+>)[^)]*\)", r"\1", re.sub(r"<\w+:", "<", str(pattern.pattern))).strip("^$")
-        if hasattr(pattern, "url_patterns"):
-            yield from routes(pattern.url_patterns, prefix + route)
-        else:
-            yield prefix + route
 
 
 def test_every_route_has_an_entry():

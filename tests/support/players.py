@@ -1,6 +1,8 @@
 """A user of the HTTP API and the socket, against Django's test client or a real server alike."""
 
 import json
+import subprocess
+import sys
 from contextlib import contextmanager
 
 from websockets.sync.client import connect
@@ -91,3 +93,19 @@ def _accepted(answer):
 
 def cards(view):
     return [player["cards"] for player in view["players"]]
+
+
+def run_bots(program, players):
+    """A copy of the manual's bot plays for each, at a new table of the first's. Returns the last line of each."""
+    host = players[0]
+    view = host.open_table(seats=len(players), public=False, start_when_full=True, cut_seconds=0.05)
+    command = [sys.executable, program, f"{host.url}/join/{view['invite']}/"]
+    bots = [
+        subprocess.Popen(command, env={"UNO_TOKEN": player.token}, stdout=subprocess.PIPE, encoding="utf-8")
+        for player in players
+    ]
+    try:
+        return [bot.communicate(timeout=120)[0].splitlines()[-1] for bot in bots]
+    finally:
+        for bot in bots:
+            bot.kill()

@@ -96,6 +96,9 @@ class Site:
             for name, url in zip(names, itertools.cycle(self.urls))
         ]
 
+    def player(self, name, token):
+        return Player(self._sender(self.url), name, token, None, url=self.url)
+
     def table(self, players, *hands, **layout):
         game_id = self.inside(rigging.rig, [player.name for player in players], hands, **layout)
         for player in players:

@@ -1,0 +1,30 @@
+import json
+
+import pytest
+
+from games.actions.lock import locked
+from games.formats.snapshots import LaterSnapshot
+from games.models import Game
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def stored(table, clock):
+    table("red-1 red-2", "red-3 red-4")
+    clock.run(12)
+    return json.loads(Game.objects.get().snapshot)
+
+
+def test_a_snapshot_with_no_format_is_of_the_first_and_keeps_its_clock(stored, clock, ana):
+    assert stored.pop("format") == 1
+    Game.objects.update(snapshot=json.dumps(stored))
+    assert clock.until(ana.view()["turn_ends_at"]) == 18
+
+
+def test_a_later_releases_snapshot_is_left_alone(stored):
+    later = json.dumps({**stored, "format": 2, "clock": "in a new shape"})
+    Game.objects.update(snapshot=later)
+    with pytest.raises(LaterSnapshot, match="format is 2"), locked(Game.objects.get().pk):
+        pass
+    assert Game.objects.get().snapshot == later

@@ -1,0 +1,51 @@
+"""Puts a release's database back as that release left it. These run inside a site, so Django is imported late."""
+
+import json
+
+
+def rows_of(folder):
+    return [json.loads(line) for line in (folder / "database.jsonl").read_text().splitlines()]
+
+
+def load(folder):
+    """Into an empty database, which is migrated only as far as that release had it."""
+    from django.core.management.color import no_style
+    from django.db import connection, transaction
+    from django.db.migrations.executor import MigrationExecutor
+
+    ours = json.loads((folder / "site.json").read_text())["migrations"]
+    executor = MigrationExecutor(connection)
+    apps = executor.migrate([(app, ours.get(app, last)) for app, last in executor.loader.graph.leaf_nodes()]).apps
+    with transaction.atomic(), connection.cursor() as cursor:
+        for row in rows_of(folder):
+            _insert(apps.get_model(row["model"]), row)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(apps.get_models())):
+            cursor.execute(statement)
+
+
+def _insert(model, row):
+    fields = {model._meta.get_field(name): value for name, value in row["fields"].items()}
+    columns = {field.attname: field.to_python(value) for field, value in fields.items() if not field.many_to_many}
+    stored = model(pk=row["pk"], **columns)
+    stored.save_base(raw=True, force_insert=True)
+    for field, value in fields.items():
+        if field.many_to_many:
+            getattr(stored, field.name).set(value)
+
+
+def stored_rows():
+    """In the form of `database.jsonl`."""
+    from django.apps import apps
+    from django.core import serializers
+
+    rows = (row for model in apps.get_models() for row in model._base_manager.all())
+    return json.loads(json.dumps(serializers.serialize("python", rows), default=str))
+
+
+def lost(old, new, place=""):
+    """Where the new JSON lacks something that the old had. It may have more keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [found for key in old for found in lost(old[key], new.get(key, "is missing"), f"{place}.{key}")]
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [found for at, pair in enumerate(zip(old, new, strict=True)) for found in lost(*pair, f"{place}.{at}")]
+    return [] if old == new else [f"{place}: {old!r}, and now {new!r}"]
