@@ -47,6 +47,7 @@ CLOCK = {
     "unsent": _("A 7 landed while you were typing, so your message was not sent."),
     "paused": _("The game is paused."),
     "not_paused": _("The game is not under a pause that you can lift."),
+    "no_pauses_left": _("In a rated game the host has three pauses, and adding time to their own turn is one."),
     "no_turn_clock": _("No turn clock is running right now."),
     "enough_time": _("That player already has more than two weeks."),
     "try_under_way": _("Someone is in the middle of their slap. Try again in a few seconds."),

@@ -14,6 +14,7 @@ from games.models import Game, Notice
 from games.notices import delivery
 from games.ratings.entering import enter_ended_games
 from tests.support import rigging
+from tests.support.mail import MailServer
 from tests.support.players import Player
 from tests.support.services import Redis, needs
 from tests.support.sites import Site
@@ -85,6 +86,18 @@ def mod(person):
 
     mod.do = do
     return mod
+
+
+@pytest.fixture
+def post_office(settings, ana, bia, caio):
+    """Ana, Bia and Caio have verified addresses, and the site sends through a real SMTP server."""
+    rigging.verify_email("Ana", "Bia", "Caio")
+    server = MailServer()
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    server.start()
+    yield server
+    server.stop()
 
 
 class StoppedClock:

@@ -9,6 +9,8 @@ pages = get_asgi_application()
 # These need the models, which the line above loads.
 from games.urls import socket_patterns  # noqa: E402
 from unosite.accounts.sockets import with_user  # noqa: E402
-from unosite.body_limit import with_body_limit  # noqa: E402
+from unosite.request_bodies import finishing_writes, with_body_limit  # noqa: E402
 
-application = ProtocolTypeRouter({"http": with_body_limit(pages), "websocket": with_user(URLRouter(socket_patterns))})
+application = ProtocolTypeRouter(
+    {"http": with_body_limit(finishing_writes(pages)), "websocket": with_user(URLRouter(socket_patterns))}
+)

@@ -49,13 +49,14 @@ MIDDLEWARE = [
     "unosite.static_files.CompressedStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "games.views.repeats.answer_repeated_forms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     # Last: it is synchronous, so those before it are too, and they share one hop to a thread.
     "unosite.accounts.middleware.own_language_and_time_zone",
@@ -74,7 +75,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+                "unosite.accounts.mail.context",
+            ],
+            "builtins": ["games.templatetags.page_id"],
         },
     }
 ]
@@ -137,7 +140,14 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # or the reset form would mail anyone
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
 ACCOUNT_CHANGE_EMAIL = True  # one address, replaced once the new one is verified
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+ACCOUNT_PREVENT_ENUMERATION = "strict"  # which lets several accounts give one address, until one confirms it
+# allauth's one confirmation in three minutes would go to whoever gave the address first.
+ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {"confirm_email": "5/10m/key"} if RATE_LIMITS else False
+ACCOUNT_FORMS = {
+    "change_password": "unosite.accounts.recovery.ChangePasswordForm",
+    "reset_password": "unosite.accounts.recovery.AskForResetForm",
+    "reset_password_from_key": "unosite.accounts.recovery.ResetPasswordForm",
+}
 USERSESSIONS_ADAPTER = "unosite.accounts.logins.LoginsAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and any site with no mail server
 MFA_TOTP_ISSUER = "UNO"

@@ -1,5 +1,6 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
+from django.shortcuts import redirect
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
@@ -8,10 +9,14 @@ from unosite.accounts import views as accounts
 
 # The admin's own login form would go round two-factor login, rate limits and bans.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+# And its password form would leave sockets open, and offer nothing about tokens.
+admin.site.password_change = lambda request: redirect("account_change_password")  # type: ignore[assignment, method-assign, misc]
 handler429 = rate_limits.too_many_requests
 
 urlpatterns = [
     path("", include("games.urls")),
+    path("accounts/signup/", accounts.SignUp.as_view()),
+    path("accounts/sessions/", accounts.Logins.as_view()),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("manifest.json", installing.manifest, name="manifest"),

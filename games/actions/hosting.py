@@ -1,10 +1,14 @@
 """What the host of a private table may do to its clock, in view of all."""
 
+from django.utils.translation import gettext as _
+
 from games.actions.lock import locked
 from games.actions.steps import absence, pauses
 from games.actions.steps.table import Table
 from games.formats.views import View
+from games.reads.pauses import liftable_from, pauses_left
 from games.refusals import Refused
+from games.words.options import time_left
 from unosite.accounts.models import User
 
 
@@ -14,19 +18,28 @@ def pause(user: User, game_id: int) -> View:
         table.check_in_play()
         if set(table.dealt.clock.tries) & set(table.dealt.awaited):
             raise Refused("try_under_way")  # a pause would give it back, after the 9 was seen
+        _spend_a_pause(table)
         absence.come_back(table, table.player(user))
         pauses.pause(table, "host")
-        table.note("paused", user.username)
+        table.note("paused", user)
     return table.view(user)
 
 
 def resume(user: User, game_id: int) -> View:
+    """In a rated game any player may, once the pause has lasted a while."""
     with locked(game_id) as table:
-        _check_may_rule_the_clock(table, user)
+        player = table.player(user)
+        liftable = liftable_from(table.game, table.players, table.snapshot.pause if table.snapshot else None)
+        if liftable is None or user.pk == table.game.host_id or player not in table.people:
+            _check_may_rule_the_clock(table, user)
+        elif table.now < liftable:
+            wait = _("Only the host can lift this pause for now. Any player can in %(time)s.")
+            raise Refused("not_host", wait, time=time_left(liftable))
         if table.dealt.pause is None or table.dealt.pause.by != "host":
             raise Refused("not_paused")
+        absence.come_back(table, player)
         pauses.resume(table)
-        table.note("resumed", user.username)
+        table.note("resumed", user)
     return table.view(user)
 
 
@@ -34,8 +47,18 @@ def give_time(user: User, game_id: int) -> View:
     with locked(game_id) as table:
         _check_may_rule_the_clock(table, user)
         table.give_time()
-        table.note("more_time", user.username, table.on_turn.name, table.game.turn_seconds)
+        if table.on_turn.user_id == user.pk:
+            _spend_a_pause(table)
+        table.note("more_time", user, table.on_turn, table.game.turn_seconds)
     return table.view(user)
+
+
+def _spend_a_pause(table: Table) -> None:
+    left = pauses_left(table.game, table.players)
+    if left == 0:
+        raise Refused("no_pauses_left")
+    if left:
+        table.game.host_pauses += 1
 
 
 def _check_may_rule_the_clock(table: Table, user: User) -> None:

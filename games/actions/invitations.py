@@ -33,7 +33,7 @@ def invite(user: User, game_id: int, name: str) -> View:
         if seat_of(guest, table.players):
             raise Refused("already_seated", name=guest.username)
         if table.game.invitations.get_or_create(guest=guest, defaults={"sender": user})[1]:
-            table.note("invited", user.username, guest.username)
+            table.note("invited", user, guest)
             outbox.post(table, Notice.Kind.INVITED, [guest.pk])
             transaction.on_commit(partial(pushes.push_to_user, guest.pk, game_id, awaited=False))
     return table.view(user)
@@ -44,4 +44,4 @@ def decline(user: User, game_id: int) -> None:
         if not table.game.invitations.filter(guest=user).delete()[0]:
             raise Refused("not_found")
         outbox.withdraw(table, Notice.Kind.INVITED, user=user)
-        table.note("declined", user.username)
+        table.note("declined", user)

@@ -27,9 +27,10 @@ def make_move(user: User, game_id: int, sent: SentMove) -> View:
     return table.view(user)
 
 
-def start_reflex(user: User, game_id: int) -> View:
+def start_reflex(user: User, game_id: int, seen: int | None = None) -> View:
     with locked(game_id) as table:
         player = table.player(user)
+        _check_not_stale(table, rules.Move("slap", player.seat), seen)
         table.check_running()
         absence.note_own_move(table, player)
         table.check_in_play()
@@ -52,8 +53,9 @@ def _make(table: Table, player: Player, sent: SentMove) -> None:
 
 def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
     if table.snapshot and table.snapshot.marks.is_stale(move, seen):
-        first = table.snapshot.marks.moved_by
-        if first is None or first == move.seat or move.do == "slap":
+        marks = table.snapshot.marks
+        first = marks.moved_by if (seen or 0) < marks.moved else None
+        if first is None or first == move.seat or move.do in ("slap", "catch"):
             raise Refused("stale")
         raise Refused("stale", _("Too late: %(name)s was first."), name=table.players[first].name)
 

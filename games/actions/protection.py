@@ -14,7 +14,7 @@ def report(user: User, game: Game, reason: str, player: User | None, message: Me
     """Reporting the same thing again, while it is still open, only updates the reason."""
     check_pace(user, rate_limits.REPORTS)
     about = {"game": game, "player": player, "message": message, "status": Report.Status.OPEN}
-    if not user.reports_made.filter(**about).update(reason=reason):
+    if not user.reports_made.filter(**about, about_closed_account=False).update(reason=reason):
         user.reports_made.create(**about, reason=reason, created_at=timezone.now())
 
 

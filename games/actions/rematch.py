@@ -34,6 +34,7 @@ def _same_table(host: User, table: Table) -> Game:
             "pace": game.pace,
             "seats": len(table.players),
             "public": game.public,
+            "rated": game.rated,
             "rules": HouseRules(**game.rules),
             "start_when_full": True,
             **asdict(game.limits),

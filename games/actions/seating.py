@@ -40,6 +40,7 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> 
         seats=wanted.seats,
         public=wanted.public,
         start_when_full=wanted.start_when_full,
+        rated=wanted.rated,
         rules=asdict(wanted.rules.options()),
         created_at=timezone.now(),
         **asdict(wanted.limits()),

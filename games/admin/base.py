@@ -15,8 +15,10 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from games.actions.moderation import Action, Deed, moderate
+from games.actions.moderation.players import in_force_until
 from games.formats.requests import MAX_REASON_LENGTH
 from games.refusals import Refused
+from unosite.accounts import words
 from unosite.accounts.models import FOR_GOOD, User
 
 LENGTHS = [(1, _("An hour")), (24, _("A day")), (24 * 7, _("A week")), (24 * 30, _("A month")), (0, _("For good"))]
@@ -26,10 +28,15 @@ class DeedForm(forms.Form):
     action = forms.ChoiceField()
     reason = forms.CharField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 2}))
     hours = forms.TypedChoiceField(label=_("A mute or ban lasts"), choices=LENGTHS, coerce=int, initial=24)
+    shorten = forms.BooleanField(label=_("Shorten the mute or ban that is in force"), required=False)
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
     player = forms.ModelChoiceField(User.objects.none(), label=_("Player to replace or remove"), required=False)
 
-    def __init__(self, data: Any, actions: Sequence[Action], players: Any = None) -> None:
+    def __init__(self, data: Any, actions: Sequence[Action], players: Any = None, about: User | None = None) -> None:
         super().__init__(data)
+        self.about, self.in_force = about, words.sanctions(about) if about else []
+        if not self.in_force:
+            del self.fields["shorten"]
         self.actions = actions
         self.fields["action"].choices = [(action.value, action.label) for action in actions]  # type: ignore[attr-defined]
         if not {Action.MUTE, Action.BAN} & set(actions):
@@ -40,7 +47,7 @@ class DeedForm(forms.Form):
             self.fields["player"].queryset = players  # type: ignore[attr-defined]
 
     def questions(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "action"]
+        return [field for field in self if field.name != "action" and not field.is_hidden]
 
 
 class ReadOnly:
@@ -81,7 +88,8 @@ class ModeratedAdmin(ListedFiltersAdmin):
         if obj := kwargs.get("obj"):
             context |= self.panel(obj) | {"panel_template": self.panel_template, "title": str(obj), "subtitle": None}
             if request.user.has_perm("games.moderate"):
-                context["deed_form"] = self.deed_form(request, obj)
+                form = context["deed_form"] = self.deed_form(request, obj)
+                form.initial |= request.session.pop(self._draft_key(obj), {})
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_urls(self) -> list[URLPattern]:
@@ -98,20 +106,33 @@ class ModeratedAdmin(ListedFiltersAdmin):
         form = self.deed_form(request, obj, request.POST)
         if not form.is_valid():
             field = next(field for field in form if field.errors)
-            messages.error(request, f"{field.label}: {field.errors[0]}")
-            return redirect("../change/")
+            return self._refuse(request, obj, f"{field.label}: {field.errors[0]}")
         hours = form.cleaned_data.get("hours")
         deed = Deed(
             moderator=cast(User, request.user),
             action=Action(form.cleaned_data["action"]),
             reason=form.cleaned_data["reason"],
             until=timezone.now() + timedelta(hours=hours) if hours else FOR_GOOD,
+            shorten=form.cleaned_data.get("shorten", False),
+            seen=form.cleaned_data["seen"],
             **self.subjects(obj, form),
         )
         try:
             moderate(deed)
         except Refused as refused:
-            messages.error(request, refused.message)
-            return redirect("../change/")
+            return self._refuse(request, obj, refused.message)
         messages.success(request, _("Done: %(action)s.") % {"action": deed.action.label})
+        stays = form.about and not deed.shorten and in_force_until(form.about, deed.action)
+        if stays and stays > deed.until:
+            messages.warning(request, _("The longer one in force stays, %(until)s.") % {"until": words.until(stays)})
         return self.after_deed(request, obj, deed)
+
+    def _refuse(self, request: HttpRequest, obj: Any, why: str) -> HttpResponse:
+        """The page comes back with all that was typed."""
+        typed = {name: request.POST[name] for name in ("reason", "hours", "shorten", "player") if name in request.POST}
+        request.session[self._draft_key(obj)] = typed
+        messages.error(request, why)
+        return redirect("../change/")
+
+    def _draft_key(self, obj: Any) -> str:
+        return f"deed.{self.opts.model_name}.{obj.pk}"

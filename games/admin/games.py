@@ -32,7 +32,8 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     search_fields = ["players__name"]
     search_help_text = _("Search by player")
     fields = [
-        ("status", "pace", "public", "annulled"),
+        ("status", "pace", "public"),
+        ("rated", "walkover", "annulled"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
     ]
@@ -56,7 +57,9 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
 
     def deed_form(self, request: HttpRequest, obj: Game, data: Any = None) -> DeedForm:
         players = None if obj.is_over else User.objects.filter(seats__game=obj)
-        return DeedForm(data, [] if obj.annulled else ACTIONS[obj.status], players)
+        form = DeedForm(data, [] if obj.annulled else ACTIONS[obj.status], players)
+        form.initial["seen"] = obj.version
+        return form
 
     def subjects(self, obj: Game, form: DeedForm) -> dict[str, Any]:
         about_a_seat = form.cleaned_data["action"] in (Action.REPLACE, Action.REMOVE)

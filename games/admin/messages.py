@@ -25,7 +25,7 @@ class MessageAdmin(ReadOnly, ModeratedAdmin):
         return {"timeline": timeline(obj.game, obj.at), "marked": obj}
 
     def deed_form(self, request: HttpRequest, obj: Message, data: Any = None) -> DeedForm:
-        return DeedForm(data, [*([] if obj.hidden else [Action.HIDE]), *ON_A_PLAYER])
+        return DeedForm(data, [*([] if obj.hidden else [Action.HIDE]), *ON_A_PLAYER], about=obj.author)
 
     def subjects(self, obj: Message, form: DeedForm) -> dict[str, Any]:
         return {"game": obj.game, "message": obj, "player": obj.author}

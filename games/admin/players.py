@@ -15,6 +15,8 @@ from games.admin.messages import ON_A_PLAYER
 from games.reads import lists
 from unosite.accounts import words
 from unosite.accounts.models import User
+from unosite.accounts.recovery import SuperuserPasswordForm
+from unosite.accounts.sockets import recheck_sockets
 from unosite.address import link_to
 
 RECENT = 20
@@ -28,6 +30,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     list_filter = ["is_staff", "groups"]
     search_fields = ["username", "name_key"]
     readonly_fields = ["standing", "date_joined", "last_login"]
+    change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
@@ -46,17 +49,18 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return False
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        """A moderator who could not open the admin would be none."""
+        """A moderator must be able to open the admin, and one who leaves the group must not."""
+        user = User.objects.filter(pk=form.instance.pk)
+        moderator = user.filter(groups__permissions__codename="moderate")
+        was_one = moderator.exists()
         super().save_related(request, form, formsets, change)
-        User.objects.filter(pk=form.instance.pk, groups__permissions__codename="moderate").update(is_staff=True)
+        if not moderator.update(is_staff=True) and was_one:
+            user.filter(is_superuser=False).update(is_staff=False)
+        recheck_sockets(form.instance.pk)  # in case they were deactivated
 
     @admin.display(description=_("standing"))
     def standing(self, user: User) -> str:
-        if user.is_banned:
-            return str(_("Banned %(until)s") % {"until": words.until(user.banned_until)})
-        if user.is_muted:
-            return str(_("Muted %(until)s") % {"until": words.until(user.muted_until)})
-        return str(_("Good"))
+        return "; ".join(words.sanctions(user)) or str(_("Good"))
 
     def panel(self, obj: User) -> dict[str, Any]:
         return {
@@ -71,7 +75,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
             Action.UNBAN: obj.is_banned,
             Action.RESET_LINK: request.user.is_superuser,
         }
-        return DeedForm(data, [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)])
+        return DeedForm(data, [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)], about=obj)
 
     def subjects(self, obj: User, form: DeedForm) -> dict[str, Any]:
         return {"player": obj}

@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from games.actions.moderation import Action, Deed
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
@@ -13,12 +14,19 @@ from games.reads.timeline import timeline
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, ModeratedAdmin):
-    list_display = ["reason", "player", "status", "reporter", "created_at"]
+    list_display = ["reason", "about", "status", "reporter", "created_at"]
     list_filter = ["status"]
     list_select_related = ["player", "reporter"]
     ordering = ["-status", "pk"]  # the open ones first, the oldest on top
-    fields = ["reason", ("player", "message"), ("reporter", "game", "created_at", "status")]
     panel_template = "admin/timeline.html"
+
+    @admin.display(description=_("About"), ordering="player")
+    def about(self, report: Report) -> str:
+        return str(report.player or (_("A closed account") if report.about_closed_account else _("The whole game")))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        about = "player" if obj and obj.player else "about"
+        return ["reason", (about, "message"), ("reporter", "game", "created_at", "status")]
 
     def panel(self, obj: Report) -> dict[str, Any]:
         return {
@@ -29,9 +37,11 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
     def deed_form(self, request: HttpRequest, obj: Report, data: Any = None) -> DeedForm:
         if obj.status != Report.Status.OPEN:
             return DeedForm(data, [])
+        if obj.about_closed_account:
+            return DeedForm(data, [Action.DISMISS])
         on_the_game = [Action.ANNUL] if obj.game.is_over else [Action.PAUSE, Action.END]
         actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
-        return DeedForm(data, [*actions, Action.DISMISS])
+        return DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
 
     def subjects(self, obj: Report, form: DeedForm) -> dict[str, Any]:
         return {"report": obj, "game": obj.game, "player": obj.player, "message": obj.message}

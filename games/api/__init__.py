@@ -1,10 +1,11 @@
 """The HTTP API: a thin layer over the same actions as the pages. `docs/api.md` describes it."""
 
-from typing import cast
+from typing import Any, cast
 
 from django.http import HttpRequest
 from django.urls import URLPattern, include, path, re_path
 from ninja import NinjaAPI
+from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.security import HttpBearer
 
@@ -21,6 +22,16 @@ class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Generated clients name their methods after it, so it must not follow a module's path."""
         return str(operation.view_func.__name__)
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        """Ninja gives an optional body an object as its default, and client generators then drop the whole call."""
+        schema = super().get_openapi_schema(**options)
+        for calls in schema["paths"].values():
+            for call in calls.values():
+                for body in call.get("requestBody", {}).get("content", {}).values():
+                    if "default" in body["schema"]:
+                        [body["schema"]] = body["schema"]["allOf"]
+        return schema
 
 
 DESCRIPTION = """\

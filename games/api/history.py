@@ -19,7 +19,7 @@ Day = Annotated[date, Field(ge=reads.FIRST_DAY, le=reads.LAST_DAY)]
 
 class Search(Schema):
     player: str | None = Field(None, description="Someone else's history, without their private games")
-    opponent: str | None = None
+    opponent: str | None = Field(None, description="A player, a bot, or Anon for closed accounts")
     outcome: Outcome | None = None
     pace: Pace | None = None
     since: Day | None = Field(None, description="The first day, in UTC")
@@ -37,7 +37,7 @@ def record(request: Request, id: int) -> Export:
 def history(request: Request, search: Query[Search]) -> HistoryPage:
     """Ended games, newest first, 20 at a time. A game enters it a moment after its last move."""
     player = user_named(search.player) if search.player else request.auth
-    opponent = user_named(search.opponent) if search.opponent else None
+    opponent = reads.opponent_named(search.opponent) if search.opponent else None
     wanted = reads.Search(opponent, **search.model_dump(exclude={"player", "opponent"}, exclude_none=True))
     results, before = reads.matches(request.auth, player, wanted)
     return {
@@ -59,7 +59,7 @@ def profile(request: Request, name: str) -> Profile:
 
 @router.get("/leaderboard", response=answers(list[Figures]))
 def leaderboard(request: Request, pace: Pace = "live") -> list[Figures]:
-    """The best 100."""
+    """The best 100: settled ratings first, then provisional ones. `games` also counts those that were not rated."""
     return [_figures(standing.user.username, standing) for standing in reads.leaderboard(pace).defer(None)]
 
 
@@ -70,6 +70,7 @@ def _past_game(result: Result) -> PastGame:
         "ended_at": result.ended_at.isoformat(),
         "players": [player.name for player in result.game.players.all()],
         "winner": result.game.winner,
+        "stand_in_won": any(player.away and player.seat == result.game.winner for player in result.game.players.all()),
         "outcome": cast(Outcome, result.outcome),
         "place": result.place,
         "slaps": result.slaps,
@@ -86,6 +87,7 @@ def _figures(name: str, standing: Standing) -> Figures:
         "rating": standing.rating,
         "provisional": standing.provisional,
         "games": standing.games,
+        "rated_games": standing.rated_games,
         "wins": standing.wins,
         "streak": standing.streak,
         "best_streak": standing.best_streak,

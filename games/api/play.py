@@ -3,11 +3,12 @@ from typing import Annotated
 from ninja import Query, Router
 
 from games.actions import attendance, chat, hosting, moves
-from games.api.routing import Request, answers, page_after
-from games.formats.answers import Happenings
-from games.formats.requests import SentChat, SentMove, SentOrders
+from games.api.routing import Request, answers, once, page_after
+from games.formats.answers import ChatPage, Happenings
+from games.formats.requests import Once, SentChat, SentMove, SentOrders
 from games.formats.views import View
 from games.reads import views
+from games.reads.chat import page_for
 from games.reads.happenings import happenings_since
 
 router = Router(tags=["Playing"])
@@ -30,6 +31,12 @@ def events(request: Request, id: int, since: Annotated[int, Query(ge=0)] = 0) ->
 def move(request: Request, id: int, body: SentMove) -> View:
     """Anything in the view's `legal`, or `{"do": "resign"}`. Answers once the move is committed."""
     return moves.make_move(request.auth, id, body)
+
+
+@router.get("/games/{int:id}/chat", response=answers(ChatPage))
+def read_chat(request: Request, id: int, before: Annotated[int | None, Query(ge=1)] = None) -> ChatPage:
+    """The 30 messages before that number, which `older_chat` gives here and in the view."""
+    return page_for(request.auth, id, before)
 
 
 @router.post("/games/{int:id}/chat", response=answers(View))
@@ -57,18 +64,18 @@ def start_reflex(request: Request, id: int) -> View:
 
 
 @router.post("/games/{int:id}/pause", response=answers(View))
-def pause(request: Request, id: int) -> View:
-    """For the host of a private table."""
-    return hosting.pause(request.auth, id)
+def pause(request: Request, id: int, body: Once = Once()) -> View:
+    """For the host of a private table, who in a rated game has three."""
+    return once(request, body, lambda: hosting.pause(request.auth, id))
 
 
 @router.post("/games/{int:id}/resume", response=answers(View))
 def resume(request: Request, id: int) -> View:
-    """Lifts the host's own pause."""
+    """Lifts the host's pause. In a rated game any player may, from the view's `pause.liftable_from`."""
     return hosting.resume(request.auth, id)
 
 
 @router.post("/games/{int:id}/more-time", response=answers(View))
-def give_more_time(request: Request, id: int) -> View:
-    """The host of a private table adds one `turn_seconds` to the running turn."""
-    return hosting.give_time(request.auth, id)
+def give_more_time(request: Request, id: int, body: Once = Once()) -> View:
+    """The host of a private table adds one `turn_seconds` to the running turn. On their own, it spends a pause."""
+    return once(request, body, lambda: hosting.give_time(request.auth, id))

@@ -4,7 +4,7 @@ from ninja import Query, Router, Status
 
 from games.actions import invitations, seating
 from games.actions.rematch import rematch as ask_for_rematch
-from games.api.routing import Request, answers, page_after
+from games.api.routing import Request, answers, once, page_after
 from games.formats import views as shapes
 from games.formats.answers import GamesPage, Invited, Lobby, Outline
 from games.formats.requests import Joining, NewBot, NewTable, Someone
@@ -21,7 +21,7 @@ router = Router(tags=["Tables"])
 @router.post("/games", response=answers(View, 201))
 def open_table(request: Request, body: NewTable = NewTable()) -> Status[View]:
     """The caller is host, and seated."""
-    return Status(201, views.view_of(request.auth, seating.open_table(request.auth, body)))
+    return Status(201, once(request, body, lambda: views.view_of(request.auth, seating.open_table(request.auth, body))))
 
 
 @router.get("/games", response=answers(GamesPage))
@@ -69,7 +69,7 @@ def leave(request: Request, id: int) -> Status[None]:
 @router.post("/games/{int:id}/bots", response=answers(View))
 def add_bot(request: Request, id: int, body: NewBot = NewBot()) -> View:
     """Host only."""
-    return seating.add_bot(request.auth, id, body.level)
+    return once(request, body, lambda: seating.add_bot(request.auth, id, body.level))
 
 
 @router.post("/games/{int:id}/remove", response=answers(View))

@@ -34,6 +34,14 @@ class PageSocket(TableSocket):
         if self.connected is not None:
             await self.note_visit(is_open=False)
 
+    async def login_changed(self, message: Frame) -> None:
+        """Blocking someone changes what this user sees of the chat, with no new version."""
+        blocked = self.user.blocked_names
+        await super().login_changed(message)
+        if self.user.blocked_names != blocked and (view := await self.read_view()):
+            self.version = view["version"]
+            await self.send_view(view)
+
     async def heartbeat(self, frame: Frame) -> None:
         self.visible = frame.get("visible") is True
         await super().heartbeat(frame)

@@ -22,7 +22,7 @@ ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
     "chat": (SentChat, chat.say),
     "orders": (SentOrders, attendance.set_orders),
     "back": (Sent, lambda user, game_id, _: attendance.come_back(user, game_id)),
-    "reflex": (Sent, lambda user, game_id, _: moves.start_reflex(user, game_id)),
+    "reflex": (Sent, lambda user, game_id, sent: moves.start_reflex(user, game_id, sent.seen)),
 }
 
 

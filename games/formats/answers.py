@@ -31,6 +31,11 @@ class Happenings(TypedDict):
     next: str | None
 
 
+class ChatPage(TypedDict):
+    items: list[ChatLine]  # oldest first
+    older_chat: int | None  # the `before` of the page that is older still
+
+
 class Outline(Settings):
     """A table, as seen by someone who has not sat down."""
 
@@ -73,6 +78,7 @@ class PastGame(Counts):
     ended_at: str
     players: list[str]
     winner: int | None
+    stand_in_won: bool
     outcome: Outcome
     place: int
     slaps: list[int]
@@ -93,6 +99,7 @@ class Figures(Counts):
     rating: int | None
     provisional: bool
     games: int
+    rated_games: int
     wins: int
     streak: int
     best_streak: int

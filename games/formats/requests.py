@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from games.bots import Level
 from games.formats.moves import ClientMove
@@ -15,6 +15,11 @@ MAX_ID_LENGTH = 64
 MAX_CHAT_LENGTH = 500
 MAX_REASON_LENGTH = 1000
 MAX_NAME_LENGTH = 150
+
+
+def example(**body: Any) -> ConfigDict:
+    """What the interactive docs fill in. Left to themselves they make up every key, an `id` and a `seen` too."""
+    return ConfigDict(json_schema_extra={"examples": [body]})
 
 
 def _seconds(name: str) -> Any:
@@ -30,12 +35,30 @@ def _not_blank(text: str) -> str:
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), Storable]
 
 
-class NewTable(Shape):
+def _only_text(value: object) -> object:
+    return value if isinstance(value, str) else None
+
+
+class Once(Shape):
+    """A call that would have a second effect if it were sent twice."""
+
+    model_config = example()
+
+    # Anything but text is ignored, so that a view, whose `id` is a number, still serves as a table's settings.
+    id: Annotated[Annotated[str, Field(max_length=MAX_ID_LENGTH)] | None, BeforeValidator(_only_text)] = Field(
+        None, description="Sent again within a week under the same id, it succeeds and is applied once"
+    )
+
+
+class NewTable(Once):
+    model_config = example(pace="live", seats=2, turn_seconds=600)
+
     pace: Pace = "live"
     seats: int = Field(4, ge=MIN_PLAYERS, le=MAX_PLAYERS)
     public: bool = True
     start_when_full: bool = False
-    rules: HouseRules = HouseRules()
+    rated: bool = Field(True, description="false keeps the game out of the ratings")
+    rules: HouseRules = Field(default_factory=HouseRules)
     turn_seconds: float | None = _seconds("turn_seconds")
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")
@@ -55,19 +78,27 @@ class NewTable(Shape):
 
 
 class Joining(Shape):
+    model_config = example()
+
     invite: str | None = Field(None, max_length=200, description="Needed for a private table")
 
 
-class NewBot(Shape):
+class NewBot(Once):
+    model_config = example(level="normal")
+
     level: Level = "normal"
 
 
 class Someone(Shape):
+    model_config = example(name="Capivara")
+
     name: Name
 
 
 class NewReport(Shape):
     """About the whole game, unless it names a player or a message."""
+
+    model_config = example(reason="Someone is stalling on purpose.")
 
     reason: Annotated[str, Field(min_length=1, max_length=MAX_REASON_LENGTH), Storable, AfterValidator(_not_blank)]
     player: Name | None = None
@@ -75,10 +106,14 @@ class NewReport(Shape):
 
 
 class NewVacation(Shape):
+    model_config = example(days=1)
+
     days: int = Field(ge=1)
 
 
 class SentOrders(Shape):
+    model_config = example(cut=True)
+
     cut: bool | None = Field(None, description="Cut in for me as the window closes")
     forced: bool | None = Field(None, description="Make my move when there is exactly one")
     uno: bool | None = Field(None, description="Call for me when someone else's swap leaves me one card")
@@ -94,8 +129,10 @@ class Sent(Shape):
 
 
 class SentMove(Sent, ClientMove):
-    pass
+    model_config = example(do="draw")
 
 
 class SentChat(Sent):
+    model_config = example(text="Boa sorte!")
+
     text: Annotated[str, Field(min_length=1, max_length=MAX_CHAT_LENGTH), Storable, AfterValidator(_not_blank)]

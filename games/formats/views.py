@@ -27,6 +27,14 @@ class SeatView(TypedDict):
     bot: bool
     level: Level | None
     vacation_until: str | None
+    place: int | None  # once the game is over
+
+
+class PauseView(TypedDict):
+    name: str | None  # the host's, if they made it
+    since: str
+    until: str | None  # a host's pause then lifts, and one for absence abandons the game
+    liftable_from: str | None  # by any player
 
 
 class Window(TypedDict):
@@ -82,6 +90,7 @@ class Settings(TypedDict):
     cut_seconds: float
     abandon_seconds: float
     reflex_slap: bool
+    rated: bool
 
 
 class Piles(TypedDict):
@@ -100,6 +109,8 @@ class Clocks(TypedDict):
     turn_ends_at: str | None
     resting_until: str | None
     paused_by: PausedBy | None
+    pause: PauseView | None
+    pauses_left: int | None  # the host's; null where there is no limit
 
 
 class CommonView(Settings, Piles, Clocks):
@@ -112,11 +123,13 @@ class CommonView(Settings, Piles, Clocks):
     host: int | None
     players: list[SeatView]
     chat: list[ChatLine]
+    older_chat: int | None  # the `before` that reads on from `chat`, if there is more
     notes: list[Note]
     seed_hash: str | None
     seed: str | None
     rematch: int | None
     annulled: bool
+    walkover: bool
 
 
 class OwnView(TypedDict):
@@ -132,6 +145,8 @@ class OwnView(TypedDict):
     log: list[Entry]
     orders: Orders | None
     reflex: Literal["ready", "wait", "go"] | None
+    talk_costs: bool  # whether a message would cost a card now
+    timeouts: int  # in a row
 
 
 class View(CommonView, OwnView):

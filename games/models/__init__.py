@@ -7,6 +7,7 @@ from games.models.moderation import AuditEntry, Report
 from games.models.move import Move
 from games.models.notice import Notice
 from games.models.player import Player
+from games.models.receipt import Receipt
 from games.models.results import Result, Rivalry, Standing
 from games.models.uptime import Outage, Pulse
 
@@ -20,6 +21,7 @@ __all__ = [
     "Outage",
     "Player",
     "Pulse",
+    "Receipt",
     "Report",
     "Result",
     "Rivalry",

@@ -40,6 +40,9 @@ class Game(models.Model):
     invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
     removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
+    # Whoever a note has named, or has given up a seat: the seats alone would not find this game for them.
+    involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     rules = models.JSONField(_("house rules"))
@@ -59,7 +62,9 @@ class Game(models.Model):
     snapshot = models.TextField(blank=True)
     has_chat = models.BooleanField(default=False)  # spares a quiet table's moves a query
     annulled = models.BooleanField(_("annulled"), default=False)
-    notes = models.JSONField(default=list)  # the last few
+    walkover = models.BooleanField(_("walkover"), default=False)  # resignations ended it before all had a turn
+    host_pauses = models.PositiveSmallIntegerField(default=0)  # those spent in a rated game
+    notes = models.JSONField(default=list)  # the last few, each with the `users` whom it names
     # Copied out of the snapshot, for lists.
     awaited = models.JSONField(default=list)  # the seats of the people that it waits for
     awaited_until = models.DateTimeField(null=True)

@@ -17,13 +17,14 @@ class Report(models.Model):
 
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.OPEN, db_index=True)
     reporter = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="reports_made", verbose_name=_("reporter")
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_made", verbose_name=_("reporter")
     )
     game = models.ForeignKey(Game, models.CASCADE, related_name="reports", verbose_name=_("game"))
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_received", verbose_name=_("player")
     )
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+", verbose_name=_("message"))
+    about_closed_account = models.BooleanField(default=False)  # so `player` is empty, yet it is not about the game
     reason = models.CharField(_("complaint"), max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(_("time"))
 

@@ -30,6 +30,7 @@ class Player(models.Model):
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     away = models.BooleanField(_("away"), default=False)
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
+    place = models.PositiveSmallIntegerField(null=True)  # fixed as the game ends; read it through `reads.places`
     order_cut = models.BooleanField(default=False)
     order_forced = models.BooleanField(default=True)
     order_uno = models.BooleanField(default=True)

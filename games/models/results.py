@@ -1,5 +1,7 @@
 """What ended games add up to. All of it can be rebuilt from the games, by `unosite rebuild_ratings`."""
 
+from collections import Counter
+from statistics import median
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models.game import Game
 
-SLAP_STEP_MS = 10
+SLAP_STEP_MS = 10  # a median is rounded down to this
 PROVISIONAL_GAMES = 10
 
 
@@ -72,7 +74,7 @@ class Standing(Tally):
     streak = models.PositiveIntegerField(default=0)
     best_streak = models.PositiveIntegerField(default=0)
     best_slap = models.PositiveIntegerField(null=True)
-    slaps = models.JSONField(default=dict)  # how many fell in each step of SLAP_STEP_MS
+    slaps = models.JSONField(default=dict)  # how many took each number of ms
     rated_games = models.PositiveIntegerField(default=0)
     mu = models.FloatField(null=True)
     sigma = models.FloatField(null=True)
@@ -93,12 +95,10 @@ class Standing(Tally):
 
     @property
     def median_slap(self) -> int | None:
-        to_go = sum(self.slaps.values()) / 2
-        for ms in sorted(self.slaps, key=int):
-            to_go -= self.slaps[ms]
-            if to_go <= 0:
-                return max(int(ms), self.best_slap or 0)
-        return None
+        if not self.slaps:
+            return None
+        middle = int(median(Counter({int(ms): count for ms, count in self.slaps.items()}).elements()))
+        return max(middle - middle % SLAP_STEP_MS, self.best_slap or 0)
 
 
 class Rivalry(models.Model):

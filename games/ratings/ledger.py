@@ -1,10 +1,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
-from openskill.models import PlackettLuce
+from openskill.models import PlackettLuce, PlackettLuceRating
 
 from games.models import Result, Rivalry, Standing
-from games.models.results import SLAP_STEP_MS
 
 MODEL = PlackettLuce()
 FIRST_RATING = 1500
@@ -33,8 +32,10 @@ class Ledger:
             self.rivalries[pair].games += 1
             self.rivalries[pair].ahead += mine.place < theirs.place
             self.rivalries[pair].behind += mine.place > theirs.place
-        if results[0].rated:
+        if all(result.rated for result in results):
             self._rate(results)
+        elif any(result.rated for result in results):
+            self._rate_walkover(results)
 
     def _standing(self, result: Result) -> Standing:
         key = (result.user_id, result.pace)
@@ -43,14 +44,28 @@ class Ledger:
         return self.standings[key]
 
     def _rate(self, results: Sequence[Result]) -> None:
-        standings = [self._standing(result) for result in results]
-        before = [[MODEL.rating(standing.mu, standing.sigma)] for standing in standings]
-        after = MODEL.rate(before, ranks=[result.place for result in results])
-        for result, standing, [skill] in zip(results, standings, after, strict=True):
-            result.rating = round(FIRST_RATING + POINTS_FOR_A_MU * (skill.mu - MODEL.mu))
-            result.rating_change = result.rating - (FIRST_RATING if standing.rating is None else standing.rating)
-            standing.mu, standing.sigma, standing.rating = skill.mu, skill.sigma, result.rating
-            standing.rated_games += 1
+        after = MODEL.rate([self._team(result) for result in results], ranks=[result.place for result in results])
+        for result, [skill] in zip(results, after, strict=True):
+            self._set_skill(result, skill)
+
+    def _rate_walkover(self, results: Sequence[Result]) -> None:
+        """Each who resigned loses to the last player left, who gains nothing."""
+        winner = next(result for result in results if not result.rated)
+        for result in results:
+            if result.rated:
+                _, [skill] = MODEL.rate([self._team(winner), self._team(result)])
+                self._set_skill(result, skill)
+
+    def _team(self, result: Result) -> list[PlackettLuceRating]:
+        standing = self._standing(result)
+        return [MODEL.rating(standing.mu, standing.sigma)]
+
+    def _set_skill(self, result: Result, skill: PlackettLuceRating) -> None:
+        standing = self._standing(result)
+        result.rating = round(FIRST_RATING + POINTS_FOR_A_MU * (skill.mu - MODEL.mu))
+        result.rating_change = result.rating - (FIRST_RATING if standing.rating is None else standing.rating)
+        standing.mu, standing.sigma, standing.rating = skill.mu, skill.sigma, result.rating
+        standing.rated_games += 1
 
 
 def _count(standing: Standing, result: Result) -> None:
@@ -63,5 +78,4 @@ def _count(standing: Standing, result: Result) -> None:
         setattr(standing, name, getattr(standing, name) + getattr(result, name))
     for ms in result.slaps:
         standing.best_slap = min(ms, standing.best_slap or ms)
-        step = str(ms - ms % SLAP_STEP_MS)
-        standing.slaps[step] = standing.slaps.get(step, 0) + 1
+        standing.slaps[str(ms)] = standing.slaps.get(str(ms), 0) + 1

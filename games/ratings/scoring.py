@@ -3,8 +3,8 @@
 from collections import Counter
 
 from games.models import Game, Player, Result
+from games.reads.places import is_for_ratings, places_of
 from games.reads.snapshots import snapshot_of
-from games.rules import Position
 
 # The event, and what it counts as for its `seat` and for its `target`.
 COUNTED = {"cut": ("cuts", "cuts_suffered"), "caught": ("catches", "catches_suffered")}
@@ -16,8 +16,9 @@ def results_of(game: Game) -> list[Result]:
     players = list(game.players.all())
     snapshot, _ = snapshot_of(game, game.ended_at)
     assert snapshot is not None
-    places = _places(snapshot.position, players)
+    places = places_of(players, snapshot.position)
     counts = game.status == Game.Status.FINISHED and not game.annulled
+    rated = counts and is_for_ratings(game, players)
 
     tally: Counter[tuple[int | None, str]] = Counter()
     slaps: dict[int | None, list[int]] = {player.seat: [] for player in players}
@@ -42,20 +43,9 @@ def results_of(game: Game) -> list[Result]:
             outcome=outcome(player),
             place=places[player.seat],
             slaps=slaps[player.seat],
-            rated=counts and not any(other.bot for other in players),
+            rated=rated and (not game.walkover or player.seat in snapshot.position.resigned),
             **{name: tally[player.seat, name] for name in Result.COUNTS},
         )
         for player in players
         if player.person
     ]
-
-
-def _places(position: Position, players: list[Player]) -> list[int]:
-    """The winner, then the others by cards left. Whoever resigned or ended away is last, even if a stand-in won."""
-
-    def standing(player: Player) -> tuple[int, int]:
-        if player.away or player.seat in position.resigned:
-            return 2, 0
-        return (0, 0) if player.seat == position.winner else (1, len(position.hands[player.seat]))
-
-    return [1 + sum(standing(other) < standing(player) for other in players) for player in players]

@@ -1,21 +1,37 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from games.formats.answers import ChatPage
 from games.formats.views import ChatLine
 from games.models import Game, Message
+from games.reads.access import game_to_watch
 from unosite.accounts.models import User
 from unosite.prepared import FIRST, SECOND, Select
 
 RECENT_MESSAGES = 30
 
 _SHOWN = Message.objects.filter(hidden=False).values_list("number", "author", "author__username", "text", "at", "talk")
-# The bound keeps a message that is committed between two reads out of the older version's view.
-_NEWEST = Select(lambda: _SHOWN.filter(game=FIRST, number__lte=SECOND).order_by("-number")[:RECENT_MESSAGES])
+# One more than a page, to learn whether there are older ones.
+_NEWEST = Select(lambda: _SHOWN.filter(game=FIRST, number__lt=SECOND).order_by("-number")[: RECENT_MESSAGES + 1])
 
 
 def recent(game: Game, seats: dict[int, int]) -> list[ChatLine]:
-    """`seats` is by user id."""
-    return _lines(reversed(_NEWEST(game.pk, game.version)), seats) if game.has_chat else []
+    """`seats` is by user id. A message that is committed between two reads stays out of the older version's."""
+    return page_before(game, seats, game.version + 1)[0]
+
+
+def page_before(game: Game, seats: dict[int, int], before: int) -> tuple[list[ChatLine], int | None]:
+    """The messages just under that number, and the `before` of the page that is older still."""
+    rows = _NEWEST(game.pk, min(before, game.version + 1)) if game.has_chat else []
+    lines = _lines(reversed(rows[:RECENT_MESSAGES]), seats)
+    return lines, lines[0]["number"] if len(rows) > RECENT_MESSAGES else None
+
+
+def page_for(user: User, game_id: int, before: int | None) -> ChatPage:
+    game = game_to_watch(user, game_id)
+    seats = {player.user_id: player.seat for player in game.players.all() if player.user_id}
+    lines, older = page_before(game, seats, before or game.version + 1)
+    return {"items": unblocked(user, lines), "older_chat": older}
 
 
 def between(game: Game, seats: dict[int, int], after: int, last: int) -> list[ChatLine]:

@@ -2,6 +2,7 @@ from games import rules
 from games.formats.answers import Happenings
 from games.reads import chat
 from games.reads.access import game_to_watch
+from games.reads.notes import notes_of
 from unosite.accounts.models import User
 
 VERSIONS_IN_A_PAGE = 500
@@ -21,7 +22,7 @@ def happenings_since(user: User, game_id: int, since: int) -> tuple[Happenings, 
             for number, version, at, events in moves
         ],
         "chat": chat.unblocked(user, chat.between(game, seats, since, last)),
-        "notes": [note for note in game.notes if since < note["version"] <= last],
+        "notes": [note for note in notes_of(game) if since < note["version"] <= last],
         "next": None,
     }
     return page, last < game.version

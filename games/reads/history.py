@@ -1,13 +1,19 @@
 """History, profiles and the leaderboard. Each read walks an index for one page, however many games there are."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from django.conf import settings
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Result, Rivalry, Standing
+from games import bots
+from games.models import Game, Player, Result, Rivalry, Standing
+from games.models.results import PROVISIONAL_GAMES
+from games.reads.access import user_named
 from unosite.accounts.models import User
+from unosite.accounts.names import fold
 
 PAGE_LENGTH = 20
 CHART_LENGTH = 100
@@ -17,7 +23,7 @@ FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(3000, 1, 1)  # that a search may na
 
 @dataclass(frozen=True)
 class Search:
-    opponent: User | None = None
+    opponent: User | str | None = None  # text is the name on a seat that has no user
     outcome: str = ""
     pace: str = ""
     since: date | None = None
@@ -27,6 +33,8 @@ class Search:
 
 def matches(viewer: User, player: User, search: Search, length: int = PAGE_LENGTH) -> tuple[list[Result], int | None]:
     """A page of the player's results, newest first, and the `before` of the next page."""
+    if search.opponent == player:
+        return [], None
     found = Result.objects.filter(_conditions(search), user=player)
     if viewer != player:
         found = found.filter(Q(game__public=True) | _played_in_it(viewer))
@@ -50,8 +58,16 @@ def _conditions(search: Search) -> Q:
     return conditions & _played_in_it(search.opponent) if search.opponent else conditions
 
 
-def _played_in_it(user: User) -> Q:
-    return Q(Exists(Result.objects.filter(game=OuterRef("game"), user=user)))
+def _played_in_it(who: User | str) -> Q:
+    if isinstance(who, str):
+        return Q(Exists(Player.objects.filter(game=OuterRef("game"), user=None, name=who)))
+    return Q(Exists(Result.objects.filter(game=OuterRef("game"), user=who)))
+
+
+def opponent_named(name: str) -> User | str:
+    """A user, a bot, or the closed accounts."""
+    seats = {fold(seat): seat for seat in (*bots.NAMES, settings.ANONYMOUS_NAME)}
+    return seats.get(fold(name)) or user_named(name)
 
 
 def standings(player: User) -> QuerySet[Standing]:
@@ -70,6 +86,16 @@ def head_to_head(viewer: User, player: User) -> Rivalry | None:
 
 
 def leaderboard(pace: str) -> QuerySet[Standing]:
+    """Settled ratings first, then provisional ones."""
     rated = Standing.objects.filter(pace=pace, rating__isnull=False, user__is_active=True)
     in_good_standing = rated.exclude(user__banned_until__gt=timezone.now())
-    return in_good_standing.select_related("user").defer("slaps").order_by("-rating", "pk")[:LEADERBOARD_LENGTH]
+    ranked = in_good_standing.alias(unsettled=Q(rated_games__lt=PROVISIONAL_GAMES)).order_by(
+        "unsettled", "-rating", "pk"
+    )
+    return ranked.select_related("user").defer("slaps")[:LEADERBOARD_LENGTH]
+
+
+def with_ranks(board: Iterable[Standing]) -> list[tuple[int, Standing]]:
+    """Equal ratings share a rank."""
+    first_at: dict[tuple[bool, int | None], int] = {}
+    return [(first_at.setdefault((row.provisional, row.rating), at), row) for at, row in enumerate(board, 1)]

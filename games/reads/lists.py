@@ -79,5 +79,10 @@ def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
     return others.defer("snapshot").prefetch_related("players").order_by("-pk")
 
 
+def has_left(user: User, game_id: int) -> bool:
+    """Whether they once sat at the table or were invited to it, and no longer have a seat."""
+    return Game.objects.filter(pk=game_id, involved=user).exclude(players__user=user).exists()
+
+
 def was_removed(user: User, game_id: int) -> bool:
     return Game.objects.filter(pk=game_id, removed=user).exists()

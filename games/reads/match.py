@@ -35,8 +35,11 @@ def frames_of(game: Game) -> list[Frame]:
     record = Record.model_validate(record_of(game))
     narrator = Narrator(record.players)
     frames = [Frame(0, record.opening(), [], "")]
-    for number, logged in enumerate(record.moves, 1):
-        position, events = rules.apply(frames[-1].position, logged.move())
+    # The stored events also say when a stand-in was playing.
+    for number, (logged, events) in enumerate(
+        zip(record.moves, game.moves.values_list("events", flat=True), strict=True), 1
+    ):
+        position, _ = rules.apply(frames[-1].position, logged.move())
         public = rules.see_events(events, None)
         frames.append(Frame(number, position, public, " ".join(narrator.tell(public))))
     return frames

@@ -9,12 +9,27 @@ from django.utils import timezone
 
 from games import rules
 from games.formats.moves import postable
-from games.formats.snapshots import Snapshot
-from games.formats.views import Clocks, CommonView, Orders, OwnView, Piles, SeatView, Settings, Status, TableRules, View
+from games.formats.snapshots import Pause, Snapshot
+from games.formats.views import (
+    Clocks,
+    CommonView,
+    Orders,
+    OwnView,
+    PauseView,
+    Piles,
+    SeatView,
+    Settings,
+    Status,
+    TableRules,
+    View,
+)
 from games.models import Game, Player
 from games.reads import chat
 from games.reads.access import check_may_watch, game_and_players, seat_of
 from games.reads.logs import entry_for
+from games.reads.notes import notes_of
+from games.reads.pauses import liftable_from, pauses_left
+from games.reads.places import places_of
 from games.reads.snapshots import snapshot_of
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
@@ -71,22 +86,26 @@ def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, 
 def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
+    lines, older_chat = chat.page_before(game, seats, game.version + 1)
+    places = places_of(players, snapshot.position) if snapshot and game.is_over else None
     return {
         "id": game.pk,
         "version": game.version,
         "now": now.isoformat(),
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(game, player, sight) for player in players],
-        "chat": chat.recent(game, seats),
+        "players": [_seat(game, player, sight, places) for player in players],
+        "chat": lines,
+        "older_chat": older_chat,
         "annulled": game.annulled,
-        "notes": game.notes,
+        "walkover": game.walkover,
+        "notes": notes_of(game),
         "seed_hash": seed_hash(game.seed) if game.seed else None,
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         **settings_of(game),
         **_piles(sight),
-        **_clocks(game, snapshot, now),
+        **_clocks(game, players, snapshot, now),
     }
 
 
@@ -103,6 +122,8 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         "log": [],
         "orders": Orders(cut=player.order_cut, forced=player.order_forced, uno=player.order_uno) if player else None,
         "reflex": None,
+        "talk_costs": False,
+        "timeouts": player.timeouts if player else 0,
     }
     if snapshot is None:
         return own
@@ -117,6 +138,8 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         and (snapshot.pause is None or snapshot.pause.by == "absence")
     ):
         own["why_not"] = rules.why_not(snapshot.position, player.seat)
+        # Under a pause for absence too, since the message brings its writer back.
+        own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
         _offer_moves(own, sight, snapshot.clock, now)
     return own
 
@@ -134,13 +157,14 @@ def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) 
             own["legal"].append(postable(move))
 
 
-def _clocks(game: Game, snapshot: Snapshot | None, now: datetime) -> Clocks:
-    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None)
+def _clocks(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Clocks:
+    left = pauses_left(game, players)
+    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None, pause=None, pauses_left=left)
     if snapshot is None or game.is_over:
         return clocks
     clock = snapshot.clock
     if snapshot.pause:
-        clocks["paused_by"] = snapshot.pause.by
+        clocks["paused_by"], clocks["pause"] = snapshot.pause.by, _pause(game, players, snapshot.pause)
     elif clock.phase != "turn":
         clocks["window"] = {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
     else:
@@ -148,6 +172,17 @@ def _clocks(game: Game, snapshot: Snapshot | None, now: datetime) -> Clocks:
         if clock.rest and (wakes := clock.rest.awake_from(now)) > now:
             clocks["resting_until"] = wakes.isoformat()
     return clocks
+
+
+def _pause(game: Game, players: Sequence[Player], pause: Pause) -> PauseView:
+    host = next((player.name for player in players if player.user_id == game.host_id), None)
+    liftable = liftable_from(game, players, pause)
+    return {
+        "name": host if pause.by == "host" else None,
+        "since": pause.since.isoformat(),
+        "until": pause.ends_at.isoformat() if pause.ends_at else None,
+        "liftable_from": liftable.isoformat() if liftable else None,
+    }
 
 
 def settings_of(game: Game) -> Settings:
@@ -162,6 +197,7 @@ def settings_of(game: Game) -> Settings:
         "cut_seconds": game.cut_seconds,
         "abandon_seconds": game.abandon_seconds,
         "reflex_slap": game.reflex_slap,
+        "rated": game.rated,
     }
 
 
@@ -180,7 +216,7 @@ def _piles(sight: rules.Sight | None) -> Piles:
     )
 
 
-def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
+def _seat(game: Game, player: Player, sight: rules.Sight | None, places: list[int] | None) -> SeatView:
     user = player.user
     vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
     return {
@@ -193,4 +229,5 @@ def _seat(game: Game, player: Player, sight: rules.Sight | None) -> SeatView:
         "bot": player.level is not None or player.replaced,
         "level": player.level,
         "vacation_until": vacation_until.isoformat() if vacation_until else None,
+        "place": places[player.seat] if places else None,
     }

@@ -44,3 +44,4 @@ class Event(TypedDict, total=False):
     times: list[int | None]
     lot: bool
     cards: list[Card]
+    stand_in: bool  # a bot was playing for `seat`; the table adds this, since the rules know nothing of absence

@@ -1,24 +1,19 @@
-from datetime import datetime
-
 from django import template
-from django.utils.timesince import timesince, timeuntil
+from django.utils.timesince import timesince
 
 from games.models import Game
 from games.reads import lists
-from games.words.options import duration
+from games.words.options import duration, time_left
 from unosite.accounts.models import User
 
 register = template.Library()
+
+register.filter(time_left)
 
 
 @register.simple_tag
 def count_waiting(user: User, but: int | None = None) -> int:
     return len(set(lists.awaiting(user)) - {but})
-
-
-@register.filter
-def time_left(until: datetime) -> str:
-    return timeuntil(until, depth=1)
 
 
 @register.filter

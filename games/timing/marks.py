@@ -12,6 +12,8 @@ class Marks:
 
     moved: int = 0  # a card landed or the turn moved
     moved_by: int | None = None
+    drew: int = 0  # the player on turn last drew
+    exposed: dict[int, int] = field(default_factory=dict)  # by seat, each exposure that still stands began
     nine: int = 0  # the last slap opened
     hushed: int = 0  # the last silence began
     talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
@@ -20,6 +22,10 @@ class Marks:
         marks = self
         if move.lands_a_card or after.turn != before.turn:
             marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
+        if move.do == "draw":
+            marks = replace(marks, drew=version)
+        if after.exposed != before.exposed:
+            marks = replace(marks, exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
         if after.slaps is not None and before.slaps is None:
             marks = replace(marks, nine=version)
         if after.silence and not before.silence:
@@ -31,8 +37,12 @@ class Marks:
     def is_stale(self, move: Move, seen: int | None) -> bool:
         if seen is None:
             return False
-        if move.lands_a_card or move.do == "draw":
+        if move.do == "cut":
             return seen < self.moved
+        if move.do in ("play", "draw"):
+            return seen < max(self.moved, self.drew)
+        if move.do == "catch" and move.target is not None:
+            return seen < self.exposed.get(move.target, 0)
         return move.do == "slap" and seen < self.nine
 
     def missed_the_seven(self, seen: int | None) -> bool:

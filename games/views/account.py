@@ -1,5 +1,7 @@
 """A player's tokens, their data, and the way out."""
 
+from typing import Any
+
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.contrib import auth, messages
@@ -13,7 +15,8 @@ from django.views.decorators.http import require_POST
 from games.actions.closing import close_account
 from games.reads.export import data_of
 from games.views.guards import PlayerRequest, for_players
-from unosite.accounts.models import Token
+from games.views.repeats import ShownOnce
+from unosite.accounts.models import Token, User
 from unosite.accounts.sockets import recheck_sockets
 
 MOST_TOKENS = 20
@@ -28,6 +31,17 @@ class ClosingForm(forms.Form):
         label=gettext_lazy("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        if (
+            user.is_superuser
+            and not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk).exists()
+        ):
+            warning = _("You are this site’s only superuser. Making another will take a command on the server.")
+            self.fields["last_superuser"] = forms.BooleanField(
+                label=_("Leave the site without a superuser"), help_text=warning, error_messages={"required": warning}
+            )
+
 
 @for_players
 def tokens(request: PlayerRequest) -> HttpResponse:
@@ -37,7 +51,8 @@ def tokens(request: PlayerRequest) -> HttpResponse:
             form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["name"])
         else:
             form.add_error(None, _("You have %(most)s tokens. Revoke one first.") % {"most": MOST_TOKENS})
-    return render(request, "games/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()})
+    page = render(request, "games/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()})
+    return ShownOnce(page.content) if secret else page
 
 
 @require_POST
@@ -56,7 +71,7 @@ def download(request: PlayerRequest) -> HttpResponse:
 
 @for_players
 def close(request: PlayerRequest) -> HttpResponse:
-    form = ClosingForm(request.POST if request.method == "POST" else None)
+    form = ClosingForm(request.POST if request.method == "POST" else None, request.user)
     if form.is_valid():
         try:
             if not get_adapter().reauthenticate(request.user, form.cleaned_data["password"]):

@@ -58,6 +58,9 @@ class NewTableForm(forms.Form):
         help_text=_("Anyone on the site can sit down or watch. Otherwise, only those with your link."),
     )
     start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False)
+    unrated = forms.BooleanField(
+        label=_("Just for fun"), required=False, help_text=_("The game stays out of the ratings.")
+    )
     reflex_slap = forms.BooleanField(
         label=_("Reflex slap"),
         required=False,
@@ -87,7 +90,10 @@ class NewTableForm(forms.Form):
         chosen = self.cleaned_data
         chosen["reflex_slap"] &= chosen["pace"] == "days"  # the box is only hidden at the other pace
         rules = {name: chosen[name] for name in HOUSE_RULES} | {"decks": 2 if chosen["two_decks"] else 1}
-        return NewTable.model_validate({**chosen, "rules": rules, "turn_seconds": chosen[f"{chosen['pace']}_turn"]})
+        turn_seconds = chosen[f"{chosen['pace']}_turn"]
+        return NewTable.model_validate(
+            {**chosen, "rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
+        )
 
 
 class BotForm(forms.Form):

@@ -1,13 +1,16 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
@@ -46,5 +49,24 @@ def page_of_the_button(request: HttpRequest) -> str:
     return page if "/" in page and url_has_allowed_host_and_scheme(page, request.get_host()) else "home"
 
 
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """The form comes back with the reason, and with all that was typed."""
+    try:
+        yield
+    except Refused as refused:
+        form.add_error(None, refused.message)
+
+
 def for_players(view: PageView) -> PageView:
-    return login_required(explains_refusals(view))
+    guarded = login_required(explains_refusals(view))
+
+    @wraps(view)
+    def logged_in(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if request.method == "POST" and not request.user.is_authenticated:
+            return redirect_to_login(
+                resolve_url(page_of_the_button(request))
+            )  # a button's own address cannot be opened
+        return guarded(request, **arguments)
+
+    return logged_in

@@ -32,18 +32,25 @@ class SearchForm(forms.Form):
     until = _day(_("Last day"))
     before = forms.IntegerField(required=False, min_value=1, widget=forms.HiddenInput)
 
-    def clean_opponent(self) -> User | None:
+    def __init__(self, data: Any, player: User | None = None) -> None:
+        super().__init__(data)
+        self.player = player
+
+    def clean_opponent(self) -> User | str | None:
         name = self.cleaned_data["opponent"]
-        opponent = User.named(name) if name else None
-        if name and opponent is None:
-            raise forms.ValidationError(Refused("no_such_user", name=name).message)
+        try:
+            opponent = reads.opponent_named(name) if name else None
+        except Refused as refused:
+            raise forms.ValidationError(refused.message) from None
+        if opponent and opponent == self.player:
+            raise forms.ValidationError(_("This is %(name)s’s own history. Name an opponent.") % {"name": opponent})
         return opponent
 
 
 @for_players
 def history(request: PlayerRequest, user_id: int | None = None) -> HttpResponse:
     player = request.user if user_id is None else get_object_or_404(User, pk=user_id)
-    form = SearchForm(request.GET)
+    form = SearchForm(request.GET, player)
     results, older = (
         reads.matches(request.user, player, reads.Search(**form.cleaned_data)) if form.is_valid() else ([], None)
     )
@@ -69,7 +76,8 @@ def leaderboard(request: PlayerRequest) -> HttpResponse:
     pace = request.GET.get("pace", "")
     if pace not in Game.Pace.values:
         pace = next((pace for pace in Game.Pace.values if reads.leaderboard(pace).exists()), Game.Pace.LIVE)
-    context = {"paces": Game.Pace.choices, "pace": pace, "standings": reads.leaderboard(pace)}
+    standings = reads.leaderboard(pace)
+    context = {"paces": Game.Pace.choices, "pace": pace, "standings": standings, "ranked": reads.with_ranks(standings)}
     return render(request, "games/leaderboard.html", context)
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from games.actions import protection
 from games.formats.requests import MAX_REASON_LENGTH
 from games.reads.access import game_to_watch
-from games.views.guards import PlayerRequest, for_players, page_of_the_button
+from games.views.guards import PlayerRequest, for_players, page_of_the_button, refusals_on
 from unosite.accounts.models import User
 
 
@@ -40,9 +40,10 @@ def report(request: PlayerRequest, game_id: int, number: int | None = None) -> H
     form = ReportForm(request.POST if request.method == "POST" else None, others)
     if form.is_valid():
         player = message.author if message else form.cleaned_data["player"]
-        protection.report(request.user, game, form.cleaned_data["reason"], player, message)
-        messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
-        return redirect(f"{request.path}?sent")
+        with refusals_on(form):
+            protection.report(request.user, game, form.cleaned_data["reason"], player, message)
+            messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
+            return redirect(f"{request.path}?sent")
     context = {"game": game, "message": message, "form": form, "others": [message.author] if message else others}
     return render(request, "games/report.html", context | {"sent": "sent" in request.GET})
 

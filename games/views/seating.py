@@ -9,10 +9,11 @@ from games.actions import invitations, seating
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
 from games.models import Game
-from games.reads.access import game_by_invite, seat_of
+from games.reads import lists
+from games.reads.access import game_by_invite, game_to_watch, seat_of
 from games.refusals import Refused
 from games.views.forms import BotForm, NewTableForm
-from games.views.guards import PlayerRequest, explains_refusals, for_players
+from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
 from unosite.accounts.adapter import note_invitation
 from unosite.accounts.models import User
 from unosite.address import link_to
@@ -22,7 +23,8 @@ from unosite.address import link_to
 def new(request: PlayerRequest) -> HttpResponse:
     form = NewTableForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect(seating.open_table(request.user, form.table()))
+        with refusals_on(form):
+            return redirect(seating.open_table(request.user, form.table()))
     return render(request, "games/new.html", {"form": form})
 
 
@@ -60,7 +62,11 @@ def join(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def leave(request: PlayerRequest, game_id: int) -> HttpResponse:
-    seating.leave(request.user, game_id)
+    try:
+        seating.leave(request.user, game_id)
+    except Refused:
+        if not lists.has_left(request.user, game_id):
+            raise
     return redirect("home")
 
 
@@ -111,5 +117,9 @@ def invite(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def decline(request: PlayerRequest, game_id: int) -> HttpResponse:
-    invitations.decline(request.user, game_id)
+    try:
+        invitations.decline(request.user, game_id)
+    except Refused:  # it was answered already, perhaps on another page
+        if not lists.has_left(request.user, game_id):
+            return redirect(game_to_watch(request.user, game_id))
     return redirect("home")

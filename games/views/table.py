@@ -5,7 +5,8 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from games import refusals
-from games.reads import logs, story, views
+from games.models import Game
+from games.reads import chat, logs, story, views
 from games.reads.access import game_to_watch, seat_of
 from games.rules import DECK_ORDER
 from games.views.forms import BotForm
@@ -25,8 +26,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     context = {"game": game, "me": me, "invite_url": invite_url}
     if game.started_at is None:
         room = {"bot_form": BotForm(), "invitations": game.invitations.select_related("guest"), "boot": {"view": view}}
-        declined = [tell_note(note) for note in view["notes"] if note["kind"] == "declined"]
-        return render(request, "games/room.html", context | room | {"declined": declined})
+        return render(request, "games/room.html", context | room | {"declined": _declined(game)})
     boot = {
         "view": view,
         "story": story.story_since(view, 0, 0),
@@ -42,6 +42,18 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 def record(request: PlayerRequest, game_id: int) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="uno-{game_id}.json"'}
     return JsonResponse(logs.record_for(request.user, game_id), headers=headers)
+
+
+@for_players
+def older_chat(request: PlayerRequest, game_id: int, before: int) -> HttpResponse:
+    return JsonResponse(chat.page_for(request.user, game_id, before))
+
+
+def _declined(game: Game) -> list[str]:
+    """Of those who have not been asked again or sat down since."""
+    here = {*game.invitations.values_list("guest", flat=True), *(player.user_id for player in game.players.all())}
+    last = {note["users"]["other"] or note["users"]["name"]: note for note in game.notes}
+    return [tell_note(note) for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
 
 
 def card_words() -> dict[str, object]:

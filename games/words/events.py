@@ -22,6 +22,9 @@ class Narrator(NamedTuple):
     def _line(self, event: Event) -> str | None:
         seat, target = event.get("seat"), event.get("target")
         values = {"count": event.get("count"), "name": self._name(seat, _("You"))}
+        if event.get("stand_in") and seat is not None:
+            theirs = _("The bot standing in for %(name)s") % {"name": self.names[seat]}
+            values["name"] = _("The bot standing in for you") if seat == self.reader else theirs
         values["other"] = self._name(target, _("you"))
         if "card" in event:
             values["card"] = card_name(event["card"])

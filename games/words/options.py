@@ -1,5 +1,8 @@
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
+from django.utils import timezone
+from django.utils.timesince import timeuntil
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -39,3 +42,10 @@ def duration(seconds: float) -> str:
     if seconds and seconds % 60 == 0:
         return f"{seconds // 60:.0f} min"
     return f"{seconds:g} s"
+
+
+def time_left(until: datetime) -> str:
+    """To the nearest minute and in two units. Django rounds down, which makes a fresh 3 days read as 2."""
+    now = timezone.now()
+    minutes = max(1, round((until - now) / timedelta(minutes=1)))
+    return timeuntil(now + timedelta(minutes=minutes), now)

@@ -1,28 +1,42 @@
-import { announce, appendToFeed, byId, element, setText } from "./dom.js";
+// Writing a message. Whatever is typed or refused stays in the box, through a reload and the deal.
+
+import { ChatFeed } from "./chat-feed.js";
+import { announce, byId, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
+import { forThisTab, keyAt } from "./memory.js";
 
 /** @import { Line } from "./line.js" */
 
+const USUAL_ANSWER_MS = 400;
+
 export class Chat {
-  #last = 0;
-  #silence = false;
-  #version = 0;
+  #feed;
+  #key;
+  #costs = false;
   /** @type {number | null} The version on screen when the message was begun. */
   #begunAt = null;
 
   /**
    * @param {Line} line
    * @param {View} view
+   * @param {(why: string) => void} [onHandedBack]
    */
-  constructor(line, view) {
+  constructor(line, view, onHandedBack) {
     this.line = line;
+    this.onHandedBack = onHandedBack;
     this.input = /** @type {HTMLInputElement | null} */ (document.getElementById("chat-text"));
-    this.#append(view);
-    document.getElementById("chat-send")?.removeAttribute("disabled");
-    this.input?.addEventListener("input", () => {
-      this.#begunAt = this.input?.value ? (this.#begunAt ?? this.#version) : null;
-    });
-    this.input?.form?.addEventListener("submit", (event) => {
+    this.#feed = new ChatFeed(view);
+    this.#key = keyAt(view, "draft");
+    if (!this.input) return;
+
+    const draft = forThisTab.get(this.#key, { text: "", begunAt: null });
+    if (!this.input.value) this.input.value = draft.text;
+    this.#begunAt = draft.begunAt;
+    this.#showCost(view);
+    for (const [{ text }, answer] of line.resume("chat")) this.#await(text, answer);
+    byId("chat-send").removeAttribute("disabled");
+    this.input.addEventListener("input", () => this.#noteDraft());
+    this.input.form?.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#send();
     });
@@ -30,73 +44,67 @@ export class Chat {
 
   /**
    * @param {View} view
+   * @param {boolean} afresh whether messages that are already shown may have gone
    * @returns {ChatLine[]} what others have said since the last view
    */
-  show(view) {
-    const heard = this.#append(view).filter((message) => message.seat === null || message.seat !== view.seat);
+  show(view, afresh) {
+    const heard = this.#feed.show(view, afresh).filter(({ seat }) => seat === null || seat !== view.seat);
     for (const { name, text } of heard) announce(`${name}: ${text}`);
+    this.#showCost(view);
     return heard;
   }
 
   /** @param {View} view */
-  #append(view) {
-    const news = view.chat.filter((message) => message.number > this.#last);
-    this.#last = news.at(-1)?.number ?? this.#last;
-    this.#version = view.version;
-    // A line that has left the view was hidden by a moderator, or its writer was blocked, or it is old.
-    const kept = new Set(view.chat.map(({ number }) => String(number)));
-    for (const line of byId("chat-lines").querySelectorAll("li"))
-      if (!kept.has(line.dataset.number ?? "")) line.remove();
-    appendToFeed(
-      byId("chat-lines"),
-      news.map((message) => drawMessage(view, message)),
-    );
-    const silence = view.silence && view.hand.length > 0;
-    if (silence !== this.#silence) {
-      this.#silence = silence;
-      this.#warn("");
-    }
-    return news;
+  #showCost(view) {
+    if (view.talk_costs === this.#costs) return;
+    this.#costs = view.talk_costs;
+    this.#warn("");
   }
 
-  async #send() {
-    const input = this.input;
-    const text = input?.value.trim();
-    if (!input || !text) return;
-    const seen = this.#begunAt ?? this.#version;
-    input.value = "";
-    this.#begunAt = null;
+  #noteDraft() {
+    const text = this.input?.value ?? "";
+    this.#begunAt = text ? (this.#begunAt ?? this.#feed.view.version) : null;
+    forThisTab.set(this.#key, { text, begunAt: this.#begunAt });
+  }
+
+  #send() {
+    const text = this.input?.value.trim();
+    if (!this.input || !text) return;
+    const answer = this.line.send("chat", { text, seen: this.#begunAt ?? this.#feed.view.version });
+    this.input.value = "";
+    this.#noteDraft();
     this.#warn("");
-    const answer = await this.line.send("chat", { text, seen });
-    if (answer.type === "refused") {
-      input.value = `${text} ${input.value}`.trim();
-      this.#warn(answer.message ?? "");
-    }
+    this.#await(text, answer);
+  }
+
+  /**
+   * @param {string} text
+   * @param {Promise<Answer>} answering
+   */
+  async #await(text, answering) {
+    /** @type {HTMLElement | undefined} */
+    let mark;
+    const slow = setTimeout(
+      () => {
+        mark = this.#feed.showSending(text);
+      },
+      this.line.online ? USUAL_ANSWER_MS : 0,
+    );
+    const answer = await answering;
+    clearTimeout(slow);
+    mark?.remove();
+    if (answer.type !== "refused" || !this.input) return;
+    this.input.value = `${text} ${this.input.value}`.trim();
+    this.#noteDraft();
+    this.#warn(answer.message ?? "");
+    this.onHandedBack?.(answer.message ?? "");
   }
 
   /** @param {string} refusal */
   #warn(refusal) {
     if (!this.input) return;
-    const cost = this.#silence ? gettext("Silence! Each message costs you a card.") : "";
+    const cost = this.#costs ? gettext("Silence! Each message costs you a card.") : "";
     setText(byId("chat-note"), `${refusal} ${cost}`.trim());
-    setText(byId("chat-send"), this.#silence ? `${gettext("Send")} +1` : gettext("Send"));
+    setText(byId("chat-send"), this.#costs ? `${gettext("Send")} +1` : gettext("Send"));
   }
-}
-
-/**
- * @param {View} view
- * @param {ChatLine} message
- */
-function drawMessage(view, { number, seat, name, text, talk }) {
-  const line = element("li", "", element("b", "", name), " ", element("bdi", "", text));
-  if (talk) line.append(" ", element("span", "badge", gettext("+1 card")));
-  line.dataset.number = String(number);
-  if (seat === null || seat !== view.seat) {
-    const report = element("a", "report", "⚑");
-    report.setAttribute("href", `/games/${view.id}/report/${number}/`);
-    report.setAttribute("target", "_blank");
-    report.setAttribute("aria-label", gettext("Report or block %(name)s", { name }));
-    line.prepend(report);
-  }
-  return line;
 }

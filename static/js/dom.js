@@ -1,5 +1,17 @@
-/** @type {Boot} */
-export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "null");
+export let boot = bootOf(document);
+
+/**
+ * @param {Document} page
+ * @returns {Boot}
+ */
+export function bootOf(page) {
+  return JSON.parse(page.getElementById("boot")?.textContent ?? "null");
+}
+
+/** For when another page has taken this one's place. */
+export function readBootAgain() {
+  boot = bootOf(document);
+}
 
 /** @param {string} id */
 export function byId(id) {
@@ -47,7 +59,7 @@ export function setText(node, text) {
 /**
  * Adds to a scrolling list, and follows its end unless the reader has scrolled back.
  * @param {HTMLElement} feed
- * @param {HTMLElement[]} items
+ * @param {Element[]} items
  */
 export function appendToFeed(feed, items) {
   if (!items.length) return;

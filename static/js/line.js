@@ -1,7 +1,7 @@
 // The socket. It reconnects by itself, and sends each frame again, under the same id, until it is answered.
 
 import { byId } from "./dom.js";
-import { forThisTab } from "./memory.js";
+import { forThisTab, keyAt } from "./memory.js";
 import { noteServerTime } from "./server-time.js";
 
 const HEARTBEAT_MS = 10_000;
@@ -12,6 +12,7 @@ const NO_LONGER_WELCOME = 4403;
 /**
  * @typedef {object} Listener
  * @property {(view: View, story: Told[], caughtUp: boolean) => void} onView
+ * @property {(view: View) => void} onSameView the version is as it was, but whom the player blocks may not be
  * @property {(seats: number[]) => void} [onConnected]
  * @property {(answer: Answer) => void} [onLateAnswer] to a frame that was sent before a reload
  */
@@ -21,12 +22,14 @@ export class Line {
   #socket = null;
   /** @type {Map<string, (answer: Answer) => void>} */
   #waiting = new Map();
-  /** @type {Record<string, object>} */
+  /** @type {Record<string, any>} */
   #unanswered;
   #failures = 0;
   #online = false;
   #patience = 0;
   #retry = 0;
+  #key;
+  #closing = new AbortController();
 
   /**
    * @param {View} view
@@ -38,13 +41,37 @@ export class Line {
     this.version = view.version;
     this.told = told;
     this.listener = listener;
-    this.#unanswered = forThisTab.get(`unanswered.${view.id}`, {});
+    this.#key = keyAt(view, "unanswered");
+    this.#unanswered = forThisTab.get(this.#key, {});
     noteServerTime(view.now);
     this.#connect();
-    setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
-    document.addEventListener("visibilitychange", () => this.#check());
-    addEventListener("online", () => this.#check());
-    addEventListener("offline", () => this.#drop());
+    const { signal } = this.#closing;
+    const heartbeats = setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
+    signal.addEventListener("abort", () => clearInterval(heartbeats));
+    document.addEventListener("visibilitychange", () => this.#check(), { signal });
+    addEventListener("online", () => this.#check(), { signal });
+    addEventListener("offline", () => this.#drop(), { signal });
+  }
+
+  get online() {
+    return this.#online;
+  }
+
+  /** What is unanswered stays remembered, for the next line to send. */
+  close() {
+    this.#closing.abort();
+    this.#drop();
+    clearTimeout(this.#retry);
+  }
+
+  /**
+   * Takes over the frames that were sent before this page was loaded, and have no answer yet.
+   * @param {"move" | "chat"} type
+   * @returns {[any, Promise<Answer>][]} each one's body and answer
+   */
+  resume(type) {
+    const frames = Object.entries(this.#unanswered).filter(([, frame]) => frame.type === type);
+    return frames.map(([id, frame]) => [frame[type], new Promise((resolve) => this.#waiting.set(id, resolve))]);
   }
 
   /**
@@ -134,6 +161,7 @@ export class Line {
       for (const frame of Object.values(this.#unanswered)) this.#transmit(frame);
       this.#heartbeat();
     }
+    if (view.version === this.version) this.listener.onSameView(view);
     if (view.version <= this.version) return;
     this.version = view.version;
     this.told = Math.max(this.told, ...story.map(({ number }) => number));
@@ -149,7 +177,7 @@ export class Line {
   }
 
   #remember() {
-    forThisTab.set(`unanswered.${this.gameId}`, this.#unanswered);
+    forThisTab.set(this.#key, this.#unanswered);
   }
 
   /** @param {boolean} online */

@@ -30,3 +30,12 @@ function memory(kind) {
 
 export const forGood = memory("localStorage");
 export const forThisTab = memory("sessionStorage");
+
+/**
+ * A key for one player at one table, since someone else may log in on the same tab.
+ * @param {View} view
+ * @param {string} what
+ */
+export function keyAt(view, what) {
+  return `${what}.${view.id}.${view.players[view.seat ?? -1]?.name}`;
+}

@@ -70,6 +70,7 @@ function showPlace() {
   scrub.value = String(current);
   byId("move").setAttribute("value", String(current));
   byId("here").setAttribute("href", address.search);
+  document.querySelector(".languages [name=next]")?.setAttribute("value", address.pathname + address.search);
   setText(byId("here"), gettext("Move %(number)s of %(last)s", { number: current, last: frames.length - 1 }));
   // Safari throws after a hundred changes of address in quick succession, which one scrub can make.
   clearTimeout(addressTimer);

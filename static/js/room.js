@@ -1,25 +1,43 @@
 // The waiting room: it keeps the list of players fresh, and gives way to the table at the deal.
 
 import { Chat } from "./chat.js";
+import { becomeTable } from "./deal.js";
 import { announce, boot, byId } from "./dom.js";
 import { gettext } from "./i18n.js";
 import { Line } from "./line.js";
 import { redraw } from "./redraw.js";
 import { offerToShare } from "./share.js";
+import "./sound.js";
 
 let seating = describe(boot.view);
 
 const line = new Line(boot.view, 0, {
-  onView(view) {
-    if (view.status !== "waiting") return location.reload();
-    chat.show(view);
+  onView(view, _story, caughtUp) {
+    chat.show(view, caughtUp);
+    if (view.status !== "waiting") return leave();
     if (describe(view) === seating) return;
     seating = describe(view);
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
     redraw("seats");
   },
+  onSameView: (view) => chat.show(view, true),
 });
 const chat = new Chat(line, boot.view);
+let leaving = false;
+
+function leave() {
+  if (leaving) return;
+  leaving = true;
+  becomeTable(() => line.close());
+}
+
+// The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.
+addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.id !== "start-form") return;
+  event.preventDefault();
+  fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).then(leave, () => form.submit());
+});
 
 /** @param {View} view */
 function describe(view) {

@@ -5,6 +5,7 @@ import { redraw } from "./redraw.js";
 const HEARTBEAT_MS = 10_000;
 const ANSWER_MS = 4000;
 const RETRY_MS = 3000;
+const LOBBY_MS = 30_000;
 const NO_LONGER_WELCOME = 4403;
 
 const timeZone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "");
@@ -48,11 +49,18 @@ function show({ games, news }) {
   }
   navigator.setAppBadge?.(games.length).catch(() => {});
   const changed = news || (shown !== undefined && shown !== String(games));
-  if (changed && document.getElementById("lobby")) redraw("lobby");
+  if (changed) refreshLobby();
   shown = String(games);
   document.body.dataset.site = "online";
 }
 
+function refreshLobby() {
+  if (!document.hidden && document.getElementById("lobby")) redraw("lobby");
+}
+
 connect();
+// The time that is left, and other people's tables, change with no news.
+setInterval(refreshLobby, LOBBY_MS);
+document.addEventListener("visibilitychange", refreshLobby);
 setInterval(heartbeat, HEARTBEAT_MS);
 document.addEventListener("visibilitychange", heartbeat);

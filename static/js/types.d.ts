@@ -37,7 +37,9 @@ interface Player {
   slapped: boolean;
   away: boolean;
   bot: boolean;
+  level: string | null;
   vacation_until: string | null;
+  place: number | null;
 }
 
 interface ChatLine {
@@ -61,6 +63,9 @@ interface View {
   soon: { move: Move; from: string }[];
   why_not: Record<string, string>;
   chat: ChatLine[];
+  older_chat: number | null;
+  talk_costs: boolean;
+  timeouts: number;
   players: Player[];
   top: string;
   color: string;
@@ -74,9 +79,14 @@ interface View {
   turn_ends_at: string | null;
   resting_until: string | null;
   paused_by: string | null;
+  pause: { name: string | null; until: string | null; liftable_from: string | null } | null;
+  pauses_left: number | null;
   reflex: "ready" | "wait" | "go" | null;
-  notes: { kind: string; other: string; version: number }[];
+  notes: { kind: string; other: string; action: string; version: number }[];
   annulled: boolean;
+  walkover: boolean;
+  rated: boolean;
+  public: boolean;
   pace: "live" | "days";
   turn_seconds: number;
   rules: Record<string, boolean | number>;

@@ -115,7 +115,8 @@ def test_the_menu_sets_orders_nudges_and_pauses(deal, sit):
     mine.page.get_by_role("link", name=f"Nudge {bia.name}").click()
     assert mine.page.evaluate("shared.text") == f"{bia.name}, it is your turn at UNO!"
     mine.button("Pause").click()
-    expect(hers["standstill"]).to_have_text("The game is paused.")
+    expect(hers["standstill"]).to_contain_text(f"{ana.name} paused the game until ")
+    expect(hers["standstill"]).to_contain_text("Any player can resume it from ")
     hers.card("red-4").click()
     expect(hers["toast"]).to_have_text("The game is paused.")
     mine.online().button("Menu").click()

@@ -5,13 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from games.rules import DECK_ORDER
-from tests.support.pages import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE
+from tests.support.pages import COUNT_NOTES, DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE
 
-COUNT_NOTES = """
-  window.notes = 0;
-  const start = OscillatorNode.prototype.start;
-  OscillatorNode.prototype.start = function (...when) { window.notes++; start.apply(this, when); };
-"""
 COUNT_FLIGHTS = """
   window.flights = 0;
   const animate = Element.prototype.animate;

@@ -52,15 +52,20 @@ def test_the_winner_is_first_and_the_others_rank_by_cards_left(table, clock, ana
     assert results(game_id, "rating", "rating_change") == [(rating, rating - 1500) for rating in ratings]
 
 
-def test_whoever_resigned_or_ended_away_is_last_even_if_their_stand_in_won(table, clock, bia):
+def test_whoever_ended_away_ranks_below_the_rest_even_if_their_stand_in_won_and_whoever_resigned_lower_still(
+    table, clock, bia
+):
     game_id = table("red-1", "red-2", "red-3 red-4 red-6")
     bia.move("resign")
     Player.objects.filter(name="Ana").update(away=True)
     bia.post("chat", text="go on")
     clock.run(3)
     assert Game.objects.get().winner == 0
-    assert results(game_id, "outcome", "place") == [("lost", 2), ("lost", 2), ("lost", 1)]
-    assert standing("Caio").rating > 1500 > standing("Ana").rating
+    assert results(game_id, "outcome", "place") == [("lost", 2), ("lost", 3), ("lost", 1)]
+    assert standing("Caio").rating > standing("Ana").rating > standing("Bia").rating
+    assert [seat["place"] for seat in bia.view()["players"]] == [2, 3, 1]
+    assert bia.get("/history")["items"][0]["stand_in_won"]
+    assert "The bot standing in for Ana won" in bia.browser.get("/history/").text
 
 
 def test_each_pace_has_its_own_rating_and_leaderboard(win, ana):

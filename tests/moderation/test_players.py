@@ -8,7 +8,7 @@ from games import pushes
 from games.actions.closing import close_account
 from games.models import AuditEntry, Report
 from tests.support.rigging import make_moderator, set_user
-from unosite.accounts.models import User
+from unosite.accounts.models import FOR_GOOD, User
 
 pytestmark = pytest.mark.django_db
 
@@ -150,3 +150,26 @@ def test_closing_an_account_clears_its_chat_from_open_tables_but_not_the_reports
     with django_capture_on_commit_callbacks(execute=True):
         close_account(User.named("Ana"))
     assert (pushed, Report.objects.get().status) == ([[]], "open")
+
+
+@pytest.mark.parametrize(("action", "column"), [("ban", "banned_until"), ("mute", "muted_until")])
+def test_no_sanction_shortens_another_unasked_and_a_report_shows_those_in_force(table, mod, bia, action, column):
+    table(*HANDS)
+    bia.post("report", reason="Rude", player="Ana")
+    report = f"games/report/{Report.objects.get().pk}"
+    mod.do(action, page_of("Ana"), hours=0)
+    assert re.search(r"In force:</b> \w+ for good", mod.browser.get(f"/admin/{report}/change/").text)
+    assert "The longer one in force stays, for good." in mod.do(action, report)
+    assert getattr(User.named("Ana"), column) == AuditEntry.objects.last().until == FOR_GOOD
+    mod.do(action, page_of("Ana"), shorten="on")
+    assert getattr(User.named("Ana"), column).isoformat() == "2030-03-05T12:00:00+00:00"
+
+
+@pytest.mark.parametrize("superuser", [True, False])
+def test_whoever_leaves_the_moderators_stops_being_staff(mod, ana, superuser):
+    set_user("Mod", is_superuser=True)
+    make_moderator("Ana")
+    mod.browser.post(
+        f"/admin/{page_of('Ana')}/change/", {"is_active": "on", "is_staff": "on", "is_superuser": superuser}
+    )
+    assert User.named("Ana").is_staff == superuser

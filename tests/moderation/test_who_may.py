@@ -47,8 +47,8 @@ WHO_MAY = {
     **under("games/", USERS, "new/", "next/", "against-bots/"),
     **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/", "start/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
-    **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/"),
-    "games/<game_id>/decline/": NOBODY,  # only a guest who is invited
+    **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/", "chat/<before>/"),
+    "games/<game_id>/decline/": PLAYER,  # who is led back to the table; it is for a guest who is invited
     **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
     **under("api/v1/games/<id>", PLAYER, "/reflex", "/record", "/events", "/leave", "/remove", "/cancel", "/rematch"),
     **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time", "/report"),

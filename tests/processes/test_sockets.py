@@ -178,3 +178,22 @@ def test_a_player_removed_from_a_private_table_is_pushed_no_more_of_it(site):
         ana.post("remove", name=bia.name)
         with pytest.raises(ConnectionClosed, match="4403"):
             hers.next()
+
+
+@pytest.mark.parametrize(
+    ("page", "fields"),
+    [("password", {"password1": "outra senha 9", "password2": "outra senha 9"}), ("change", {"is_active": False})],
+)
+def test_a_superusers_new_password_or_deactivation_closes_sockets_at_once(big_site, page, fields):
+    ana, boss = big_site.players("Ana", "Boss")
+    ana.open_table()
+    with (
+        ana.socket() as by_token,
+        ana.socket(headers={"Cookie": f"sessionid={ana.cookie}", "Origin": ana.url}) as by_login,
+    ):
+        for socket in (by_token, by_login):
+            socket.view()
+        big_site.inside(rigging.admin_post, boss.name, page, ana.name, **fields)
+        for socket in (by_token, by_login):
+            with pytest.raises(ConnectionClosed, match="4403"):
+                socket.next()

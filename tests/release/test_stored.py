@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import Counter
 from contextlib import contextmanager
 from datetime import datetime
 from io import StringIO
@@ -49,6 +50,10 @@ def as_it_was_left():
 def test_every_row_is_whole(upgraded):
     stored = {(row["model"], row["pk"]): row for row in upgraded.inside(stored_rows)}
     for row in rows_of(RELEASE):
+        if row["model"] == "games.standing":
+            # Slaps were counted in steps of 10 ms, and are now counted exactly.
+            exact = stored[row["model"], row["pk"]]["fields"]["slaps"]
+            assert Counter(str(int(ms) // 10 * 10) for ms in Counter(exact).elements()) == row["fields"].pop("slaps")
         assert lost(row, stored[row["model"], row["pk"]], row["model"]) == []
 
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 640}
 PHONE_ON_ITS_SIDE = {"width": 844, "height": 390}
+LARGE_PHONE = {"width": 390, "height": 844}
 DESKTOP = {"width": 1440, "height": 900}
 
 # Whether a tap in the middle of an element would reach it.
@@ -11,6 +12,34 @@ REACHABLE = """node => {
   const { x, y, width, height } = node.getBoundingClientRect();
   return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
 }"""
+
+# Whether all of an element is on the screen, and none of its text is cut off by it or by a box around it.
+WHOLE = """node => {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  const text = range.getBoundingClientRect();
+  const within = (box) =>
+    Math.max(box.left - text.left, text.right - box.right, box.top - text.top, text.bottom - box.bottom) <= 2;
+  for (let around = node; around; around = around.parentElement) {
+    const { overflow, clipPath } = getComputedStyle(around);
+    if (clipPath !== "none" || (overflow !== "visible" && !within(around.getBoundingClientRect()))) return false;
+  }
+  return text.width > 0 && text.left >= 0 && text.right <= innerWidth;
+}"""
+# The first thing that the page offers, most pressing first.
+NEXT_STEP = """() =>
+  ["#result", "#slap", "#choices button", "#uno.urgent", "#hand .cuttable", "#hand .playable", "#draw"]
+    .find((step) => document.querySelector(step)?.offsetParent)"""
+COUNT_NOTES = """
+  window.notes = 0;
+  const start = OscillatorNode.prototype.start;
+  OscillatorNode.prototype.start = function (...when) { window.notes++; start.apply(this, when); };
+"""
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 class TablePage:
@@ -51,6 +80,4 @@ class TablePage:
         self["chat-text"].press("Enter")
 
     def next_step(self):
-        """The first thing that the page offers, most pressing first."""
-        steps = ["#result", "#slap", "#choices button", "#uno.urgent", "#hand .cuttable", "#hand .playable", "#draw"]
-        return self.page.evaluate("steps => steps.find(step => document.querySelector(step)?.offsetParent)", steps)
+        return self.page.evaluate(NEXT_STEP)

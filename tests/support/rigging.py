@@ -63,6 +63,20 @@ def set_user(name, **fields):
     User.objects.filter(username=name).update(**fields)
 
 
+def give_password(name, password):
+    """Returns a login cookie, since the old ones end."""
+    from django.conf import settings
+    from django.test import Client
+
+    from unosite.accounts.models import User
+
+    user, browser = User.named(name), Client()
+    user.set_password(password)
+    user.save()
+    browser.force_login(user)
+    return browser.cookies[settings.SESSION_COOKIE_NAME].value
+
+
 def verify_email(*names):
     from allauth.account.models import EmailAddress
 
@@ -88,6 +102,28 @@ def ban(name, by):
     from unosite.accounts.models import User
 
     moderate(Deed(moderator=User.named(by), action=Action.BAN, reason="Spam", player=User.named(name)))
+
+
+def send_away(game_id, seat):
+    from games.actions.lock import locked
+    from games.actions.steps import absence
+
+    with locked(game_id) as table:
+        absence.send_away(table, table.players[seat])
+
+
+def admin_post(moderator, page, name, **fields):
+    """Sends a form on a player's page of the admin, as a superuser."""
+    from django.test import Client
+
+    from unosite.accounts.models import User
+    from unosite.courier import courier
+
+    set_user(moderator, is_staff=True, is_superuser=True)
+    browser = Client(SERVER_NAME="localhost")
+    browser.force_login(User.named(moderator))
+    assert browser.post(f"/admin/accounts/user/{User.named(name).pk}/{page}/", fields).status_code == 302
+    courier.wait()
 
 
 def warn(name):

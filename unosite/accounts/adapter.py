@@ -3,19 +3,24 @@ import time
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.account.utils import filter_users_by_email
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from unosite.accounts.models import User, validate_username
+from unosite.accounts.mail import has_mail_server
+from unosite.accounts.models import KeptMute, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
 from unosite.accounts.words import until
 
 logger = logging.getLogger(__name__)
 
 INVITED_AT = "invited_at"
+MAIL_UNSENT = "mail_unsent"
 SECONDS_TO_SIGN_UP = 3600
 
 
@@ -40,13 +45,41 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return str(super().clean_username(username, shallow))
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
-        # Before allauth counts failures, so that other spellings of a name earn no more guesses.
         if named := User.named(credentials.get("username") or ""):
             credentials["username"] = named.username
         user: User | None = super().authenticate(request, **credentials)
         if user and user.is_banned:
             raise ValidationError(self._ban_message(user))
         return user
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Guesses are counted against a password: another spelling earns no more, and a new password starts afresh."""
+        if email := credentials.get("email"):
+            users = filter_users_by_email(email, prefer_verified=True)
+        else:
+            users = list(User.objects.filter(username=credentials.get("username")))
+        if len(users) == 1:
+            credentials = {"username": f"{users[0].pk} {users[0].get_session_auth_hash()}"}
+        super().pre_authenticate(request, **credentials)
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit)
+        KeptMute.pass_on(user, user.username)
+        return user
+
+    def validate_unique_email(self, email: str) -> str:
+        """Only whoever has confirmed an address holds it."""
+        if EmailAddress.objects.is_verified(email):
+            raise self.validation_error("email_taken")
+        return email
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        if not super().confirm_email(request, email_address):
+            return False
+        for claim in EmailAddress.objects.filter(email=email_address.email, verified=False):
+            claim.remove()
+        KeptMute.pass_on(email_address.user, email_address.email)
+        return True
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
         """Every way of logging in passes here, a password reset's too."""
@@ -67,8 +100,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
     ) -> None:
-        """The page's header already shows who is logged in."""
-        if not (message_template or "").endswith(("/logged_in.txt", "/logged_out.txt")):
+        """The page's header already shows who is logged in, and mail that did not leave must not be called sent."""
+        untold = ["/logged_in.txt", "/logged_out.txt"]
+        if getattr(request, MAIL_UNSENT, False):
+            untold.append("/email_confirmation_sent.txt")
+        if not (message_template or "").endswith(tuple(untold)):
             super().add_message(request, level, message_template, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
@@ -77,6 +113,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("Cannot send mail through EMAIL_URL: %s", error)
+            self._say_unsent(
+                _("The email to %(email)s could not be sent. Check the address, or try again later."), email
+            )
+        else:
+            if not has_mail_server():
+                self._say_unsent(_("This site has no mail server, so no email went to %(email)s."), email)
+
+    def _say_unsent(self, sentence: str, email: str) -> None:
+        if self.request and not getattr(self.request, MAIL_UNSENT, False):
+            setattr(self.request, MAIL_UNSENT, True)
+            messages.error(self.request, sentence % {"email": email})
 
     @staticmethod
     def _ban_message(user: User) -> str:

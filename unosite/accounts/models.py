@@ -11,8 +11,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Sum
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
+from unosite.accounts import names
 from unosite.accounts.names import fold, is_reserved
 from unosite.prepared import FIRST, Select, columns, instance, update
 
@@ -29,19 +31,36 @@ def time_zones() -> list[str]:
 
 
 def validate_username(name: str) -> None:
-    """For a new account."""
+    """For a name that is newly chosen on the site."""
     if len(name) > LONGEST_USERNAME:
         raise ValidationError(_("Use at most %(most)s characters."), params={"most": LONGEST_USERNAME})
     if any(map(str.isspace, name)):
         raise ValidationError(_("A name cannot have spaces. Try %(name)s."), params={"name": "_".join(name.split())})
     if "@" in name:
         raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
+    names.validate_characters(name)
     if is_reserved(name) or User.named(name):
         raise ValidationError(_("That name is taken. Capitals and accents do not make it another."))
+    if not names.is_legible(name):
+        raise ValidationError(_("A name needs a letter or a digit, and cannot have invisible or piled-up signs."))
+    if names.looks_like_staff(name):
+        raise ValidationError(_("That name could be taken for the site’s staff. Choose another."))
+    similar = User.objects.filter(look_key=names.look_key(name)).values_list("username", flat=True)
+    for other in (*settings.RESERVED_NAMES, *similar):
+        if names.look_alike(name, other):
+            raise ValidationError(_("That name looks too much like %(name)s."), params={"name": other})
 
 
 class User(AbstractUser):
+    username = models.CharField(
+        _("username"),
+        max_length=150,
+        unique=True,
+        validators=[names.validate_characters],
+        error_messages={"unique": _("That name is taken. Capitals and accents do not make it another.")},
+    )
     name_key = models.CharField(max_length=400, unique=True, editable=False)  # the username, folded
+    look_key = models.TextField(db_index=True, editable=False, default="")  # what it could be mistaken for
     language = models.CharField(_("language"), max_length=10, blank=True)  # when blank, the browser chooses
     browser_language = models.CharField(max_length=10, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
@@ -56,7 +75,7 @@ class User(AbstractUser):
     logins_ended_at = models.DateTimeField(null=True, blank=True)
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.name_key = fold(self.username)
+        self.name_key, self.look_key = fold(self.username), names.look_key(self.username)
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
@@ -127,6 +146,7 @@ class Advisory(models.Model):
         BANNED = "banned", _("A moderator banned you:")
         ACTED = "acted", _("A moderator has acted on your report. Thank you.")
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
+        GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")
 
     user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
     kind = models.CharField(max_length=9, choices=Kind)
@@ -137,6 +157,36 @@ class Advisory(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+
+class KeptMute(models.Model):
+    """The mute of a closed account, which passes to whoever comes back with its name or its confirmed email."""
+
+    digest = models.CharField(max_length=64, db_index=True)  # of either, so that neither is stored
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @classmethod
+    def keep(cls, user: User) -> None:
+        cls.objects.filter(until__lte=timezone.now()).delete()
+        if user.muted_until and user.is_muted:
+            for known_by in filter(None, [user.username, user.verified_email()]):
+                cls.objects.create(digest=cls._digest(known_by), until=user.muted_until)
+
+    @classmethod
+    def pass_on(cls, user: User, known_by: str) -> None:
+        kept = cls.objects.filter(digest=cls._digest(known_by), until__gt=user.muted_until or timezone.now())
+        if mute := kept.order_by("until").last():
+            user.muted_until = mute.until
+            user.save(update_fields=["muted_until"])
+            reason = _("an account with this name or email was closed while it was muted.")
+            user.advisories.create(kind=Advisory.Kind.MUTED, reason=str(reason))
+
+    @staticmethod
+    def _digest(known_by: str) -> str:
+        return salted_hmac("accounts.KeptMute", fold(known_by), algorithm="sha256").hexdigest()
 
 
 class Vacation(models.Model):

@@ -1,13 +1,87 @@
+"""What a name may hold, and when two names are one."""
+
+import re
 import unicodedata
 
+import disarm
 from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+SIGNS = "_.@+-'’"
+JOINERS = "\u200c\u200d"  # which Persian and Sinhala are spelled with
+MOST_MARKS_ON_A_LETTER = 4  # as in Burmese; more only pile up over the lines around
+
+# A name may not have one of these as a word, in English or in Portuguese.
+STAFF_WORDS = (
+    *("adm", "admin", "admins", "administrator", "administrador", "administradora", "administração"),
+    *("moderator", "moderators", "moderation", "moderador", "moderadora", "moderadores", "moderação"),
+    *("staff", "superuser", "sysadmin", "support", "suporte"),
+)
+# Nor begin or end with one of these.
+STAFF_STEMS = ("admin", "moderator", "moderador")
+# These are ordinary words within a longer name.
+STAFF_NAMES = ("mod", "mods", "root", "system", "sistema", "equipe", "official", "oficial", "uno")
 
 
 def fold(name: str) -> str:
-    """Names that differ only by case or accents are one name."""
-    letters = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", name.strip()).casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    """Names that differ only by case, accents or the kind of apostrophe are one name."""
+    return _unaccented(unicodedata.normalize("NFKD", name.strip()).casefold()).replace("’", "'")
 
 
 def is_reserved(name: str) -> bool:
     return fold(name) in map(fold, settings.RESERVED_NAMES)
+
+
+def validate_characters(name: str) -> None:
+    """Django's own check has no room for an apostrophe, or for the vowel signs of Hindi and Thai."""
+    for character in name:
+        if not (character.isalnum() or _is_mark(character) or character in SIGNS + JOINERS):
+            raise ValidationError(_("A name can have only letters, digits and the signs ' _ . + and -."), "invalid")
+
+
+def is_legible(name: str) -> bool:
+    """It has a letter or a digit, nothing invisible, and no heap of marks."""
+    spelled = re.sub(f"(?<=[^\0-\u05ff])[{JOINERS}](?=[^\0-\u05ff])", "", name)
+    shape = "".join("m" if _is_mark(each) else "a" if each.isalnum() else "-" for each in spelled)
+    return (
+        "a" in shape
+        and not re.search(f"(^|-)m|m{{{MOST_MARKS_ON_A_LETTER + 1}}}", shape)
+        and all(disarm.skeleton_key(character) for character in spelled)
+    )
+
+
+def look_key(name: str) -> str:
+    """Names that look alike share it, by Unicode's table of confusables. So do Iara and Lara: see `look_alike`."""
+    return fold(disarm.skeleton_key(_in_latin(name), digit_policy="tr39")).replace("i", "l").replace("rn", "m")
+
+
+def look_alike(one: str, other: str) -> bool:
+    """A capital I passes for a small l, but neither passes for the other's second case."""
+    strokes = zip(*(re.findall("[iIlL1]", _in_latin(name)) for name in (one, other)), strict=False)
+    return look_key(one) == look_key(other) and all(a.lower() == b.lower() or {a, b} <= set("Il1") for a, b in strokes)
+
+
+def looks_like_staff(name: str) -> bool:
+    """Digits and signs disguise nothing: `Admin2`, `adm1n`, `a.d.m.i.n` and `UnoAdmin` all do."""
+    latin = _in_latin(name)
+    words = [*re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", latin), *re.split(r"[\W_]+", latin)]
+    whole = {look_key(re.sub(noise, "", latin)) for noise in (r"[\W_]", r"[\W_\d]")}
+    stems = tuple(map(look_key, STAFF_STEMS))
+    return bool(
+        {*whole, *map(look_key, words)} & set(map(look_key, STAFF_WORDS))
+        or whole & set(map(look_key, STAFF_NAMES))
+        or any(key.startswith(stems) or key.endswith(stems) for key in whole)
+    )
+
+
+def _in_latin(name: str) -> str:
+    return disarm.normalize_confusables(_unaccented(name))
+
+
+def _unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character) in ("Mn", "Mc")

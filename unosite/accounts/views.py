@@ -1,15 +1,34 @@
-from typing import cast
+from typing import Any, cast
 
+from allauth.account.views import SignupView
+from allauth.usersessions.views import ListUserSessionsView
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import i18n
 from django.views.decorators.http import require_POST
 
 from unosite.accounts.forms import SubscriptionForm
 from unosite.accounts.models import Subscription, User
+from unosite.accounts.recovery import EndOtherLoginsForm
 
 MOST_DEVICES = 10
+
+
+class SignUp(SignupView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> Any:
+        try:
+            return super().form_valid(form)
+        except IntegrityError:
+            form.full_clean()  # the name was taken while the password was being hashed, and this says so
+            if form.is_valid():
+                raise
+            return self.form_invalid(form)
+
+
+class Logins(ListUserSessionsView):  # type: ignore[misc]
+    form_class = EndOtherLoginsForm
 
 
 @require_POST

@@ -17,6 +17,7 @@ __all__ = ["Action", "Deed", "moderate"]
 def moderate(deed: Deed) -> None:
     if not deed.moderator.has_perm("games.moderate"):
         raise Refused("not_moderator")
+    deed = players.unshortened(deed)
     if deed.report:
         _close(deed, deed.report)
     if deed.action in tables.DEEDS:
@@ -44,4 +45,6 @@ def _close(deed: Deed, report: Report) -> None:
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
     if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status):
         raise Refused("report_closed")
-    report.reporter.advisories.create(kind=Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED)
+    if report.reporter:
+        kind = Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED
+        report.reporter.advisories.create(kind=Advisory.Kind.GONE if report.about_closed_account else kind)

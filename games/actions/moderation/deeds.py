@@ -21,6 +21,8 @@ class Deed:
     message: Message | None = None
     report: Report | None = None  # which the deed closes
     until: datetime = FOR_GOOD
+    shorten: bool = False  # replace a mute or a ban that is in force, even with a shorter one
+    seen: int | None = None  # the game's version on the moderator's page
 
 
 def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
@@ -31,5 +33,5 @@ def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
 
 def tell_table(deed: Deed, table: Table) -> None:
     """A moderator goes unnamed, unless they sit at the table."""
-    name = deed.moderator.username if seat_of(deed.moderator, table.players) else ""
-    table.note("moderated", name, deed.player.username if deed.player else "", action=deed.action)
+    named = deed.moderator if seat_of(deed.moderator, table.players) else None
+    table.note("moderated", named, deed.player, action=deed.action)

@@ -1,4 +1,6 @@
 from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -11,9 +13,20 @@ from games.reads import lists
 from games.reads.access import seat_of
 from games.refusals import Refused
 from unosite.accounts.models import Advisory, User
-from unosite.accounts.sockets import recheck_sockets
+from unosite.accounts.recovery import end_tokens
 
 Kind = Advisory.Kind
+
+
+def unshortened(deed: Deed) -> Deed:
+    """A mute or a ban lasts at least as long as the one in force, unless the moderator asks to shorten that."""
+    if deed.player is None or deed.action not in (Action.MUTE, Action.BAN) or deed.shorten:
+        return deed
+    return replace(deed, until=max(deed.until, in_force_until(deed.player.locked(), deed.action) or deed.until))
+
+
+def in_force_until(user: User, sanction: Action) -> datetime | None:
+    return {Action.MUTE: user.muted_until, Action.BAN: user.banned_until}.get(sanction)
 
 
 def do(deed: Deed) -> None:
@@ -58,8 +71,7 @@ def _mute(deed: Deed, user: User) -> None:
 def _ban(deed: Deed, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=deed.until, logins_ended_at=timezone.now())
     user.advisories.create(kind=Kind.BANNED, reason=deed.reason)
-    user.tokens.all().delete()
-    recheck_sockets(user.pk)
+    end_tokens(user)
 
 
 def _unwarn(deed: Deed, user: User) -> None:

@@ -1,6 +1,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from django.utils.translation import gettext as _
+
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
 from games.actions.steps import absence, pauses, seats
 from games.actions.steps.table import Table
@@ -33,12 +35,19 @@ def _resume(deed: Deed, table: Table) -> None:
 
 
 def _give_time(deed: Deed, table: Table) -> None:
+    _check_same_turn(deed, table)
     table.give_time()
 
 
 def _time_out(deed: Deed, table: Table) -> None:
     table.check_in_play()
+    _check_same_turn(deed, table)
     absence.time_out(table)
+
+
+def _check_same_turn(deed: Deed, table: Table) -> None:
+    if table.snapshot and deed.seen is not None and deed.seen < table.snapshot.marks.moved:
+        raise Refused("stale", _("The turn has moved since you opened this page. Look again."))
 
 
 def _replace(deed: Deed, table: Table) -> None:

@@ -12,14 +12,14 @@ TIMEOUTS_UNTIL_AWAY = 2
 def time_out(table: Table) -> None:
     player = table.on_turn
     table.make(rules.Move("timeout", player.seat))
-    if player.user is None or player.away:
+    if player.user is None or player.away or table.game.is_over:
         return
     player.timeouts += 1
     player.save(update_fields=["timeouts"])
     if table.over_days:
         outbox.post(table, Notice.Kind.TIMEOUT, [player.user.pk])
     if player.timeouts >= TIMEOUTS_UNTIL_AWAY:
-        table.note("away", player.name)
+        table.note("away", player.user)
         send_away(table, player)
 
 
@@ -50,7 +50,7 @@ def come_back(table: Table, player: Player) -> None:
         return
     player.away, player.timeouts = False, 0
     player.save(update_fields=["timeouts", "away"])
-    table.note("back", player.name)
+    table.note("back", player.user)
     if table.dealt.pause and table.dealt.pause.by == "absence" and player in table.people:
         pauses.resume(table)
 

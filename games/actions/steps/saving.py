@@ -1,3 +1,4 @@
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
@@ -7,6 +8,8 @@ from games.actions.steps import outbox
 from games.actions.steps.schedule import next_due
 from games.actions.steps.table import Table
 from games.models import Game
+from games.reads.rests import rest_of
+from games.timing import Rest
 from unosite import prepared
 
 
@@ -26,21 +29,32 @@ def save(table: Table) -> None:
 
 def _follow_change(table: Table) -> None:
     game, snapshot = table.game, table.snapshot
-    awaited_before = set(game.awaited)
+    awaited_before, until_before = set(game.awaited), game.awaited_until
     if snapshot:
         game.snapshot, game.winner = snapshot.to_json(), snapshot.position.winner
     game.awaited = _awaited(table)
-    game.awaited_until = snapshot.clock.ends_at if snapshot and table.in_play else None
+    game.awaited_until = _awaited_until(table) if table.in_play else None
     outbox.follow_change(table)
     transaction.on_commit(partial(pushes.push_views, table.views(), table.only_for))
     if game.to_enter:
         transaction.on_commit(pushes.wake_ratings)
 
     in_a_new_state = game.status != table.status_before or game.status == Game.Status.WAITING
+    new_time = table.over_days and game.awaited_until != until_before  # the lobby shows it
     for player in table.players:
         awaited = player.seat in game.awaited
-        if player.user_id and (in_a_new_state or awaited != (player.seat in awaited_before)):
+        if player.user_id and (in_a_new_state or awaited != (player.seat in awaited_before) or (awaited and new_time)):
             transaction.on_commit(partial(pushes.push_to_user, player.user_id, game.pk, awaited=awaited))
+
+
+def _awaited_until(table: Table) -> datetime:
+    """During a short window it is the end of the turn that follows, which is how long its player really has."""
+    clock = table.dealt.clock
+    if clock.phase not in ("slap", "cut"):
+        return clock.ends_at
+    user = table.on_turn.user
+    rest = rest_of(user) if user and table.over_days else Rest()
+    return rest.add(clock.ends_at, timedelta(seconds=table.game.turn_seconds))
 
 
 def _awaited(table: Table) -> list[int]:

@@ -25,6 +25,8 @@ def seat_bot(table: Table, level: bots.Level) -> None:
 def give_up(table: Table, leaver: Player) -> None:
     """A host who goes hands the table to the next person. With nobody left, it is closed."""
     table.players.remove(leaver)
+    if leaver.user_id:
+        table.game.involved.add(leaver.user_id)
     leaver.delete()
     for player in table.players[leaver.seat :]:
         player.seat -= 1

@@ -9,6 +9,7 @@ from games.formats.moves import logged
 from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import Note, NoteKind, View
 from games.models import Game, Move, Player
+from games.reads import places
 from games.reads.access import check_may_watch, seat_of
 from games.reads.rests import rest_of
 from games.reads.snapshots import snapshot_of
@@ -107,13 +108,23 @@ class Table:
             self.game.version += 1
         return self.game.version
 
-    def note(self, kind: NoteKind, name: str = "", other: str = "", seconds: float = 0, action: str = "") -> None:
+    def note(
+        self,
+        kind: NoteKind,
+        who: User | None = None,
+        whom: Player | User | None = None,
+        seconds: float = 0,
+        action: str = "",
+    ) -> None:
         """Tell everyone at the table something that is no move."""
         after = self.snapshot.moves if self.snapshot else 0
+        name, other = str(who or ""), str(whom or "")
         note = Note(
             kind=kind, name=name, other=other, seconds=seconds, action=action, version=self.touch(), after=after
         )
-        self.game.notes = [*self.game.notes, note][-RECENT_NOTES:]
+        users = {"name": who and who.pk, "other": whom.user_id if isinstance(whom, Player) else whom and whom.pk}
+        self.game.notes = [*self.game.notes, {**note, "users": users}][-RECENT_NOTES:]
+        self.game.involved.add(*filter(None, users.values()))
 
     def deal(self) -> None:
         game = self.game
@@ -134,6 +145,7 @@ class Table:
             position, events = rules.apply(before.position, move)
         except rules.Illegal as illegal:
             raise Refused(illegal.code) from None
+        events = [self._marked(event) for event in events]
         entry = Entry(number=before.moves + 1, events=events)
         marks = before.marks.after(move, before.position, position, self.touch())
         memories = {
@@ -165,6 +177,12 @@ class Table:
         else:
             self.end(Game.Status.FINISHED)
 
+    def _marked(self, event: rules.Event) -> rules.Event:
+        """So that the log does not tell a player that they did what their stand-in did."""
+        if "seat" in event and self.players[event["seat"]].away and event["kind"] != "resigned":
+            return {**event, "stand_in": True}
+        return event
+
     def set_clock(self, clock: Clock) -> None:
         """Over days, a clock that has just begun learns when those whom it waits for rest."""
         if self.over_days and clock.rest is None:
@@ -190,10 +208,15 @@ class Table:
 
     def end(self, status: Game.Status) -> None:
         self.game.status, self.game.ended_at = status, self.now
-        self.game.players.update(ended=True)
         if self.snapshot:
             self.snapshot = replace(self.snapshot, pause=None)
             self.game.to_enter = True
+            self.game.walkover = places.is_walkover(self.game, self.snapshot.position)
+            for player, place in zip(self.players, places.rank(self.players, self.snapshot.position), strict=True):
+                player.ended, player.place = True, place
+            Player.objects.bulk_update(self.players, ["ended", "place"])
+        else:
+            self.game.players.update(ended=True)
         self.touch()
 
     def views(self) -> Views:

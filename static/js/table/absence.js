@@ -3,12 +3,17 @@
 import { boot, byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { offerToShare } from "../share.js";
-import { isOver } from "./offers.js";
+import { isOver, isYetToCome } from "./offers.js";
 import { toast } from "./toast.js";
 
 /** @import { Line } from "../line.js" */
 
-const when = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
+const when = new Intl.DateTimeFormat(document.documentElement.lang, {
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
 
 export class Absence {
   /** @param {Line} line */
@@ -20,7 +25,7 @@ export class Absence {
       return answer;
     };
     document.getElementById("back")?.addEventListener("click", () => send("back", {}));
-    document.getElementById("ready")?.addEventListener("click", () => send("reflex", {}));
+    document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: line.version }));
     for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("#orders input"))) {
       box.addEventListener("change", () => send("orders", { [box.name]: box.checked }));
     }
@@ -35,10 +40,9 @@ export class Absence {
     const me = view.players[view.seat];
     const playing = !isOver(view) && !me.resigned;
     byId("away").hidden = !(playing && me.away && !me.bot);
+    setText(byId("away-why"), whyAway(view));
     byId("reflex").hidden = view.reflex !== "ready" || me.away;
-    for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-while]"))) {
-      part.hidden = !playing || part.dataset.while !== (view.paused_by ?? "playing");
-    }
+    if (!view.public) showPauseButtons(view, playing && !me.bot);
 
     const awaited = view.turn === null || view.turn === view.seat ? null : view.players[view.turn];
     const nudge = byId("nudge");
@@ -49,17 +53,62 @@ export class Absence {
   }
 }
 
+/** @param {View} view */
+function whyAway(view) {
+  return view.timeouts >= 2
+    ? gettext("You ran out of time twice, so you count as away and a bot takes your turns.")
+    : gettext("A bot has been taking your turns while you were away.");
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} playing
+ */
+function showPauseButtons(view, playing) {
+  const hosting = playing && view.host === view.seat && !view.paused_by;
+  const left = view.pauses_left;
+  byId("pause").hidden = !hosting || left === 0;
+  byId("more-time").hidden = !hosting || (left === 0 && view.turn === view.seat);
+  byId("resume").hidden = !playing || !mayResume(view);
+  byId("pauses-left").hidden = !hosting || left === null;
+  setText(byId("pauses-left"), gettext("Pauses left: %(left)s. Adding time to your own turn uses one.", { left }));
+}
+
+/** @param {View} view */
+function mayResume(view) {
+  const from = view.pause?.liftable_from;
+  return view.paused_by === "host" && view.seat !== null && (view.host === view.seat || (from && !isYetToCome(from)));
+}
+
 /**
  * Why no clock is running, if it is for more than a moment.
  * @param {View} view
  */
 function standstill(view) {
-  if (view.paused_by === "absence") return gettext("Everyone is away. The game waits for someone to come back.");
-  if (view.paused_by) return gettext("The game is paused.");
-  if (!view.resting_until || view.turn === null) return "";
+  if (view.pause) return pauseInWords(view, view.pause);
+  if (view.turn === null || !isYetToCome(view.resting_until)) return "";
   const { name, vacation_until } = view.players[view.turn];
-  if (vacation_until) {
-    return gettext("%(name)s is on vacation until %(time)s.", { name, time: when.format(new Date(vacation_until)) });
+  if (isYetToCome(vacation_until)) {
+    return gettext("%(name)s is on vacation until %(time)s.", { name, time: at(vacation_until) });
   }
-  return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: when.format(new Date(view.resting_until)) });
+  return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: at(view.resting_until) });
+}
+
+/**
+ * @param {View} view
+ * @param {NonNullable<View["pause"]>} pause
+ */
+function pauseInWords(view, { name, until, liftable_from }) {
+  if (view.paused_by === "moderator") return gettext("A moderator paused the game, until they resume it.");
+  const values = { name, time: at(until) };
+  if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
+  const paused = gettext("%(name)s paused the game until %(time)s.", values);
+  if (mayResume(view)) return `${paused} ${gettext("You can resume it from the menu.")}`;
+  if (!isYetToCome(liftable_from)) return paused;
+  return `${paused} ${gettext("Any player can resume it from %(time)s.", { time: at(liftable_from) })}`;
+}
+
+/** @param {string | null} time */
+function at(time) {
+  return when.format(new Date(time ?? 0));
 }

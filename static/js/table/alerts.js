@@ -1,37 +1,29 @@
-// The tab's title and a short sound, for the viewer's turn and for a slap.
+// The tab's title and a short sound, for the deal, the viewer's turn and a slap.
 
 import { announce, boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { forGood } from "../memory.js";
+import { forGood, forThisTab, keyAt } from "../memory.js";
+import { play } from "../sound.js";
 import { isMyTurn, offered } from "./offers.js";
 import { prompt } from "./prompt.js";
-
-const TUNES = { turn: [660, 880], slap: [988, 988, 1319] };
-const NOTE_SECONDS = 0.09;
 
 export class Alerts {
   #title = document.title;
   #muted = forGood.get("muted", false);
-  /** @type {AudioContext | null} */
-  #audio = null;
   /** @type {"turn" | "slap" | null} */
   #call = null;
   #prompt = "";
 
   constructor() {
-    // Browsers allow sound only after a gesture.
-    for (const gesture of ["click", "keydown"]) {
-      addEventListener(gesture, () => {
-        this.#audio ??= new AudioContext();
-        this.#audio.resume();
-      });
-    }
     byId("mute").addEventListener("click", () => {
       this.#muted = !this.#muted;
       forGood.set("muted", this.#muted);
       this.#showMute();
     });
     this.#showMute();
+    const key = keyAt(boot.view, "dealt");
+    if (boot.story.length < 2 && !forThisTab.get(key, false)) this.#play("deal");
+    forThisTab.set(key, true);
   }
 
   /** @param {View} view */
@@ -39,7 +31,7 @@ export class Alerts {
     const call = callOf(view);
     const heading = { slap: gettext("Slap!"), turn: gettext("Your turn") };
     document.title = call ? `● ${heading[call]} · ${this.#title}` : this.#title;
-    if (call && call !== this.#call) this.#play(TUNES[call]);
+    if (call && call !== this.#call) this.#play(call);
     this.#call = call;
 
     const asked = call || view.reflex || offered(view, "cut").length ? prompt(view) : "";
@@ -57,19 +49,9 @@ export class Alerts {
       ?.setAttribute("href", this.#muted ? "#icon-muted" : "#icon-sound");
   }
 
-  /** @param {number[]} pitches */
-  #play(pitches) {
-    const audio = this.#audio;
-    if (this.#muted || audio?.state !== "running") return;
-    for (const [place, frequency] of pitches.entries()) {
-      const start = audio.currentTime + place * NOTE_SECONDS;
-      const note = new OscillatorNode(audio, { frequency, type: "triangle" });
-      const volume = new GainNode(audio);
-      volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, start + 2 * NOTE_SECONDS);
-      note.connect(volume).connect(audio.destination);
-      note.start(start);
-      note.stop(start + 2 * NOTE_SECONDS);
-    }
+  /** @param {Parameters<typeof play>[0]} tune */
+  #play(tune) {
+    if (!this.#muted) play(tune);
   }
 }
 

@@ -40,6 +40,17 @@ export class Chooser {
     this.onChange();
   }
 
+  /**
+   * A hand that is offered for a swap may have grown meanwhile.
+   * @param {View} view
+   */
+  relabel(view) {
+    if (!this.moves.some(swaps)) return;
+    for (const [place, move] of this.moves.entries()) {
+      byId("choices").children[place].replaceChildren(...label(view, this.moves, move));
+    }
+  }
+
   close() {
     if (this.#root.contains(document.activeElement) && this.#opener instanceof HTMLElement) this.#opener.focus();
     this.#root.hidden = true;

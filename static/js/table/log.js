@@ -10,13 +10,14 @@ const MISSED_MS = 4000;
 export class Log {
   /** @type {Told[]} What has happened while the page was hidden or cut off. */
   #unseen = [];
+  /** @type {Told[]} */
+  #story = [];
   #leaving = 0;
   #key = `seen.${boot.view.id}`;
 
   constructor() {
     const seen = Math.max(boot.seen, forThisTab.get(this.#key, 0));
-    this.#append([{ number: 0, events: [], lines: [gettext("The cards are dealt. Good luck!")] }]);
-    this.#append(boot.story);
+    this.#append([dealt(), ...boot.story]);
     this.#unseen = boot.story.filter(({ number }) => number > seen);
     this.#showUnseen();
     document.addEventListener("visibilitychange", () => this.#showUnseen());
@@ -38,6 +39,25 @@ export class Log {
     this.#showUnseen();
   }
 
+  /**
+   * Puts new words in place of the old, which named someone who has closed their account.
+   * @param {Told[]} story
+   */
+  retell(story) {
+    const last = story.at(-1)?.number ?? 0;
+    const since = this.#story.filter(({ number }) => number > last);
+    this.#story = [];
+    this.#unseen = [];
+    this.dismiss();
+    byId("log-lines").replaceChildren();
+    byId("announcer").replaceChildren();
+    this.#append([dealt(), ...story, ...since]);
+  }
+
+  tickLastMove() {
+    tick(byId("log-lines").lastElementChild?.textContent ?? "", false);
+  }
+
   dismiss() {
     clearTimeout(this.#leaving);
     this.#leaving = 0;
@@ -48,8 +68,9 @@ export class Log {
   /** @param {Told[]} story */
   #append(story) {
     const items = drawMoves(story);
+    this.#story.push(...story);
     appendToFeed(byId("log-lines"), items);
-    if (items.length) tick(items[items.length - 1].textContent ?? "");
+    if (items.length) this.tickLastMove();
   }
 
   #showUnseen() {
@@ -69,9 +90,20 @@ export class Log {
   }
 }
 
-/** @param {string} text */
-export function tick(text) {
-  setText(byId("ticker"), text);
+/**
+ * A move is told whole, over the felt if it must be. Chat is cut short.
+ * @param {string} text
+ * @param {boolean} isChat
+ */
+export function tick(text, isChat) {
+  const ticker = byId("ticker");
+  setText(ticker, text);
+  ticker.classList.toggle("chat-line", isChat);
+  ticker.classList.toggle("long", ticker.offsetHeight > (ticker.parentElement?.offsetHeight ?? 0) + 2);
+}
+
+function dealt() {
+  return { number: 0, events: [], lines: [gettext("The cards are dealt. Good luck!")] };
 }
 
 /** @param {Told[]} story */

@@ -1,9 +1,9 @@
 // The table's page: wires the parts together, and hands each new view to all of them.
 
 import { Chat } from "../chat.js";
-import { boot, byId } from "../dom.js";
+import { boot, bootOf, byId } from "../dom.js";
 import { Line } from "../line.js";
-import { redraw } from "../redraw.js";
+import { fetchPage, redraw } from "../redraw.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { fly } from "./flights.js";
@@ -16,15 +16,22 @@ import { showPiles } from "./piles.js";
 import { showClock, showPrompt } from "./prompt.js";
 import { showResult } from "./result.js";
 import { Seats } from "./seats.js";
+import { stopGuarding } from "./second-taps.js";
 import { chatIsInSight, noteUnread, openSheet } from "./sheets.js";
 import { Slap } from "./slap.js";
 import { showTip } from "./tips.js";
 import { toast } from "./toast.js";
 
 const CLOCK_TICK_MS = 200;
+const STANDSTILL_TICK_MS = 1000;
+const TURNS = ["played", "cut", "drew", "timed_out"];
 
 const line = new Line(boot.view, Math.max(0, ...boot.story.map(({ number }) => number)), {
   onView,
+  onSameView(view) {
+    chat.show(view, true);
+    log.tickLastMove();
+  },
   onConnected: (connected) => seats.showConnected(connected),
   onLateAnswer: (answer) => toast(answer.message ?? ""),
 });
@@ -32,7 +39,7 @@ const mover = new Mover(line, showIntent);
 const hand = new Hand((card) => atTheTable(() => mover.tap(card)));
 const seats = new Seats((move) => mover.gesture(move));
 const slap = new Slap((move) => mover.gesture(move));
-const chat = new Chat(line, boot.view);
+const chat = new Chat(line, boot.view, (why) => chatIsInSight() || toast(why));
 const absence = new Absence(line);
 const alerts = new Alerts();
 const log = new Log();
@@ -44,7 +51,10 @@ const log = new Log();
  */
 function onView(view, story, caughtUp) {
   const events = story.flatMap((told) => told.events);
+  const someoneClosed = view.players.some(({ name }, seat) => name !== mover.view.players[seat].name);
+  if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();
   log.show(story, caughtUp);
+  if (someoneClosed) fetchPage().then((page) => page?.getElementById("table") && log.retell(bootOf(page).story));
   show(view, events);
   if (!caughtUp) fly(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
 
@@ -52,10 +62,10 @@ function onView(view, story, caughtUp) {
   const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
   if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
 
-  const heard = chat.show(view);
+  const heard = chat.show(view, caughtUp);
   if (heard.length && !chatIsInSight()) {
     noteUnread(heard.length);
-    tick(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "));
+    tick(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
   }
 }
 
@@ -113,4 +123,11 @@ if (boot.view.seat !== null) {
 }
 
 show(boot.view, []);
+mover.resume();
+toast(byId("toast").textContent ?? ""); // the server's word on the button that led here
+setInterval(() => {
+  // A vacation and a wait to lift a pause both run out with no new view.
+  absence.show(mover.view);
+  seats.show(mover.view, []);
+}, STANDSTILL_TICK_MS);
 setInterval(() => showClock(mover.view), CLOCK_TICK_MS);

@@ -2,8 +2,10 @@
 
 import { boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
+import { forThisTab, keyAt } from "../memory.js";
 import { Chooser } from "./chooser.js";
 import { isOver, landsACard, msToWait, offered, waysToPlay } from "./offers.js";
+import { guard, guardLonger } from "./second-taps.js";
 import { toast } from "./toast.js";
 
 /** @import { Line } from "../line.js" */
@@ -18,7 +20,8 @@ export class Mover {
   #holdTimer = 0;
   /** @type {Move | null} A move that the server has yet to answer. */
   #sent = null;
-  #armed = false;
+  #armedKey = keyAt(boot.view, "armed");
+  #armed = forThisTab.get(this.#armedKey, false);
 
   /**
    * @param {Line} line
@@ -28,6 +31,14 @@ export class Mover {
     this.line = line;
     this.onChange = onChange;
     this.chooser = new Chooser(onChange);
+  }
+
+  /** Goes on waiting for the moves that were sent before a reload. */
+  resume() {
+    for (const [move, answer] of this.line.resume("move")) {
+      const told = this.#tell(answer);
+      if (move.card || move.do === "draw") this.#await(move, told);
+    }
   }
 
   /**
@@ -46,6 +57,7 @@ export class Mover {
       this.chooser.close();
       this.#sayWhoWasFirst(landed);
     }
+    this.chooser.relabel(view);
     if (this.held) this.#make(this.held);
     if (this.#armed && offered(view, "uno").length) this.uno();
     this.#showUno();
@@ -96,8 +108,15 @@ export class Mover {
    * Sends a move that needs no turn.
    * @param {Move} move
    */
-  async gesture(move) {
-    const answer = await this.line.send("move", { ...move, seen: this.view.version });
+  gesture(move) {
+    guard();
+    return this.#tell(this.line.send("move", { ...move, seen: this.view.version }));
+  }
+
+  /** @param {Promise<Answer>} answering */
+  async #tell(answering) {
+    const answer = await answering;
+    guardLonger();
     if (answer.message) toast(answer.message);
     return answer;
   }
@@ -115,15 +134,24 @@ export class Mover {
   }
 
   /** @param {Move} move */
-  async #send(move) {
+  #send(move) {
     const uno = this.#armed && move.do !== "draw";
     if (uno) this.#armed = false;
+    this.#showUno();
+    this.#await({ ...move, uno }, this.gesture({ ...move, uno }));
+  }
+
+  /**
+   * @param {Move} move
+   * @param {Promise<Answer>} answering
+   */
+  async #await(move, answering) {
     this.#sent = move;
     this.onChange();
-    const answer = await this.gesture({ ...move, uno });
+    const answer = await answering;
     this.#sent = null;
     this.onChange();
-    if (answer.type === "refused" && uno) this.#armed = true;
+    if (answer.type === "refused" && move.uno) this.#armed = true;
     this.#showUno();
   }
 
@@ -148,6 +176,7 @@ export class Mover {
 
   #showUno() {
     if (this.view.seat === null) return;
+    forThisTab.set(this.#armedKey, this.#armed);
     const button = byId("uno");
     button.setAttribute("aria-pressed", String(this.#armed));
     button.classList.toggle("urgent", offered(this.view, "uno").length > 0);

@@ -47,3 +47,8 @@ export function isOver(view) {
 export function landsACard(event) {
   return event.kind === "played" || event.kind === "cut";
 }
+
+/** @param {string | null} time */
+export function isYetToCome(time) {
+  return time !== null && msUntil(time) > 0;
+}

@@ -20,6 +20,7 @@ const weekdayAndTime = new Intl.DateTimeFormat(document.documentElement.lang, {
 export function showPrompt(view, holding) {
   byId("table").classList.toggle("my-turn", isMyTurn(view));
   byId("table").classList.toggle("slapping", view.reflex !== null || offered(view, "slap").length > 0);
+  byId("table").classList.toggle("two-ways", offered(view, "play").length > 0 && offered(view, "draw").length > 0);
   const held = view.window?.kind === "cut" && view.turn === view.seat;
   const waiting = held ? gettext("Waiting for cuts…") : gettext("Playing in a moment…");
   setText(byId("prompt"), holding ? waiting : prompt(view));
@@ -33,6 +34,7 @@ export function showPrompt(view, holding) {
 export function prompt(view) {
   if (isOver(view) || view.turn === null) return gettext("Game over");
   if (view.paused_by) return gettext("Paused");
+  if (view.seat !== null && view.players[view.seat].bot) return gettext("A bot has your seat");
   if (view.reflex === "ready" || view.reflex === "wait") return gettext("Reflex slap");
   if (view.window && view.window.kind !== "cut") {
     return offered(view, "slap").length ? gettext("Slap the pile!") : gettext("Who will be last?");

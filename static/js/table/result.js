@@ -14,12 +14,13 @@ export function showResult(view) {
     setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
   }
   setText(byId("result-title"), headline(view));
-  if (!justEnded) return;
+  if (!over) return;
 
-  const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner }));
-  ranked.sort((a, b) => Number(b.won) - Number(a.won) || Number(a.resigned) - Number(b.resigned) || a.cards - b.cards);
+  const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner && !player.away }));
+  ranked.sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
   byId("standings").replaceChildren(...ranked.map(drawStanding));
-  if (document.activeElement instanceof HTMLInputElement) return;
+  byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
+  if (!justEnded || document.activeElement instanceof HTMLInputElement) return;
   openSheet();
   byId("result-title").focus();
 }
@@ -35,8 +36,9 @@ function headline(view) {
 }
 
 /** @param {Player & { won: boolean }} player */
-function drawStanding({ name, cards, resigned, won }) {
-  let outcome = resigned ? gettext("resigned") : countCards(cards);
+function drawStanding({ name, cards, resigned, away, won }) {
+  let outcome = away ? gettext("away") : countCards(cards);
+  if (resigned) outcome = gettext("resigned");
   if (won) outcome = gettext("winner");
   return element("li", won ? "winner" : "", element("span", "", name), element("span", "", outcome));
 }

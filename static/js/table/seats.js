@@ -2,7 +2,7 @@
 
 import { boot, byId, element, picture, setText } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
-import { msToWait, offered } from "./offers.js";
+import { isYetToCome, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
 const seconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
@@ -20,7 +20,7 @@ export class Seats {
   /** @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected */
   constructor(onCatch) {
     this.live = onCatch !== null;
-    this.seats = this.#view.players.map((player, seat) => drawSeat(player, seat, onCatch));
+    this.seats = this.#view.players.map((_, seat) => drawSeat(seat, onCatch));
     const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
     short.addEventListener("change", () => this.#arrange(short.matches));
     this.#arrange(short.matches);
@@ -75,6 +75,7 @@ export class Seats {
     const view = this.#view;
     const player = view.players[seat];
     const { root, count, dot, flag, status, catcher } = this.seats[seat];
+    this.#showName(seat);
     const connected = this.#connected.includes(seat);
     const onTurn = view.turn === seat && view.status === "playing";
     root.classList.toggle("on-turn", onTurn);
@@ -101,6 +102,18 @@ export class Seats {
   }
 
   /** @param {number} seat */
+  #showName(seat) {
+    const player = this.#view.players[seat];
+    const { face, name, dot, catcher } = this.seats[seat];
+    if (name.title === player.name && dot.hidden === (player.bot || !this.live)) return;
+    face.replaceChildren(player.bot ? picture("icon", "#icon-bot") : [...player.name][0].toUpperCase());
+    dot.hidden = player.bot || !this.live;
+    name.title = player.name;
+    setText(name, this.live && seat === this.#view.seat ? gettext("You") : player.name);
+    catcher.setAttribute("aria-label", `${gettext("Catch!")} ${player.name}`);
+  }
+
+  /** @param {number} seat */
   #flag(seat) {
     const player = this.#view.players[seat];
     if (player.resigned) return "";
@@ -112,7 +125,8 @@ export class Seats {
       return `${this.#lastSlap.lot ? gettext("By lot") : time} +1`;
     }
     if (player.away) return gettext("Away");
-    if (player.vacation_until) return gettext("Back %(date)s", { date: day.format(new Date(player.vacation_until)) });
+    const back = player.vacation_until;
+    if (back && isYetToCome(back)) return gettext("Back %(date)s", { date: day.format(new Date(back)) });
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
   }
 
@@ -129,26 +143,22 @@ export class Seats {
 }
 
 /**
- * @param {Player} player
  * @param {number} seat
  * @param {((move: Move) => void) | null} onCatch
  */
-function drawSeat(player, seat, onCatch) {
-  const face = player.bot ? picture("icon", "#icon-bot") : [...player.name][0].toUpperCase();
+function drawSeat(seat, onCatch) {
+  const face = element("span", "face");
   const count = element("span", "count");
   const dot = element("span", "dot");
   const avatar = element("div", "avatar", face, count, dot);
   const flag = element("span", "flag");
   const status = element("span", "unseen");
   const catcher = element("button", "catch", gettext("Catch!"));
-  const name = element("span", "name", onCatch && seat === boot.view.seat ? gettext("You") : player.name);
+  const name = element("span", "name");
   const root = element("div", "seat", avatar, name, status, flag, catcher);
-  dot.hidden = player.bot || !onCatch;
-  name.title = player.name;
   avatar.setAttribute("aria-hidden", "true");
   root.dataset.seat = String(seat);
   root.style.setProperty("--seat", String(seat));
-  catcher.setAttribute("aria-label", `${gettext("Catch!")} ${player.name}`);
   catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
-  return { root, avatar, count, dot, flag, status, catcher };
+  return { root, avatar, face, name, count, dot, flag, status, catcher };
 }

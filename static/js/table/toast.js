@@ -1,6 +1,7 @@
 import { byId } from "../dom.js";
 
-const TOAST_MS = 3500;
+const LEAST_MS = 3500;
+const MS_FOR_A_LETTER = 60;
 let timer = 0;
 
 /** @param {string} text why something did not happen; empty to take the last one away */
@@ -9,7 +10,10 @@ export function toast(text) {
   box.textContent = text;
   box.hidden = !text;
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    box.hidden = true;
-  }, TOAST_MS);
+  timer = setTimeout(
+    () => {
+      box.hidden = true;
+    },
+    Math.max(LEAST_MS, MS_FOR_A_LETTER * text.length),
+  );
 }

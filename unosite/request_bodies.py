@@ -1,3 +1,4 @@
+import asyncio
 from typing import Any
 
 from django.conf import settings
@@ -24,6 +25,28 @@ def with_body_limit(application: Any) -> Any:
         await application(scope, receive_within_limit, send)
 
     return limited
+
+
+def finishing_writes(application: Any) -> Any:
+    """ASGI middleware. Django cancels a request whose client has gone, which a second tap on a button does.
+
+    The view would still have had its effect, but with no login saved and no answer kept for the second request.
+    """
+
+    async def finishing(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        is_whole = False
+
+        async def receive_the_body() -> Any:
+            nonlocal is_whole
+            if is_whole:
+                await asyncio.Future()  # Django cancels this wait once it has answered
+            message = await receive()
+            is_whole = message["type"] == "http.request" and not message.get("more_body")
+            return message
+
+        await application(scope, receive if scope["method"] in ("GET", "HEAD") else receive_the_body, send)
+
+    return finishing
 
 
 async def _refuse(send: Any) -> None:

@@ -1,0 +1,44 @@
+"""How an ended game's players rank, and whether it counts."""
+
+from collections.abc import Sequence
+
+from games.models import Game, Player
+from games.rules import Position
+
+TURNS = ("play", "cut", "draw", "timeout")
+TURNS_IN_A_REAL_GAME = 3
+
+
+def places_of(players: Sequence[Player], position: Position) -> list[int]:
+    """By seat, from 1; equals share one."""
+    stored = [player.place for player in players if player.place]
+    # The first release stored none, and its results rank a resignation level with being away.
+    return stored or rank(players, position, resigned_below_away=False)
+
+
+def rank(players: Sequence[Player], position: Position, *, resigned_below_away: bool = True) -> list[int]:
+    """The winner, the others by cards left, whoever ended away even if their stand-in won, then whoever resigned."""
+
+    def standing(player: Player) -> tuple[int, int]:
+        if player.seat in position.resigned:
+            return 2, resigned_below_away
+        if player.away:
+            return 2, 0
+        return (0, 0) if player.seat == position.winner else (1, len(position.hands[player.seat]))
+
+    return [1 + sum(standing(other) < standing(player) for other in players) for player in players]
+
+
+def is_for_ratings(game: Game, players: Sequence[Player]) -> bool:
+    return game.rated and not any(player.bot for player in players)
+
+
+def is_walkover(game: Game, position: Position) -> bool:
+    """Whether resignations ended it before everyone had a turn."""
+    if len(position.playing) > 1:
+        return False
+    turns = list(game.moves.filter(body__do__in=TURNS).values_list("seat", flat=True))
+    # Or one who left at the deal would void the whole game that the last two then played.
+    if all(turns.count(seat) >= TURNS_IN_A_REAL_GAME for seat in (position.playing[0], position.resigned[-1])):
+        return False
+    return len(set(turns)) < len(position.hands)
