@@ -37,6 +37,10 @@ def wake_worker(game_id: int, deadline: datetime) -> None:
     wakes.send(lambda: _queue("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
 
 
+def wake_for_days(deadline: datetime) -> None:
+    wakes.send(lambda: _queue("games.meet_days_deadlines", [], deadline + WAKE_MARGIN))
+
+
 def wake_ratings() -> None:
     wakes.send(lambda: _queue("games.enter_ended_games", [], None))
 

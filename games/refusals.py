@@ -66,6 +66,7 @@ TABLE = {
     "too_many_tables": _("You have too many tables waiting for players. Start or cancel one first."),
     "too_few_players": _("A game needs at least two players."),
     "remove_self": _("To give up your own seat, leave the table."),
+    "set_aside": _("Something is wrong with this game, so it is set aside until a moderator has looked at it."),
     "never_dealt": _("This table was closed before any cards were dealt."),
 }
 PEOPLE = {
@@ -101,6 +102,10 @@ REQUEST = {
     "record_secret": (HTTPStatus.FORBIDDEN, _("A game's record is secret until the game is over.")),
     "not_found": (HTTPStatus.NOT_FOUND, _("There is no such table, or it is private.")),
     "no_such_user": (HTTPStatus.NOT_FOUND, _("Nobody here is called “%(name)s”.")),
+    "unavailable": (
+        HTTPStatus.SERVICE_UNAVAILABLE,
+        _("The site cannot reach or write to its database just now. Your games are safe. Try again in a moment."),
+    ),
     "too_large": (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
 CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | MODERATION

@@ -13,3 +13,13 @@ class Redacting(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return SECRETS.sub("[hidden]", super().format(record))
+
+
+class NameTheSiteUrl(logging.Filter):
+    """Django's own advice names ALLOWED_HOSTS, which a host of this site cannot set."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        refused = record.getMessage().partition(" You may need")[0]
+        record.msg, record.args = "%s If that is this site's address, set UNO_SITE_URL to it.", (refused,)
+        record.exc_info = None
+        return True

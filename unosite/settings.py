@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
+from django.conf import global_settings
 
 from games import bots
 from unosite import environment
@@ -58,7 +59,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    # Last: it is synchronous, so those before it are too, and they share one hop to a thread.
+    # Last: they are synchronous, so those before them are too, and they share one hop to a thread.
+    "games.views.outages.AnswerOutages",
+    "unosite.accounts.middleware.renew_login",
     "unosite.accounts.middleware.own_language_and_time_zone",
 ]
 ROOT_URLCONF = "unosite.urls"
@@ -124,12 +127,12 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["unosite.accounts.hashing.QueuedHasher", *global_settings.PASSWORD_HASHERS[1:]]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 SESSION_COOKIE_AGE = 90 * 24 * 3600
-SESSION_SAVE_EVERY_REQUEST = True  # so that those days count from the last use
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "unosite.accounts.adapter.AccountAdapter"
@@ -177,9 +180,11 @@ if DATABASE_URL:
     DATABASES = {
         "default": {
             **_postgres,
-            "CONN_HEALTH_CHECKS": True,  # or moves fail after PostgreSQL restarts
+            "ENGINE": "unosite.postgresql",
             "OPTIONS": {
-                "pool": {"min_size": 2, "max_size": 20, "timeout": 10},  # or every move opens a connection
+                # Without a pool every move opens a connection. It must not go on doubling its wait to reconnect.
+                "pool": {"min_size": 2, "max_size": 20, "timeout": 0.3, "reconnect_timeout": 0.5},
+                "connect_timeout": 3,
                 # With these two, PostgreSQL plans a statement once for each connection.
                 "server_side_binding": True,
                 "prepare_threshold": 5,
@@ -210,6 +215,9 @@ SWEEP_SECONDS = 2
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
     "ratings": {"task": "games.enter_ended_games", "schedule": 5},
+    "chores": {"task": "games.finish_chores", "schedule": 10},
+    # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
+    "prune": {"task": "games.prune", "schedule": 3600},
     "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
     "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
 }
@@ -219,7 +227,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 7  # email, push and ratings take one thread each at most
+CELERY_WORKER_CONCURRENCY = 9  # email, push, ratings, chores and games over days take one thread each at most
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -268,10 +276,13 @@ LOGGING = {
     "formatters": {
         "plain": {"()": "unosite.logs.Redacting", "fmt": "{asctime} {levelname} {name}: {message}", "style": "{"}
     },
+    "filters": {"site_url": {"()": "unosite.logs.NameTheSiteUrl"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "django.security.DisallowedHost": {"filters": ["site_url"]},
+        "psycopg.pool": {"level": "ERROR"},  # it warns of each connection, twice a second; the site says it once
         "django.request": {"level": "ERROR"},  # a refused move is no news
     },
 }

@@ -1,13 +1,13 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import Error, close_old_connections
+from django.db import Error, close_old_connections, connection
 from django.utils import translation
 
 P = ParamSpec("P")
@@ -15,6 +15,9 @@ T = TypeVar("T")
 
 # Handing a connection back and having the next one checked costs a fifth of a move, so a busy thread seldom does.
 SECONDS_TO_TRUST_A_CONNECTION = 0.5
+
+# A thread that waits for SQLite's write lock looks again every 0.1 s, so a shorter rest could go unnoticed.
+SECONDS_TO_WORK, SECONDS_TO_REST = 0.15, 0.12
 
 _THREADS = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
 _own = threading.local()
@@ -36,3 +39,19 @@ def _run(task: Callable[[], T], language: str | None) -> T:
     except Error:
         _own.trusted_until = 0
         raise
+
+
+def release_connection() -> None:
+    """Before a long wait, so that a crowd of waiting threads cannot empty the pool."""
+    if not connection.in_atomic_block:
+        close_old_connections()
+
+
+def giving_way(steps: Iterable[T]) -> Iterator[T]:
+    """For a long job of short transactions. It rests between them, so that moves get the lock and the processor."""
+    rest_at = time.monotonic() + SECONDS_TO_WORK
+    for step in steps:
+        if time.monotonic() > rest_at and not connection.in_atomic_block:
+            time.sleep(SECONDS_TO_REST)
+            rest_at = time.monotonic() + SECONDS_TO_WORK
+        yield step

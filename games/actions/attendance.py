@@ -1,16 +1,17 @@
 """What a player says about their own presence: that they are back, their standing orders, a vacation."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
+from games.actions import chores
 from games.actions.lock import locked
 from games.actions.steps import absence
 from games.formats.requests import SentOrders
 from games.formats.views import View
-from games.models import Game, Notice
+from games.models import Chore, Game, Notice
+from games.reads.access import still_open
 from games.refusals import Refused
 from unosite.accounts.models import User
 
@@ -32,40 +33,33 @@ def set_orders(user: User, game_id: int, sent: SentOrders) -> View:
     return table.view(user)
 
 
-@transaction.atomic
 def take_vacation(user: User, days: int) -> None:
-    user, now = user.locked(), timezone.now()
-    if user.is_on_vacation:
-        raise Refused("on_vacation")
-    if not 1 <= days <= user.vacation_days_left():
-        raise Refused("vacation_days", left=user.vacation_days_left())
-    user.vacations.create(started_at=now, days=days)
-    _set_vacation(user, now + timedelta(days=days))
+    with transaction.atomic():
+        user, now = still_open(user), timezone.now()
+        if user.is_on_vacation:
+            raise Refused("on_vacation")
+        if not 1 <= days <= user.vacation_days_left():
+            raise Refused("vacation_days", left=user.vacation_days_left())
+        user.vacations.create(started_at=now, days=days)
+        _set_vacation(user, now + timedelta(days=days))
+    chores.finish(user)
 
 
-@transaction.atomic
 def end_vacation(user: User) -> None:
     """The days that have not begun are given back."""
-    user, now = user.locked(), timezone.now()
-    if user.is_on_vacation:
-        vacation = user.vacations.latest("started_at")
-        vacation.days = (now - vacation.started_at).days + 1
-        vacation.save()
-        _set_vacation(user, None)
-        user.notices.filter(kind=Notice.Kind.TURN).update(due_at=now)
+    with transaction.atomic():
+        user, now = still_open(user), timezone.now()
+        if user.is_on_vacation:
+            vacation = user.vacations.latest("started_at")
+            vacation.days = (now - vacation.started_at).days + 1
+            vacation.save()
+            _set_vacation(user, None)
+            user.notices.filter(kind=Notice.Kind.TURN).update(due_at=now)
+    chores.finish(user)
 
 
 def _set_vacation(user: User, until: datetime | None) -> None:
     user.vacation_until = until
     user.save(update_fields=["vacation_until"])
     games = Game.objects.filter(players__user=user, pace=Game.Pace.DAYS, status__in=Game.RUNNING)
-    for game_id in games.order_by("pk").values_list("pk", flat=True):
-        with locked(game_id) as table:
-            if table.game.is_over:
-                continue
-            table.touch()
-            clock, pause = table.dealt.clock, table.dealt.pause
-            if clock.phase == "turn" and clock.rest and table.on_turn.user_id == user.pk:
-                # A paused clock has been standing since the pause began.
-                since = max(pause.since, clock.counted_from) if pause else table.now
-                table.set_clock(clock.resting(replace(clock.rest, vacation_until=until), since))
+    chores.leave(user, Chore.VACATION, games.order_by("deadline").values_list("pk", flat=True))

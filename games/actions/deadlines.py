@@ -1,9 +1,15 @@
-"""A deadline is a column. A wake only says "look now", so it may come twice, late or never."""
+"""A deadline is a column. A wake only says "look now", so it may come twice, late or never.
+
+Quiet hours make thousands of games over days fall due at once. So those take turns on one thread of each worker, and
+leave the other threads to live games.
+"""
 
 import logging
-from datetime import timedelta
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta
 
-from django.db import OperationalError
 from django.db.models import Q
 from django.utils import timezone
 
@@ -11,29 +17,55 @@ from games import pushes
 from games.actions.lock import locked
 from games.actions.uptime import note_worker, web_is_silent
 from games.models import Game
+from games.models.game import TRIED_AGAIN_AFTER
+from games.refusals import Refused
+from unosite import faults
 from unosite.prepared import FIRST, SECOND, Select
+from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
-PUT_OFF = timedelta(seconds=30)
+PUT_OFF = TRIED_AGAIN_AFTER
 LOST = timedelta(milliseconds=250)  # a wake that is this late is not coming
+WOKEN_AGAIN_AFTER = timedelta(seconds=5)
 MOST_IN_ONE_SWEEP = 1000
+DAYS_GAMES_AT_A_TIME = 10
 
 _DUE = Select(lambda: Game.objects.filter(pk=FIRST, deadline__lte=SECOND).values_list("pk"))
+_woken_late: dict[tuple[int, datetime], datetime] = {}  # by game and deadline: when a sweep last woke it, overdue
 
 
 def meet_deadline(game_id: int) -> None:
-    now = timezone.now()
-    if not _DUE(game_id, now) or web_is_silent():
-        return
     try:
-        with locked(game_id, only_to_catch_up=True):
-            pass  # taking the lock applies whatever is due
-    except OperationalError:
-        raise  # the database's fault, not this game's: the next sweep tries again
-    except Exception:
-        logger.exception("Game %s cannot meet its deadline, and is put off.", game_id)
-        Game.objects.filter(pk=game_id, deadline__lte=now).update(deadline=timezone.now() + PUT_OFF, woken=False)
+        if _DUE(game_id, timezone.now()) and not web_is_silent():
+            with suppress(Refused), locked(game_id, only_to_catch_up=True):
+                pass  # taking the lock applies whatever is due, or sets the game aside
+    except Exception as error:
+        if faults.is_unavailable(error):
+            logger.warning("Game %s's deadline is left to the next sweep: %s", game_id, str(error).partition("\n")[0])
+        else:
+            logger.exception("Game %s cannot meet its deadline, and is set aside.", game_id)
+            Game.set_aside(game_id)
+
+
+def meet_days_deadlines() -> None:
+    for game_id in giving_way(_due_over_days()):
+        meet_deadline(game_id)
+
+
+def _due_over_days() -> Iterator[int]:
+    """The latest first: someone may be watching that window close, while the morning's backlog waits for nobody."""
+    tried: set[tuple[int, datetime | None]] = set()
+    while not web_is_silent():
+        due = Game.objects.filter(pace=Game.Pace.DAYS, deadline__lte=timezone.now()).order_by("-deadline")
+        rows = due.values_list("pk", "deadline")[: DAYS_GAMES_AT_A_TIME + len(tried)]
+        tried &= set(rows)  # those that are still due, as their row is held by someone else
+        fresh = [row for row in rows if row not in tried]
+        if not fresh:
+            return
+        random.shuffle(fresh)  # so that two workers seldom take the same game
+        tried.update(fresh)
+        yield from (game_id for game_id, _ in fresh)
 
 
 def sweep() -> None:
@@ -43,6 +75,17 @@ def sweep() -> None:
         return
     now = timezone.now()
     near = Game.objects.filter(Q(woken=False) | Q(deadline__lte=now - LOST), deadline__lte=now + pushes.WAKE_HORIZON)
-    for game_id, deadline in near.order_by("deadline").values_list("pk", "deadline")[:MOST_IN_ONE_SWEEP]:
+    for key in [key for key, at in _woken_late.items() if not now - WOKEN_AGAIN_AFTER < at <= now]:
+        _woken_late.pop(key, None)
+    for game_id, deadline in (
+        near.filter(pace=Game.Pace.LIVE).order_by("deadline").values_list("pk", "deadline")[:MOST_IN_ONE_SWEEP]
+    ):
         assert deadline is not None
-        pushes.wake_worker(game_id, deadline)
+        if (game_id, deadline) not in _woken_late:  # or a backlog would feed itself
+            pushes.wake_worker(game_id, deadline)
+        if deadline < now:
+            _woken_late.setdefault((game_id, deadline), now)
+
+    over_days = near.filter(pace=Game.Pace.DAYS).order_by("-deadline").values_list("deadline", flat=True)
+    for deadline in {max(deadline or now, now) for deadline in over_days[:DAYS_GAMES_AT_A_TIME]}:
+        pushes.wake_for_days(deadline)

@@ -11,9 +11,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.models import Receipt
+from unosite.threads import release_connection
 
 KEPT_FOR = timedelta(days=7)
-LONGEST_REQUEST = timedelta(seconds=60)  # an older one with no outcome died with its process
+LONGEST_REQUEST = timedelta(minutes=3)  # an older one with no outcome died with its process
 SECONDS_BETWEEN_LOOKS = 0.05
 
 
@@ -33,7 +34,6 @@ class Intent:
         self._unsettled = False
 
     def __enter__(self) -> Self:
-        Receipt.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
         while True:
             receipt, self._unsettled = Receipt.objects.get_or_create(key=self._key, defaults={"at": timezone.now()})
             self.age = timezone.now() - receipt.at
@@ -44,11 +44,13 @@ class Intent:
             if self.age > LONGEST_REQUEST:
                 Receipt.objects.filter(key=self._key, at=receipt.at, outcome="").delete()
             else:
+                release_connection()
                 time.sleep(SECONDS_BETWEEN_LOOKS)
 
     def keep(self, outcome: object) -> None:
         self._unsettled = False
-        Receipt.objects.filter(key=self._key).update(outcome=self._box.encrypt(json.dumps(outcome).encode()).decode())
+        sealed = self._box.encrypt(json.dumps(outcome).encode()).decode()
+        Receipt.objects.filter(key=self._key).update(outcome=sealed, at=timezone.now())
 
     def __exit__(self, *error: object) -> None:
         if self._unsettled:

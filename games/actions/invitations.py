@@ -10,7 +10,7 @@ from games.actions.pacing import check_pace
 from games.actions.steps import outbox, seats
 from games.formats.views import View
 from games.models import Notice
-from games.reads.access import seat_of
+from games.reads.access import seat_of, still_open
 from games.refusals import Refused
 from unosite import rate_limits
 from unosite.accounts.models import User
@@ -26,6 +26,7 @@ def invite(user: User, game_id: int, name: str) -> View:
         guest = User.named(name)
         if guest is None or not guest.is_active or guest.is_banned:
             raise Refused("no_such_user", name=name)
+        still_open(guest, is_the_caller=False)
         if user.pk == table.game.host_id:
             table.game.removed.remove(guest)
         if user.blocked_by.contains(guest) or table.game.removed.contains(guest):

@@ -15,7 +15,7 @@ from games.actions.steps import outbox, seats
 from games.formats.requests import NewTable
 from games.formats.views import View
 from games.models import Game, Notice
-from games.reads.access import check_may_watch, seat_of
+from games.reads.access import check_may_watch, seat_of, still_open
 from games.refusals import Refused
 from games.rules import MIN_PLAYERS
 from unosite import rate_limits
@@ -32,6 +32,7 @@ def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = (
 
 @transaction.atomic
 def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> Game:
+    still_open(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
         raise Refused("too_many_tables")
     game = Game.objects.create(

@@ -7,25 +7,35 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.actions.lock import locked
-from games.actions.steps.pauses import SHORTEST_OUTAGE, credit_outages
+from games.actions.steps.pauses import SHORTEST_OUTAGE, credit_outages, down_since
 from games.models import Game, Outage, Pulse
+from games.refusals import Refused
+from unosite import faults
+from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 10
 
 
-@transaction.atomic
-def pulse() -> bool:
-    """Says whether it ended an outage. Of several processes that start together, only one hears yes."""
-    last, _ = Pulse.objects.select_for_update().get_or_create(kind=Pulse.WEB, defaults={"at": timezone.now()})
-    now = timezone.now()
-    was_down = now - last.at > SHORTEST_OUTAGE
-    if was_down:
-        Outage.objects.create(started_at=last.at, ended_at=now)
-    last.at = now
-    last.save()
-    return was_down
+def pulse(*, next_within: timedelta | None = None) -> bool:
+    """Says whether it ended an outage. Of several processes that start together, only one hears yes.
+
+    A process that promises its next pulse makes any longer silence an outage. Without a promise it takes two minutes.
+    """
+    web, now = Pulse.objects.filter(kind=Pulse.WEB), timezone.now()
+    promise = now + next_within if next_within else None
+    # In one statement, so that a process that freezes cannot be left holding the row.
+    if not faults.is_recent() and web.filter(good_until__gte=now).update(at=now, good_until=promise):
+        return False
+    with transaction.atomic():
+        web.select_for_update().get_or_create(kind=Pulse.WEB, defaults={"at": now})
+        now = timezone.now()
+        since = down_since(SHORTEST_OUTAGE, now)
+        if since and not Outage.objects.filter(ended_at=since).update(ended_at=now):
+            Outage.objects.update_or_create(started_at=since, defaults={"ended_at": now})
+        web.update(at=now, good_until=now + next_within if next_within else None)
+    return since is not None
 
 
 def note_worker() -> None:
@@ -37,15 +47,21 @@ def note_worker() -> None:
 
 def web_is_silent() -> bool:
     """While it may turn out to be an outage, workers leave deadlines alone."""
-    return Pulse.web_silent_since(timedelta(seconds=3 * PULSE_SECONDS), timezone.now()) is not None
+    return down_since(timedelta(seconds=3 * PULSE_SECONDS), timezone.now()) is not None
 
 
-def credit_running_games() -> None:
+def credit_running_games(*, due_within: timedelta | None = None) -> None:
     """Only so that players see the right time at once: a game also credits itself before any deadline."""
     running = Game.objects.filter(status__in=Game.RUNNING).order_by("deadline")
-    for game_id in list(running.values_list("pk", flat=True)):
+    if due_within:
+        running = running.filter(deadline__lt=timezone.now() + due_within)
+    for game_id in giving_way(list(running.values_list("pk", flat=True))):
         try:
             with locked(game_id) as table:
                 credit_outages(table)
-        except Exception:
+        except Refused:
+            pass  # it is set aside
+        except Exception as error:
+            if faults.is_unavailable(error):
+                continue
             logger.exception("Game %s cannot be given back the outage.", game_id)

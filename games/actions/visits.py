@@ -2,6 +2,7 @@
 
 from games import connections
 from games.models import Player
+from unosite import faults
 from unosite.accounts.models import User
 from unosite.prepared import FIRST, Select
 
@@ -14,5 +15,6 @@ def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move:
     if user.pk in seats:
         connections.note_page(game_id, user.pk, page, is_open=is_open)
         if seen_move:
-            Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
+            with faults.if_possible():
+                Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
     return sorted(seats[user_id] for user_id in connections.connected(game_id, seats))

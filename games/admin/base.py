@@ -78,7 +78,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
         """The game, player, message and report that a deed on this page is about."""
         raise NotImplementedError
 
-    def panel(self, obj: Any) -> dict[str, Any]:
+    def panel(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         return {}
 
     def after_deed(self, request: HttpRequest, obj: Any, deed: Deed) -> HttpResponse:
@@ -86,7 +86,11 @@ class ModeratedAdmin(ListedFiltersAdmin):
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if obj := kwargs.get("obj"):
-            context |= self.panel(obj) | {"panel_template": self.panel_template, "title": str(obj), "subtitle": None}
+            context |= self.panel(request, obj) | {
+                "panel_template": self.panel_template,
+                "title": str(obj),
+                "subtitle": None,
+            }
             if request.user.has_perm("games.moderate"):
                 form = context["deed_form"] = self.deed_form(request, obj)
                 form.initial |= request.session.pop(self._draft_key(obj), {})

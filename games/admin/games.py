@@ -11,7 +11,7 @@ from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
 from games.formats.snapshots import UnreadableSnapshot
 from games.models import Game
 from games.reads.snapshots import snapshot_of
-from games.reads.timeline import timeline
+from games.reads.timeline import VERSIONS_IN_A_PAGE, timeline
 from games.reads.views import common_view
 from games.words.notes import tell_note
 from unosite.accounts.models import User
@@ -46,8 +46,16 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     def names(self, game: Game) -> str:
         return ", ".join(player.name for player in game.players.all())
 
-    def panel(self, obj: Game) -> dict[str, Any]:
-        context = {"game": obj, "timeline": timeline(obj), "notes": [tell_note(note) for note in obj.notes]}
+    def panel(self, request: HttpRequest, obj: Game) -> dict[str, Any]:
+        newest, asked = obj.version + 1, request.GET.get("before", "")
+        before = min(int(asked[:18]), newest) if asked.isdecimal() else newest
+        context = {
+            "game": obj,
+            "timeline": timeline(obj, before=before),
+            "earlier": before - VERSIONS_IN_A_PAGE if before - VERSIONS_IN_A_PAGE > 1 else None,
+            "later": before + VERSIONS_IN_A_PAGE if before < newest else None,
+            "notes": [tell_note(note) for note in obj.notes],
+        }
         players = list(obj.players.select_related("user"))
         try:
             view = common_view(obj, players, snapshot_of(obj, timezone.now())[0], timezone.now())
@@ -57,7 +65,8 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
 
     def deed_form(self, request: HttpRequest, obj: Game, data: Any = None) -> DeedForm:
         players = None if obj.is_over else User.objects.filter(seats__game=obj)
-        form = DeedForm(data, [] if obj.annulled else ACTIONS[obj.status], players)
+        actions = [Action.END] if obj.set_aside_at else ACTIONS[obj.status]
+        form = DeedForm(data, [] if obj.annulled else actions, players)
         form.initial["seen"] = obj.version
         return form
 

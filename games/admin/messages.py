@@ -21,7 +21,7 @@ class MessageAdmin(ReadOnly, ModeratedAdmin):
     fields = ["text", ("author", "game", "at", "hidden")]
     panel_template = "admin/timeline.html"
 
-    def panel(self, obj: Message) -> dict[str, Any]:
+    def panel(self, request: HttpRequest, obj: Message) -> dict[str, Any]:
         return {"timeline": timeline(obj.game, obj.at), "marked": obj}
 
     def deed_form(self, request: HttpRequest, obj: Message, data: Any = None) -> DeedForm:

@@ -62,7 +62,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     def standing(self, user: User) -> str:
         return "; ".join(words.sanctions(user)) or str(_("Good"))
 
-    def panel(self, obj: User) -> dict[str, Any]:
+    def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
         return {
             "games": lists.games_of(obj).defer("snapshot")[:RECENT],
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],

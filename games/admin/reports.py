@@ -28,7 +28,7 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
         about = "player" if obj and obj.player else "about"
         return ["reason", (about, "message"), ("reporter", "game", "created_at", "status")]
 
-    def panel(self, obj: Report) -> dict[str, Any]:
+    def panel(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
         return {
             "timeline": timeline(obj.game, obj.message.at if obj.message else obj.created_at),
             "marked": obj.message,

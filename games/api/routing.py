@@ -12,7 +12,7 @@ from games.formats.views import View
 from games.reads.views import current_view
 from unosite.accounts.models import User
 
-REFUSED = frozenset({400, 401, 403, 404, 409, 413, 422, 429})
+REFUSED = frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503})
 
 
 class Request(HttpRequest):

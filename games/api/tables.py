@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Annotated, cast
 
 from ninja import Query, Router, Status
@@ -12,6 +13,7 @@ from games.formats.views import View
 from games.models import Game, Invitation
 from games.reads import lists, views
 from games.reads.access import game_by_invite
+from games.refusals import Refused
 
 PAGE_LENGTH = 20
 
@@ -32,8 +34,12 @@ def my_games(
     games = lists.games_of(request.auth) if ended is None else lists.games_of(request.auth, players__ended=ended)
     found = list((games.filter(pk__lt=before) if before else games)[: PAGE_LENGTH + 1])
     page = found[:PAGE_LENGTH]
+    items = []
+    for game in page:
+        with suppress(Refused):  # one that is unreadable must not take the others with it
+            items.append(views.view_of(request.auth, game))
     return {
-        "items": [views.view_of(request.auth, game) for game in page],
+        "items": items,
         "next": page_after(request, before=page[-1].pk) if len(found) > PAGE_LENGTH else None,
     }
 

@@ -10,12 +10,13 @@ from urllib.parse import parse_qs
 import orjson
 from channels.exceptions import StopConsumer
 from django.conf import settings
-from django.db import OperationalError
+from django.db import Error
 from django.utils import translation
 
 from games.connections import open_sockets
 from games.consumers.lean import LeanConsumer
 from games.refusals import Refused, TooFast
+from unosite import faults
 from unosite.accounts.models import User
 from unosite.accounts.sockets import login_group
 from unosite.threads import in_thread
@@ -47,7 +48,9 @@ class UserSocket(LeanConsumer):
     async def dispatch(self, message: Frame) -> None:
         try:
             await super().dispatch(message)
-        except OperationalError as error:
+        except Error as error:
+            if not faults.is_unavailable(error):
+                raise
             # Not a refusal, since the move may have been committed: the client reconnects, and sends it again.
             logger.warning("A socket is closed, as the database does not answer: %s", error)
             await self.shut_out(TRY_AGAIN_LATER)

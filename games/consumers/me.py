@@ -3,6 +3,7 @@ from typing import Any
 from games import pushes
 from games.consumers.base import Frame, UserSocket
 from games.reads import lists
+from unosite import faults
 from unosite.threads import in_thread
 
 
@@ -13,7 +14,8 @@ class MySocket(UserSocket):
 
     async def welcome(self) -> None:
         await self.listen_to(pushes.user_group(self.user.pk))
-        await in_thread(self.user.note_browser, self.language, self.parameter("time_zone"))
+        with faults.if_possible():
+            await in_thread(self.user.note_browser, self.language, self.parameter("time_zone"))
         await self.accept()
         await self.read_waiting()
 
@@ -21,7 +23,8 @@ class MySocket(UserSocket):
         if isinstance(frame, dict) and frame.get("type") == "heartbeat":
             await self.check_login_now_and_then()
             if frame.get("visible") is True:
-                await in_thread(self.user.note_presence)
+                with faults.if_possible():
+                    await in_thread(self.user.note_presence)
             await self.read_waiting()
 
     async def read_waiting(self) -> None:

@@ -6,6 +6,7 @@ from games.consumers.base import Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
 from games.reads import story
+from unosite import faults
 from unosite.courier import push
 from unosite.threads import in_thread
 
@@ -32,7 +33,8 @@ class PageSocket(TableSocket):
     async def ended(self) -> None:
         await super().ended()
         if self.connected is not None:
-            await self.note_visit(is_open=False)
+            with faults.if_possible():
+                await self.note_visit(is_open=False)
 
     async def login_changed(self, message: Frame) -> None:
         """Blocking someone changes what this user sees of the chat, with no new version."""

@@ -1,7 +1,11 @@
+import asyncio
 import json
+import time
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
+from django.db import Error
 from django.utils import timezone, translation
 from pydantic import ValidationError
 
@@ -13,8 +17,13 @@ from games.formats.shapes import Shape, explain
 from games.formats.views import View
 from games.reads import views
 from games.refusals import Refused
+from unosite import faults
 from unosite.accounts.models import User
 from unosite.threads import in_thread
+
+SECONDS_TO_WAIT_FOR_A_GAME = 8  # PostgreSQL has ended a frozen transaction by then
+
+_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
 # By a frame's type, which is also the key of its body.
 ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
@@ -63,12 +72,23 @@ class TableSocket(UserSocket):
             return
         try:
             with translation.override(self.language):
-                view = await in_thread(action, self.user, self.game_id, sent)
+                view = await self.in_its_turn(action, sent)
         except Refused as refused:
             await self.send_frame({"type": "refused", "id": sent_id, **refused.as_json()})
         else:
             await self.send_frame({"type": "ack", "id": sent_id, "version": view["version"]})
             await self.show(view)
+
+    async def in_its_turn(self, action: Callable[[User, int, Any], View], sent: Shape) -> View:
+        """A game has one thread at a time, so that one whose row a frozen process holds cannot take them all."""
+        give_up_at = time.monotonic() + SECONDS_TO_WAIT_FOR_A_GAME
+        async with _turns.setdefault(self.game_id, asyncio.Lock()):
+            while True:
+                try:
+                    return await in_thread(action, self.user, self.game_id, sent)
+                except Error as error:
+                    if not faults.is_busy(error) or time.monotonic() > give_up_at:
+                        raise
 
     async def refuse_malformed(self, sent_id: str | None, cause: str) -> None:
         with translation.override(self.language):

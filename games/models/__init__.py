@@ -1,6 +1,7 @@
 """Data and its constraints. Every write to a game goes through `games.actions`."""
 
 from games.models.chat import Message
+from games.models.chore import Chore
 from games.models.game import Game
 from games.models.invitation import Invitation
 from games.models.moderation import AuditEntry, Report
@@ -13,6 +14,7 @@ from games.models.uptime import Outage, Pulse
 
 __all__ = [
     "AuditEntry",
+    "Chore",
     "Game",
     "Invitation",
     "Message",

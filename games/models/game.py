@@ -4,11 +4,15 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.timing import Limits
+
+TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
 
 def new_invite() -> str:
@@ -72,6 +76,7 @@ class Game(models.Model):
     # When a worker must next look. It may give a bot's hand away, so no player is shown it.
     deadline = models.DateTimeField(null=True)
     woken = models.BooleanField(default=False)  # a wake was queued as it was set, so the sweep need not queue one
+    set_aside_at = models.DateTimeField(_("set aside"), null=True)  # its state is unreadable, or its timer raises
 
     created_at = models.DateTimeField(_("opened"))
     started_at = models.DateTimeField(_("started"), null=True)
@@ -85,6 +90,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["deadline"], condition=Q(deadline__isnull=False), name="game_deadline"),
             models.Index(fields=["status", "public", "-id"], name="game_lobby"),
+            models.Index(fields=["set_aside_at"], condition=Q(set_aside_at__isnull=False), name="game_set_aside"),
             models.Index(fields=["ended_at"], condition=Q(to_enter=True), name="game_to_enter"),
         ]
         constraints = [
@@ -105,6 +111,14 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
+
+    @staticmethod
+    def set_aside(game_id: int) -> None:
+        """Shows a broken game to the moderators. It is tried again now and then, in case it has been mended."""
+        now, running = timezone.now(), Game.objects.filter(pk=game_id).exclude(status__in=Game.OVER)
+        running.update(
+            set_aside_at=Coalesce("set_aside_at", now), deadline=now + TRIED_AGAIN_AFTER, woken=False, awaited=[]
+        )
 
     @property
     def is_over(self) -> bool:

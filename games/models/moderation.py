@@ -25,6 +25,7 @@ class Report(models.Model):
     )
     message = models.ForeignKey(Message, models.SET_NULL, null=True, related_name="+", verbose_name=_("message"))
     about_closed_account = models.BooleanField(default=False)  # so `player` is empty, yet it is not about the game
+    kept_text = models.TextField(_("message"), blank=True)  # of such an account's message, while the report is open
     reason = models.CharField(_("complaint"), max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(_("time"))
 

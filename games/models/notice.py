@@ -28,6 +28,8 @@ class Notice(models.Model):
     # While a worker is sending it. Should the worker die, another takes it after this.
     leased_until = models.DateTimeField(null=True)
     failures = models.PositiveIntegerField(default=0)
+    failing_since = models.DateTimeField(null=True)
+    sent_to = models.JSONField(default=list)  # the ids of the devices that have had this push already
 
     class Meta:
         indexes = [models.Index(fields=["channel", "due_at"], name="notice_due")]

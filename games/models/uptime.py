@@ -14,20 +14,24 @@ class Pulse(models.Model):
 
     kind = models.CharField(max_length=10, primary_key=True)
     at = models.DateTimeField()
+    good_until = models.DateTimeField(null=True)  # if it has promised to show it again by then
 
     def __str__(self) -> str:
         return self.kind
 
     @staticmethod
     def web_silent_since(longer_than: timedelta, now: datetime) -> datetime | None:
-        return next((at for (at,) in _WEB_PULSE() if at < now - longer_than), None)
+        """The last pulse, if it is older than that or the next one is overdue."""
+        return next(
+            (at for at, good_until in _WEB_PULSE() if at < now - longer_than or now > (good_until or now)), None
+        )
 
 
-_WEB_PULSE = Select(lambda: Pulse.objects.filter(kind=Pulse.WEB).values_list("at"))
+_WEB_PULSE = Select(lambda: Pulse.objects.filter(kind=Pulse.WEB).values_list("at", "good_until"))
 
 
 class Outage(models.Model):
-    """A time with no web process. Each game gives it back to its own clock, under its own lock."""
+    """A time in which no move could be made. Each game gives it back to its own clock, under its own lock."""
 
     started_at = models.DateTimeField(unique=True)
     ended_at = models.DateTimeField(db_index=True)
@@ -37,3 +41,7 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"{self.started_at} to {self.ended_at}"
+
+    @property
+    def length(self) -> timedelta:
+        return self.ended_at - self.started_at

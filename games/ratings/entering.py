@@ -1,61 +1,69 @@
-"""Every write here holds one lock, so games that end together are entered one after the other, each once."""
+"""Games that end together are entered one after the other, each once. A recount writes in short batches."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
 from itertools import groupby
+from time import sleep
+from typing import Any
 
-from django.db import OperationalError, transaction
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Pulse, Result, Rivalry, Standing
+from games.models import Game, Result, Rivalry, Standing
+from games.ratings.lease import Lease, LeaseLost
 from games.ratings.ledger import Ledger
 from games.ratings.scoring import results_of
+from unosite import faults
+from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
-BATCH = 500
+BATCH = 100
 
 
 def enter_ended_games() -> None:
-    waiting = Game.objects.filter(to_enter=True).order_by("ended_at", "pk")
-    for game_id in list(waiting.values_list("pk", flat=True)[:BATCH]):
-        try:
-            with _ledger_lock():
-                # The update waits for the game's own lock, so an annulment is either read now or marks it again.
-                if waiting.filter(pk=game_id).update(to_enter=False):
-                    _enter(_with_moves(Game.objects.filter(pk=game_id)).get())
-        except OperationalError:
-            raise
-        except Exception:
-            logger.exception("Game %s cannot be entered in the ratings. Mend it, and run rebuild_ratings.", game_id)
-            waiting.filter(pk=game_id).update(to_enter=False)
+    waiting, lease = Game.objects.filter(to_enter=True).order_by("ended_at", "pk"), Lease()
+    if not waiting.exists() or not lease.take():
+        return
+    with closing(lease):
+        while new := list(waiting.filter(entered_at=None).values_list("pk", flat=True)[:BATCH]):
+            for game_id in giving_way(new):
+                _enter_or_skip(lease, game_id)
+        # Marked until the count is whole, so that a crash halfway only means counting again.
+        if again := dict(waiting.filter(entered_at__isnull=False).values_list("pk", "annulled")):
+            annulled = [game_id for game_id, is_annulled in again.items() if is_annulled]
+            if annulled:
+                Result.objects.filter(game__in=annulled).update(outcome=Result.Outcome.NONE, rated=False)
+                _count_again(lease, _stored_results)
+            waiting.filter(Q(pk__in=annulled) | Q(pk__in=again, annulled=False)).update(to_enter=False)
 
 
 def rebuild() -> int:
     """Everything afresh from the games, in the order in which they were first entered. Returns how many."""
-    with _ledger_lock():
-        ended = Game.objects.filter(status__in=Game.OVER, started_at__isnull=False)
-        ended.filter(entered_at=None).update(entered_at=timezone.now())
-        Result.objects.all().delete()
-        ledger, games = Ledger(), 0
-        for game in (
-            _with_moves(ended.filter(entered_at__isnull=False)).order_by("entered_at", "ended_at", "pk").iterator(BATCH)
-        ):
-            results = results_of(game)
-            ledger.enter(results)
-            Result.objects.bulk_create(results)
-            games += 1
-        _replace_all(ledger)
-    return games
+    lease = Lease()
+    while not lease.take():
+        sleep(0.2)
+    with closing(lease):
+        new = Game.objects.filter(status__in=Game.OVER, started_at__isnull=False, entered_at=None)
+        now = timezone.now()
+        for batch in _batches(list(new.values_list("pk", flat=True))):
+            new.filter(pk__in=batch).update(entered_at=now)
+        return _count_again(lease, _fresh_results)
 
 
-@contextmanager
-def _ledger_lock() -> Iterator[None]:
-    with transaction.atomic():
-        Pulse.objects.update_or_create(kind=Pulse.LEDGER, defaults={"at": timezone.now()})
-        yield
+def _enter_or_skip(lease: Lease, game_id: int) -> None:
+    waiting = Game.objects.filter(pk=game_id, to_enter=True)
+    try:
+        with lease.writing():
+            # The update waits for the game's own lock, so an annulment is either read now or marks it again.
+            if waiting.update(to_enter=False, entered_at=timezone.now()):
+                _enter(_with_moves(Game.objects.filter(pk=game_id)).get())
+    except Exception as error:
+        if isinstance(error, LeaseLost) or faults.is_unavailable(error):
+            raise
+        logger.exception("Game %s cannot be entered in the ratings. Mend it, and run rebuild_ratings.", game_id)
+        waiting.update(to_enter=False)
 
 
 def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -63,11 +71,6 @@ def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
 
 
 def _enter(game: Game) -> None:
-    if game.entered_at:
-        if game.annulled:
-            game.results.update(outcome=Result.Outcome.NONE, rated=False)
-            _count_again()
-        return
     results = results_of(game)
     people = [result.user_id for result in results]
     ledger = Ledger(
@@ -78,7 +81,6 @@ def _enter(game: Game) -> None:
     Result.objects.bulk_create(results)
     _store(Standing, ledger.standings.values(), "user", "pace")
     _store(Rivalry, ledger.rivalries.values(), "user", "rival")
-    Game.objects.filter(pk=game.pk).update(entered_at=timezone.now())
 
 
 def _store(model: type[Model], rows: Iterable[Model], *key: str) -> None:
@@ -87,20 +89,65 @@ def _store(model: type[Model], rows: Iterable[Model], *key: str) -> None:
     model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=key, update_fields=others)
 
 
-def _count_again() -> None:
+def _batches(items: list[Any]) -> Iterator[list[Any]]:
+    return giving_way(items[first : first + BATCH] for first in range(0, len(items), BATCH))
+
+
+ByGame = dict[int, list[Result]]
+
+
+def _stored_results(game_ids: list[int]) -> ByGame:
+    rows = Result.objects.filter(game__in=game_ids).order_by("game", "pk")
+    return {game_id: list(results) for game_id, results in groupby(rows, lambda result: result.game_id)}
+
+
+def _fresh_results(game_ids: list[int]) -> ByGame:
+    """A game that cannot be read keeps the results that it has."""
+    found = _stored_results(game_ids)
+    for game in _with_moves(Game.objects.filter(pk__in=game_ids)):
+        try:
+            found[game.pk] = results_of(game)
+        except Exception as error:
+            if faults.is_unavailable(error):
+                raise
+            logger.error("Game %s cannot be read, so its results are not rebuilt: %r", game.pk, error)
+    return found
+
+
+def _count_again(lease: Lease, results_for: Callable[[list[int]], ByGame]) -> int:
     """An annulled game changes every later rating of its players, and so of all whom they met."""
-    ledger, changed = Ledger(), []
-    for _, of_one_game in groupby(Result.objects.order_by("pk").iterator(BATCH), lambda result: result.game_id):
-        results = list(of_one_game)
-        before = [(result.rating, result.rating_change) for result in results]
-        ledger.enter(results)
-        changed += [new for new, old in zip(results, before, strict=True) if (new.rating, new.rating_change) != old]
-    Result.objects.bulk_update(changed, ["rating", "rating_change"], BATCH)
-    _replace_all(ledger)
+    entered = Game.objects.filter(entered_at__isnull=False).order_by("entered_at", "ended_at", "pk")
+    game_ids, ledger, in_place = list(entered.values_list("pk", flat=True)), Ledger(), True
+    for batch in _batches(game_ids):
+        stored = {(row.game_id, row.user_id): _values(row) for row in Result.objects.filter(game__in=batch)}
+        found = results_for(batch)
+        for game_id in batch:
+            ledger.enter(found.get(game_id, []))
+        results = [result for game_id in batch for result in found.get(game_id, [])]
+        # History is in the order of the ids, so once a result was missing, all later ones need new ids too.
+        in_place = in_place and set(stored) == {(result.game_id, result.user_id) for result in results}
+        changed = [row for row in results if not in_place or _values(row) != stored[row.game_id, row.user_id]]
+        for row in changed:
+            row.pk = None
+        with lease.writing():
+            if not in_place:
+                Result.objects.filter(game__in=batch).delete()
+            _store(Result, changed, "game", "user")
+    _replace(lease, Standing, ledger.standings, "user", "pace")
+    _replace(lease, Rivalry, ledger.rivalries, "user", "rival")
+    return len(game_ids)
 
 
-def _replace_all(ledger: Ledger) -> None:
-    Standing.objects.all().delete()
-    Rivalry.objects.all().delete()
-    Standing.objects.bulk_create(ledger.standings.values(), BATCH)
-    Rivalry.objects.bulk_create(ledger.rivalries.values(), BATCH)
+def _values(row: Model) -> list[object]:
+    return [getattr(row, field.attname) for field in row._meta.concrete_fields if not field.primary_key]
+
+
+def _replace(lease: Lease, model: type[Model], rows: dict[Any, Any], *key: str) -> None:
+    stored = model._default_manager.all()
+    gone = [pk for pk, *found in stored.values_list("pk", *key) if tuple(found) not in rows]
+    for batch in _batches(list(rows.values())):
+        with lease.writing():
+            _store(model, batch, *key)
+    for batch in _batches(gone):
+        with lease.writing():
+            stored.filter(pk__in=batch).delete()

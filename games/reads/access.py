@@ -13,7 +13,7 @@ _GAME = Select(lambda: Game.objects.filter(pk=FIRST).values_list(*columns(Game))
 _LOCKED_GAME = Select(lambda: Game.objects.select_for_update().filter(pk=FIRST).values_list(*columns(Game)))
 # All that a table asks of its users, in the model's order.
 _OF_A_USER = (
-    *("id", "username", "time_zone", "quiet_from", "quiet_until"),
+    *("id", "is_active", "username", "time_zone", "quiet_from", "quiet_until"),
     *("present_until", "vacation_until", "muted_until", "banned_until"),
 )
 _PLAYERS = Select(
@@ -69,3 +69,11 @@ def game_by_invite(invite: str) -> Game:
     if game is None:
         raise Refused("not_found")
     return game
+
+
+def still_open(user: User, *, is_the_caller: bool = True) -> User:
+    """Read afresh, and locked until the transaction ends, so that a closing or a ban falls wholly before or after."""
+    found = User.objects.select_for_update(no_key=True).filter(pk=user.pk, closing=False).first()
+    if found is None:
+        raise Refused("unauthorized") if is_the_caller else Refused("no_such_user", name=user.username)
+    return found

@@ -1,10 +1,16 @@
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import QuerySet
 
 from games.models import AuditEntry, Result, Standing
 from games.reads import lists
 from games.reads.logs import record_of
 from unosite.accounts.models import User
 
+GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
     *("notices_off", "muted_until", "banned_until"),
@@ -17,6 +23,22 @@ SANCTIONS = (AuditEntry.Action.WARN, AuditEntry.Action.MUTE, AuditEntry.Action.B
 
 def data_of(user: User) -> dict[str, Any]:
     """A player's own data. Running games are left out, since a record holds the seed."""
+    return _short_parts(user) | {name: list(chain(*batches)) for name, batches in _long_parts(user).items()}
+
+
+def as_json(user: User) -> Iterator[str]:
+    """The same in pieces, so that thousands of games are never in memory together."""
+    encode = DjangoJSONEncoder(ensure_ascii=False).encode
+    yield encode(_short_parts(user)).removesuffix("}")
+    for name, batches in _long_parts(user).items():
+        yield f', "{name}": ['
+        for number, batch in enumerate(batches):
+            yield ", " * bool(number) + encode(batch)[1:-1]
+        yield "]"
+    yield "}"
+
+
+def _short_parts(user: User) -> dict[str, Any]:
     sanctions = AuditEntry.objects.filter(player_id=user.pk, action__in=SANCTIONS).order_by("pk")
     return {
         "account": {field: getattr(user, field) for field in PROFILE},
@@ -27,9 +49,23 @@ def data_of(user: User) -> dict[str, Any]:
         "vacations": list(user.vacations.values("started_at", "days")),
         "advisories": list(user.advisories.values("kind", "reason")),
         "sanctions": list(sanctions.values("action", "at", "until", "reason")),
-        "messages": list(user.messages.order_by("at").values("game", "at", "text")),
         "reports": list(user.reports_made.values("game", "created_at", "reason", "status")),
         "ratings": list(Standing.objects.filter(user=user).order_by("-pace").values(*STANDING)),
-        "results": list(Result.objects.filter(user=user).order_by("pk").values(*RESULT)),
-        "games": [{"id": game.pk, **record_of(game)} for game in lists.ended_games(user)],
     }
+
+
+def _long_parts(user: User) -> dict[str, Iterator[list[Any]]]:
+    games = _batches(lists.ended_games(user), GAMES_AT_A_TIME)
+    return {
+        "messages": _batches(user.messages.order_by("at").values("game", "at", "text"), ROWS_AT_A_TIME),
+        "results": _batches(Result.objects.filter(user=user).order_by("pk").values(*RESULT), ROWS_AT_A_TIME),
+        "games": ([{"id": game.pk, **record_of(game)} for game in batch] for batch in games),
+    }
+
+
+def _batches(rows: QuerySet[Any, Any], size: int) -> Iterator[list[Any]]:
+    """Each is a query of its own, since a cursor would keep its connection for as long as the download takes."""
+    keys = list(rows.values_list("pk", flat=True))
+    for first in range(0, len(keys), size):
+        if batch := list(rows.filter(pk__in=keys[first : first + size])):
+            yield batch

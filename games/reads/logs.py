@@ -40,5 +40,7 @@ def record_for(user: User, game_id: int) -> records.Export:
 
 def record_of(game: Game) -> records.Export:
     """It holds the seed, which gives away every card."""
-    moves = ({**body, "at": at.isoformat()} for body, at in game.moves.values_list("body", "at"))
+    rows = game.moves.values_list("body", "at")
+    # A broken log is handed over as it is, so that it fails no download.
+    moves = ({**body, "at": at.isoformat()} if isinstance(body, dict) else body for body, at in rows)
     return records.export([player.name for player in game.players.all()], game.options, game.seed, game.dealer, moves)

@@ -22,14 +22,19 @@ def snapshot_of(game: Game, now: datetime) -> tuple[Snapshot | None, bool]:
         raise
     except UnreadableSnapshot as cause:
         logger.error("Game %s's snapshot is unreadable (%s), so its log is replayed.", game.pk, cause)
+    try:
         return _rebuilt(game, now), True
+    except UnreadableSnapshot:
+        if game.is_over:
+            return None, False  # a broken game that was ended shows its seats, and no cards
+        raise
 
 
 def _rebuilt(game: Game, now: datetime) -> Snapshot:
     """The log knows no clock, so whoever is awaited starts afresh. A pause is left for a moderator to lift."""
     try:
         record = Record.model_validate(record_of(game))
-    except ValidationError:
+    except (ValidationError, TypeError):
         raise UnreadableSnapshot("its log is unreadable too") from None
     replay = record.replay()
     if replay.refused:

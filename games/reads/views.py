@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games import rules
 from games.formats.moves import postable
-from games.formats.snapshots import Pause, Snapshot
+from games.formats.snapshots import Pause, Snapshot, UnreadableSnapshot
 from games.formats.views import (
     Clocks,
     CommonView,
@@ -31,6 +31,7 @@ from games.reads.notes import notes_of
 from games.reads.pauses import liftable_from, pauses_left
 from games.reads.places import places_of
 from games.reads.snapshots import snapshot_of
+from games.refusals import Refused
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
 from unosite.accounts.models import User
@@ -67,7 +68,12 @@ def version_of(game_id: int) -> int | None:
 def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
     """For a game that the user is known to be allowed to watch."""
     now, players = timezone.now(), players or list(game.players.all())
-    snapshot, _ = snapshot_of(game, now)
+    try:
+        snapshot, _ = snapshot_of(game, now)
+    except UnreadableSnapshot:
+        if game.set_aside_at is None:
+            Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
+        raise Refused("set_aside") from None
     return _joined(user, common_view(game, players, snapshot, now), _own(game, snapshot, seat_of(user, players), now))
 
 
@@ -100,7 +106,7 @@ def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None
         "annulled": game.annulled,
         "walkover": game.walkover,
         "notes": notes_of(game),
-        "seed_hash": seed_hash(game.seed) if game.seed else None,
+        "seed_hash": seed_hash(game.seed) if game.seed and snapshot else None,
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         **settings_of(game),

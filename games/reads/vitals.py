@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Max, Min, Q
+from django.db.models import Max, Min, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Game, Move, Notice, Pulse
@@ -20,10 +20,15 @@ def moves_made() -> int:
 
 
 def lateness() -> float:
+    """A game that is set aside is late from then on, though its deadline keeps being put off."""
     now = timezone.now()
-    return (
-        now - (Game.objects.filter(deadline__lt=now).aggregate(first=Min("deadline"))["first"] or now)
-    ).total_seconds()
+    overdue = Game.objects.filter(deadline__lt=now).aggregate(first=Min("deadline"))["first"]
+    stopped = games_set_aside().aggregate(first=Min("set_aside_at"))["first"]
+    return (now - min(overdue or now, stopped or now)).total_seconds()
+
+
+def games_set_aside() -> QuerySet[Game]:
+    return Game.objects.filter(set_aside_at__isnull=False)
 
 
 def outbox_depth() -> int:

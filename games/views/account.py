@@ -1,23 +1,27 @@
 """A player's tokens, their data, and the way out."""
 
+from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from allauth.account.adapter import get_adapter
+from asgiref.sync import sync_to_async
 from django import forms
 from django.contrib import auth, messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse, JsonResponse
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.actions.closing import close_account
-from games.reads.export import data_of
+from games.reads import export
 from games.views.guards import PlayerRequest, for_players
 from games.views.repeats import ShownOnce
 from unosite.accounts.models import Token, User
 from unosite.accounts.sockets import recheck_sockets
+from unosite.threads import release_connection
 
 MOST_TOKENS = 20
 
@@ -64,9 +68,25 @@ def revoke_token(request: PlayerRequest, token_id: int) -> HttpResponse:
 
 
 @for_players
-def download(request: PlayerRequest) -> HttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="uno-account.json"'}
-    return JsonResponse(data_of(request.user), headers=headers, json_dumps_params={"ensure_ascii": False})
+def download(request: PlayerRequest) -> HttpResponseBase:
+    pieces = export.as_json(request.user)
+    headers = {"Content-Disposition": 'attachment; filename="uno-account.json"', "Content-Type": "application/json"}
+    if not isinstance(request, ASGIRequest):
+        return HttpResponse(pieces, headers=headers)
+    # Django 5.2 would gzip each piece by itself, and a browser keeps only the first.
+    return StreamingHttpResponse(_one_by_one(pieces), headers=headers | {"Content-Encoding": "identity"})
+
+
+async def _one_by_one(pieces: Iterator[str]) -> AsyncIterator[str]:
+    """Under ASGI, Django reads a plain iterator to its end before it sends any of it."""
+
+    def next_piece() -> str:
+        piece = next(pieces, "")
+        release_connection()
+        return piece
+
+    while piece := await sync_to_async(next_piece)():
+        yield piece
 
 
 @for_players

@@ -9,7 +9,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
@@ -17,7 +17,7 @@ from django.views.decorators.cache import never_cache
 from games.refusals import Refused
 from unosite.accounts.models import User
 
-PageView = Callable[..., HttpResponse]
+PageView = Callable[..., HttpResponseBase]
 
 
 class PlayerRequest(HttpRequest):
@@ -28,12 +28,15 @@ def explains_refusals(view: PageView) -> PageView:
     """A refused button leads back to the table with the reason; what is forbidden is a 403 or a 404."""
 
     @wraps(view)
-    def explaining(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def explaining(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, **arguments)
         except Refused as refused:
             if refused.code == "not_found":
                 raise Http404 from None
+            if refused.code == "set_aside":
+                messages.error(request, refused.message)
+                return redirect("home")
             if request.method != "POST" or refused.status == HTTPStatus.FORBIDDEN:
                 raise PermissionDenied(refused.message) from None
             messages.error(request, refused.message)
@@ -62,7 +65,7 @@ def for_players(view: PageView) -> PageView:
     guarded = login_required(explains_refusals(view))
 
     @wraps(view)
-    def logged_in(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def logged_in(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if request.method == "POST" and not request.user.is_authenticated:
             return redirect_to_login(
                 resolve_url(page_of_the_button(request))

@@ -85,11 +85,12 @@ def leaderboard(request: PlayerRequest) -> HttpResponse:
 def match(request: PlayerRequest, game_id: int) -> HttpResponse:
     """`?seat=` watches from one seat, and `?move=` opens at a move."""
     game = game_to_watch(request.user, game_id)
-    if not game.is_over or game.started_at is None:
+    ended = view_of(request.user, game) if game.is_over else None
+    if ended is None or ended["top"] is None:
         return redirect(game)
     players, frames = list(game.players.all()), matches.frames_of(game)
     seat = next((player.seat for player in players if str(player.seat) == request.GET.get("seat")), None)
-    view = {**view_of(request.user, game), "seat": seat}
+    view = {**ended, "seat": seat}
     results = {result.user_id: result for result in game.results.all()}
     context = {
         "game": game,

@@ -1,16 +1,15 @@
 """A form that is sent again, by a second tap or a reload, gets its first answer and has no second effect."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from typing import TypedDict
 
 from django.conf import settings
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.cache import add_never_cache_headers
 
 from games.actions.intents import Intent
-
-Handler = Callable[[HttpRequest], HttpResponse]
+from games.views.outages import Handler, answer_to
 
 PAGE_ID = "page_id"
 # A browser drops the first answer when a second tap replaces its request. Any later repeat is a reload.
@@ -35,7 +34,13 @@ def answer_repeated_forms(get_response: Handler) -> Handler:
         if request.method != "POST" or request.path.startswith("/api/") or PAGE_ID not in request.POST:
             return get_response(request)
         fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
-        with Intent(request.get_full_path(), fields) as intent:
+        try:
+            return take_once(request, Intent(request.get_full_path(), fields))
+        except Error as error:
+            return answer_to(request, error)
+
+    def take_once(request: HttpRequest, intent: Intent) -> HttpResponse:
+        with intent:
             # Without the second test, another site could hand a visitor the login from a sign-up of its own.
             if intent.earlier and request.COOKIES.get(settings.CSRF_COOKIE_NAME) in intent.earlier["browsers"]:
                 return _again(intent.earlier, intent.age)

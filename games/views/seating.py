@@ -48,8 +48,8 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     if game.status == Game.Status.WAITING and not user.is_authenticated:
         note_invitation(request)
     invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
-    preview = link_to(request, static("preview.png"))
-    return render(request, "games/invitation.html", {"game": game, "invited": invited, "preview": preview})
+    links = {"preview": link_to(request, static("preview.png")), "link": link_to(request, request.path)}
+    return render(request, "games/invitation.html", {"game": game, "invited": invited, **links})
 
 
 @require_POST

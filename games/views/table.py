@@ -24,7 +24,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     view = views.view_of(request.user, game)
     invite_url = link_to(request, reverse("invitation", args=[game.invite])) if me else None
     context = {"game": game, "me": me, "invite_url": invite_url}
-    if game.started_at is None:
+    if view["top"] is None:
         room = {"bot_form": BotForm(), "invitations": game.invitations.select_related("guest"), "boot": {"view": view}}
         return render(request, "games/room.html", context | room | {"declined": _declined(game)})
     boot = {

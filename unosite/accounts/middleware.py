@@ -1,5 +1,7 @@
 from collections.abc import Callable
 
+from django.contrib.sessions.backends.base import UpdateError
+from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
@@ -19,5 +21,21 @@ def own_language_and_time_zone(get_response: Handler) -> Handler:
             translation.activate(user.language)
         with timezone.override(user.time_zone or None):
             return get_response(request)
+
+    return middleware
+
+
+def renew_login(get_response: Handler) -> Handler:
+    """A login lasts from its last use. It is stored once a day, so that reading pages needs no write."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        today = timezone.now().date().isoformat()
+        if request.user.is_authenticated and request.session.get("used") != today:
+            request.session["used"] = today
+            try:
+                request.session.save()  # Django saves it again, with the cookie, but would answer a failure with 400
+            except (UpdateError, Error):
+                request.session.modified = False
+        return get_response(request)
 
     return middleware

@@ -73,6 +73,7 @@ class User(AbstractUser):
     muted_until = models.DateTimeField(null=True, blank=True)
     banned_until = models.DateTimeField(null=True, blank=True)
     logins_ended_at = models.DateTimeField(null=True, blank=True)
+    closing = models.BooleanField(default=False, editable=False)  # inactive, and deleted once it has left its games
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key, self.look_key = fold(self.username), names.look_key(self.username)
@@ -138,7 +139,7 @@ class User(AbstractUser):
 
 
 class Advisory(models.Model):
-    """A word from the moderators, shown on the player's pages until they have read it."""
+    """A word from the moderators or the site, shown on the player's pages until they have read it."""
 
     class Kind(models.TextChoices):
         WARNED = "warned", _("A moderator has warned you:")
@@ -147,6 +148,7 @@ class Advisory(models.Model):
         ACTED = "acted", _("A moderator has acted on your report. Thank you.")
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")
+        UNSENT = "unsent", _("An email could not be sent. Check the address, or try again later:")
 
     user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
     kind = models.CharField(max_length=9, choices=Kind)
@@ -170,7 +172,6 @@ class KeptMute(models.Model):
 
     @classmethod
     def keep(cls, user: User) -> None:
-        cls.objects.filter(until__lte=timezone.now()).delete()
         if user.muted_until and user.is_muted:
             for known_by in filter(None, [user.username, user.verified_email()]):
                 cls.objects.create(digest=cls._digest(known_by), until=user.muted_until)
@@ -205,6 +206,7 @@ class Subscription(models.Model):
     endpoint = models.CharField(max_length=2000, unique=True)
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
+    refused = models.BooleanField(default=False)  # its push service turned down the site's key, the last time
 
     def __str__(self) -> str:
         return f"{self.user} #{self.pk}"

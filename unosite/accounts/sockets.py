@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import auth
-from django.db import transaction
+from django.db import Error, transaction
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 
+from unosite import faults
 from unosite.accounts.models import Token, User
 from unosite.courier import push
 from unosite.threads import in_thread
@@ -42,7 +43,13 @@ def with_user(application: Any) -> Any:
 
     async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
         login, language = _read_handshake(scope)
-        user = await in_thread(login.user)
+        try:
+            user = await in_thread(login.user)
+        except Error as error:
+            if not faults.is_unavailable(error):
+                raise
+            await send({"type": "websocket.close", "code": 1013})  # try again later
+            return
         # Not a copy, and without the headers: a socket keeps its scope for as long as it is open.
         scope.update(user=user, login=login, language=(user and user.language) or language, headers=[])
         await application(scope, receive, send)

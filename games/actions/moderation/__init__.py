@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from games.actions import chores
 from games.actions.lock import locked
 from games.actions.moderation import players, tables
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game
@@ -13,8 +14,14 @@ from unosite.accounts.models import Advisory
 __all__ = ["Action", "Deed", "moderate"]
 
 
-@transaction.atomic
 def moderate(deed: Deed) -> None:
+    _do(deed)
+    if deed.action in players.DEEDS and deed.player:
+        chores.finish(deed.player)
+
+
+@transaction.atomic
+def _do(deed: Deed) -> None:
     if not deed.moderator.has_perm("games.moderate"):
         raise Refused("not_moderator")
     deed = players.unshortened(deed)
@@ -22,7 +29,7 @@ def moderate(deed: Deed) -> None:
         _close(deed, deed.report)
     if deed.action in tables.DEEDS:
         assert deed.game is not None
-        with locked(deed.game.pk) as table:
+        with locked(deed.game.pk, even_if_broken=deed.action in (Action.END, Action.HIDE)) as table:
             tables.do(deed, table)
     elif deed.action in players.DEEDS:
         players.do(deed)

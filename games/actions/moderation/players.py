@@ -4,13 +4,11 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.actions.lock import locked
-from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
-from games.actions.steps import absence, seats
-from games.actions.steps.table import Table
-from games.models import Game
+from games.actions import chores
+from games.actions.moderation.deeds import Action, Deed, check_not_own_game
+from games.models import Game, Player
 from games.reads import lists
-from games.reads.access import seat_of
+from games.reads.access import still_open
 from games.refusals import Refused
 from unosite.accounts.models import Advisory, User
 from unosite.accounts.recovery import end_tokens
@@ -22,7 +20,10 @@ def unshortened(deed: Deed) -> Deed:
     """A mute or a ban lasts at least as long as the one in force, unless the moderator asks to shorten that."""
     if deed.player is None or deed.action not in (Action.MUTE, Action.BAN) or deed.shorten:
         return deed
-    return replace(deed, until=max(deed.until, in_force_until(deed.player.locked(), deed.action) or deed.until))
+    return replace(
+        deed,
+        until=max(deed.until, in_force_until(still_open(deed.player, is_the_caller=False), deed.action) or deed.until),
+    )
 
 
 def in_force_until(user: User, sanction: Action) -> datetime | None:
@@ -30,33 +31,19 @@ def in_force_until(user: User, sanction: Action) -> datetime | None:
 
 
 def do(deed: Deed) -> None:
-    """Changes the account, and tells each table that the player is at."""
+    """Changes the account, and leaves a chore for each table that the player is at."""
     user = deed.player
     assert user is not None
     if user == deed.moderator or ((user.is_staff or user.is_superuser) and not deed.moderator.is_superuser):
         raise Refused("staff_only")
     if deed.game:
         check_not_own_game(deed, deed.game.players.all())
+    # Only running ones, or sitting down at a moderator's table would be a shield.
+    running = Game.objects.filter(players__user=user, status__in=Game.RUNNING)
+    check_not_own_game(deed, Player.objects.filter(game__in=running, user=deed.moderator))
+    still_open(user, is_the_caller=False)
     DEEDS[deed.action](deed, user)
-    for game_id in lists.open_game_ids(user):
-        with locked(game_id) as table:
-            # Or sitting down at a moderator's table would be a shield.
-            if table.snapshot:
-                check_not_own_game(deed, table.players)
-            tell_table(deed, table)
-            if deed.action == Action.BAN:
-                _leave_table(table, user)
-
-
-def _leave_table(table: Table, user: User) -> None:
-    """A stand-in takes a running game, so that lifting the ban gives the seat back."""
-    player = seat_of(user, table.players)
-    if player is None or table.game.is_over:
-        return
-    if table.game.status == Game.Status.WAITING:
-        seats.give_up(table, player)
-    else:
-        absence.send_away(table, player)
+    chores.leave(user, deed.action, lists.open_game_ids(user), deed.moderator)
 
 
 def _warn(deed: Deed, user: User) -> None:

@@ -26,7 +26,8 @@ def time_out(table: Table) -> None:
 def send_away(table: Table, player: Player) -> None:
     player.away = True
     player.save(update_fields=["away"])
-    settle_pause(table)
+    if not table.game.set_aside_at:
+        settle_pause(table)
 
 
 def resign(table: Table, player: Player, client_id: str | None = None) -> None:

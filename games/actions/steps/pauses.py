@@ -1,11 +1,12 @@
 """Stopping a game's clock: on purpose, because everyone is away, or because the site was down."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from games.actions.steps.table import Table
 from games.formats.snapshots import Pause, PausedBy
 from games.models import Game, Outage, Pulse
+from unosite import faults
 from unosite.prepared import FIRST, Select
 
 SHORTEST_OUTAGE = timedelta(minutes=2)
@@ -35,9 +36,17 @@ def credit_outages(table: Table) -> bool:
         return False
     gaps = _OUTAGES_AFTER(table.dealt.clock.counted_from)
     # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
-    if silent_since := Pulse.web_silent_since(SHORTEST_OUTAGE, table.now):
-        gaps.append((silent_since, table.now))
+    if since := down_since(SHORTEST_OUTAGE, table.now):
+        gaps.append((since, table.now))
+    return credit(table, gaps)
 
+
+def down_since(silent_for: timedelta, now: datetime) -> datetime | None:
+    """When moves were last known to work, if they may have stopped since. A lost connection is reason enough."""
+    return Pulse.web_silent_since(timedelta() if faults.is_recent() else silent_for, now)
+
+
+def credit(table: Table, gaps: list[tuple[datetime, datetime]]) -> bool:
     before = table.dealt
     for start, end in gaps:
         snapshot = table.dealt

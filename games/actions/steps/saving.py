@@ -3,7 +3,7 @@ from functools import partial
 
 from django.db import transaction
 
-from games import pushes
+from games import process, pushes
 from games.actions.steps import outbox
 from games.actions.steps.schedule import next_due
 from games.actions.steps.table import Table
@@ -16,15 +16,24 @@ from unosite import prepared
 def save(table: Table) -> None:
     """Store the change and the next deadline, and announce them once they are committed."""
     game = table.game
-    due = next_due(table)
+    if not game.set_aside_at:
+        _schedule_and_announce(table)
+    prepared.update(game, {name for name, value in vars(game).items() if value != table.loaded.get(name)})
+
+
+def _schedule_and_announce(table: Table) -> None:
+    game, due = table.game, next_due(table)
     game.deadline = due.at if due else None
     if table.changed:
         _follow_change(table)
     if game.deadline and game.deadline != table.loaded["deadline"]:
         game.woken = game.deadline < table.now + pushes.WAKE_HORIZON
-        if game.woken:
+        if game.woken and table.over_days:
+            transaction.on_commit(partial(pushes.wake_for_days, game.deadline))
+        elif game.woken:
             transaction.on_commit(partial(pushes.wake_worker, game.pk, game.deadline))
-    prepared.update(game, {name for name, value in vars(game).items() if value != table.loaded.get(name)})
+    if table.moves_made:
+        transaction.on_commit(partial(process.count_moves, table.moves_made))
 
 
 def _follow_change(table: Table) -> None:

@@ -3,6 +3,7 @@
 from games import bots
 from games.actions.steps.table import Table
 from games.models import Game, Player
+from games.reads.access import still_open
 from games.refusals import Refused
 from unosite.accounts.models import User
 
@@ -13,6 +14,8 @@ def check_room(table: Table) -> None:
 
 
 def seat_user(table: Table, user: User) -> None:
+    if still_open(user).is_banned:
+        raise Refused("banned")
     _seat(table, Player(user=user, person=user.pk, name=user.username))
 
 

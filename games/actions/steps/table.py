@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from games import bots, rules
 from games.formats.moves import logged
-from games.formats.snapshots import Entry, Snapshot
+from games.formats.snapshots import Entry, Snapshot, UnreadableSnapshot
 from games.formats.views import Note, NoteKind, View
 from games.models import Game, Move, Player
 from games.reads import places
@@ -36,12 +36,17 @@ class Due(NamedTuple):
 class Table:
     """A locked game in the middle of a change. It has one `now`, and one new version if anything changes."""
 
-    def __init__(self, game: Game, players: list[Player], now: datetime) -> None:
+    def __init__(self, game: Game, players: list[Player], now: datetime, *, even_if_unreadable: bool = False) -> None:
         self.game, self.players, self.now = game, players, now
         self.loaded = vars(game).copy()  # only what then differs is written back, so replace a list to change it
-        self.snapshot, rebuilt = snapshot_of(game, now)
+        try:
+            self.snapshot, rebuilt = snapshot_of(game, now)
+        except UnreadableSnapshot:
+            if not even_if_unreadable:
+                raise
+            self.snapshot, rebuilt = None, False
         self.status_before, self.snapshot_before = game.status, self.snapshot
-        self.changed = False
+        self.changed, self.moves_made = False, 0
         self.only_for: int | None = None  # the one user to push this change to
         self._views: Views | None = None
         if rebuilt:
@@ -78,6 +83,8 @@ class Table:
         # Read under the lock, so a ban holds even for a socket that has not heard of it.
         if player.user and player.user.is_banned:
             raise Refused("banned")
+        if player.user and not player.user.is_active:
+            raise Refused("unauthorized")
         return player
 
     def host(self, user: User) -> Player:
@@ -172,6 +179,7 @@ class Table:
             at=self.now,
         )
         prepared.insert(row)
+        self.moves_made += 1
         if position.winner is None:
             self.set_clock(before.clock.after(move, before.position, position, self.game.limits, self.now))
         else:
@@ -207,7 +215,7 @@ class Table:
         self.set_clock(replace(clock, ends_at=clock.later_by(a_turn, clock.ends_at)))
 
     def end(self, status: Game.Status) -> None:
-        self.game.status, self.game.ended_at = status, self.now
+        self.game.status, self.game.ended_at, self.game.set_aside_at = status, self.now, None
         if self.snapshot:
             self.snapshot = replace(self.snapshot, pause=None)
             self.game.to_enter = True
@@ -217,6 +225,7 @@ class Table:
             Player.objects.bulk_update(self.players, ["ended", "place"])
         else:
             self.game.players.update(ended=True)
+            self.game.notices.all().delete()
         self.touch()
 
     def views(self) -> Views:

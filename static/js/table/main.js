@@ -50,6 +50,7 @@ const log = new Log();
  * @param {boolean} caughtUp
  */
 function onView(view, story, caughtUp) {
+  if (!view.top) return location.reload(); // a broken game was ended, and has no cards to show
   const events = story.flatMap((told) => told.events);
   const someoneClosed = view.players.some(({ name }, seat) => name !== mover.view.players[seat].name);
   if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();

@@ -1,8 +1,9 @@
 import os
 import signal
 import socket
+import threading
 from argparse import ArgumentParser
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -10,11 +11,10 @@ from django.conf import settings
 from django.core.management import CommandError
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from unosite import address, environment
+from games import process
+from unosite import address, background, environment
 from unosite.collector import quieten_the_collector
-from unosite.in_process.worker import worker_and_beat
 from unosite.management.base import SiteCommand
-from unosite.pulse import pulsing
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -38,6 +38,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, host: str, port: int, no_worker: bool, **options: Any) -> None:
         if no_worker and not settings.REDIS_URL:
             raise CommandError("--no-worker needs REDIS_URL: without Redis no other worker can reach this site.")
+        process.raise_file_limit()
         listener = listen(host, port)
         if not no_worker:
             keep_to_one_core()
@@ -47,6 +48,7 @@ class Command(SiteCommand):
             log_config=None,
             access_log=False,
             proxy_headers=False,
+            timeout_keep_alive=130,  # longer than Caddy's 2 minutes, or it would send on a connection that we are closing
             timeout_graceful_shutdown=3,
             ws=Sockets,
             ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
@@ -56,9 +58,13 @@ class Command(SiteCommand):
         quieten_the_collector()
         # uvicorn raises the signal again once it has stopped; as an interrupt, it lets the worker stop too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), pulsing(), nullcontext() if no_worker else worker_and_beat():
+        with suppress(KeyboardInterrupt):
+            background.start(with_worker=not no_worker)
             self.announce(host, listener.getsockname()[1])
             uvicorn.Server(config).run([listener])
+        background.stop()
+        if any(thread.name == "worker" for thread in threading.enumerate()):
+            os._exit(0)  # Python would wait for a task that a slow mail server holds. Its notice is sent again.
 
     def announce(self, host: str, port: int) -> None:
         hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]

@@ -1,0 +1,57 @@
+"""What this process alone knows of itself, for the health checks and the metrics."""
+
+import errno
+import os
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack
+
+SECONDS_OF_SILENCE = 3  # a pulse that is this late means that no move can be made
+SPARE_FILES = 8
+OUT_OF_FILES = "This process has reached its limit of %(limit)s open files, so new pages cannot connect. Raise it."
+
+counts: Counter[str] = Counter()
+pulsed_at: float | None = None  # on the monotonic clock; None in a process that serves nobody
+
+
+def count_moves(moves: int) -> None:
+    counts["moves"] += moves
+
+
+def pulse_is_late() -> bool:
+    return pulsed_at is not None and time.monotonic() - pulsed_at > SECONDS_OF_SILENCE
+
+
+if sys.platform == "win32":
+
+    def file_limit() -> int:
+        return sys.maxsize
+
+    def raise_file_limit() -> None:
+        """Windows has none for sockets."""
+
+else:
+    import resource
+
+    def file_limit() -> int:
+        soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        return sys.maxsize if soft == resource.RLIM_INFINITY else soft
+
+    def raise_file_limit() -> None:
+        """Each socket is an open file, and the usual limit is 1,024. macOS refuses its own hard limit, which is none."""
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (max(file_limit(), 10_240) if hard == resource.RLIM_INFINITY else hard, hard)
+        )
+
+
+def is_out_of_files() -> bool:
+    """The event loop drops connections without a word, so this tries whether a few more files would open."""
+    with ExitStack() as opened:
+        try:
+            for _ in range(SPARE_FILES):
+                opened.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        except OSError as error:
+            return error.errno in (errno.EMFILE, errno.ENFILE)
+    return False

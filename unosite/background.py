@@ -1,0 +1,112 @@
+"""What a web process does besides answering: it leaves a pulse and, with no Redis, is its own worker."""
+
+import asyncio
+import logging
+import threading
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, close_old_connections, connection
+
+from games import process
+from games.actions import uptime
+from games.models import Outage
+from unosite import faults
+from unosite.in_process.worker import worker_and_beat
+from unosite.postgresql.base import DatabaseWrapper
+
+logger = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_PULSES = 1
+# After a short outage, only the clocks that someone may be watching are worth a write at once.
+SHORT_OUTAGE, WATCHED = timedelta(minutes=2), timedelta(minutes=10)
+
+_starting = threading.Lock()
+_running: ExitStack | None = None
+
+
+def start(*, with_worker: bool) -> None:
+    """Only the first call does anything. It returns once an outage that has just ended is stored."""
+    global _running
+    with _starting:
+        if _running:
+            return
+        DatabaseWrapper.has_timeouts = True
+        stack, pulses = ExitStack(), Pulses()
+        pulses.begin()
+        stack.callback(pulses.stopping.set)
+        if with_worker:
+            stack.enter_context(worker_and_beat())
+        _running = stack
+
+
+def stop() -> None:
+    if _running:
+        _running.close()
+
+
+def with_background(application: Any) -> Any:
+    """ASGI middleware, for a server other than `unosite serve`. One with no lifespan starts it by its first request."""
+
+    async def started(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        is_lifespan = scope["type"] == "lifespan"
+        if not _running and (is_lifespan or "server" in scope):
+            await asyncio.to_thread(start, with_worker=not settings.REDIS_URL)
+        if not is_lifespan:
+            await application(scope, receive, send)
+            return
+        await receive()
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        await asyncio.to_thread(stop)
+        await send({"type": "lifespan.shutdown.complete"})
+
+    return started
+
+
+class Pulses:
+    """Shows that this process can write to the database, and so take a move."""
+
+    def __init__(self) -> None:
+        self.stopping = threading.Event()
+        self.failing = self.was_down = self.short_of_files = False
+
+    def begin(self) -> None:
+        self._pulse()
+        connection.close()
+        threading.Thread(target=self._keep_pulsing, name="pulse", daemon=True).start()
+
+    def _keep_pulsing(self) -> None:
+        while not self.stopping.wait(SECONDS_BETWEEN_PULSES):
+            self._pulse()
+            close_old_connections()
+            was_short, self.short_of_files = self.short_of_files, process.is_out_of_files()
+            if self.short_of_files and not was_short:
+                logger.error(process.OUT_OF_FILES, {"limit": process.file_limit()})
+
+    def _pulse(self) -> None:
+        try:
+            is_down = uptime.pulse(next_within=timedelta(seconds=process.SECONDS_OF_SILENCE))
+        except Error as error:
+            faults.is_unavailable(error)
+            if not self.failing:
+                logger.error("The database cannot be written to, so clocks are stopped: %s", error)
+            self.failing, process.pulsed_at = True, process.pulsed_at or -1
+            return
+        self.failing, process.pulsed_at = False, time.monotonic()
+        if self.was_down and not is_down:
+            threading.Thread(target=_credit, daemon=True).start()
+        self.was_down = is_down
+
+
+def _credit() -> None:
+    try:
+        is_short = Outage.objects.reverse()[0].length < SHORT_OUTAGE
+        uptime.credit_running_games(due_within=WATCHED if is_short else None)
+    except Error as error:
+        logger.warning("Games will be given the outage back as each falls due: %s", error)
+    finally:
+        connection.close()
