@@ -39,7 +39,7 @@ else:
         return sys.maxsize if soft == resource.RLIM_INFINITY else soft
 
     def raise_file_limit() -> None:
-        """Each socket is an open file, and the usual limit is 1,024. macOS refuses its own hard limit, which is none."""
+        """Each socket is an open file, and the usual limit is 1,024. macOS refuses its hard limit of none."""
         _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(
             resource.RLIMIT_NOFILE, (max(file_limit(), 10_240) if hard == resource.RLIM_INFINITY else hard, hard)

@@ -7,8 +7,10 @@ import socket
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
 
+import environ
 import ifaddr
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
@@ -16,11 +18,27 @@ from django.core.exceptions import ImproperlyConfigured
 LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
 
 
+def text(name: str) -> str:
+    """Without the quotes that `docker run --env-file` and Windows leave on a value."""
+    return re.sub(r"""^(["'])(.*)\1$""", r"\2", os.environ.get(name, "").strip())
+
+
 def url(name: str, *schemes: str) -> str:
     """The variable's value, or the empty string when it is unset."""
-    value = os.environ.get(name, "").strip()
-    if not value:
-        return ""
+    value = text(name)
+    return value and _checked(name, _with_quoted_login(value), schemes)
+
+
+def _with_quoted_login(address: str) -> str:
+    """People paste a password as it is. What is percent-encoded already stays so."""
+    found = re.fullmatch(r"([\w+]+://)([^:/]*):(.*)(@[^@]*)", address)
+    if not found or re.search(r"^\d*/[^@]*\?\w+=|@.*\?\w+=", found[3]):  # that @ is in a parameter
+        return address
+    user, password = (quote(re.sub("%(?![0-9a-fA-F]{2})", "%25", part), safe="%") for part in (found[2], found[3]))
+    return f"{found[1]}{user}:{password}{found[4]}"
+
+
+def _checked(name: str, value: str, schemes: tuple[str, ...]) -> str:
     # The value stays out of these messages: it may hold a password.
     try:
         parts = urlsplit(value)
@@ -29,18 +47,61 @@ def url(name: str, *schemes: str) -> str:
         raise ImproperlyConfigured(f"{name} is not a URL: check its host and port.") from None
     if parts.scheme not in schemes:
         raise ImproperlyConfigured(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}.")
-    return value
+    return parts.scheme + value[len(parts.scheme) :]
 
 
 def site_url() -> str:
-    value = url("UNO_SITE_URL", "https", "http").rstrip("/").lower()
-    if value and (not urlsplit(value).hostname or value.count("/") > 2):
+    """Spelled as a browser spells its origin, since forms and sockets compare the two."""
+    if not (value := text("UNO_SITE_URL")):
+        return ""
+    if "://" not in value:
+        has_no_certificate = re.fullmatch(r"(localhost|[\d.]+|\[.*]|.*\.local)(:\d+)?/*", value.lower())
+        value = f"{'http' if has_no_certificate else 'https'}://{value}"
+    parts = urlsplit(_checked("UNO_SITE_URL", value, ("https", "http")))
+    try:
+        host = (parts.hostname or "").rstrip(".").encode("idna").decode()
+    except UnicodeError:
+        host = ""
+    if not re.fullmatch(r"[\w.:-]+", host) or parts.path.strip("/") or parts.query or parts.username:
         raise ImproperlyConfigured("UNO_SITE_URL must be a host with no path, like https://uno.example.org.")
-    return value
+    port = "" if parts.port in (None, {"https": 443, "http": 80}[parts.scheme]) else f":{parts.port}"
+    return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
+
+
+def mail_server(address: str) -> dict[str, Any]:
+    """The options of Django's SMTP backend. Ports 465 and 587 say by themselves how they encrypt."""
+    parts, given = urlsplit(address), environ.Env.email_url_config(address)
+    if not parts.hostname:
+        raise ImproperlyConfigured("EMAIL_URL has no host, as in smtp+tls://name:password@mail.example.org.")
+    use_ssl = parts.scheme in ("smtp+ssl", "smtps") or bool(given.get("EMAIL_USE_SSL"))
+    use_tls = parts.scheme == "smtp+tls" or bool(given.get("EMAIL_USE_TLS"))
+    port = parts.port or (465 if use_ssl else 587 if use_tls else 25)
+    use_ssl = port == 465 or (use_ssl and port != 587)
+    is_own_relay = parts.hostname in LOOPBACK and not parts.username  # it has no certificate that would pass
+    use_tls = not use_ssl and (use_tls or (port == 587 and not is_own_relay))
+    login = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
+    return {"host": parts.hostname, "port": port, **login, "use_tls": use_tls, "use_ssl": use_ssl}
+
+
+def rate_limits(defaults: dict[str, int]) -> dict[str, int]:
+    """Empty when they are off."""
+    value = text("UNO_RATE_LIMITS").lower()
+    if value in ("", "on", "off"):
+        return {} if value == "off" else defaults
+    limits = dict(defaults)
+    for part in value.strip(",").split(","):
+        found = re.fullmatch(r"\s*(\w+)\s*=\s*([1-9]\d{0,8})\s*", part)
+        if not found or found[1] not in defaults:
+            raise ImproperlyConfigured(
+                f"UNO_RATE_LIMITS must be 'on' or 'off', or counts like signups=300,chat=60, not {part.strip()!r}."
+                f" The names are {', '.join(defaults)}."
+            )
+        limits[found[1]] = int(found[2])
+    return limits
 
 
 def sender(site: str) -> str:
-    value = os.environ.get("UNO_EMAIL_FROM", "").strip()
+    value = text("UNO_EMAIL_FROM")
     if value and not re.fullmatch(r"[^@\s<>]+@[\w.-]+", value):
         raise ImproperlyConfigured("UNO_EMAIL_FROM must be a bare address, like uno@example.org.")
     return value or f"uno@{urlsplit(site).hostname or 'localhost'}"
@@ -54,7 +115,7 @@ def secret(name: str, *, shortest: int) -> str:
 
 
 def switch(name: str, *, default: bool) -> bool:
-    value = os.environ.get(name, "").strip().lower()
+    value = text(name).lower()
     if value not in ("", "on", "off"):
         raise ImproperlyConfigured(f"{name} must be 'on' or 'off', not {value!r}.")
     return value == "on" if value else default

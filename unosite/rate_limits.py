@@ -15,10 +15,10 @@ from limits.strategies import MovingWindowRateLimiter
 
 logger = logging.getLogger(__name__)
 
-CHAT = RateLimitItemPerMinute(30, namespace="chat")
-TABLES = RateLimitItemPerMinute(30, 10, namespace="tables")
-INVITATIONS = RateLimitItemPerHour(40, namespace="invitations")
-REPORTS = RateLimitItemPerHour(10, namespace="reports")
+CHAT = RateLimitItemPerMinute(settings.LIMITS["chat"], namespace="chat")
+TABLES = RateLimitItemPerMinute(settings.LIMITS["tables"], 10, namespace="tables")
+INVITATIONS = RateLimitItemPerHour(settings.LIMITS["invitations"], namespace="invitations")
+REPORTS = RateLimitItemPerHour(settings.LIMITS["reports"], namespace="reports")
 
 
 def seconds_to_wait(limit: RateLimitItem, user_id: int) -> int:

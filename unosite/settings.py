@@ -1,9 +1,11 @@
 """With no environment at all, the site runs in one process on SQLite. `docs/settings.md` lists the variables."""
 
+import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import django
 import environ
 from csp.constants import NONE, SELF
 from django.conf import global_settings
@@ -18,9 +20,13 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 DATA_DIR = environment.data_dir()
 DATABASE_URL = environment.url("DATABASE_URL", "postgres", "postgresql")
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
-EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl")
+EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "smtps")
 SITE_URL = environment.site_url()
-RATE_LIMITS = environment.switch("UNO_RATE_LIMITS", default=True)
+# The first four are for one address, which a whole class may share.
+_limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, "guesses": 5}
+_limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10}
+RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
+LIMITS = _given_limits or _limits
 OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
 TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
 METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
@@ -144,8 +150,14 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
 ACCOUNT_CHANGE_EMAIL = True  # one address, replaced once the new one is verified
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # which lets several accounts give one address, until one confirms it
-# allauth's one confirmation in three minutes would go to whoever gave the address first.
-ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {"confirm_email": "5/10m/key"} if RATE_LIMITS else False
+ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
+    "signup": f"{LIMITS['signups']}/m/ip",
+    "login": f"{LIMITS['logins']}/m/ip",
+    "login_failed": f"{LIMITS['wrong_passwords']}/m/ip,{LIMITS['guesses']}/5m/key",
+    "reset_password": f"{LIMITS['resets']}/m/ip,5/m/key",
+    "reset_password_from_key": f"{LIMITS['resets']}/m/ip",
+    "confirm_email": "5/10m/key",  # allauth's one in three minutes would go to whoever gave the address first
+}
 ACCOUNT_FORMS = {
     "change_password": "unosite.accounts.recovery.ChangePasswordForm",
     "reset_password": "unosite.accounts.recovery.AskForResetForm",
@@ -161,8 +173,13 @@ RESERVED_NAMES = [*bots.NAMES, ANONYMOUS_NAME, "You", "Você"]
 
 SERVER_EMAIL = environment.sender(SITE_URL)
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
-EMAIL_TIMEOUT = 10
-globals().update(environ.Env.email_url_config(EMAIL_URL or "consolemail://"))
+_mailer = "unosite.smtp.EmailBackend" if EMAIL_URL else "django.core.mail.backends.console.EmailBackend"
+_server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
+if django.VERSION >= (6, 1):
+    MAILERS = {"default": {"BACKEND": _mailer, "OPTIONS": _server}}
+else:
+    EMAIL_BACKEND, _old_names = _mailer, {"username": "host_user", "password": "host_password"}
+    globals().update({f"EMAIL_{_old_names.get(name, name).upper()}": value for name, value in _server.items()})
 
 PUSH_SECRET = f"push {GIVEN_KEY}" if GIVEN_KEY else environment.kept_secret(DATA_DIR / "push-key")
 # The hosts of Chrome's, Firefox's, Safari's and Edge's push services. No push goes anywhere else.
@@ -258,6 +275,8 @@ if REDIS_URL:
     }
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_TIMEOUTS
+    if REDIS_URL.startswith("rediss:"):  # left to itself, Celery takes any certificate
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
     CHANNEL_LAYERS = {"default": {"BACKEND": "unosite.in_process.layer.InProcessLayer"}}
     CACHES = {

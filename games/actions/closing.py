@@ -25,6 +25,8 @@ def close_account(user: User) -> None:
     with transaction.atomic():
         # From here on it can neither log in nor sit down, so the list of its games is complete.
         if User.objects.filter(pk=user.pk, closing=False).update(closing=True, is_active=False):
+            for report in Report.objects.filter(message__author=user, status=Report.Status.OPEN):
+                Report.objects.filter(pk=report.pk).update(kept_text=report.message and report.message.text)
             chores.leave(user, Chore.CLOSING, _games_to_tell(user))
             recheck_sockets(user.pk)
     chores.finish(user)

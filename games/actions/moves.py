@@ -42,6 +42,8 @@ def _make(table: Table, player: Player, sent: SentMove) -> None:
     """The checks go in this order: staleness, the clock, the rules."""
     move = sent.by(player.seat)
     _check_not_stale(table, move, sent.seen)
+    if sent.id is not None and table.snapshot and table.snapshot.marks.is_overtaken(move, sent.seen):
+        raise Refused("stale")
     table.check_running()
     if move.do == "resign":
         absence.check_not_replaced(player)
@@ -53,9 +55,8 @@ def _make(table: Table, player: Player, sent: SentMove) -> None:
 
 def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
     if table.snapshot and table.snapshot.marks.is_stale(move, seen):
-        marks = table.snapshot.marks
-        first = marks.moved_by if (seen or 0) < marks.moved else None
-        if first is None or first == move.seat or move.do in ("slap", "catch"):
+        first = table.snapshot.marks.moved_by
+        if first is None or first == move.seat or move.do == "slap":
             raise Refused("stale")
         raise Refused("stale", _("Too late: %(name)s was first."), name=table.players[first].name)
 

@@ -26,7 +26,11 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         about = "player" if obj and obj.player else "about"
-        return ["reason", (about, "message"), ("reporter", "game", "created_at", "status")]
+        return [
+            "reason",
+            (about, "kept_text" if obj and obj.kept_text else "message"),
+            ("reporter", "game", "created_at", "status"),
+        ]
 
     def panel(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
         return {

@@ -3,9 +3,9 @@ from typing import Annotated
 from ninja import Query, Router
 
 from games.actions import attendance, chat, hosting, moves
-from games.api.routing import Request, answers, once, page_after
+from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, once, page_after
 from games.formats.answers import ChatPage, Happenings
-from games.formats.requests import Once, SentChat, SentMove, SentOrders
+from games.formats.requests import SentChat, SentMove, SentOrders
 from games.formats.views import View
 from games.reads import views
 from games.reads.chat import page_for
@@ -63,10 +63,10 @@ def start_reflex(request: Request, id: int) -> View:
     return moves.start_reflex(request.auth, id)
 
 
-@router.post("/games/{int:id}/pause", response=answers(View))
-def pause(request: Request, id: int, body: Once = Once()) -> View:
+@router.post("/games/{int:id}/pause", response=answers(View), openapi_extra=TAKES_AN_ID)
+def pause(request: Request, id: int) -> View:
     """For the host of a private table, who in a rated game has three."""
-    return once(request, body, lambda: hosting.pause(request.auth, id))
+    return once(request, id_if_any(request), lambda: hosting.pause(request.auth, id))
 
 
 @router.post("/games/{int:id}/resume", response=answers(View))
@@ -75,7 +75,7 @@ def resume(request: Request, id: int) -> View:
     return hosting.resume(request.auth, id)
 
 
-@router.post("/games/{int:id}/more-time", response=answers(View))
-def give_more_time(request: Request, id: int, body: Once = Once()) -> View:
+@router.post("/games/{int:id}/more-time", response=answers(View), openapi_extra=TAKES_AN_ID)
+def give_more_time(request: Request, id: int) -> View:
     """The host of a private table adds one `turn_seconds` to the running turn. On their own, it spends a pause."""
-    return once(request, body, lambda: hosting.give_time(request.auth, id))
+    return once(request, id_if_any(request), lambda: hosting.give_time(request.auth, id))

@@ -1,6 +1,7 @@
 """What every route shares."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.http import HttpRequest
@@ -13,6 +14,8 @@ from games.reads.views import current_view
 from unosite.accounts.models import User
 
 REFUSED = frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503})
+_ONLY_AN_ID = {key: value for key, value in Once.model_json_schema().items() if key != "title"}
+TAKES_AN_ID = {"requestBody": {"required": False, "content": {"application/json": {"schema": _ONLY_AN_ID}}}}
 
 
 class Request(HttpRequest):
@@ -33,6 +36,13 @@ def once(request: Request, body: Once, act: Callable[[], View]) -> View:
         view = act()
         intent.keep(view["id"])
         return view
+
+
+def id_if_any(request: Request) -> Once:
+    """For a call that has no body of its own, and so ignores whatever else it is sent."""
+    with suppress(ValueError):
+        return Once.model_validate_json(request.body)
+    return Once()
 
 
 def page_after(request: Request, **changes: int | None) -> str:

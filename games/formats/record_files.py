@@ -36,15 +36,9 @@ def read_records(data: bytes) -> Iterator[Record]:
 
 
 def _decode(data: bytes) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        if not encoding.startswith("utf-8"):
-            line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
-            raise NotARecord(line, f"the file is not valid {encoding.upper()} text") from None
-        # Only names can hold accents, and they play no part in a replay, so a wrong guess is harmless.
-        text = data.decode("cp1252", "replace")
+    # JSON's own rule is exact, where guessers misread short files. An older code page costs only the accents in names,
+    # which play no part in a replay.
+    text = data.decode(json.detect_encoding(data), "replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -70,6 +64,8 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 def _not_json(text: str, start: int, error: json.JSONDecodeError) -> NotARecord:
     line, first = error.lineno, _line(text, start)
     cause = f"not valid JSON ({error.msg.removesuffix(' at')}, at column {error.colno})"
+    if text.startswith("\N{REPLACEMENT CHARACTER}", error.pos):
+        cause = f"not valid UTF-8, UTF-16 or UTF-32 text (at column {error.colno})"
     if line == first:
         return NotARecord(line, cause)
     # A record that is cut short is only noticed on a later line, so name both.

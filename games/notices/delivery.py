@@ -1,16 +1,18 @@
-"""A notice is leased, sent outside any transaction, and only then deleted: it may come twice, but is never lost."""
+"""A notice is leased, sent outside any transaction, and only then deleted, so a crash repeats it and loses nothing."""
 
 import logging
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone, translation
 
 from games.models import Notice
 from games.notices import mail, web_push
 from games.reads import lists
 from games.reads.rests import rest_of
+from unosite.accounts.subscriptions import NotBefore
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +20,7 @@ SENDERS = {Notice.Channel.EMAIL: mail.send, Notice.Channel.PUSH: web_push.send}
 LEASE = timedelta(minutes=5)
 FIRST_RETRY = timedelta(seconds=10)
 LONGEST_RETRY = timedelta(minutes=10)
+GIVEN_UP_AFTER = timedelta(days=4)  # as RFC 5321 advises
 
 
 def deliver(channel: Notice.Channel) -> None:
@@ -52,11 +55,22 @@ def _deliver(notices: list[Notice]) -> None:
         with translation.override(user.reading_language), timezone.override(user.time_zone or None):
             SENDERS[Notice.Channel(first.channel)](user, notices)
     except Exception as error:
-        logger.warning("A notice (%s) is put off: %r", first, error, exc_info=not isinstance(error, OSError))
-        wait = min(FIRST_RETRY * 2 ** min(first.failures, 10), LONGEST_RETRY)
-        _rows(notices).update(due_at=timezone.now() + wait, leased_until=None, failures=first.failures + 1)
+        _put_off(notices, error)
     else:
         _rows(notices).delete()
+
+
+def _put_off(notices: list[Notice], error: Exception) -> None:
+    first, now = notices[0], timezone.now()
+    if _rows(notices).filter(failing_since__lte=now - GIVEN_UP_AFTER).delete()[0]:
+        logger.error("A notice (%s) is given up after %s days: %r", first, GIVEN_UP_AFTER.days, error)
+    else:
+        logger.warning("A notice (%s) is put off: %r", first, error, exc_info=not isinstance(error, OSError))
+    due_at = now + min(FIRST_RETRY * 2 ** min(first.failures, 10), LONGEST_RETRY)
+    if isinstance(error, NotBefore):
+        due_at = max(due_at, error.time)
+    since = Coalesce("failing_since", now)
+    _rows(notices).update(due_at=due_at, leased_until=None, failures=first.failures + 1, failing_since=since)
 
 
 def _is_no_news(notice: Notice) -> bool:

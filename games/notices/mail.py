@@ -2,13 +2,16 @@ import logging
 import smtplib
 from typing import Any
 
+from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from games.models import Notice
 from games.notices.letters import write
+from games.notices.smtp_replies import reply_in
 from unosite.accounts.models import User
 from unosite.address import absolute
 
@@ -49,9 +52,13 @@ def send(user: User, notices: list[Notice]) -> None:
             "Auto-Submitted": "auto-generated",
         },
     )
+    # A retry has the same id, so a mailbox that got the first try after all can drop the second.
+    same = salted_hmac("games.notice", f"{[notice.pk for notice in notices]}{message.body}").hexdigest()
+    message.extra_headers["Message-ID"] = f"<{same}@{settings.SERVER_EMAIL.rpartition('@')[2]}>"
     try:
         message.send()
-    except smtplib.SMTPRecipientsRefused as refused:
-        if any(code < 500 for code, _text in refused.recipients.values()):
-            raise
-        logger.warning("The mail server refuses user %s's address for good, so a notice is dropped.", user.pk)
+    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
+        reply = reply_in(error, address)
+        if not reply.is_for_good:
+            raise OSError(f"the mail server of EMAIL_URL answered {reply.text}") from None
+        logger.warning("A notice for user %s is dropped, since the mail server answered %s", user.pk, reply.text)

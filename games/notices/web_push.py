@@ -1,4 +1,7 @@
 import json
+from datetime import timedelta
+
+from django.utils import timezone
 
 from games.models import Notice
 from games.notices.letters import write
@@ -6,27 +9,40 @@ from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
 LINES_IN_A_PUSH = 3
+ON_THE_CLOCK = (Notice.Kind.TURN, Notice.Kind.HURRY, Notice.Kind.REFLEX)
+SHORTEST_KEPT, NEWS_KEPT, LONGEST_KEPT = timedelta(seconds=10), timedelta(days=1), timedelta(days=28)
 
 
 def send(user: User, notices: list[Notice]) -> None:
-    """To each of the user's devices. Raises OSError if any is worth trying again."""
-    devices = list(user.subscriptions.all())
+    """To each of the user's devices that has not had it. Raises OSError if any is worth trying again."""
+    [notice] = notices
+    devices = list(user.subscriptions.exclude(pk__in=notice.sent_to))
     if not devices:
         return
-    [notice] = notices
-    letter = write(notice)
-    payload = {
-        "title": letter.title,
-        "body": "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]]),
-        "url": letter.url,
-        # A device shows one notification for a tag, so a retry or a newer notice replaces the last.
-        "tag": f"game-{notice.game_id}",
-    }
-    failure = None
+    # A device shows one notification for a tag, so a newer notice replaces the last.
+    letter, tag = write(notice), f"game-{notice.game_id}"
+    body = "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]])
+    text = json.dumps({"title": letter.title, "body": body, "url": letter.url, "tag": tag}, ensure_ascii=False)
+    failures = []
     for device in devices:
         try:
-            subscriptions.send(device, json.dumps(payload, ensure_ascii=False))
+            subscriptions.send(device, text, topic=tag, urgent=notice.kind in ON_THE_CLOCK, kept_for=_kept_for(notice))
         except OSError as error:
-            failure = error
-    if failure:
-        raise failure
+            failures.append(error)
+        else:
+            notice.sent_to = [*notice.sent_to, device.pk]
+            Notice.objects.filter(pk=notice.pk).update(sent_to=notice.sent_to)
+    if failures:
+        raise min(failures, key=lambda failure: getattr(failure, "time", timezone.now()))  # the soonest to try again
+
+
+def _kept_for(notice: Notice) -> timedelta:
+    """A phone that is switched on later is told only what is still true."""
+    game = notice.game
+    if notice.kind == Notice.Kind.INVITED:
+        left = game.expires_at - timezone.now()
+    elif notice.kind in ON_THE_CLOCK and game.awaited_until:
+        left = game.awaited_until - timezone.now()
+    else:
+        left = NEWS_KEPT
+    return min(max(left, SHORTEST_KEPT), LONGEST_KEPT)

@@ -13,6 +13,7 @@ class Marks:
     moved: int = 0  # a card landed or the turn moved
     moved_by: int | None = None
     drew: int = 0  # the player on turn last drew
+    paid: int = 0  # and last drew what they owed
     exposed: dict[int, int] = field(default_factory=dict)  # by seat, each exposure that still stands began
     nine: int = 0  # the last slap opened
     hushed: int = 0  # the last silence began
@@ -23,7 +24,7 @@ class Marks:
         if move.lands_a_card or after.turn != before.turn:
             marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
         if move.do == "draw":
-            marks = replace(marks, drew=version)
+            marks = replace(marks, drew=version, paid=version if before.owed else self.paid)
         if after.exposed != before.exposed:
             marks = replace(marks, exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
         if after.slaps is not None and before.slaps is None:
@@ -37,13 +38,17 @@ class Marks:
     def is_stale(self, move: Move, seen: int | None) -> bool:
         if seen is None:
             return False
-        if move.do == "cut":
+        if move.lands_a_card or move.do == "draw":
             return seen < self.moved
-        if move.do in ("play", "draw"):
-            return seen < max(self.moved, self.drew)
-        if move.do == "catch" and move.target is not None:
-            return seen < self.exposed.get(move.target, 0)
         return move.do == "slap" and seen < self.nine
+
+    def is_overtaken(self, move: Move, seen: int | None) -> bool:
+        """What it answered has been dealt with since, as from another tab, so it would now mean something else."""
+        if move.do == "catch" and move.target is not None:
+            since = self.exposed.get(move.target, 0)
+        else:
+            since = {"draw": self.drew, "play": self.paid}.get(move.do, 0)
+        return seen is not None and seen < since
 
     def missed_the_seven(self, seen: int | None) -> bool:
         return seen is not None and seen < self.hushed

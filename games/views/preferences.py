@@ -55,6 +55,7 @@ def preferences(request: PlayerRequest) -> HttpResponse:
         "form": form,
         "others": request.user.blocked.all(),
         "push_key": subscriptions.public_key(),
+        "push_refused": request.user.subscriptions.filter(refused=True).exists(),
         "verified": request.user.verified_email(),
         "days_left": request.user.vacation_days_left(),
     }

@@ -110,7 +110,12 @@ def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def invite(request: PlayerRequest, game_id: int) -> HttpResponse:
-    invitations.invite(request.user, game_id, request.POST.get("name", "")[:150])
+    name = request.POST.get("name", "")[:150]
+    try:
+        invitations.invite(request.user, game_id, name)
+    except Refused:
+        request.session["refused_guest"] = name  # to be corrected, and not typed again
+        raise
     return redirect("game", game_id)
 
 

@@ -26,7 +26,8 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     context = {"game": game, "me": me, "invite_url": invite_url}
     if view["top"] is None:
         room = {"bot_form": BotForm(), "invitations": game.invitations.select_related("guest"), "boot": {"view": view}}
-        return render(request, "games/room.html", context | room | {"declined": _declined(game)})
+        room |= {"declined": _declined(game), "guest": request.session.pop("refused_guest", "")}
+        return render(request, "games/room.html", context | room)
     boot = {
         "view": view,
         "story": story.story_since(view, 0, 0),

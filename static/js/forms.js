@@ -1,5 +1,10 @@
 // What every form needs, the admin's too.
 
+import { forThisTab } from "./memory.js";
+
+export const SECOND_TAP_MS = 500;
+export const SAME_SPOT_PX = 24;
+
 /** The server takes two like forms with one page's id for one intent. A page that is come back to means a new one. */
 addEventListener("pageshow", (event) => {
   const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
@@ -7,6 +12,22 @@ addEventListener("pageshow", (event) => {
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   for (const field of document.getElementsByName("page_id")) field.setAttribute("value", id);
 });
+
+// A second tap can outlive its page, and land on the next row's button. The server would see two intents.
+addEventListener(
+  "click",
+  (event) => {
+    const button = event.detail ? /** @type {Element} */ (event.target).closest("button") : null;
+    if (button?.form?.getAttribute("method") !== "post") return;
+    const asks = `${button.form.getAttribute("action")} ${button.value}`;
+    const tap = { asks, x: event.clientX, y: event.clientY, at: Date.now() };
+    const last = forThisTab.get("form-tap", tap);
+    const isSecond = tap.at - last.at < SECOND_TAP_MS && Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_SPOT_PX;
+    if (isSecond && asks !== last.asks) event.preventDefault();
+    else forThisTab.set("form-tap", tap);
+  },
+  true,
+);
 
 // A browser cannot show its complaint about a field that is folded away.
 addEventListener(

@@ -29,15 +29,46 @@ async function subscribe(manager) {
   await register(subscription);
 }
 
+/** @param {Record<string, string>} fields */
+async function tellTheSite(fields) {
+  const body = new FormData(form);
+  body.delete("page_id"); // each call is an intent of its own
+  for (const [name, value] of Object.entries(fields)) body.set(name, value);
+  return fetch(form.action, { method: "POST", body, redirect: "error" }).catch(() => null);
+}
+
 /** @param {PushSubscription} subscription */
 async function register(subscription) {
-  const body = new FormData(form);
-  body.set("endpoint", subscription.endpoint);
-  for (const [name, key] of Object.entries(subscription.toJSON().keys ?? {})) body.set(name, key);
-  const answer = await fetch(form.action, { method: "POST", body });
-  if (answer.status !== 422) return;
+  const answer = await tellTheSite({ endpoint: subscription.endpoint, ...subscription.toJSON().keys });
+  if (answer?.status === 422) {
+    await subscription.unsubscribe();
+    throw new Error((await answer.json()).message);
+  }
+  if (!answer?.ok) throw new Error(gettext("The site could not be told of this device. Reload the page to try again."));
+  if ((await answer.json()).refused) {
+    throw new Error(gettext("The last notification to this device was refused. Turn them off, and on again."));
+  }
+}
+
+/** @param {PushSubscription} subscription */
+async function unsubscribe(subscription) {
   await subscription.unsubscribe();
-  throw new Error((await answer.json()).message);
+  await tellTheSite({ ended: subscription.endpoint });
+}
+
+/**
+ * A subscription is bound to the key that it was made with, and the site's may have changed since.
+ * @param {PushManager} manager
+ * @param {PushSubscription} subscription
+ */
+async function renew(manager, subscription) {
+  const key = atob((form.dataset.key ?? "").replace(/-/g, "+").replace(/_/g, "/"));
+  const madeWith = subscription.options?.applicationServerKey;
+  if (!madeWith || String.fromCharCode(...new Uint8Array(madeWith)) === key) return register(subscription);
+  await unsubscribe(subscription);
+  await subscribe(manager).catch(() => {
+    throw new Error(gettext("The site has a new key, so notifications have stopped. Turn them on again."));
+  });
 }
 
 /**
@@ -63,8 +94,7 @@ if (!obstacle()) {
   const { pushManager } = await navigator.serviceWorker.ready;
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    // The server learns of a cancelled subscription from the push service, the next time that it sends.
-    update(pushManager, (subscription) => subscription?.unsubscribe() ?? subscribe(pushManager));
+    update(pushManager, (subscription) => (subscription ? unsubscribe(subscription) : subscribe(pushManager)));
   });
-  await update(pushManager, (subscription) => subscription && register(subscription));
+  await update(pushManager, (subscription) => subscription && renew(pushManager, subscription));
 }

@@ -8,6 +8,7 @@ import { Line } from "./line.js";
 import { redraw } from "./redraw.js";
 import { offerToShare } from "./share.js";
 import "./sound.js";
+import { guardLonger } from "./table/second-taps.js";
 
 let seating = describe(boot.view);
 
@@ -28,7 +29,7 @@ let leaving = false;
 function leave() {
   if (leaving) return;
   leaving = true;
-  becomeTable(() => line.close());
+  becomeTable(() => line.close()).then(guardLonger); // the hand is dealt where the Start button was
 }
 
 // The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.

@@ -11,6 +11,18 @@ worker.addEventListener("push", (/** @type {any} */ event) => {
   event.waitUntil(worker.registration.showNotification(title, options));
 });
 
+// A browser may replace a subscription at any time, with no page open.
+worker.addEventListener("pushsubscriptionchange", (/** @type {any} */ event) => event.waitUntil(resubscribe(event)));
+
+/** @param {{ oldSubscription?: PushSubscription, newSubscription?: PushSubscription }} change */
+async function resubscribe({ oldSubscription, newSubscription }) {
+  const { key, csrfmiddlewaretoken } = await (await fetch("/settings/push/")).json();
+  const options = { userVisibleOnly: true, applicationServerKey: key };
+  const { endpoint, keys } = (newSubscription ?? (await worker.registration.pushManager.subscribe(options))).toJSON();
+  const fields = { csrfmiddlewaretoken, endpoint, ...keys, ended: oldSubscription?.endpoint ?? "" };
+  await fetch("/settings/push/", { method: "POST", body: new URLSearchParams(fields) });
+}
+
 worker.addEventListener("notificationclick", (/** @type {any} */ event) => {
   event.notification.close();
   event.waitUntil(goTo(event.notification.data));

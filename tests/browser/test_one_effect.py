@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import rigging
-from tests.support.pages import middle
+from tests.support.pages import DESKTOP, LARGE_PHONE, middle
 from tests.support.players import cards
 
 PASSWORD = "tapa no monte"
@@ -135,3 +135,43 @@ def test_a_turn_is_timed_out_once(deal, visit, small_site):
     submit_twice(page, page.get_by_role("button", name="Time out the turn"))
     expect(page.locator(".messagelist li")).to_have_text(["Done: Time out the turn."])
     assert cards(ana.view()) == [3, 2, 2]
+
+
+def test_a_second_tap_does_not_press_the_button_that_the_next_page_has_there(small_site, visit):
+    ana, *guests = small_site.players("Ana", "Bia", "Caio", "Duda")
+    ana.open_table(*guests, seats=6)
+    page = visit(f"/games/{ana.game_id}/", ana, has_touch=True, viewport=DESKTOP)
+    page.clock.set_fixed_time(2_000_000_000)  # however slowly the next page comes
+    spot = middle(page.get_by_role("button", name=f"Remove {guests[0].name}"))
+    with page.expect_navigation():
+        page.touchscreen.tap(*spot)
+    page.touchscreen.tap(*spot)
+    page.wait_for_timeout(600)
+    assert len(ana.view()["players"]) == 3
+    page.clock.set_fixed_time(2_000_000_001)
+    with page.expect_navigation():
+        page.touchscreen.tap(*spot)
+    assert len(ana.view()["players"]) == 2
+
+
+def test_a_second_tap_on_start_reaches_nothing_at_the_table(small_site, visit):
+    ana, bia = small_site.players("Ana", "Bia")
+    ana.open_table(bia)
+    page = visit(f"/games/{ana.game_id}/", ana, has_touch=True, viewport=LARGE_PHONE)
+    page.evaluate("performance.now = () => 1; window.clicks = 0; document.addEventListener('click', () => clicks++)")
+    page.locator("#start").scroll_into_view_if_needed()
+    spot = middle(page.locator("#start"))
+    page.touchscreen.tap(*spot)
+    expect(page.locator("#hand button")).to_have_count(7)
+    page.touchscreen.tap(*spot)
+    assert page.evaluate("clicks") == 1
+
+
+def test_space_twice_leaves_uno_armed(deal, sit):
+    ana, _ = deal("red-1 red-2", "green-1 green-2")
+    table = sit(ana)
+    table["uno"].focus()
+    table.page.evaluate("performance.now = () => 1")
+    for _ in range(2):
+        table.page.keyboard.press("Space")
+    expect(table["uno"]).to_have_attribute("aria-pressed", "true")

@@ -5,7 +5,7 @@ from django.contrib.admin.models import LogEntry
 from django.test import Client
 
 from games.actions.closing import close_account
-from games.models import Game, Report
+from games.models import Game, Message, Report
 from tests.pages.test_accounts import PASSWORD, link_in, sign_up
 from tests.support.rigging import give_password, set_user, verify_email
 from unosite.accounts.models import User
@@ -119,3 +119,14 @@ def test_the_download_has_an_unconfirmed_address_warnings_and_ratings(table, clo
     assert data["emails"] == [{"email": "new@example.org", "verified": False}]
     assert [(entry["action"], entry["reason"]) for entry in data["sanctions"]] == [("warn", "Be kind")]
     assert data["ratings"][0]["rating"] == data["results"][0]["rating"] == rating
+
+
+def test_a_reported_message_outlives_its_author_until_the_report_is_handled(ana, bia, mod):
+    ana.open_table(bia)
+    bia.post("chat", text="something rude")
+    said = Message.objects.get()
+    report = Report.objects.create(game=said.game, player=said.author, message=said, created_at=said.at)
+    close_account(User.named("Bia"))
+    assert "something rude" in mod.browser.get(f"/admin/games/report/{report.pk}/change/").text
+    mod.do("dismiss", f"games/report/{report.pk}")
+    assert "something rude" not in mod.browser.get(f"/admin/games/report/{report.pk}/change/").text

@@ -23,22 +23,25 @@ LOOK_ALIKES = [
     "Cаpivara",
     "Аnon",
     "Y0u",
+    "OЛЕГ",
 ]
 STAFF = [
     *("admin", "ADMIN", "Moderador", "moderadora2", "Admin_UNO", "UnoAdmin", "adm1n", "аdmin", "a.d.m.i.n"),
     *("ADM", "Moderação", "suporte", "Mod", "mod_1", "Sistema", "UNO", "o_moderador", "SITEADMIN"),
+    *("UNO_Oficial", "Equipe_UNO", "unostaff", "ModUno", "moderacaouno"),
 ]
 NOTHING = ["\u3164", "\u115f\u1160", "___", "...", "'", "Bia\u3164", "Bia\u034f", "Bia\ufe0f", "Bi\u200da", "\u0301Bia"]
 REAL = [
     *("D'Ávila", "O’Brien", "Sant'Ana", "Anne-Marie", "ana.paula", "Nguyễn", "Иван", "Μαρία", "田中", "민준", "محمد"),
     *("अनिल", "प्रियंका", "முருகன்", "สมศักดิ์", "ကျော်", "علی\u200cرضا", "שָׂרָה"),
     *("Iara", "Ana2", "Badminton", "Ademir", "Modesto", "Bruno", "Rei_do_Uno", "Mödé", "Admilson", "007"),
+    *("ジョン・スミス", "Gal·la", "രാമന്\u200d"),
 ]
 
 
 @pytest.fixture(autouse=True)
 def _others():
-    for name in ("Ana", "Paulo", "Maria", "Capa", "Lara"):
+    for name in ("Ana", "Paulo", "Maria", "Capa", "Lara", "Олег"):
         User.objects.create_user(name)
 
 
@@ -54,7 +57,7 @@ def _others():
 )
 def test_a_name_is_refused(client, name, why):
     assert why in sign_up(client, username=name).text
-    assert User.objects.count() == 5
+    assert User.objects.count() == 6
 
 
 @pytest.mark.parametrize("name", REAL, ids=ascii)
@@ -72,4 +75,4 @@ def test_the_commands_still_take_any_name_and_it_logs_in(client, monkeypatch, ca
     call_command("createsuperuser", username="admin", email="", interactive=False)
     assert "Hello, admin!" in log_in(client, "admin").text
     call_command("token", "moderator", "Аna", create=True)
-    assert User.objects.count() == 8
+    assert User.objects.count() == 9

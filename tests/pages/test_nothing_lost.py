@@ -58,3 +58,9 @@ def test_all_of_a_tables_chat_can_be_read_page_by_page(settings, ana, bia, zeca)
     ana.request("PUT", "/me/blocked/Bia")
     assert {line["name"] for line in ana.get(f"chat?before={view['older_chat']}")["items"]} == {"Ana"}
     assert zeca.request("GET", "chat").status_code == 404
+
+
+def test_a_refused_invitation_hands_the_name_back_once(ana):
+    ana.open_table()
+    assert 'value="Nobdy"' in ana.press("invite", name="Nobdy").text
+    assert "Nobdy" not in ana.browser.get(f"/games/{ana.game_id}/").text

@@ -91,3 +91,17 @@ def test_an_address_that_several_gave_resets_nothing_until_it_is_confirmed(clock
     Client().post(links["Dona"])
     reset(HERS, mailoutbox)
     assert "Hello, Dona!" in log_in(Client(), HERS, NEW["password1"]).text
+
+
+@pytest.mark.parametrize("way", ["reset", "change"])
+def test_an_address_that_an_intruder_added_takes_nothing(ana, mailoutbox, way):
+    ana.browser.post("/accounts/email/", {"email": "other@example.org", "action_add": ""})
+    confirmation = link_in(mailoutbox.pop())
+    Client().post("/accounts/password/reset/", {"email": "other@example.org"})
+    assert mailoutbox == []
+    if way == "reset":
+        reset("ana@example.org", mailoutbox)
+    else:
+        ana.browser.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW})
+    Client().post(confirmation)
+    assert [address.email for address in User.named("Ana").emailaddress_set.all()] == ["ana@example.org"]

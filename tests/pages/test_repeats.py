@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from games.actions.intents import Intent
+from games.actions.pruning import prune
 from games.models import AuditEntry, Game, Move, Receipt
 from tests.actions.test_races import race
 from tests.pages.test_room import FORM
@@ -146,7 +147,7 @@ def test_a_catch_that_was_stuck_does_not_hit_a_later_exposure(table, clock, ana,
     bia.play("red-3")
     ana.play("red-8", count=2)
     clock.skip(2)
-    assert bia.refused("catch", target=0, seen=seen) == "stale"
+    assert bia.refused("catch", target=0, seen=seen, id="stuck") == "stale"
     assert cards(bia.move("catch", target=0, seen=bia.view()["version"])) == [3, 2]
 
 
@@ -162,10 +163,24 @@ def test_an_api_call_is_applied_once_for_an_id_and_each_time_without(table, cloc
 
 def test_a_request_that_died_holds_nobody_up_and_old_receipts_go(clock):
     Intent("died").__enter__()
-    clock.skip(61)
+    clock.skip(181)
     with Intent("died") as again:
         assert again.earlier is None
         again.keep("done")
     clock.skip(timedelta(days=8).total_seconds())
-    with Intent("another"):
-        assert Receipt.objects.count() == 1
+    prune()
+    assert not Receipt.objects.exists()
+
+
+def test_with_no_id_a_program_may_draw_and_play_on_one_view(table, ana, bia):
+    table("red-draw2 red-1 red-2", "blue-draw2 green-1", cut_seconds=0)
+    seen = ana.play("red-draw2")["version"]
+    bia.move("draw", seen=seen)
+    assert bia.play("blue-draw2", seen=seen)["top"] == "blue-draw2"
+
+
+@pytest.mark.parametrize("body", [b"null", b"a=1", b'{"why": "dinner"}', b"[]"])
+@pytest.mark.parametrize("call", ["pause", "more-time"])
+def test_a_call_with_no_body_of_its_own_ignores_one(table, ana, call, body):
+    table("red-1 red-2", "red-3 red-4", public=False)
+    assert ana.request("POST", call, body).status_code == 200

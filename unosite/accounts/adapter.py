@@ -1,5 +1,6 @@
-import logging
 import time
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -7,27 +8,35 @@ from allauth.account.models import EmailAddress
 from allauth.account.utils import filter_users_by_email
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.sites.shortcuts import get_current_site
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from unosite.accounts.mail import has_mail_server
-from unosite.accounts.models import KeptMute, User, validate_username
+from unosite.accounts.mail import has_mail_server, start_sending
+from unosite.accounts.models import Advisory, KeptMute, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
 from unosite.accounts.words import until
-
-logger = logging.getLogger(__name__)
+from unosite.threads import release_connection
 
 INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
 SECONDS_TO_SIGN_UP = 3600
+SECONDS_TO_WAIT_FOR_MAIL = 0.75
 
 
 def note_invitation(request: HttpRequest) -> None:
     """On a family's site, having opened a table's link is what lets a visitor sign up."""
     if not settings.OPEN_SIGNUP:
         request.session[INVITED_AT] = time.time()
+
+
+def _tell_if_unsent(user_id: int, email: str, taken: Future[bool]) -> None:
+    if not taken.result():
+        if user := User.objects.filter(pk=user_id).first():
+            user.advisories.create(kind=Advisory.Kind.UNSENT, reason=email)
+        release_connection()
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -108,22 +117,23 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             super().add_message(request, level, message_template, *args, **kwargs)
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        """A mail server that is down must not keep anyone from signing up and playing."""
+        """A mail server that is slow or down must not keep anyone from signing up and playing."""
+        site = {"request": self.request, "email": email, "current_site": get_current_site(self.request)}
+        taken = start_sending(self.render_mail(template_prefix, email, site | context))
         try:
-            super().send_mail(template_prefix, email, context)
-        except OSError as error:
-            logger.error("Cannot send mail through EMAIL_URL: %s", error)
-            self._say_unsent(
-                _("The email to %(email)s could not be sent. Check the address, or try again later."), email
-            )
-        else:
-            if not has_mail_server():
-                self._say_unsent(_("This site has no mail server, so no email went to %(email)s."), email)
+            if not taken.result(SECONDS_TO_WAIT_FOR_MAIL):
+                self._say(_("The email to %(email)s could not be sent. Check the address, or try again later."), email)
+            elif not has_mail_server():
+                self._say(_("This site has no mail server, so no email went to %(email)s."), email)
+        except TimeoutError:
+            self._say(_("The email to %(email)s is being sent. It may take a few minutes."), email, messages.INFO)
+            if user := context.get("user"):
+                taken.add_done_callback(partial(_tell_if_unsent, user.pk, email))
 
-    def _say_unsent(self, sentence: str, email: str) -> None:
+    def _say(self, sentence: str, email: str, level: int = messages.ERROR) -> None:
         if self.request and not getattr(self.request, MAIL_UNSENT, False):
             setattr(self.request, MAIL_UNSENT, True)
-            messages.error(self.request, sentence % {"email": email})
+            messages.add_message(self.request, level, sentence % {"email": email})
 
     @staticmethod
     def _ban_message(user: User) -> str:

@@ -45,7 +45,7 @@ def validate_username(name: str) -> None:
         raise ValidationError(_("A name needs a letter or a digit, and cannot have invisible or piled-up signs."))
     if names.looks_like_staff(name):
         raise ValidationError(_("That name could be taken for the site’s staff. Choose another."))
-    similar = User.objects.filter(look_key=names.look_key(name)).values_list("username", flat=True)
+    similar = User.objects.filter(look_key__in=names.look_keys(name)).values_list("username", flat=True)
     for other in (*settings.RESERVED_NAMES, *similar):
         if names.look_alike(name, other):
             raise ValidationError(_("That name looks too much like %(name)s."), params={"name": other})
@@ -206,7 +206,8 @@ class Subscription(models.Model):
     endpoint = models.CharField(max_length=2000, unique=True)
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
-    refused = models.BooleanField(default=False)  # its push service turned down the site's key, the last time
+    refused = models.BooleanField(default=False)  # the last push was, as when the site's key has changed
+    not_before = models.DateTimeField(null=True)  # by its push service's Retry-After
 
     def __str__(self) -> str:
         return f"{self.user} #{self.pk}"

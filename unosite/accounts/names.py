@@ -8,8 +8,9 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-SIGNS = "_.@+-'’"
+SIGNS = "_.@+-'’·・"  # the last two are for Catalan and Japanese
 JOINERS = "\u200c\u200d"  # which Persian and Sinhala are spelled with
+VIRAMAS = "\u0ccd\u0d4d"  # Kannada and Malayalam may end a word with one and a joiner
 MOST_MARKS_ON_A_LETTER = 4  # as in Burmese; more only pile up over the lines around
 
 # A name may not have one of these as a word, in English or in Portuguese.
@@ -42,7 +43,7 @@ def validate_characters(name: str) -> None:
 
 def is_legible(name: str) -> bool:
     """It has a letter or a digit, nothing invisible, and no heap of marks."""
-    spelled = re.sub(f"(?<=[^\0-\u05ff])[{JOINERS}](?=[^\0-\u05ff])", "", name)
+    spelled = re.sub(f"(?<=[^\0-\u05ff])[{JOINERS}](?=[^\0-\u05ff])|(?<=[{VIRAMAS}])[{JOINERS}]", "", name)
     shape = "".join("m" if _is_mark(each) else "a" if each.isalnum() else "-" for each in spelled)
     return (
         "a" in shape
@@ -56,10 +57,15 @@ def look_key(name: str) -> str:
     return fold(disarm.skeleton_key(_in_latin(name), digit_policy="tr39")).replace("i", "l").replace("rn", "m")
 
 
+def look_keys(name: str) -> set[str]:
+    """Case does not make another name, and some letters have their double in one case only."""
+    return {look_key(cased) for cased in (name, name.lower(), name.title(), name.upper())}
+
+
 def look_alike(one: str, other: str) -> bool:
     """A capital I passes for a small l, but neither passes for the other's second case."""
     strokes = zip(*(re.findall("[iIlL1]", _in_latin(name)) for name in (one, other)), strict=False)
-    return look_key(one) == look_key(other) and all(a.lower() == b.lower() or {a, b} <= set("Il1") for a, b in strokes)
+    return look_key(other) in look_keys(one) and all(a.lower() == b.lower() or {a, b} <= set("Il1") for a, b in strokes)
 
 
 def looks_like_staff(name: str) -> bool:
@@ -67,6 +73,7 @@ def looks_like_staff(name: str) -> bool:
     latin = _in_latin(name)
     words = [*re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", latin), *re.split(r"[\W_]+", latin)]
     whole = {look_key(re.sub(noise, "", latin)) for noise in (r"[\W_]", r"[\W_\d]")}
+    whole |= {key.removeprefix("uno").removesuffix("uno") for key in whole}
     stems = tuple(map(look_key, STAFF_STEMS))
     return bool(
         {*whole, *map(look_key, words)} & set(map(look_key, STAFF_WORDS))

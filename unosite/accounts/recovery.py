@@ -19,8 +19,15 @@ def end_tokens(user: User) -> None:
     recheck_sockets(user.pk)
 
 
+def drop_pending_address(user: User) -> None:
+    """An intruder may have added it, and its confirmation link would replace the owner's."""
+    if user.verified_email():
+        EmailAddress.objects.filter(user=user, verified=False).delete()
+
+
 def end_all_access(user: User) -> None:
     """After a new password, which has ended the logins by itself."""
+    drop_pending_address(user)
     user.subscriptions.all().delete()
     end_tokens(user)
 
@@ -41,6 +48,7 @@ class ChangePasswordForm(allauth.ChangePasswordForm):  # type: ignore[misc]
 
     def save(self) -> None:
         super().save()
+        drop_pending_address(self.user)
         if self.cleaned_data.get("end_tokens"):
             end_tokens(self.user)
 
@@ -57,6 +65,14 @@ class EndOtherLoginsForm(ManageUserSessionsForm):  # type: ignore[misc]
 
 
 class AskForResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
+    users: list[User]
+
+    def clean_email(self) -> str:
+        """An account that has a confirmed address is reset through no other."""
+        email: str = super().clean_email()
+        self.users = [user for user in self.users if (user.verified_email() or email).lower() == email.lower()]
+        return email
+
     def save(self, request: HttpRequest, **options: Any) -> str:
         """Of several accounts that gave one address and never confirmed it, its owner must first confirm her own."""
         email: str = self.cleaned_data["email"]

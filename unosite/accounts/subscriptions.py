@@ -4,13 +4,19 @@ import base64
 import hashlib
 import logging
 import re
-from functools import cache
+import time
+from datetime import datetime, timedelta
+from functools import cache, lru_cache
 from http import HTTPStatus
+from urllib.parse import urlsplit
 
 import requests
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from django.conf import settings
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.http import parse_http_date_safe
 from py_vapid import Vapid
 
 from unosite.accounts.models import Subscription
@@ -18,8 +24,10 @@ from unosite.accounts.models import Subscription
 logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
-KEPT_FOR_SECONDS = 24 * 3600
+SECONDS_TO_REUSE_A_TOKEN = 6 * 3600
+LONGEST_WAIT_SECONDS = 24 * 3600
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+BUSY = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.TOO_MANY_REQUESTS)  # the first is how Windows throttles
 
 
 def is_push_service(endpoint: str) -> bool:
@@ -40,40 +48,73 @@ def public_key() -> str:
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
 
 
-def send(subscription: Subscription, text: str) -> None:
-    """Raises OSError if it is worth trying again. A subscription that is gone is removed."""
+class NotBefore(OSError):
+    """A push service has said when to try again."""
+
+    def __init__(self, time: datetime) -> None:
+        super().__init__(f"the push service asks to wait until {time:%H:%M:%S} UTC")
+        self.time = time
+
+
+def send(subscription: Subscription, text: str, *, topic: str, urgent: bool, kept_for: timedelta) -> None:
+    """Raises OSError if it is worth trying again. For a phone that is off, a service keeps a topic's last push."""
     # Imported here, since it brings in all of aiohttp, and most processes never push.
-    from pywebpush import WebPushException, webpush
+    from pywebpush import WebPusher
 
     if not is_push_service(subscription.endpoint):
-        subscription.delete()
+        Subscription.objects.filter(pk=subscription.pk).delete()
         return
+    if subscription.not_before and subscription.not_before > timezone.now():
+        raise NotBefore(subscription.not_before)
+    audience = f"https://{urlsplit(subscription.endpoint).netloc}"
+    headers = {
+        **_signature(audience, int(time.time()) // SECONDS_TO_REUSE_A_TOKEN),
+        "Urgency": "high" if urgent else "normal",
+        # Apple's service decodes it as base64, so its length is a multiple of four.
+        "Topic": salted_hmac("accounts.push", topic).hexdigest()[:32],
+    }
+    device = {"endpoint": subscription.endpoint, "keys": {"p256dh": subscription.p256dh, "auth": subscription.auth}}
     with requests.Session() as session:
         session.max_redirects = 0
         try:
-            webpush(
-                {"endpoint": subscription.endpoint, "keys": {"p256dh": subscription.p256dh, "auth": subscription.auth}},
-                text,
-                vapid_private_key=_vapid(),
-                vapid_claims={"sub": f"mailto:{settings.SERVER_EMAIL}"},
-                ttl=KEPT_FOR_SECONDS,
-                timeout=TIMEOUT_SECONDS,
-                requests_session=session,
-            )
-        except (WebPushException, requests.TooManyRedirects) as refused:
-            _after_refusal(subscription, refused.response.status_code if refused.response is not None else 0)
+            pusher = WebPusher(device, requests_session=session)
+            answer = pusher.send(text, headers, ttl=int(kept_for.total_seconds()), timeout=TIMEOUT_SECONDS)
+        except requests.TooManyRedirects as redirected:
+            answer = redirected.response
         except requests.RequestException as error:
             # Its own message holds the endpoint, which is as good as a password to that device.
             raise OSError(f"the push service cannot be reached ({type(error).__name__})") from None
+    _heed(subscription, answer)
 
 
-def _after_refusal(subscription: Subscription, status: int) -> None:
+def _heed(subscription: Subscription, answer: requests.Response) -> None:
+    status, row = answer.status_code, Subscription.objects.filter(pk=subscription.pk)
     if status in GONE:
-        subscription.delete()
-    elif status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        raise OSError(f"the push service answered {status}")
+        row.delete()
+    elif status in BUSY or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        if not (later := _retry_after(answer)):
+            raise OSError(f"the push service answered {status}")
+        row.update(not_before=later)
+        raise NotBefore(later)
     else:
-        logger.warning("The push service refused a notice for user %s with %s.", subscription.user_id, status)
+        refused = status >= HTTPStatus.MULTIPLE_CHOICES
+        if refused:
+            logger.warning("The push service refused a notice for user %s with %s.", subscription.user_id, status)
+        if refused != subscription.refused:
+            row.update(refused=refused)
+
+
+def _retry_after(answer: requests.Response) -> datetime | None:
+    said = answer.headers.get("Retry-After", "")
+    seconds = int(said[:9]) if said.isdecimal() else (parse_http_date_safe(said) or 0) - time.time()
+    return timezone.now() + timedelta(seconds=min(seconds, LONGEST_WAIT_SECONDS)) if seconds > 0 else None
+
+
+@lru_cache(maxsize=64)
+def _signature(audience: str, period: int) -> dict[str, str]:
+    """Apple asks for a new token at most once an hour, and RFC 8292 for one that lasts at most a day."""
+    claims = {"aud": audience, "sub": f"mailto:{settings.SERVER_EMAIL}", "exp": (period + 2) * SECONDS_TO_REUSE_A_TOKEN}
+    return dict(_vapid().sign(claims))
 
 
 @cache

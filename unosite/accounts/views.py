@@ -6,9 +6,12 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.views import i18n
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 
+from unosite.accounts import subscriptions
 from unosite.accounts.forms import SubscriptionForm
 from unosite.accounts.models import Subscription, User
 from unosite.accounts.recovery import EndOtherLoginsForm
@@ -31,18 +34,25 @@ class Logins(ListUserSessionsView):  # type: ignore[misc]
     form_class = EndOtherLoginsForm
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 @login_required
+@never_cache
 def subscribe(request: HttpRequest) -> HttpResponse:
     """A browser belongs to whoever subscribed with it last. Past the limit, the oldest gives way."""
+    if request.method == "GET":  # for the service worker, which has no page to read these from
+        return JsonResponse({"key": subscriptions.public_key(), "csrfmiddlewaretoken": get_token(request)})
     user, form = cast(User, request.user), SubscriptionForm(request.POST)
+    if ended := request.POST.get("ended", "").replace("\0", ""):
+        user.subscriptions.filter(endpoint=ended).delete()
+        if "endpoint" not in request.POST:
+            return JsonResponse({})
     if not form.is_valid():
         return JsonResponse({"message": form.non_field_errors()[0]}, status=422)
     endpoint = form.cleaned_data.pop("endpoint")
-    Subscription.objects.update_or_create(endpoint=endpoint, defaults={"user": user, **form.cleaned_data})
+    stored, _ = Subscription.objects.update_or_create(endpoint=endpoint, defaults={"user": user, **form.cleaned_data})
     for old in user.subscriptions.order_by("-pk")[MOST_DEVICES:]:
         old.delete()
-    return JsonResponse({})
+    return JsonResponse({"refused": stored.refused})
 
 
 def set_language(request: HttpRequest) -> HttpResponse:

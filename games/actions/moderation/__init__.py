@@ -50,7 +50,7 @@ def _close(deed: Deed, report: Report) -> None:
     check_not_own_game(deed, report.game.players.all())
     dismissed = deed.action == Action.DISMISS
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
-    if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status):
+    if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status, kept_text=""):
         raise Refused("report_closed")
     if report.reporter:
         kind = Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED

@@ -1,9 +1,9 @@
 // A second tap in the same spot, or a key that is held or pressed twice, is still the first one's intent.
 // The server cannot tell: by then another card or button has slid under the finger, and makes a move of its own.
 
-const SECOND_TAP_MS = 500;
-const SAME_SPOT_PX = 24;
-const CONTROLS = "#hand button, #choices button, #deck, #draw, #uno, #ready, #back, #resign-confirm, .catch";
+import { SAME_SPOT_PX, SECOND_TAP_MS } from "../forms.js";
+
+const CONTROLS = "#start, #hand button, #choices button, #deck, #draw, #uno, #ready, #back, #resign-confirm, .catch";
 
 /** @typedef {{ x: number, y: number } | string} Gesture a spot, or a key */
 
@@ -68,8 +68,9 @@ addEventListener(
 addEventListener(
   "click",
   (event) => {
-    if (!event.detail) return; // from a key or a screen reader
-    if (isSecond) swallow(event);
+    // With no `detail` it is from a key, which was judged as it went down, or from a screen reader.
+    if (event.detail && isSecond) swallow(event);
+    else if (!event.detail && latest !== " ") return;
     else if (isOn(event, CONTROLS)) guard();
   },
   true,
@@ -79,7 +80,8 @@ addEventListener(
   "keydown",
   (event) => {
     begin(event.key);
-    if (event.key === " " || isOn(event, "input")) return;
+    const slaps = event.key === " " && document.getElementById("slap")?.getClientRects().length;
+    if (slaps || isOn(event, "input")) return;
     if (isSecond || (event.repeat && event.key === "Enter")) swallow(event);
   },
   true,

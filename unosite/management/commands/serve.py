@@ -48,7 +48,7 @@ class Command(SiteCommand):
             log_config=None,
             access_log=False,
             proxy_headers=False,
-            timeout_keep_alive=130,  # longer than Caddy's 2 minutes, or it would send on a connection that we are closing
+            timeout_keep_alive=130,  # over Caddy's 2 minutes, or it would send on a connection that we are closing
             timeout_graceful_shutdown=3,
             ws=Sockets,
             ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
