@@ -1,4 +1,5 @@
-# Needs UNO_SITE_URL and POSTGRES_PASSWORD (letters and digits), in the environment or in a .env file beside this one.
+# Needs UNO_SITE_URL and POSTGRES_PASSWORD, in the environment or in a .env file beside this one.
+# The other variables of docs/settings.md go there too. The site takes an empty one as unset.
 x-site: &site
   build:
     context: ../..
@@ -7,17 +8,29 @@ x-site: &site
   environment:
     UNO_SITE_URL: ${UNO_SITE_URL:?the site's https address}
     UNO_TRUST_PROXY: "on"
-    DATABASE_URL: postgres://uno:${POSTGRES_PASSWORD:?}@postgres/uno
+    DATABASE_URL: postgres://uno@postgres/uno
+    # Apart from the URL, where a percent sign would be read as an escape.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?the database's password}
     REDIS_URL: redis://redis/0
     EMAIL_URL: ${EMAIL_URL:-}
     UNO_EMAIL_FROM: ${UNO_EMAIL_FROM:-}
+    UNO_RATE_LIMITS: ${UNO_RATE_LIMITS:-}
+    UNO_OPEN_SIGNUP: ${UNO_OPEN_SIGNUP:-}
+    UNO_SECRET_KEY: ${UNO_SECRET_KEY:-}
     UNO_METRICS_TOKEN: ${UNO_METRICS_TOKEN:-}
+    UNO_DEBUG: ${UNO_DEBUG:-}
   volumes: [secrets:/data]
   depends_on:
-    postgres: {condition: service_healthy}
-    redis: {condition: service_started}
+    migrate: {condition: service_completed_successfully}
 
 services:
+  migrate:
+    <<: *site
+    command: unosite migrate
+    restart: "no"
+    depends_on:
+      postgres: {condition: service_healthy}
+      redis: {condition: service_started}
   web1:
     <<: *site
     command: unosite serve --no-worker --host 0.0.0.0
@@ -54,6 +67,12 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
+
+networks:
+  default:
+    # Without it, Docker's own proxy relays IPv6 visitors, who then all have its address and share one rate limit.
+    # Docker Engine 27 and later choose a private subnet by themselves.
+    enable_ipv6: true
 
 volumes:
   certificates:
