@@ -34,6 +34,34 @@ def test_files_as_people_save_them_replay_alike(data, count):
     assert [(result["hands"], result["color"]) for result in results] == [([["red-1"], ["green-2"]], "blue")] * count
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(("first", "seam"), [("", ""), ("", "\ufeff"), ("\ufeff", "\ufeff")])
+@pytest.mark.parametrize("names", [["Ana", "°±§¶"], ["李明", "さくら"], ["Иван", "محمد"], ["🎴🃏", "龘靐齉" * 30]])
+def test_unicode_keeps_names_in_any_script(encoding: str, first: str, seam: str, names: list[str]) -> None:
+    line = json.dumps({"players": names, "format": "uno-record/1", "moves": []}, ensure_ascii=False)
+    records = read_records(f"{first}{line}\r{seam}{line}".encode(encoding))
+    assert [record.players for record in records] == [names, names]
+
+
+def test_no_byte_of_an_older_code_page_spoils_the_record_around_a_name() -> None:
+    lines = [LINE.encode().replace("João".encode(), bytes([byte])) for byte in range(128, 256)]
+    assert [record.replay().summary()["color"] for record in read_records(b"\n".join(lines))] == ["blue"] * 128
+
+
+@pytest.mark.parametrize(
+    ("data", "line"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 1),
+        (f"{LINE}\r{LINE}\r".encode("utf-16")[:-1], 2),
+        (f"{LINE}\r\n{{“format”: 1}}".encode("cp1252"), 2),
+    ],
+    ids=["a picture", "half a character", "a word processor's quotes"],
+)
+def test_bytes_that_are_not_text_are_named_as_the_cause(data: bytes, line: int) -> None:
+    with pytest.raises(NotARecord, match=f"^line {line}: not valid UTF-8, UTF-16 or UTF-32 text"):
+        list(read_records(data))
+
+
 def changed(**keys):
     return json.dumps({**RECORD, **keys})
 
