@@ -45,9 +45,9 @@ messages: .venv/.run
 	$(BIN)/unosite makemessages $(MESSAGES) --no-location --no-obsolete --no-wrap --domain djangojs
 	$(BIN)/unosite compilemessages $(MESSAGES)
 
-# Needs uv.
-lock:
-	uv pip compile --universal --all-extras --python-version 3.11 --no-header --no-annotate \
+lock: | $(BIN)/pip
+	@$(INSTALL) uv
+	$(BIN)/uv pip compile --universal --all-extras --python-version 3.11 --no-header --no-annotate \
 		--output-file requirements.lock pyproject.toml
 
 $(BIN)/pip:

@@ -14,10 +14,11 @@ from games.models import Game, Notice
 from games.notices import delivery
 from games.ratings.entering import enter_ended_games
 from tests.support import rigging
-from tests.support.mail import MailServer
+from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.players import Player
 from tests.support.services import Redis, needs
 from tests.support.sites import Site
+from unosite.accounts import adapter
 from unosite.rate_limits import limiter
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -32,7 +33,9 @@ def _quick_settings():
 
 
 @pytest.fixture(autouse=True)
-def _fresh_cache():
+def _fresh_process(monkeypatch):
+    monkeypatch.setattr(adapter, "SECONDS_TO_WAIT_FOR_MAIL", 30)  # so that a busy machine changes no message
+    deadlines._woken_late.clear()
     cache.clear()
     limiter().storage.reset()
 
@@ -93,8 +96,7 @@ def post_office(settings, ana, bia, caio):
     """Ana, Bia and Caio have verified addresses, and the site sends through a real SMTP server."""
     rigging.verify_email("Ana", "Bia", "Caio")
     server = MailServer()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    send_through(settings, SMTP, host="127.0.0.1", port=server.port)
     server.start()
     yield server
     server.stop()

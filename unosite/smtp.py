@@ -12,9 +12,10 @@ SECONDS_TO_ACKNOWLEDGE = 240
 class _Patient(smtplib.SMTP):
     def data(self, msg: Any) -> tuple[int, bytes]:
         assert self.sock is not None
+        usual = self.sock.gettimeout()
         self.sock.settimeout(SECONDS_TO_ACKNOWLEDGE)
         answer = super().data(msg)
-        self.sock.settimeout(self.timeout)
+        self.sock.settimeout(usual)
         return answer
 
 

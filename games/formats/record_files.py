@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from bs4.dammit import UnicodeDammit
 from pydantic import ValidationError
 
 from games.formats.records import Record
@@ -36,9 +37,8 @@ def read_records(data: bytes) -> Iterator[Record]:
 
 
 def _decode(data: bytes) -> str:
-    # JSON's own rule is exact, where guessers misread short files. An older code page costs only the accents in names,
-    # which play no part in a replay.
-    text = data.decode(json.detect_encoding(data), "replace")
+    # It takes the first that fits. Statistical guessers misread short files, and UTF-16 with no byte order mark.
+    text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -64,8 +64,8 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 def _not_json(text: str, start: int, error: json.JSONDecodeError) -> NotARecord:
     line, first = error.lineno, _line(text, start)
     cause = f"not valid JSON ({error.msg.removesuffix(' at')}, at column {error.colno})"
-    if text.startswith("\N{REPLACEMENT CHARACTER}", error.pos):
-        cause = f"not valid UTF-8, UTF-16 or UTF-32 text (at column {error.colno})"
+    if "\0" in text:
+        cause = "not text, or UTF-16 or UTF-32 text that is damaged or cut short"
     if line == first:
         return NotARecord(line, cause)
     # A record that is cut short is only noticed on a later line, so name both.

@@ -48,17 +48,14 @@ def test_no_byte_of_an_older_code_page_spoils_the_record_around_a_name() -> None
     assert [record.replay().summary()["color"] for record in read_records(b"\n".join(lines))] == ["blue"] * 128
 
 
-@pytest.mark.parametrize(
-    ("data", "line"),
-    [
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", 1),
-        (f"{LINE}\r{LINE}\r".encode("utf-16")[:-1], 2),
-        (f"{LINE}\r\n{{“format”: 1}}".encode("cp1252"), 2),
-    ],
-    ids=["a picture", "half a character", "a word processor's quotes"],
-)
-def test_bytes_that_are_not_text_are_named_as_the_cause(data: bytes, line: int) -> None:
-    with pytest.raises(NotARecord, match=f"^line {line}: not valid UTF-8, UTF-16 or UTF-32 text"):
+def test_an_older_code_page_keeps_its_accents():
+    [record] = read_records(LINE.replace("João", "João d’Ávila").encode("cp1252"))
+    assert "João d’Ávila" in record.players
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", f"{LINE}\r{LINE}\r".encode("utf-16")[:-1]])
+def test_bytes_that_are_not_text_are_named_as_the_cause(data):
+    with pytest.raises(NotARecord, match="not text, or UTF-16 or UTF-32 text that is damaged or cut short"):
         list(read_records(data))
 
 

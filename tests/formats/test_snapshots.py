@@ -3,8 +3,8 @@ import json
 import pytest
 
 from games.actions.lock import locked
-from games.formats.snapshots import LaterSnapshot
 from games.models import Game
+from games.refusals import Refused
 
 pytestmark = pytest.mark.django_db
 
@@ -22,9 +22,10 @@ def test_a_snapshot_with_no_format_is_of_the_first_and_keeps_its_clock(stored, c
     assert clock.until(ana.view()["turn_ends_at"]) == 18
 
 
-def test_a_later_releases_snapshot_is_left_alone(stored):
+def test_a_later_releases_snapshot_is_left_alone(stored, caplog):
     later = json.dumps({**stored, "format": 2, "clock": "in a new shape"})
     Game.objects.update(snapshot=later)
-    with pytest.raises(LaterSnapshot, match="format is 2"), locked(Game.objects.get().pk):
+    with pytest.raises(Refused), locked(Game.objects.get().pk):
         pass
     assert Game.objects.get().snapshot == later
+    assert "format is 2" in caplog.text

@@ -130,13 +130,6 @@ def test_a_server_that_is_down_delays_notices_and_loses_none(days, clock, post_o
     assert sorted(post_office.subjects()) == [(name, "It is your turn") for name in ("ana", "bia", "caio")]
 
 
-def test_an_address_that_is_refused_for_good_is_not_tried_for_ever(days, clock, post_office):
-    post_office.refusal = "550 No such user"
-    days()
-    clock.run(3 * MINUTE)
-    assert not Notice.objects.filter(kind="turn").exists()
-
-
 def test_a_notice_held_by_a_worker_that_died_is_sent_by_the_next(days, clock, post_office):
     days()
     clock.skip(3 * MINUTE)

@@ -49,12 +49,63 @@ def test_a_subscription_that_is_gone_is_removed_and_no_redirect_is_followed(her_
     assert (len(service.requests), Subscription.objects.exists()) == (1, kept)
 
 
-def test_a_service_in_trouble_is_tried_again(her_turn, service, clock):
-    service.status = 503
+@pytest.mark.parametrize("status", [406, 429, 503])
+def test_a_service_in_trouble_is_tried_again(her_turn, service, clock, status):
+    service.status = status
     clock.run(5)
     service.status = 201
     clock.run(600)
     assert (len(service.requests), Notice.objects.filter(kind="turn").count()) == (2, 0)
+
+
+def test_one_device_in_trouble_does_not_make_the_others_ring_again(her_turn, service, clock, bia):
+    bia.browser.post("/settings/push/", {**service.subscription, "endpoint": f"{service.subscription['endpoint']}b"})
+    service.status_by_path["/device/1"] = 503
+    clock.run(40)
+    assert sorted(service.paths) == ["/device/1"] * 3 + ["/device/1b"]
+
+
+@pytest.mark.parametrize("wait", ["1800", "Mon, 04 Mar 2030 12:30:00 GMT"])
+def test_retry_after_holds_every_push_to_that_device(her_turn, service, table, clock, ana, wait):
+    service.status, service.retry_after = 429, wait
+    clock.run(5)
+    service.status = 201
+    table(*HANDS, pace="days", cut_seconds=0)
+    ana.play("red-1")
+    clock.run(1790)
+    assert len(service.requests) == 1
+    clock.run(20)
+    assert len(service.requests) == 3
+
+
+def test_a_push_is_urgent_is_kept_for_its_turn_replaces_its_games_last_and_reuses_the_token(
+    service, table, clock, ana, bia
+):
+    for _ in range(2):
+        table(*HANDS, pace="days", cut_seconds=0, turn_seconds=3 * 24 * 3600)
+        ana.play("red-1")
+        clock.run(5)
+    ana.move("resign")
+    clock.run(300)
+    first, second, over = (headers for headers, _ in service.requests)
+    assert (first["Urgency"], over["Urgency"], over["TTL"]) == ("high", "normal", "86400")
+    assert 3 * 24 * 3600 - 5 <= int(first["TTL"]) <= 5 * 24 * 3600  # quiet hours add to a turn
+    assert re.fullmatch(r"[\w-]{32}", first["Topic"])
+    assert first["Topic"] != second["Topic"] == over["Topic"]
+    assert first["Authorization"] == second["Authorization"] == over["Authorization"]
+
+
+def test_settings_says_when_the_service_refuses_the_site_until_the_device_subscribes_anew(
+    her_turn, service, clock, bia
+):
+    service.status = 403
+    clock.run(5)
+    assert "not reaching one of your devices" in bia.browser.get("/settings/").text
+    assert bia.browser.post("/settings/push/", service.subscription).json() == {"refused": True}
+    old = service.subscription["endpoint"]
+    anew = bia.browser.post("/settings/push/", {**service.subscription, "endpoint": f"{old}b", "ended": old})
+    assert anew.json() == {"refused": False}
+    assert "not reaching" not in bia.browser.get("/settings/").text
 
 
 def test_a_stored_endpoint_is_checked_again_before_sending(her_turn, service, clock, settings):

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.test import Client
 
 from games.models import Game
+from tests.support.mail import SMTP, send_through
 from tests.support.services import free_port
 from unosite.accounts.models import Token, User
 
@@ -28,8 +29,7 @@ def test_one_plays_straight_after_signing_up(client, email):
 
 
 def test_a_dead_mail_server_does_not_stop_a_sign_up(client, settings, caplog):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    send_through(settings, SMTP, host="127.0.0.1", port=free_port())
     assert "Play against bots" in sign_up(client, email="joao@example.org").text
     assert "Cannot send mail" in caplog.text
 

@@ -27,7 +27,27 @@ def test_metrics_need_their_token(client, settings, table, clock, ana):
     lines = client.get("/metrics", headers={"Authorization": "Bearer sixteen letters!"}).text.splitlines()
     figures = {name: float(value) for name, value in (line.split() for line in lines if line[0] != "#")}
     assert (figures["uno_deadline_lateness_seconds"], figures["uno_outbox_depth"]) == (7, 4)
-    assert figures["uno_moves_total"] == Game.objects.get().moves.get().pk
+    assert figures["uno_site_moves"] == Game.objects.get().moves.get().pk
+
+
+def test_a_process_counts_only_its_own_moves(client, settings, table, ana, django_capture_on_commit_callbacks):
+    def counted():
+        text = client.get("/metrics", headers={"Authorization": "Bearer sixteen letters!"}).text
+        return float(text.partition("\nuno_moves_total ")[2].split()[0])
+
+    settings.METRICS_TOKEN = "sixteen letters!"
+    table("red-1 red-2 red-3", "red-4 red-6")
+    before = counted()
+    with django_capture_on_commit_callbacks(execute=True):
+        ana.play("red-1")
+    Game.objects.get().moves.all().delete()
+    assert counted() == before + 1
+
+
+def test_an_invitation_gives_link_previews_its_own_address(client, ana, settings):
+    settings.SITE_URL = "https://uno.example.org"
+    path = f"/join/{ana.open_table()['invite']}/"
+    assert f'property="og:url" content="https://uno.example.org{path}"' in client.get(path).text
 
 
 def test_a_logged_error_gives_no_secret_away(ana):

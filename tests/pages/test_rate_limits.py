@@ -32,7 +32,7 @@ def test_new_tables_and_invitations_are_limited_unless_switched_off(ana, bia, se
 
 @pytest.mark.parametrize(
     ("path", "fields", "allowed"),
-    [("signup", {}, 20), ("login", {}, 30), ("password/reset", {"email": "ana@example.org"}, 5)],
+    [("signup", {}, 120), ("login", {}, 200), ("password/reset", {"email": "ana@example.org"}, 5)],
 )
 def test_signing_up_logging_in_and_resetting(clock, path, fields, allowed):
     browser = Client()
@@ -41,6 +41,16 @@ def test_signing_up_logging_in_and_resetting(clock, path, fields, allowed):
     assert "try again in a minute" in answers[-1].text
     clock.skip(61)
     assert browser.post(f"/accounts/{path}/", fields).status_code != 429
+
+
+def test_a_class_of_forty_gets_in_from_one_address_though_ten_mistype(clock):
+    pupils = [f"Pupil_{first}{second}" for first in "abcdefgh" for second in "vwxyz"]
+    for name in pupils:
+        assert Client().post("/accounts/signup/", {"username": name, "password1": "tapa no monte"}).status_code == 302
+    for name in pupils[:10] * 2:
+        assert "not correct" in Client().post("/accounts/login/", {"login": name, "password": "tapa"}).text
+    for name in pupils:
+        assert Client().post("/accounts/login/", {"login": name, "password": "tapa no monte"}).status_code == 302
 
 
 def test_other_spellings_of_a_name_earn_no_more_guesses(client):

@@ -37,6 +37,7 @@ def test_a_game_and_its_deadline_outlive_the_server(tmp_path, stop, status):
         ({"REDIS_URL": "redis://localhost:port"}, [], "REDIS_URL is not a URL"),
         ({"UNO_SITE_URL": "https://example.org/uno"}, [], "UNO_SITE_URL must be a host with no path"),
         ({"UNO_RATE_LIMITS": "maybe"}, [], "UNO_RATE_LIMITS must be 'on' or 'off'"),
+        ({"UNO_RATE_LIMITS": "signup=5"}, [], "not 'signup=5'. The names are signups,"),
         ({"UNO_SECRET_KEY": "secret"}, [], "UNO_SECRET_KEY must have at least 50"),
         ({"UNO_DATA_DIR": "/dev/null/uno"}, [], "UNO_DATA_DIR: cannot create"),
     ],

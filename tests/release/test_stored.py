@@ -130,6 +130,7 @@ def play_on(name):
         if name == "paused":
             players[0].post("resume")
         while not (game := Game.objects.get(pk=game.pk)).is_over:
+            assert not game.set_aside_at
             offers = ((player, legal) for player in players if (legal := player.view()["legal"]))
             if game.deadline > timezone.now() and (offer := next(offers, None)):
                 offer[0].move(**dice.choice(offer[1]), uno=True)

@@ -1,23 +1,55 @@
+import asyncio
 import email
 import email.policy
+import ssl
+import threading
 
+import trustme
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.support.services import free_port
+
+SMTP = "unosite.smtp.EmailBackend"
+
+
+def send_through(settings, backend, **options):
+    """In the settings that this version of Django reads."""
+    if hasattr(settings, "MAILERS"):
+        settings.MAILERS = {"default": {"BACKEND": backend, "OPTIONS": options}}
+    else:
+        settings.EMAIL_BACKEND = backend
+        for name, value in options.items():
+            setattr(settings, f"EMAIL_{name.upper()}", value)
 
 
 class MailServer:
     """A real SMTP server on loopback, which keeps what it is sent."""
 
     def __init__(self):
-        self.port, self.raw, self.refusal = free_port(), [], None
+        self.port, self.raw, self.refusal, self.verdict = free_port(), [], None, "250 OK"
+        self.may_answer = threading.Event()  # the end of a message
+        self.may_answer.set()
         self._controller = None
 
-    def start(self):
-        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+    def start(self, **options):
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port, **options)
         self._controller.start()
 
+    def start_secure(self, name, password, *, starttls):
+        """It takes mail only over TLS and after a login. Returns the authority that signed its certificate."""
+
+        def check(server, session, envelope, mechanism, given):
+            return AuthResult(success=given == (name.encode(), password.encode()), handled=False)
+
+        authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert("127.0.0.1").configure_cert(tls)
+        how = {"tls_context": tls, "require_starttls": True} if starttls else {"ssl_context": tls}
+        self.start(authenticator=check, auth_required=True, auth_require_tls=starttls, **how)
+        return authority
+
     def stop(self):
+        self.may_answer.set()
         if self._controller:
             self._controller.stop()
             self._controller = None
@@ -38,4 +70,5 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.raw.append(envelope.content)
-        return "250 OK"
+        await asyncio.to_thread(self.may_answer.wait)
+        return self.verdict

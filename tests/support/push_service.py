@@ -21,7 +21,8 @@ class PushService(HTTPServer):
         self.authority.issue_cert("127.0.0.1").configure_cert(tls)
         self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.key, self.secret = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
-        self.status, self.requests = 201, []
+        self.status, self.requests, self.paths = 201, [], []
+        self.status_by_path, self.retry_after = {}, None
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     @property
@@ -43,7 +44,10 @@ class PushService(HTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.server.requests.append((self.headers, self.rfile.read(int(self.headers["Content-Length"]))))
-        self.send_response(self.server.status)
+        self.server.paths.append(self.path)
+        self.send_response(self.server.status_by_path.get(self.path, self.server.status))
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
 

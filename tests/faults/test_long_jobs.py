@@ -1,0 +1,178 @@
+"""A long job is many short transactions, between which any table can move."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from allauth.usersessions.models import UserSession
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
+from django.contrib.sessions.models import Session
+from django.core.management import call_command
+from django.db.models import F
+from django.utils import timezone
+
+from games import pushes, tasks
+from games.actions import attendance, chores, deadlines
+from games.actions.closing import close_account
+from games.models import Chore, Game, Message, Move, Player, Result, Standing
+from games.ratings import entering
+from games.ratings.ledger import Ledger
+from tests.actions.test_races import race
+from unosite.accounts.hashing import QueuedHasher
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
+
+
+def meanwhile(monkeypatch, owner, name, look):
+    """Each time that the function is about to run, `look` runs on another connection. Returns what it saw."""
+    seen, real = [], getattr(owner, name)
+
+    def watched(*arguments):
+        seen.extend(race(look))
+        return real(*arguments)
+
+    monkeypatch.setattr(owner, name, watched)
+    return seen
+
+
+@pytest.mark.parametrize("job", ["annul", "rebuild_ratings"])
+def test_a_recount_counts_outside_the_write_lock(table, clock, ana, mod, monkeypatch, job):
+    games = []
+    for _ in range(3):
+        games.append(table("red-1", "red-2"))
+        ana.play("red-1")
+    clock.run(0)
+    table(*HANDS)
+    monkeypatch.setattr(entering, "BATCH", 2)
+
+    def write():
+        Standing.objects.update(games=F("games"))
+        return ana.request("POST", "chat", {"text": "hi"}).status_code
+
+    answers = meanwhile(monkeypatch, Ledger, "enter", write)
+    if job == "annul":
+        mod.do("annul", f"games/game/{games[0]}")
+        clock.run(0)
+    else:
+        call_command(job)
+    assert answers == [200] * 3
+    assert Standing.objects.get(user=User.named("Ana")).wins == (2 if job == "annul" else 3)
+
+
+def test_a_recount_that_dies_halfway_is_done_again(table, clock, ana, mod, monkeypatch):
+    for _ in range(2):
+        game_id = table("red-1", "red-2")
+        ana.play("red-1")
+    clock.run(0)
+    mod.do("annul", f"games/game/{game_id - 1}")
+    with monkeypatch.context() as crash:
+        crash.setattr(entering, "_replace", lambda *arguments: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            entering.enter_ended_games()
+    clock.run(0)
+    standing, result = Standing.objects.get(user=User.named("Ana")), Result.objects.get(game=game_id, place=1)
+    assert (standing.wins, standing.rating) == (1, 1500 + result.rating_change)
+
+
+JOBS = {"vacation": lambda user: attendance.take_vacation(user, 2), "closing": close_account}
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_each_game_of_a_player_is_changed_in_a_transaction_of_its_own(table, monkeypatch, job):
+    for _ in range(3):
+        table(*HANDS, pace="days")
+    left = meanwhile(monkeypatch, chores, "_do", Chore.objects.count)
+    JOBS[job](User.named("Ana"))
+    assert (left, Chore.objects.count()) == ([3, 2, 1], 0)
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_worker_finishes_what_a_crash_left(table, clock, monkeypatch, job):
+    table(*HANDS, pace="days")
+    before = Game.objects.get().deadline
+    with monkeypatch.context() as crash:
+        crash.setattr(chores, "finish", lambda user: None)
+        JOBS[job](User.named("Ana"))
+    assert Game.objects.get().deadline == before
+    clock.skip(11)
+    tasks.finish_chores()
+    if job == "vacation":
+        assert Game.objects.get().deadline > before + timedelta(days=1)
+    else:
+        assert (Game.objects.get().winner, User.named("Ana")) == (1, None)
+
+
+@pytest.mark.parametrize("act", ["join", "block", "open", "be blocked", "be invited"])
+def test_whatever_races_a_closing_leaves_no_error_and_no_orphan_seat(person, bia, act):
+    for attempt in range(6):
+        leaver = person(f"Leaver{attempt}")
+        user, leaver.game_id = User.named(leaver.name), bia.open_table(seats=2, start_when_full=True)["id"]
+        request = {
+            "join": lambda who=leaver: who.request("POST", "join"),
+            "block": lambda who=leaver: who.browser.post(f"/block/{User.named('Bia').pk}/"),
+            "open": lambda who=leaver: who.request("POST", "/games"),
+            "be blocked": lambda user=user: bia.browser.post(f"/block/{user.pk}/"),
+            "be invited": lambda user=user: bia.request("POST", "invite", {"name": user.username}),
+        }[act]
+        answer, _ = race(request, lambda user=user, wait=attempt / 200: time.sleep(wait) or close_account(user))
+        assert answer.status_code < 500
+        assert not User.objects.filter(pk=user.pk).exists()
+        assert not Player.objects.filter(user=None, bot="", ended=False).exists()
+
+
+def test_a_crowd_hashes_one_password_at_a_time(monkeypatch):
+    hashing, crowds = set(), []
+
+    def encode(self, *arguments):
+        hashing.add(threading.get_ident())
+        time.sleep(0.02)
+        crowds.append(len(hashing))
+        hashing.remove(threading.get_ident())
+
+    monkeypatch.setattr(PBKDF2PasswordHasher, "encode", encode)
+    with ThreadPoolExecutor(8) as crowd:
+        list(crowd.map(lambda _: QueuedHasher().encode("password", "salt"), range(8)))
+    assert crowds == [1] * 8
+
+
+def test_a_backlog_over_days_is_one_task_and_a_late_wake_is_not_sent_at_every_sweep(table, clock, monkeypatch):
+    for _ in range(12):
+        table(*HANDS, pace="days", turn_seconds=60, forced=False)
+    live = table(*HANDS, turn_seconds=60)
+    wakes = []
+    monkeypatch.setattr(pushes, "wake_worker", lambda game_id, at: wakes.append(game_id))
+    monkeypatch.setattr(pushes, "wake_for_days", lambda at: wakes.append("days"))
+    for seconds in (61, 2):
+        clock.skip(seconds)
+        deadlines.sweep()
+    assert wakes == [live, "days", "days"]
+    tasks.meet_days_deadlines()
+    assert Move.objects.count() == Move.objects.filter(game__pace="days").count() == 12
+
+
+def test_what_has_expired_is_pruned_and_nothing_else(client, clock, settings):
+    client.post("/accounts/signup/", {"username": "Gone", "password1": "tapa no monte"})
+    clock.skip(settings.SESSION_COOKIE_AGE + 1)
+    client.post("/accounts/signup/", {"username": "Here", "password1": "tapa no monte"})
+    assert (Session.objects.count(), UserSession.objects.count()) == (2, 2)
+    tasks.app.tasks[settings.CELERY_BEAT_SCHEDULE["prune"]["task"]]()
+    assert (Session.objects.count(), UserSession.objects.get().user.username) == (1, "Here")
+
+
+def test_the_admins_page_of_a_long_game_is_paged(ana, mod):
+    game, author = Game.objects.get(pk=ana.open_table()["id"]), User.named("Ana")
+    said = (Message(game=game, author=author, number=n, text=f"<{n}>", at=timezone.now()) for n in range(1, 451))
+    Message.objects.bulk_create(said)
+    Game.objects.update(version=450)
+    pages, query = [], ""
+    while query is not None:
+        shown = mod.browser.get(f"/admin/games/game/{game.pk}/change/{query}").context
+        pages.append([line.message.number for line in shown["timeline"]])
+        query = f"?before={shown['earlier']}" if shown["earlier"] else None
+    assert [len(page) for page in pages] == [200, 200, 50]
+    assert sorted(number for page in pages for number in page) == list(range(1, 451))
