@@ -19,7 +19,7 @@ class NameTheSiteUrl(logging.Filter):
     """Django's own advice names ALLOWED_HOSTS, which a host of this site cannot set."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        refused = record.getMessage().partition(" You may need")[0]
+        refused = re.split(" You may need| If that is", record.getMessage())[0]  # each `django.setup` adds this filter
         record.msg, record.args = "%s If that is this site's address, set UNO_SITE_URL to it.", (refused,)
         record.exc_info = None
         return True

@@ -164,7 +164,7 @@ def test_a_download_comes_in_pieces_and_a_browser_gets_them_all(on_sqlite, chrom
 
 def test_behind_a_tunnel_with_no_address_set_the_page_and_the_log_name_the_variable(on_sqlite):
     assert "UNO_SITE_URL" in get(on_sqlite, "/", Host="tunnel.example.org").text
-    assert "'tunnel.example.org'. If that is this site's address, set UNO_SITE_URL" in on_sqlite.log
+    assert "'tunnel.example.org'. If that is this site's address, set UNO_SITE_URL to it.\n" in on_sqlite.log
     assert "ALLOWED_HOSTS" not in on_sqlite.log
 
 
