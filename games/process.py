@@ -13,6 +13,7 @@ OUT_OF_FILES = "This process has reached its limit of %(limit)s open files, so n
 
 counts: Counter[str] = Counter()
 pulsed_at: float | None = None  # on the monotonic clock; None in a process that serves nobody
+pulsing_since: float | None = None  # while one is under way
 
 
 def count_moves(moves: int) -> None:
@@ -21,6 +22,10 @@ def count_moves(moves: int) -> None:
 
 def pulse_is_late() -> bool:
     return pulsed_at is not None and time.monotonic() - pulsed_at > SECONDS_OF_SILENCE
+
+
+def pulse_is_stuck() -> bool:
+    return (since := pulsing_since) is not None and time.monotonic() - since > SECONDS_OF_SILENCE
 
 
 if sys.platform == "win32":

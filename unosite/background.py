@@ -81,13 +81,20 @@ class Pulses:
 
     def _keep_pulsing(self) -> None:
         while not self.stopping.wait(SECONDS_BETWEEN_PULSES):
-            self._pulse()
-            close_old_connections()
-            was_short, self.short_of_files = self.short_of_files, process.is_out_of_files()
-            if self.short_of_files and not was_short:
-                logger.error(process.OUT_OF_FILES, {"limit": process.file_limit()})
+            try:
+                self._pulse()
+                close_old_connections()
+                self._watch_files()
+            except Exception:
+                logger.exception("A pulse failed.")  # if this thread ended, every deadline would stop
+
+    def _watch_files(self) -> None:
+        was_short, self.short_of_files = self.short_of_files, process.is_out_of_files()
+        if self.short_of_files and not was_short:
+            logger.error(process.OUT_OF_FILES, {"limit": process.file_limit()})
 
     def _pulse(self) -> None:
+        process.pulsing_since = time.monotonic()
         try:
             is_down = uptime.pulse(next_within=timedelta(seconds=process.SECONDS_OF_SILENCE))
         except Error as error:
@@ -96,10 +103,12 @@ class Pulses:
                 logger.error("The database cannot be written to, so clocks are stopped: %s", error)
             self.failing, process.pulsed_at = True, process.pulsed_at or -1
             return
+        finally:
+            process.pulsing_since = None
         self.failing, process.pulsed_at = False, time.monotonic()
-        if self.was_down and not is_down:
+        was_down, self.was_down = self.was_down, is_down
+        if was_down and not is_down:
             threading.Thread(target=_credit, daemon=True).start()
-        self.was_down = is_down
 
 
 def _credit() -> None:

@@ -55,8 +55,9 @@ def site_url() -> str:
     if not (value := text("UNO_SITE_URL")):
         return ""
     if "://" not in value:
-        has_no_certificate = re.fullmatch(r"(localhost|[\d.]+|\[.*]|.*\.local)(:\d+)?/*", value.lower())
-        value = f"{'http' if has_no_certificate else 'https'}://{value}"
+        name, port = re.findall(r"^(.*?)(:\d+)?/*$", value.lower(), re.DOTALL)[0]
+        is_plain = port != ":443" and (port == ":80" or _is_private(name))
+        value = f"{'http' if is_plain else 'https'}://{value}"
     parts = urlsplit(_checked("UNO_SITE_URL", value, ("https", "http")))
     try:
         host = (parts.hostname or "").rstrip(".").encode("idna").decode()
@@ -68,6 +69,11 @@ def site_url() -> str:
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
 
+def _is_private(host: str) -> bool:
+    """An address, or a name on one's own network, which no public certificate covers."""
+    return bool(re.fullmatch(r"[^.]*|[\d.]+|.*\.(local|lan|internal|home\.arpa)", host))
+
+
 def mail_server(address: str) -> dict[str, Any]:
     """The options of Django's SMTP backend. Ports 465 and 587 say by themselves how they encrypt."""
     parts, given = urlsplit(address), environ.Env.email_url_config(address)
@@ -76,9 +82,9 @@ def mail_server(address: str) -> dict[str, Any]:
     use_ssl = parts.scheme in ("smtp+ssl", "smtps") or bool(given.get("EMAIL_USE_SSL"))
     use_tls = parts.scheme == "smtp+tls" or bool(given.get("EMAIL_USE_TLS"))
     port = parts.port or (465 if use_ssl else 587 if use_tls else 25)
-    use_ssl = port == 465 or (use_ssl and port != 587)
-    is_own_relay = parts.hostname in LOOPBACK and not parts.username  # it has no certificate that would pass
-    use_tls = not use_ssl and (use_tls or (port == 587 and not is_own_relay))
+    wants_tls, use_ssl = use_tls or use_ssl, port == 465 or (use_ssl and port != 587)
+    is_own_relay = _is_private(parts.hostname) and not parts.username
+    use_tls = not use_ssl and (wants_tls or (port == 587 and not is_own_relay))
     login = {"username": unquote(parts.username or ""), "password": unquote(parts.password or "")}
     return {"host": parts.hostname, "port": port, **login, "use_tls": use_tls, "use_ssl": use_ssl}
 

@@ -202,6 +202,10 @@ if DATABASE_URL:
                 # Without a pool every move opens a connection. It must not go on doubling its wait to reconnect.
                 "pool": {"min_size": 2, "max_size": 20, "timeout": 0.3, "reconnect_timeout": 0.5},
                 "connect_timeout": 3,
+                # Or a broken network would leave each thread waiting for a quarter of an hour.
+                "tcp_user_timeout": 5000,
+                "keepalives_idle": 3,
+                "keepalives_interval": 1,
                 # With these two, PostgreSQL plans a statement once for each connection.
                 "server_side_binding": True,
                 "prepare_threshold": 5,

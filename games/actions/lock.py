@@ -2,10 +2,10 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import Error, transaction
 from django.utils import timezone
 
-from games.actions.steps.pauses import credit, credit_outages
+from games.actions.steps.pauses import credit, credit_outages, note_held
 from games.actions.steps.saving import save
 from games.actions.steps.schedule import next_due
 from games.actions.steps.table import Due, Table
@@ -34,6 +34,10 @@ def locked(game_id: int, *, only_to_catch_up: bool = False, even_if_broken: bool
     """
     try:
         yield from _caught_up(game_id, only_to_catch_up)
+    except Error as error:
+        if faults.is_busy(error):
+            note_held(game_id, timezone.now())
+        raise
     except _Broken as broken:
         logger.error("Game %s cannot meet its deadline, and is set aside.", game_id, exc_info=broken.__cause__)
         Game.set_aside(game_id)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.actions.lock import locked
-from games.actions.steps.pauses import SHORTEST_OUTAGE, credit_outages, down_since
+from games.actions.steps.pauses import CLOCKS_MAY_DIFFER_BY, SHORTEST_OUTAGE, credit_outages, down_since
 from games.models import Game, Outage, Pulse
 from games.refusals import Refused
 from unosite import faults
@@ -25,12 +25,14 @@ def pulse(*, next_within: timedelta | None = None) -> bool:
     """
     web, now = Pulse.objects.filter(kind=Pulse.WEB), timezone.now()
     promise = now + next_within if next_within else None
+    on_time = web.filter(good_until__gte=now, at__lt=now + CLOCKS_MAY_DIFFER_BY)
     # In one statement, so that a process that freezes cannot be left holding the row.
-    if not faults.is_recent() and web.filter(good_until__gte=now).update(at=now, good_until=promise):
+    if not faults.is_recent() and on_time.update(at=now, good_until=promise):
         return False
     with transaction.atomic():
         web.select_for_update().get_or_create(kind=Pulse.WEB, defaults={"at": now})
         now = timezone.now()
+        Outage.objects.filter(ended_at__gte=now + CLOCKS_MAY_DIFFER_BY).delete()  # the system clock was put back
         since = down_since(SHORTEST_OUTAGE, now)
         if since and not Outage.objects.filter(ended_at=since).update(ended_at=now):
             Outage.objects.update_or_create(started_at=since, defaults={"ended_at": now})

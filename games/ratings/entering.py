@@ -23,13 +23,11 @@ BATCH = 100
 
 
 def enter_ended_games() -> None:
-    waiting, lease = Game.objects.filter(to_enter=True).order_by("ended_at", "pk"), Lease()
+    waiting, lease = Game.objects.filter(to_enter=True), Lease()
     if not waiting.exists() or not lease.take():
         return
     with closing(lease):
-        while new := list(waiting.filter(entered_at=None).values_list("pk", flat=True)[:BATCH]):
-            for game_id in giving_way(new):
-                _enter_or_skip(lease, game_id)
+        _enter_new(lease)
         # Marked until the count is whole, so that a crash halfway only means counting again.
         if again := dict(waiting.filter(entered_at__isnull=False).values_list("pk", "annulled")):
             annulled = [game_id for game_id, is_annulled in again.items() if is_annulled]
@@ -45,11 +43,19 @@ def rebuild() -> int:
     while not lease.take():
         sleep(0.2)
     with closing(lease):
-        new = Game.objects.filter(status__in=Game.OVER, started_at__isnull=False, entered_at=None)
+        _enter_new(lease)  # so that an interrupted rebuild leaves none of them marked, and without its results
+        new = Game.objects.filter(to_enter=False, status__in=Game.OVER, started_at__isnull=False, entered_at=None)
         now = timezone.now()
         for batch in _batches(list(new.values_list("pk", flat=True))):
             new.filter(pk__in=batch).update(entered_at=now)
         return _count_again(lease, _fresh_results)
+
+
+def _enter_new(lease: Lease) -> None:
+    new = Game.objects.filter(to_enter=True, entered_at=None).order_by("ended_at", "pk")
+    while batch := list(new.values_list("pk", flat=True)[:BATCH]):
+        for game_id in giving_way(batch):
+            _enter_or_skip(lease, game_id)
 
 
 def _enter_or_skip(lease: Lease, game_id: int) -> None:

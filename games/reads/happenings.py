@@ -3,6 +3,7 @@ from games.formats.answers import Happenings
 from games.reads import chat
 from games.reads.access import game_to_watch
 from games.reads.notes import notes_of
+from games.refusals import Refused
 from unosite.accounts.models import User
 
 VERSIONS_IN_A_PAGE = 500
@@ -11,6 +12,8 @@ VERSIONS_IN_A_PAGE = 500
 def happenings_since(user: User, game_id: int, since: int) -> tuple[Happenings, bool]:
     """One page of them, and whether more follow."""
     game = game_to_watch(user, game_id)
+    if game.set_aside_at:
+        raise Refused("set_aside")
     seats = {player.user_id: player.seat for player in game.players.all() if player.user_id}
     last = min(game.version, since + VERSIONS_IN_A_PAGE)
     moves = game.moves.filter(version__gt=since, version__lte=last).values_list("number", "version", "at", "events")

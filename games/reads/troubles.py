@@ -32,6 +32,8 @@ TROUBLES = {
 
 
 def stopping_moves() -> str | None:
+    if process.pulse_is_stuck():  # so a query of ours might hang too
+        return "database" if connection.vendor == "postgresql" else "writes"
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")

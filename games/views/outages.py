@@ -1,13 +1,17 @@
-"""While the database cannot be had, the answer is a quick 503 that says so."""
+"""What is no fault of the request's gets no 500: a database that cannot be had, or an account closed meanwhile."""
 
 import logging
 from collections.abc import Callable
 
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from games.refusals import Refused
 from unosite import faults
+from unosite.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +32,20 @@ class AnswerOutages:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return answer_to(request, error) if faults.is_unavailable(error) else None
+        if faults.is_unavailable(error):
+            return answer_to(request, error)
+        if isinstance(error, DatabaseError | ObjectDoesNotExist) and _was_closed_meanwhile(request):
+            return _as_json(Refused("unauthorized")) if request.path.startswith("/api/") else redirect("home")
+        return None
+
+
+def _was_closed_meanwhile(request: HttpRequest) -> bool:
+    user = getattr(request, "auth", request.user)
+    return isinstance(user, User) and not User.objects.filter(pk=user.pk, closing=False).exists()
+
+
+def _as_json(refusal: Refused) -> HttpResponse:
+    return JsonResponse(refusal.as_json(), status=refusal.status)
 
 
 def answer_to(request: HttpRequest, error: Exception) -> HttpResponse:
@@ -38,8 +55,8 @@ def answer_to(request: HttpRequest, error: Exception) -> HttpResponse:
     logger.warning("A request is answered with 503: %s", str(error).partition("\n")[0])
     refusal = Refused("unavailable")
     if request.path.startswith("/api/"):
-        response: HttpResponse = JsonResponse(refusal.as_json())
+        response = _as_json(refusal)
     else:
-        response = HttpResponse(render_to_string("503.html", {"message": refusal.message}))
-    response.status_code, response["Retry-After"] = refusal.status, "1"
+        response = HttpResponse(render_to_string("503.html", {"message": refusal.message}), status=refusal.status)
+    response["Retry-After"] = "1"
     return response

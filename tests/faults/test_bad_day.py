@@ -3,9 +3,10 @@
 import json
 import os
 import resource
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
 
 import httpx
@@ -51,6 +52,7 @@ def on_postgres(tmp_path_factory, postgres):
             site.serve()
             site.database = database
             yield site
+        assert "Traceback" not in site.log, site.log
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +73,34 @@ def test_a_game_whose_row_is_held_cannot_take_every_thread(on_postgres):
             assert bystander.next("ack", "refused")["type"] == "ack"
         assert stuck.refusal("moves", do="play", card="red-1") == (503, "unavailable")
     assert cards(stuck.play("red-1", id="again")) == [2, 3]
+
+
+def test_nobody_is_timed_out_while_their_games_row_is_held(on_postgres):
+    ana, _ = dealt(on_postgres, turn_seconds=4)
+    ends_at = datetime.fromisoformat(ana.view()["turn_ends_at"])
+    with psycopg.connect(on_postgres.environment["DATABASE_URL"]) as holder:
+        holder.execute("SELECT 1 FROM games_game WHERE id = %s FOR UPDATE", [ana.game_id])
+        while datetime.now(UTC) < ends_at + timedelta(seconds=0.5):
+            assert ana.refusal("moves", do="play", card="red-1") == (503, "unavailable")
+    assert cards(ana.play("red-1")) == [2, 3]
+
+
+def test_a_database_that_hangs_does_not_hang_the_checks(on_postgres):
+    with psycopg.connect(on_postgres.environment["DATABASE_URL"], autocommit=True) as own:
+        others = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND pid != pg_backend_pid()"
+        backends = [on_postgres.database.pid, *(pid for (pid,) in own.execute(others))]
+
+    def says_so():
+        with suppress(httpx.TimeoutException):
+            return httpx.get(f"{on_postgres.url}/readyz", trust_env=False, timeout=1).text.startswith("The database")
+
+    with ExitStack() as frozen:
+        for pid in backends:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGSTOP)
+                frozen.callback(os.kill, pid, signal.SIGCONT)
+        wait_for(says_so)
+    wait_for(lambda: get(on_postgres, "/healthz").status_code == 200)
 
 
 def test_a_frozen_process_loses_the_row_that_it_holds(on_postgres):
@@ -97,7 +127,6 @@ def test_while_postgresql_is_away_it_says_so_and_nobody_is_timed_out(on_postgres
         on_postgres.database.start()
     wait_for(lambda: ana.request("POST", "moves", {"do": "play", "card": "red-1"}).status_code != 503)
     assert cards(ana.view()) == [2, 3]
-    assert "Traceback" not in on_postgres.log, on_postgres.log
 
 
 def test_even_a_quick_restart_is_given_back(on_postgres):

@@ -45,6 +45,7 @@ def test_it_shows_in_the_checks_the_metrics_and_the_admin(broken, clock, client,
 
 def test_its_players_are_told_and_their_other_pages_open(broken, bia):
     assert bia.refused("draw") == "set_aside"
+    assert bia.request("GET", "events").json()["error"] == "set_aside"
     for page in ("/", "/history/", "/settings/data.json", f"/games/{broken}/"):
         assert bia.browser.get(page, follow=True).status_code == 200
     assert bia.request("GET", "/games").status_code == 200

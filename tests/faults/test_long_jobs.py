@@ -20,8 +20,9 @@ from games.models import Chore, Game, Message, Move, Player, Result, Standing
 from games.ratings import entering
 from games.ratings.ledger import Ledger
 from tests.actions.test_races import race
+from tests.support import rigging
 from unosite.accounts.hashing import QueuedHasher
-from unosite.accounts.models import User
+from unosite.accounts.models import FOR_GOOD, User
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -123,6 +124,40 @@ def test_whatever_races_a_closing_leaves_no_error_and_no_orphan_seat(person, bia
         assert answer.status_code < 500
         assert not User.objects.filter(pk=user.pk).exists()
         assert not Player.objects.filter(user=None, bot="", ended=False).exists()
+
+
+@pytest.mark.parametrize(
+    ("page", "fields"),
+    [
+        ("/settings/", {}),
+        ("/settings/tokens/", {"name": "Mine"}),
+        ("/accounts/email/", {"email": "ana@example.org", "action_add": ""}),
+        ("/games/against-bots/", {}),
+    ],
+)
+def test_an_account_that_is_closed_under_a_request_gives_no_error(ana, monkeypatch, page, fields):
+    meanwhile(monkeypatch, timezone, "override", lambda: close_account(User.named("Ana")))
+    assert ana.browser.post(page, fields).status_code == 302
+
+
+def test_a_new_password_does_not_undo_a_ban_that_came_while_it_was_hashed(ana, monkeypatch):
+    ana.browser.cookies["sessionid"] = rigging.give_password("Ana", "old password")
+    meanwhile(monkeypatch, User, "set_password", lambda: rigging.set_user("Ana", banned_until=FOR_GOOD))
+    new = dict.fromkeys(["password1", "password2"], "tapa no monte")
+    ana.browser.post("/accounts/password/change/", {"oldpassword": "old password", **new})
+    assert User.named("Ana").check_password("tapa no monte")
+    assert User.named("Ana").is_banned
+
+
+def test_an_interrupted_rebuild_leaves_no_game_out(table, clock, ana, monkeypatch):
+    table("red-1", "red-2")
+    ana.play("red-1")
+    with monkeypatch.context() as crash:
+        crash.setattr(entering, "_count_again", lambda *arguments: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            entering.rebuild()
+    clock.run(0)
+    assert Result.objects.count() == 2
 
 
 def test_a_crowd_hashes_one_password_at_a_time(monkeypatch):

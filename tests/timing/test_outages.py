@@ -57,3 +57,16 @@ def test_a_game_is_not_abandoned_for_time_in_which_nobody_could_return(table, cl
     uptime.pulse()
     deadlines.meet_deadline(game_id)
     assert (ana.view()["status"], clock.until(Game.objects.get().deadline.isoformat())) == ("paused", left)
+
+
+def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
+    right_time = clock.now()
+    uptime.pulse()
+    clock.skip(SIX_HOURS)
+    uptime.pulse()
+    clock.go_back_to(right_time)
+    game_id = table(*HANDS, turn_seconds=10)
+    clock.skip(11)
+    deadlines.meet_deadline(game_id)
+    uptime.pulse()
+    assert (Move.objects.count(), Outage.objects.count()) == (1, 0)

@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from unosite.accounts.mail import has_mail_server, start_sending
+from unosite.accounts.middleware import remember_if_possible
 from unosite.accounts.models import Advisory, KeptMute, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
 from unosite.accounts.words import until
@@ -29,7 +30,7 @@ SECONDS_TO_WAIT_FOR_MAIL = 0.75
 def note_invitation(request: HttpRequest) -> None:
     """On a family's site, having opened a table's link is what lets a visitor sign up."""
     if not settings.OPEN_SIGNUP:
-        request.session[INVITED_AT] = time.time()
+        remember_if_possible(request, INVITED_AT, time.time())
 
 
 def _tell_if_unsent(user_id: int, email: str, taken: Future[bool]) -> None:
@@ -103,7 +104,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             recheck_sockets(user_id)
 
     def set_password(self, user: User, password: str) -> None:
-        super().set_password(user, password)
+        """Only that column: a ban or a closing may have come while the password waited to be hashed."""
+        user.set_password(password)
+        User.objects.filter(pk=user.pk).update(password=user.password)
         recheck_sockets(user.pk)
 
     def add_message(

@@ -31,11 +31,16 @@ def renew_login(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         today = timezone.now().date().isoformat()
         if request.user.is_authenticated and request.session.get("used") != today:
-            request.session["used"] = today
-            try:
-                request.session.save()  # Django saves it again, with the cookie, but would answer a failure with 400
-            except (UpdateError, Error):
-                request.session.modified = False
+            remember_if_possible(request, "used", today)
         return get_response(request)
 
     return middleware
+
+
+def remember_if_possible(request: HttpRequest, key: str, value: object) -> None:
+    """For a page that must open on a full disk too."""
+    request.session[key] = value
+    try:
+        request.session.save()  # Django saves it again, with the cookie, but would answer a failure with 400
+    except (UpdateError, Error):
+        request.session.modified = False

@@ -10,6 +10,10 @@ from unosite import faults
 from unosite.prepared import FIRST, Select
 
 SHORTEST_OUTAGE = timedelta(minutes=2)
+LONGEST_HOLD = timedelta(seconds=6)  # PostgreSQL has ended a frozen transaction by then
+CLOCKS_MAY_DIFFER_BY = timedelta(seconds=10)
+
+_found_held: dict[int, datetime] = {}  # by game: when this process last waited for its row in vain
 
 _OUTAGES_AFTER = Select(lambda: Outage.objects.filter(ended_at__gt=FIRST).values_list("started_at", "ended_at"))
 
@@ -34,11 +38,23 @@ def credit_outages(table: Table) -> bool:
     """Give the clock back whatever time the site was down. Says whether there was any."""
     if table.snapshot is None or table.game.is_over:
         return False
-    gaps = _OUTAGES_AFTER(table.dealt.clock.counted_from)
+    # One that ends in the future is from a system clock that has since been put back.
+    stored = _OUTAGES_AFTER(table.dealt.clock.counted_from)
+    gaps = [(start, end) for start, end in stored if end < table.now + CLOCKS_MAY_DIFFER_BY]
+    if held := _found_held.get(table.game.pk):
+        gaps.append((held - LONGEST_HOLD, min(held + LONGEST_HOLD, table.now)))
     # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
     if since := down_since(SHORTEST_OUTAGE, table.now):
         gaps.append((since, table.now))
-    return credit(table, gaps)
+    return credit(table, sorted(gaps))
+
+
+def note_held(game_id: int, now: datetime) -> None:
+    """While a frozen process holds a game's row, nobody can move in it, and that time is given back too."""
+    for other, at in _found_held.copy().items():
+        if at < now - SHORTEST_OUTAGE:
+            _found_held.pop(other, None)
+    _found_held[game_id] = now
 
 
 def down_since(silent_for: timedelta, now: datetime) -> datetime | None:
