@@ -70,10 +70,7 @@ def _past_game(result: Result) -> PastGame:
         "ended_at": result.ended_at.isoformat(),
         "players": [player.name for player in result.game.players.all()],
         "winner": result.game.winner,
-        "stand_in_won": any(
-            player.leaves_a_win_to_the_stand_in and player.seat == result.game.winner
-            for player in result.game.players.all()
-        ),
+        "stand_in_won": any(player.away and player.seat == result.game.winner for player in result.game.players.all()),
         "outcome": cast(Outcome, result.outcome),
         "place": result.place,
         "slaps": result.slaps,

@@ -53,8 +53,3 @@ class Player(models.Model):
     @property
     def level(self) -> bots.Level | None:
         return cast(bots.Level, self.bot) or None
-
-    @property
-    def leaves_a_win_to_the_stand_in(self) -> bool:
-        """Whoever ends away does, unless everyone else has resigned."""
-        return self.away and self.place != 1

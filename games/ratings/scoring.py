@@ -32,8 +32,7 @@ def results_of(game: Game) -> list[Result]:
     def outcome(player: Player) -> Result.Outcome:
         if not counts:
             return Result.Outcome.NONE
-        won = player.seat == game.winner and not player.leaves_a_win_to_the_stand_in
-        return Result.Outcome.WON if won else Result.Outcome.LOST
+        return Result.Outcome.WON if player.seat == game.winner and not player.away else Result.Outcome.LOST
 
     return [
         Result(

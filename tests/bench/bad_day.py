@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from copy import copy
+from datetime import UTC, datetime
 from pathlib import Path
 
 import httpx
@@ -184,7 +185,7 @@ def outage(sites, size):
             tables = [kind(site, turn_seconds=10, rest=0.5) for kind in (Table, SocketTable) * size(5, 1)]
             name = f"PostgreSQL stops for {seconds} s" if seconds else "PostgreSQL restarts"
             with playing(*tables), beside_bystanders(site, name) as figures:
-                start = time.monotonic()
+                start, began_at = time.monotonic(), datetime.now(UTC)
                 sites.postgres.crash()
                 time.sleep(seconds)
                 sites.postgres.start()
@@ -192,7 +193,7 @@ def outage(sites, size):
                 waits = [table.first_move_after(back) - back for table in tables]
                 time.sleep(size(5, 0))  # for a time-out that was only put off
                 games = [table.game_id for table in tables]
-                timeouts = site.inside(crowds.timed_out, games)
+                timeouts = site.inside(crowds.timed_out, games, began_at)
                 answers = [end - asked for table in tables for asked, end in table.unavailable]
                 figures += [
                     f"down for {back - start:.1f} s",

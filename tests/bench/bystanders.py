@@ -20,19 +20,23 @@ SHORTEST_TURN = 2
 
 
 class Table:
-    """Two players who can only draw a red 5 and play it, so that they take turns for ever. They use HTTP."""
+    """Two players who can only draw a red 5 and play it, so that they keep taking turns. They use HTTP."""
 
     def __init__(self, site, *, turn_seconds=3600, rest=SECONDS_BETWEEN_MOVES):
-        self.players, self.rest, self.turn = site.players("Ana", "Bia"), rest, 0
+        self.site, self.players, self.rest, self.turn_seconds = site, site.players("Ana", "Bia"), rest, turn_seconds
         for player in self.players:
             player.url = site.url
-        layout = {"draw": "red-5 " * 8, "rules": {"cut": False}, "forced": False, "turn_seconds": turn_seconds}
-        self.game_id = site.table(self.players, "blue-1 blue-2", "green-1 green-2", **layout)
-        self.holding = frozenset()  # the seats that have a red 5
         self.accepted = []  # when each move was first sent, and when it was accepted
         self.unavailable = []  # when each 503 was asked for, and when it came
-        self.lines, self.open = {}, ExitStack()
-        self.run = None
+        self.open, self.run = ExitStack(), None
+        self.deal()
+
+    def deal(self):
+        layout = {"draw": "red-5 " * 8, "rules": {"cut": False}, "forced": False, "turn_seconds": self.turn_seconds}
+        self.game_id = self.site.table(self.players, "blue-1 blue-2", "green-1 green-2", **layout)
+        self.holding = frozenset()  # the seats that have a red 5
+        self.turn, self.lines = 0, {}
+        self.open.close()
 
     def step(self):
         self.move()
@@ -44,7 +48,9 @@ class Table:
         while not (answer := self.send(move)):
             assert time.monotonic() < start + PATIENCE, "a move was never answered"
             time.sleep(SECONDS_BETWEEN_MOVES)
-        if "error" in answer:
+        if answer.get("error") == "game_over":  # the rules end a game that goes on for too long
+            self.deal()
+        elif "error" in answer:
             assert answer["error"] == "not_your_turn", answer
             self.ran_out()
         else:

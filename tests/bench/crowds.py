@@ -143,8 +143,10 @@ def count_of(model, **where):
     return apps.get_model(model).objects.filter(**where).count()
 
 
-def timed_out(game_ids):
+def timed_out(game_ids, since):
     """How many players were."""
     from games.models import Move
 
-    return len(set(Move.objects.filter(game__in=game_ids, body__do="timeout").values_list("game", "seat")))
+    return len(
+        set(Move.objects.filter(game__in=game_ids, body__do="timeout", at__gt=since).values_list("game", "seat"))
+    )

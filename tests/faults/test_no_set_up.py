@@ -13,4 +13,4 @@ def test_killing_the_only_process(tmp_path, survives):
         with survives(site):
             server.kill()
             server.wait()
-            site.start("unosite", "serve", "--port", str(port))
+            site.serve(port=port)

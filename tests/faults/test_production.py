@@ -45,6 +45,7 @@ def test_killing_a_server(shape, survives):
         shape.servers[0].kill()
         shape.servers[0].wait()
         shape.servers[0] = shape.site.start(*serve_on(shape.ports[0]))
+        wait_for(lambda: is_listening(shape.ports[0]), 90)
 
 
 def test_killing_the_workers_and_beat(shape, survives):

@@ -156,15 +156,3 @@ def test_games_that_end_together_are_each_rated_once_by_racing_workers(table, an
         list(workers.map(worker, range(3)))
     changes = Result.objects.filter(user=User.named("Ana")).values_list("rating_change", flat=True)
     assert (standing("Ana").rated_games, len(changes), standing("Ana").rating) == (6, 6, 1500 + sum(changes))
-
-
-def test_an_away_player_whom_everyone_resigns_to_has_won(table, clock, ana, bia):
-    game_id = table("red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0)
-    ana.play("red-1")
-    bia.play("red-4")
-    Player.objects.filter(name="Bia").update(away=True)
-    ana.move("resign")
-    clock.run(0)
-    assert results(game_id, "outcome", "place") == [("lost", 2), ("won", 1)]
-    assert "standing in" not in bia.browser.get("/history/").text
-    assert not bia.get("/history")["items"][0]["stand_in_won"]

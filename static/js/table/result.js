@@ -29,8 +29,8 @@ export function showResult(view) {
 function headline(view) {
   if (view.annulled) return gettext("The game was annulled");
   if (view.winner === null) return gettext("The game was abandoned");
-  const { name, away, place } = view.players[view.winner];
-  if (away && place !== 1) return gettext("The bot standing in for %(name)s won", { name });
+  const { name, away } = view.players[view.winner];
+  if (away) return gettext("The bot standing in for %(name)s won", { name });
   if (view.winner === view.seat) return gettext("You won!");
   return gettext("%(name)s won!", { name });
 }
