@@ -17,7 +17,7 @@ T = TypeVar("T")
 SECONDS_TO_TRUST_A_CONNECTION = 0.5
 
 # A thread that waits for SQLite's write lock looks again every 0.1 s, so a shorter rest could go unnoticed.
-SECONDS_TO_WORK, SECONDS_TO_REST = 0.15, 0.12
+SECONDS_TO_WORK, SECONDS_TO_REST = 0.12, 0.15
 
 _THREADS = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
 _own = threading.local()
@@ -48,10 +48,14 @@ def release_connection() -> None:
 
 
 def giving_way(steps: Iterable[T]) -> Iterator[T]:
-    """For a long job of short transactions. It rests between them, so that moves get the lock and the processor."""
-    rest_at = time.monotonic() + SECONDS_TO_WORK
+    """For a long job of short transactions. It rests between them, so that moves get the lock and the processor.
+
+    All jobs rest at the same moments, or each would fill the others' rests.
+    """
+    period, rest_at = SECONDS_TO_WORK + SECONDS_TO_REST, time.monotonic() + SECONDS_TO_WORK
     for step in steps:
-        if time.monotonic() > rest_at and not connection.in_atomic_block:
-            time.sleep(SECONDS_TO_REST)
-            rest_at = time.monotonic() + SECONDS_TO_WORK
+        now = time.monotonic()
+        if now > rest_at and not connection.in_atomic_block:
+            time.sleep(max(-now % period, SECONDS_TO_REST / 2))
+            rest_at = time.monotonic() // period * period + SECONDS_TO_WORK
         yield step

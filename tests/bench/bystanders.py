@@ -48,7 +48,7 @@ class Table:
         while not (answer := self.send(move)):
             assert time.monotonic() < start + PATIENCE, "a move was never answered"
             time.sleep(SECONDS_BETWEEN_MOVES)
-        if answer.get("error") == "game_over":  # the rules end a game that goes on for too long
+        if answer.get("error") == "game_over":  # the rules end a game at its thirtieth reshuffle
             self.deal()
         elif "error" in answer:
             assert answer["error"] == "not_your_turn", answer
