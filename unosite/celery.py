@@ -3,6 +3,7 @@ from typing import Any
 
 from celery import Celery
 from celery.signals import worker_init, worker_ready
+from celery.worker import state
 
 from unosite.collector import quieten_the_collector
 
@@ -12,6 +13,11 @@ app = Celery("unosite")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["games"])
 worker_ready.connect(quieten_the_collector)
+
+
+def is_stopping() -> bool:
+    """A worker stops only once its tasks have ended, so one that works through a backlog asks between steps."""
+    return state.should_stop is not None
 
 
 @worker_init.connect

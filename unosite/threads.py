@@ -48,14 +48,14 @@ def release_connection() -> None:
 
 
 def giving_way(steps: Iterable[T]) -> Iterator[T]:
-    """For a long job of short transactions. It rests between them, so that moves get the lock and the processor.
+    """For a long job of short transactions. On SQLite it rests between them, so that moves get the one write lock.
 
     All jobs rest at the same moments, or each would fill the others' rests.
     """
     period, rest_at = SECONDS_TO_WORK + SECONDS_TO_REST, time.monotonic() + SECONDS_TO_WORK
     for step in steps:
         now = time.monotonic()
-        if now > rest_at and not connection.in_atomic_block:
+        if now > rest_at and connection.vendor == "sqlite" and not connection.in_atomic_block:
             time.sleep(max(-now % period, SECONDS_TO_REST / 2))
             rest_at = time.monotonic() // period * period + SECONDS_TO_WORK
         yield step

@@ -20,6 +20,7 @@ from games.models import Game
 from games.models.game import TRIED_AGAIN_AFTER
 from games.refusals import Refused
 from unosite import faults
+from unosite.celery import is_stopping
 from unosite.prepared import FIRST, SECOND, Select
 from unosite.threads import giving_way
 
@@ -56,7 +57,7 @@ def meet_days_deadlines() -> None:
 def _due_over_days() -> Iterator[int]:
     """The latest first: someone may be watching that window close, while the morning's backlog waits for nobody."""
     tried: set[tuple[int, datetime | None]] = set()
-    while not web_is_silent():
+    while not (is_stopping() or web_is_silent()):
         due = Game.objects.filter(pace=Game.Pace.DAYS, deadline__lte=timezone.now()).order_by("-deadline")
         rows = due.values_list("pk", "deadline")[: DAYS_GAMES_AT_A_TIME + len(tried)]
         tried &= set(rows)  # those that are still due, as their row is held by someone else

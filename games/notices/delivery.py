@@ -13,6 +13,7 @@ from games.notices import mail, web_push
 from games.reads import lists
 from games.reads.rests import rest_of
 from unosite.accounts.subscriptions import NotBefore
+from unosite.celery import is_stopping
 from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ GIVEN_UP_AFTER = timedelta(days=4)  # as RFC 5321 advises
 
 
 def deliver(channel: Notice.Channel) -> None:
-    for notices in giving_way(iter(lambda: _lease_next(channel), [])):
+    for notices in giving_way(iter(lambda: [] if is_stopping() else _lease_next(channel), [])):
         _deliver(notices)
 
 

@@ -16,7 +16,7 @@ from django.utils import timezone
 from games import pushes, tasks
 from games.actions import attendance, chores, deadlines
 from games.actions.closing import close_account
-from games.models import Chore, Game, Message, Move, Player, Result, Standing
+from games.models import Chore, Game, Message, Move, Notice, Player, Result, Standing
 from games.ratings import entering
 from games.ratings.ledger import Ledger
 from tests.actions.test_races import race
@@ -188,6 +188,16 @@ def test_a_backlog_over_days_is_one_task_and_a_late_wake_is_not_sent_at_every_sw
     assert wakes == [live, "days", "days"]
     tasks.meet_days_deadlines()
     assert Move.objects.count() == Move.objects.filter(game__pace="days").count() == 12
+
+
+def test_a_worker_that_is_asked_to_stop_leaves_its_backlog(table, clock, monkeypatch):
+    table(*HANDS, pace="days", turn_seconds=600, forced=False)
+    clock.skip(601)
+    waiting = Notice.objects.count()
+    monkeypatch.setattr("celery.worker.state.should_stop", 0)
+    tasks.deliver("email")
+    tasks.meet_days_deadlines()
+    assert (Move.objects.count(), Notice.objects.count()) == (0, waiting)
 
 
 def test_what_has_expired_is_pruned_and_nothing_else(client, clock, settings):
