@@ -105,6 +105,7 @@ def test_sign_up_open_a_table_make_a_token_and_close_each_twice(visit):
     page.get_by_label("What is it for?").fill("Mine")
     submit_twice(page, page.get_by_role("button", name="Make a token"))
     secret = page.locator(".secret").inner_text()
+    page.wait_for_load_state()
     page.reload()
     expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
     expect(page.locator(".secret")).to_have_count(0)
