@@ -29,6 +29,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 
+def annul(game_id):
+    """With no audit entry, which SQLite would refuse to clear after the test."""
+    Game.objects.filter(pk=game_id).update(annulled=True, to_enter=True)
+
+
 def meanwhile(monkeypatch, owner, name, look):
     """Each time that the function is about to run, `look` runs on another connection. Returns what it saw."""
     seen, real = [], getattr(owner, name)
@@ -42,7 +47,7 @@ def meanwhile(monkeypatch, owner, name, look):
 
 
 @pytest.mark.parametrize("job", ["annul", "rebuild_ratings"])
-def test_a_recount_counts_outside_the_write_lock(table, clock, ana, mod, monkeypatch, job):
+def test_a_recount_counts_outside_the_write_lock(table, clock, ana, monkeypatch, job):
     games = []
     for _ in range(3):
         games.append(table("red-1", "red-2"))
@@ -57,7 +62,7 @@ def test_a_recount_counts_outside_the_write_lock(table, clock, ana, mod, monkeyp
 
     answers = meanwhile(monkeypatch, Ledger, "enter", write)
     if job == "annul":
-        mod.do("annul", f"games/game/{games[0]}")
+        annul(games[0])
         clock.run(0)
     else:
         call_command(job)
@@ -65,12 +70,12 @@ def test_a_recount_counts_outside_the_write_lock(table, clock, ana, mod, monkeyp
     assert Standing.objects.get(user=User.named("Ana")).wins == (2 if job == "annul" else 3)
 
 
-def test_a_recount_that_dies_halfway_is_done_again(table, clock, ana, mod, monkeypatch):
+def test_a_recount_that_dies_halfway_is_done_again(table, clock, ana, monkeypatch):
     for _ in range(2):
         game_id = table("red-1", "red-2")
         ana.play("red-1")
     clock.run(0)
-    mod.do("annul", f"games/game/{game_id - 1}")
+    annul(game_id - 1)
     with monkeypatch.context() as crash:
         crash.setattr(entering, "_replace", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
