@@ -1,4 +1,5 @@
 import { byId, element, setText } from "../dom.js";
+import { SECOND_TAP_MS } from "../forms.js";
 import { countCards, gettext } from "../i18n.js";
 import { isOver } from "./offers.js";
 import { openSheet } from "./sheets.js";
@@ -12,6 +13,7 @@ export function showResult(view) {
   if (view.seat !== null) {
     byId("resign").hidden = over || view.players[view.seat].resigned;
     setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
+    if (justEnded) holdRematch();
   }
   setText(byId("result-title"), headline(view));
   if (!over) return;
@@ -23,6 +25,12 @@ export function showResult(view) {
   if (!justEnded || document.activeElement instanceof HTMLInputElement) return;
   openSheet();
   byId("result-title").focus();
+}
+
+/** It appears where "Yes, resign" was, so it shows that it waits out a second tap. */
+function holdRematch() {
+  byId("rematch").setAttribute("disabled", "");
+  setTimeout(() => byId("rematch").removeAttribute("disabled"), SECOND_TAP_MS);
 }
 
 /** @param {View} view */

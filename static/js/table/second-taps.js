@@ -69,7 +69,7 @@ addEventListener(
   "click",
   (event) => {
     // With no `detail` it is from a key, which was judged as it went down, or from a screen reader.
-    if (event.detail && isSecond) swallow(event);
+    if (event.detail && isSecond && !isOn(event, "#rematch")) swallow(event);
     else if (!event.detail && latest !== " ") return;
     else if (isOn(event, CONTROLS)) guard();
   },
