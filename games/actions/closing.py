@@ -10,13 +10,12 @@ from django.utils import timezone
 
 from games import pushes
 from games.actions import chores
-from games.models import Chore, Game, Invitation, Message, Report
+from games.actions.pruning import delete_in_batches
+from games.models import Chore, Game, Invitation, Report
 from games.reads import lists
 from unosite.accounts.models import KeptMute, User
 from unosite.accounts.sockets import recheck_sockets
-from unosite.threads import giving_way
 
-BATCH = 500
 STILL_ON_SCREENS = timedelta(days=1)  # how long after a game ends its table is taken to be open somewhere
 
 
@@ -41,9 +40,7 @@ def finish_left_over() -> None:
 def _delete(user: User) -> None:
     if Chore.objects.filter(user_id=user.pk).exists():
         return  # one of its games could not be had, so a worker finishes this
-    messages = list(user.messages.values_list("pk", flat=True))
-    for first in giving_way(range(0, len(messages), BATCH)):
-        Message.objects.filter(pk__in=messages[first : first + BATCH]).delete()
+    delete_in_batches(user.messages.all())
     with transaction.atomic():
         if closed := User.objects.select_for_update().filter(pk=user.pk).first():
             _leave_only_what_must_stay(closed)

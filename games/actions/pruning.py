@@ -20,9 +20,13 @@ OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, v
 
 def prune() -> None:
     for expired in _expired():
-        keys = list(expired.values_list("pk", flat=True))
-        for first in giving_way(range(0, len(keys), BATCH)):
-            expired.filter(pk__in=keys[first : first + BATCH]).delete()
+        delete_in_batches(expired)
+
+
+def delete_in_batches(rows: QuerySet[Any]) -> None:
+    keys = list(rows.values_list("pk", flat=True))
+    for first in giving_way(range(0, len(keys), BATCH)):
+        rows.filter(pk__in=keys[first : first + BATCH]).delete()
 
 
 def _expired() -> Iterator[QuerySet[Any]]:
