@@ -14,6 +14,11 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
+        from games import bots, pushes
+        from unosite.accounts import names, sockets
+
+        names.reserve(bots.NAMES)
+        sockets.login_changed.connect(pushes.push_login_changed)
         post_migrate.connect(_make_moderators, sender=self)
 
 

@@ -1,27 +1,81 @@
 """What follows a commit: watchers get their views, and a worker is woken for the next deadline."""
 
 from datetime import datetime, timedelta
+from typing import Any, NamedTuple, cast
 
 from django.conf import settings
 
+from games.deciding.changes import Change
+from games.models import Game
 from games.reads.views import Views
+from games.runtime import process
+from games.runtime.layers import get_layer
+from games.runtime.queues import BackgroundQueue
 from unosite.celery import app
-from unosite.courier import Courier, push
 
 # Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
 WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
 # Celery's timer and the database's clock round differently, and a wake that comes early finds nothing due.
 WAKE_MARGIN = timedelta(milliseconds=2)
 
-wakes = Courier(room=10_000)  # their own, so that no push waits behind a sweep's worth
+
+def seat_group(game_id: int, user_id: int | str) -> str:
+    """One user's sockets at one table. Only they are sent that user's hand."""
+    return f"table.{game_id}.{user_id}"
 
 
-def table_group(game_id: int) -> str:
+def spectators_group(game_id: int) -> str:
     return f"table.{game_id}"
+
+
+def pages_group(game_id: int) -> str:
+    return f"pages.{game_id}"
 
 
 def user_group(user_id: int) -> str:
     return f"user.{user_id}"
+
+
+def login_group(user_id: int) -> str:
+    return f"logins.{user_id}"
+
+
+def publish(change: Change, views: Views) -> None:
+    before, game = change.before.game, cast(Game, change.after.game)
+    if change.is_news:
+        push_views(views, change.only_for)
+    for player in change.before.players:
+        if player.user_id and str(player.user_id) not in views["seated"]:
+            push(seat_group(game.pk, player.user_id), {"type": "table.left"})
+    for user_id, awaited in change.lobby_news.items():
+        push_to_user(user_id, game.pk, awaited=awaited)
+    if game.deadline and game.deadline != before.deadline and game.woken:
+        if game.pace == Game.Pace.DAYS:
+            wake_for_days(game.deadline)
+        else:
+            wake_worker(game.pk, game.deadline)
+    if change.is_news and game.to_enter:
+        wake_ratings()
+    process.counts["moves"] += len(change.effects.moves)
+
+
+def push(group: str, message: dict[str, Any]) -> None:
+    get_layer().publish([(group, message)])
+
+
+def push_views(views: Views, only_for: int | None) -> None:
+    """Seats go first, so that someone who has just sat down gets their own view of that version."""
+    common = views["common"]
+    parts = {
+        seat_group(common["id"], user_id): own
+        for user_id, own in views["seated"].items()
+        if only_for in (None, int(user_id))
+    }
+    if views["spectator"] and only_for is None:
+        parts[spectators_group(common["id"])] = views["spectator"]
+    get_layer().publish(
+        [(group, {"type": "table.changed", "common": common, "own": own}) for group, own in parts.items()]
+    )
 
 
 def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
@@ -29,21 +83,31 @@ def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
     push(user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited})
 
 
-def push_views(views: Views, only_for: int | None) -> None:
-    push(table_group(views["common"]["id"]), {"type": "table.changed", "views": views, "only_for": only_for})
+def push_login_changed(user_id: int, **signal: Any) -> None:
+    push(login_group(user_id), {"type": "login.changed"})
+
+
+class Wake(NamedTuple):
+    task: str
+    arguments: list[int]
+    eta: datetime | None = None
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:
-    wakes.send(lambda: _queue("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
+    wakes.put(Wake("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
 
 
 def wake_for_days(deadline: datetime) -> None:
-    wakes.send(lambda: _queue("games.meet_days_deadlines", [], deadline + WAKE_MARGIN))
+    wakes.put(Wake("games.meet_days_deadlines", [], deadline + WAKE_MARGIN))
 
 
 def wake_ratings() -> None:
-    wakes.send(lambda: _queue("games.enter_ended_games", [], None))
+    wakes.put(Wake("games.enter_ended_games", []))
 
 
-async def _queue(task: str, arguments: list[int], eta: datetime | None) -> None:
-    app.send_task(task, arguments, eta=eta, retry=False, ignore_result=True)
+def _send(waiting: list[Wake]) -> None:
+    for wake in waiting:
+        app.send_task(wake.task, wake.arguments, eta=wake.eta, retry=False, ignore_result=True)
+
+
+wakes = BackgroundQueue("wakes", _send)

@@ -4,18 +4,25 @@ from collections.abc import Callable
 from typing import Any
 
 from celery import Task
+from celery.signals import worker_init
 
 from games.actions import chores, closing, deadlines, pruning
 from games.models import Notice
 from games.notices import delivery
 from games.ratings import entering
-from unosite import faults
+from games.runtime import faults
+from games.runtime.postgresql.base import DatabaseWrapper
 from unosite.celery import app
 
 logger = logging.getLogger(__name__)
 
 _busy = {job: threading.Lock() for job in ("days", "ratings", "chores", *Notice.Channel)}
 _asked_again: set[str] = set()
+
+
+@worker_init.connect
+def limit_database_waits(**signal: Any) -> None:
+    DatabaseWrapper.has_timeouts = True
 
 
 class Repeated(Task):  # type: ignore[type-arg]

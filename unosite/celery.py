@@ -1,8 +1,7 @@
 import os
-from typing import Any
 
 from celery import Celery
-from celery.signals import worker_init, worker_ready
+from celery.signals import worker_ready
 from celery.worker import state
 
 from unosite.collector import quieten_the_collector
@@ -18,10 +17,3 @@ worker_ready.connect(quieten_the_collector)
 def is_stopping() -> bool:
     """A worker stops only once its tasks have ended, so one that works through a backlog asks between steps."""
     return state.should_stop is not None
-
-
-@worker_init.connect
-def limit_database_waits(**signal: Any) -> None:
-    from unosite.postgresql.base import DatabaseWrapper  # only once Django is set up
-
-    DatabaseWrapper.has_timeouts = True

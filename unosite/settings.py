@@ -10,7 +10,6 @@ import environ
 from csp.constants import NONE, SELF
 from django.conf import global_settings
 
-from games import bots
 from unosite import environment
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -27,6 +26,7 @@ _limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, 
 _limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10}
 RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
 LIMITS = _given_limits or _limits
+RATE_LIMITER = "unosite.rate_limits.limiter"
 OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
 TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
 METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
@@ -167,7 +167,7 @@ USERSESSIONS_ADAPTER = "unosite.accounts.logins.LoginsAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and any site with no mail server
 MFA_TOTP_ISSUER = "UNO"
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
-RESERVED_NAMES = [*bots.NAMES, ANONYMOUS_NAME, "You", "Você"]
+RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
 # Notices
 
@@ -197,7 +197,7 @@ if DATABASE_URL:
     DATABASES = {
         "default": {
             **_postgres,
-            "ENGINE": "unosite.postgresql",
+            "ENGINE": "games.runtime.postgresql",
             "OPTIONS": {
                 # Without a pool every move opens a connection. It must not go on doubling its wait to reconnect.
                 "pool": {"min_size": 2, "max_size": 20, "timeout": 0.3, "reconnect_timeout": 0.5},
@@ -259,17 +259,10 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float]
 # Without these, a call to a frozen Redis blocks for over 30 s.
 REDIS_TIMEOUTS: dict[str, Any] = {"socket_timeout": 2, "socket_connect_timeout": 2}
 if REDIS_URL:
-    CHANNEL_LAYERS = {
-        "default": {
-            # Faster than RedisChannelLayer, and its sockets outlive a restart of Redis.
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {
-                "hosts": [{"address": REDIS_URL, **REDIS_TIMEOUTS}],
-                # Pub/sub ignores the database number, so two sites on one Redis would hear each other.
-                "prefix": f"uno{urlsplit(REDIS_URL).path.strip('/') or 0}",
-            },
-        }
-    }
+    # Pub/sub ignores the database number, so without it two sites on one Redis would hear each other.
+    _prefix = f"uno{urlsplit(REDIS_URL).path.strip('/') or 0}:"
+    _layer = {"url": REDIS_URL, "prefix": _prefix, "timeouts": REDIS_TIMEOUTS}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "games.runtime.layers.RedisLayer", "CONFIG": _layer}}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
@@ -282,7 +275,7 @@ if REDIS_URL:
     if REDIS_URL.startswith("rediss:"):  # left to itself, Celery takes any certificate
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "unosite.in_process.layer.InProcessLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "games.runtime.layers.InProcessLayer"}}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -290,7 +283,7 @@ else:
         }
     }
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT = "unosite.in_process.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "unosite.broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}  # or a task starts up to a second late
 
 LOGGING = {

@@ -1,45 +1,38 @@
 """What a player says about their own presence: that they are back, their standing orders, a vacation."""
 
 from datetime import datetime, timedelta
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
 from games.actions import chores
-from games.actions.lock import locked
-from games.actions.steps import absence
+from games.actions.steps.kept import act
+from games.deciding import absence, commands
 from games.formats.requests import SentOrders
 from games.formats.views import View
 from games.models import Chore, Game, Notice
 from games.reads.access import still_open
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 
 def come_back(user: User, game_id: int) -> View:
-    with locked(game_id) as table:
-        absence.come_back(table, table.player(user))
-    return table.view(user)
+    return act(user, game_id, absence.come_back)
 
 
-def set_orders(user: User, game_id: int, sent: SentOrders) -> View:
+def set_orders(user: User, game_id: int, sent: SentOrders, *, now: datetime | None = None) -> View:
     """Orders are secret, so they make no new version."""
-    with locked(game_id) as table:
-        player = table.player(user)
-        changes = {f"order_{name}": on for name, on in sent.model_dump(exclude_none=True).items()}
-        for field, on in changes.items():
-            setattr(player, field, on)
-        player.save(update_fields=changes)
-    return table.view(user)
+    return act(user, game_id, partial(commands.set_orders, sent=sent), now)
 
 
 def take_vacation(user: User, days: int) -> None:
     with transaction.atomic():
         user, now = still_open(user), timezone.now()
         if user.is_on_vacation:
-            raise Refused("on_vacation")
+            raise Refused(Code.ON_VACATION)
         if not 1 <= days <= user.vacation_days_left():
-            raise Refused("vacation_days", left=user.vacation_days_left())
+            raise Refused(Code.VACATION_DAYS, left=user.vacation_days_left())
         user.vacations.create(started_at=now, days=days)
         _set_vacation(user, now + timedelta(days=days))
     chores.finish(user)

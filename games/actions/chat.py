@@ -1,47 +1,33 @@
-from django.utils.translation import gettext as _
+from datetime import datetime
 
-from games import rules
-from games.actions.lock import locked
-from games.actions.pacing import check_pace
-from games.actions.steps import absence
-from games.actions.steps.table import Table
+from django.db import IntegrityError
+
+from games.actions import pacing
+from games.actions.steps.kept import act
+from games.deciding import commands
+from games.deciding.state import PlayerRow
+from games.deciding.table import Table
 from games.formats.requests import SentChat
 from games.formats.views import View
 from games.reads.chat import was_said
-from games.refusals import Refused, TooFast
-from unosite import rate_limits
+from games.reads.views import current_view
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 from unosite.accounts.words import until
 
 
-def say(user: User, game_id: int, sent: SentChat) -> View:
+def say(user: User, game_id: int, sent: SentChat, *, now: datetime | None = None) -> View:
+    """A repeated id outranks any refusal, as with a move."""
+
+    def unless_muted(table: Table, player: PlayerRow) -> None:
+        if player.user and player.user.muted_until and player.user.muted_until > table.now:
+            raise Refused(Code.MUTED, until=until(player.user.muted_until))
+        commands.say(table, player, sent)
+
     try:
-        check_pace(user, rate_limits.CHAT)
-    except TooFast:
+        pacing.check_pace(user, pacing.CHAT)
+        return act(user, game_id, unless_muted, now)
+    except (Refused, IntegrityError):
         if not was_said(user, game_id, sent.id):
             raise
-    with locked(game_id) as table:
-        player = table.player(user)
-        if not was_said(user, game_id, sent.id):
-            if player.user and player.user.is_muted:
-                raise Refused("muted", until=until(player.user.muted_until))
-            absence.come_back(table, player)
-            talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
-            table.game.has_chat = True
-            table.game.messages.create(
-                number=table.touch(), author=user, text=sent.text, talk=talk, client_id=sent.id, at=table.now
-            )
-    return table.view(user)
-
-
-def _pay_for_talk(table: Table, seat: int, seen: int | None) -> bool:
-    """Under a 7, charge the writer a card or hand the message back. Says whether it cost one."""
-    talk = rules.Move("talk", seat)
-    if not table.in_play or rules.objection(table.dealt.position, talk):
-        return False
-    if table.dealt.marks.missed_the_seven(seen):
-        raise Refused("unsent")
-    if table.dealt.marks.has_talked_enough(seat):
-        raise Refused("unsent", _("You have broken this silence three times, so your message was not sent."))
-    table.make(talk)
-    return True
+        return current_view(user, game_id)

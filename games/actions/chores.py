@@ -14,9 +14,9 @@ from django.utils import timezone
 from games.actions.lock import locked
 from games.actions.steps import accounts
 from games.models import Chore, Game
-from unosite import faults
+from games.runtime import faults
+from games.runtime.threads import giving_way
 from unosite.accounts.models import User
-from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 

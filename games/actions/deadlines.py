@@ -15,14 +15,14 @@ from django.utils import timezone
 
 from games import pushes
 from games.actions.lock import locked
+from games.actions.steps import kept
 from games.actions.uptime import note_worker, web_is_silent
 from games.models import Game
 from games.models.game import TRIED_AGAIN_AFTER
 from games.refusals import Refused
-from unosite import faults
+from games.runtime import faults
+from games.runtime.threads import giving_way
 from unosite.celery import is_stopping
-from unosite.prepared import FIRST, SECOND, Select
-from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
@@ -32,21 +32,25 @@ WOKEN_AGAIN_AFTER = timedelta(seconds=5)
 MOST_IN_ONE_SWEEP = 1000
 DAYS_GAMES_AT_A_TIME = 10
 
-_DUE = Select(lambda: Game.objects.filter(pk=FIRST, deadline__lte=SECOND).values_list("pk"))
 _woken_late: dict[tuple[int, datetime], datetime] = {}  # by game and deadline: when a sweep last woke it, overdue
 
 
-def meet_deadline(game_id: int) -> None:
+def meet_deadline(game_id: int, *, now: datetime | None = None) -> None:
     try:
-        if _DUE(game_id, timezone.now()) and not web_is_silent():
-            with suppress(Refused), locked(game_id, only_to_catch_up=True):
-                pass  # taking the lock applies whatever is due, or sets the game aside
+        with suppress(Refused):  # there is no such game, or it has been set aside
+            if not kept.meet_deadline(game_id, now) and _is_due(game_id, now or timezone.now()):
+                with locked(game_id, only_to_catch_up=True, now=now):
+                    pass  # taking the lock applies whatever is due
     except Exception as error:
         if faults.is_unavailable(error):
             logger.warning("Game %s's deadline is left to the next sweep: %s", game_id, str(error).partition("\n")[0])
         else:
             logger.exception("Game %s cannot meet its deadline, and is set aside.", game_id)
             Game.set_aside(game_id)
+
+
+def _is_due(game_id: int, now: datetime) -> bool:
+    return Game.objects.filter(pk=game_id, deadline__lte=now).exists() and not web_is_silent()
 
 
 def meet_days_deadlines() -> None:

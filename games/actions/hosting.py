@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from games.actions.lock import locked
-from games.actions.steps import absence, pauses
-from games.actions.steps.table import Table
+from games.actions.lock import LockedTable, locked
+from games.deciding import absence, pauses
 from games.formats.views import View
 from games.reads.pauses import liftable_from, pauses_left
-from games.refusals import Refused
+from games.refusals import Code, Refused
+from games.rules import Objection
 from games.words.options import time_left
 from unosite.accounts.models import User
 
@@ -17,7 +17,7 @@ def pause(user: User, game_id: int) -> View:
         _check_may_rule_the_clock(table, user)
         table.check_in_play()
         if set(table.dealt.clock.tries) & set(table.dealt.awaited):
-            raise Refused("try_under_way")  # a pause would give it back, after the 9 was seen
+            raise Refused(Code.TRY_UNDER_WAY)  # a pause would give it back, after the 9 was seen
         _spend_a_pause(table)
         absence.come_back(table, table.player(user))
         pauses.pause(table, "host")
@@ -34,9 +34,9 @@ def resume(user: User, game_id: int) -> View:
             _check_may_rule_the_clock(table, user)
         elif table.now < liftable:
             wait = _("Only the host can lift this pause for now. Any player can in %(time)s.")
-            raise Refused("not_host", wait, time=time_left(liftable))
+            raise Refused(Code.NOT_HOST, wait, time=time_left(liftable))
         if table.dealt.pause is None or table.dealt.pause.by != "host":
-            raise Refused("not_paused")
+            raise Refused(Code.NOT_PAUSED)
         absence.come_back(table, player)
         pauses.resume(table)
         table.note("resumed", user)
@@ -53,18 +53,18 @@ def give_time(user: User, game_id: int) -> View:
     return table.view(user)
 
 
-def _spend_a_pause(table: Table) -> None:
+def _spend_a_pause(table: LockedTable) -> None:
     left = pauses_left(table.game, table.players)
     if left == 0:
-        raise Refused("no_pauses_left")
+        raise Refused(Code.NO_PAUSES_LEFT)
     if left:
         table.game.host_pauses += 1
 
 
-def _check_may_rule_the_clock(table: Table, user: User) -> None:
+def _check_may_rule_the_clock(table: LockedTable, user: User) -> None:
     player = table.host(user)
     if table.game.public:
-        raise Refused("private_only")
+        raise Refused(Code.PRIVATE_ONLY)
     table.check_running()
     if player not in table.people:
-        raise Refused("resigned")
+        raise Refused(Objection.RESIGNED)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from games.models import Receipt
-from unosite.threads import release_connection
+from games.runtime.threads import release_connection
 
 KEPT_FOR = timedelta(days=7)
 LONGEST_REQUEST = timedelta(minutes=3)  # an older one with no outcome died with its process

@@ -5,37 +5,36 @@ from functools import partial
 from django.db import transaction
 
 from games import pushes
+from games.actions import pacing
 from games.actions.lock import locked
-from games.actions.pacing import check_pace
-from games.actions.steps import outbox, seats
+from games.actions.steps import seats
+from games.deciding import outbox
 from games.formats.views import View
-from games.models import Notice
 from games.reads.access import seat_of, still_open
-from games.refusals import Refused
-from unosite import rate_limits
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 
 def invite(user: User, game_id: int, name: str) -> View:
     """Anyone at the table may invite, as anyone can pass on its link. Inviting twice tells the guest once."""
-    check_pace(user, rate_limits.INVITATIONS)
+    pacing.check_pace(user, pacing.INVITATIONS)
     with locked(game_id) as table:
         table.player(user)
         table.check_waiting()
         seats.check_room(table)
         guest = User.named(name)
         if guest is None or not guest.is_active or guest.is_banned:
-            raise Refused("no_such_user", name=name)
+            raise Refused(Code.NO_SUCH_USER, name=name)
         still_open(guest, is_the_caller=False)
         if user.pk == table.game.host_id:
             table.game.removed.remove(guest)
         if user.blocked_by.contains(guest) or table.game.removed.contains(guest):
-            raise Refused("cannot_invite", name=guest.username)
+            raise Refused(Code.CANNOT_INVITE, name=guest.username)
         if seat_of(guest, table.players):
-            raise Refused("already_seated", name=guest.username)
+            raise Refused(Code.ALREADY_SEATED, name=guest.username)
         if table.game.invitations.get_or_create(guest=guest, defaults={"sender": user})[1]:
             table.note("invited", user, guest)
-            outbox.post(table, Notice.Kind.INVITED, [guest.pk])
+            outbox.post(table, "invited", [guest.pk])
             transaction.on_commit(partial(pushes.push_to_user, guest.pk, game_id, awaited=False))
     return table.view(user)
 
@@ -43,6 +42,6 @@ def invite(user: User, game_id: int, name: str) -> View:
 def decline(user: User, game_id: int) -> None:
     with locked(game_id) as table:
         if not table.game.invitations.filter(guest=user).delete()[0]:
-            raise Refused("not_found")
-        outbox.withdraw(table, Notice.Kind.INVITED, user=user)
+            raise Refused(Code.NOT_FOUND)
+        outbox.withdraw(table, "invited", [user.pk])
         table.note("declined", user)

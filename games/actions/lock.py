@@ -1,18 +1,34 @@
+"""The way of rare actions, which take a game's lock and may use the database while they decide."""
+
 import logging
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
+from typing import cast
 
 from django.db import Error, transaction
 from django.utils import timezone
 
-from games.actions.steps.pauses import credit, credit_outages, note_held
-from games.actions.steps.saving import save
-from games.actions.steps.schedule import next_due
-from games.actions.steps.table import Due, Table
-from games.models import Game
+from games import store
+from games.actions.steps import outages
+from games.actions.steps.commit import commit
+from games.deciding import checks, pauses
+from games.deciding.changes import finish
+from games.deciding.state import State
+from games.deciding.table import Table
+from games.deciding.timers import overdue_timer
+from games.formats.records import Layout
+from games.formats.snapshots import UnreadableSnapshot
+from games.formats.views import View
+from games.models import Game, Player
 from games.reads.access import game_and_players
-from games.refusals import Refused
-from unosite import faults
+from games.reads.places import is_walkover
+from games.reads.snapshots import snapshot_of
+from games.reads.views import Views, all_views, view_for
+from games.refusals import Code, Refused
+from games.runtime import faults
+from unosite.accounts.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -21,52 +37,101 @@ class _Broken(Exception):
     pass
 
 
+class LockedTable(Table):
+    """A table whose row is locked. Whatever is changed of its game, its seats or its snapshot is stored for it."""
+
+    game: Game
+    players: list[Player]
+    _committed: Views | None = None
+
+    def player(self, user: User) -> Player:
+        return cast(Player, checks.seated(self, user))
+
+    def host(self, user: User) -> Player:
+        player = self.player(user)
+        if player.user_id != self.game.host_id:
+            raise Refused(Code.NOT_HOST)
+        return player
+
+    def deal(self, layout: Layout | None = None) -> None:
+        self.begin(secrets.token_hex(32), secrets.randbelow(len(self.players)), layout)
+
+    def views(self) -> Views:
+        return self._committed or all_views(self.game, self.players, self.snapshot, self.now)
+
+    def view(self, user: User) -> View:
+        return cast(View, view_for(user, self.views()))
+
+    def _commit(self) -> None:
+        if self.snapshot and self.game.is_over and not self.before.game.is_over:
+            self.game.walkover = is_walkover(self.game, self.snapshot.position)
+        change = finish(self)
+        if self.game.set_aside_at:
+            store.write(change)
+        else:
+            self._committed = commit(change)
+
+
 @contextmanager
-def locked(game_id: int, *, only_to_catch_up: bool = False, even_if_broken: bool = False) -> Iterator[Table]:
-    """The one door through which a game changes.
+def locked(
+    game_id: int, *, only_to_catch_up: bool = False, even_if_broken: bool = False, now: datetime | None = None
+) -> Iterator[LockedTable]:
+    """Holds the game's lock for the block, and commits what the block did to the table.
 
     Whatever is overdue happens first, each in a transaction of its own, so it stands even when the caller's
     change is then refused and rolled back. A caller that is here `only_to_catch_up` shares the last of those
-    transactions. On SQLite `select_for_update` does nothing, and the transaction, being IMMEDIATE, is the lock.
+    transactions. On SQLite the transaction, being IMMEDIATE, is the lock.
 
     A game that cannot be read or caught up is set aside and refused. A caller that takes it `even_if_broken` finds
     `game.set_aside_at` set, and may end the game or change its seats, but not its snapshot.
     """
     try:
-        yield from _caught_up(game_id, only_to_catch_up)
+        yield from _caught_up(game_id, only_to_catch_up, now)
     except Error as error:
-        if faults.is_busy(error):
-            note_held(game_id, timezone.now())
+        outages.note_if_held(game_id, error)
         raise
     except _Broken as broken:
         logger.error("Game %s cannot meet its deadline, and is set aside.", game_id, exc_info=broken.__cause__)
         Game.set_aside(game_id)
         if not even_if_broken:
-            raise Refused("set_aside") from None
+            raise Refused(Code.SET_ASIDE) from None
         with transaction.atomic():
-            table = Table(*game_and_players(game_id, lock=True), timezone.now(), even_if_unreadable=True)
+            game, players = game_and_players(game_id, lock=True)
+            try:
+                table = _table(game, players, now)
+            except UnreadableSnapshot:
+                table = LockedTable(State(game, players, None), now or timezone.now())
             yield table
-            save(table)
+            table._commit()
 
 
-def _caught_up(game_id: int, only_to_catch_up: bool) -> Iterator[Table]:
+def _caught_up(game_id: int, only_to_catch_up: bool, now: datetime | None) -> Iterator[LockedTable]:
     credited = False
     while True:
         with transaction.atomic():
-            loaded = game_and_players(game_id, lock=True)
+            game, players = game_and_players(game_id, lock=True)
             with _blaming_the_game():
-                table = Table(*loaded, timezone.now())
+                table = _table(game, players, now)
                 _take_back_up(table)
-                if due := _overdue(table):
+                if timer := overdue_timer(table):
                     # Only what is due for time that the site was up may happen.
-                    if credited or not (credited := credit_outages(table)):
-                        due.happen()
-                    if not only_to_catch_up or _overdue(table):
-                        save(table)
+                    if credited or not (credited := outages.credit_outages(table, game_id)):
+                        timer.fire(table)
+                    if not only_to_catch_up or overdue_timer(table):
+                        table._commit()
                         continue
             yield table
-            save(table)
+            table._commit()
             return
+
+
+def _table(game: Game, players: list[Player], now: datetime | None) -> LockedTable:
+    now = now or timezone.now()
+    snapshot, was_rebuilt = snapshot_of(game, now)
+    table = LockedTable(State(game, players, snapshot), now)
+    if was_rebuilt:
+        table.touch()
+    return table
 
 
 @contextmanager
@@ -83,11 +148,5 @@ def _take_back_up(table: Table) -> None:
     """A game that was set aside gets that time back. If it is still broken, this is rolled back with the rest."""
     if since := table.game.set_aside_at:
         table.game.set_aside_at = None
-        table.touch()
         if table.snapshot:
-            credit(table, [(since, table.now)])
-
-
-def _overdue(table: Table) -> Due | None:
-    due = next_due(table)
-    return due if due and due.at <= table.now else None
+            pauses.credit(table, [(since, table.now)])

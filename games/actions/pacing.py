@@ -1,11 +1,32 @@
-from limits import RateLimitItem
+"""How often one player may do a thing. allauth limits signing up, logging in and resetting by itself."""
+
+import logging
+import math
+import time
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
+from limits.errors import StorageError
 
 from games.refusals import TooFast
 from unosite.accounts.models import User
-from unosite.rate_limits import seconds_to_wait
+
+logger = logging.getLogger(__name__)
+
+CHAT = RateLimitItemPerMinute(settings.LIMITS["chat"], namespace="chat")
+TABLES = RateLimitItemPerMinute(settings.LIMITS["tables"], 10, namespace="tables")
+INVITATIONS = RateLimitItemPerHour(settings.LIMITS["invitations"], namespace="invitations")
+REPORTS = RateLimitItemPerHour(settings.LIMITS["reports"], namespace="reports")
 
 
 def check_pace(user: User, limit: RateLimitItem) -> None:
-    """Call it before taking a game's lock, since it may wait for Redis."""
-    if seconds := seconds_to_wait(limit, user.pk):
-        raise TooFast(seconds)
+    """Counts one more try. Call it before taking a game's lock, since it may wait for Redis."""
+    if not settings.RATE_LIMITS:
+        return
+    limiter = import_string(settings.RATE_LIMITER)()
+    try:
+        if not limiter.hit(limit, str(user.pk)):
+            raise TooFast(max(1, math.ceil(limiter.get_window_stats(limit, str(user.pk)).reset_time - time.time())))
+    except StorageError as error:
+        logger.warning("Rate limits are off while Redis does not answer: %r", error)

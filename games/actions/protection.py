@@ -1,30 +1,33 @@
 """What a player can do about another: report them, or block them."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 
-from games.actions.pacing import check_pace
+from games.actions import pacing
 from games.models import Game, Message, Report
 from games.reads.access import still_open
-from games.refusals import Refused
-from unosite import rate_limits
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 from unosite.accounts.sockets import recheck_sockets
 
 
-def report(user: User, game: Game, reason: str, player: User | None, message: Message | None) -> None:
+def report(
+    user: User, game: Game, reason: str, player: User | None, message: Message | None, *, now: datetime | None = None
+) -> None:
     """Reporting the same thing again, while it is still open, only updates the reason."""
-    check_pace(user, rate_limits.REPORTS)
+    pacing.check_pace(user, pacing.REPORTS)
     about = {"game": game, "player": player, "message": message, "status": Report.Status.OPEN}
     with transaction.atomic():
         _hold(user, player)
         if not user.reports_made.filter(**about, about_closed_account=False).update(reason=reason):
-            user.reports_made.create(**about, reason=reason, created_at=timezone.now())
+            user.reports_made.create(**about, reason=reason, created_at=now or timezone.now())
 
 
 def block(user: User, other: User) -> None:
     if other == user:
-        raise Refused("block_self")
+        raise Refused(Code.BLOCK_SELF)
     with transaction.atomic():
         _hold(user, other)
         user.blocked.add(other)

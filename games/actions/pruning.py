@@ -11,8 +11,8 @@ from django.utils import timezone
 
 from games.actions import intents
 from games.models import Game, Invitation, Outage, Receipt
+from games.runtime.threads import giving_way
 from unosite.accounts.models import KeptMute
-from unosite.threads import giving_way
 
 BATCH = 500
 OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, vacations included

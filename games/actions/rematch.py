@@ -1,33 +1,29 @@
 from dataclasses import asdict
 
-from games.actions import seating
-from games.actions.lock import locked
-from games.actions.pacing import check_pace
-from games.actions.steps.table import Table
+from games.actions import pacing, seating
+from games.actions.lock import LockedTable, locked
 from games.formats.requests import NewTable
 from games.formats.shapes import HouseRules
 from games.models import Game
-from games.refusals import Refused
-from unosite import rate_limits
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 
 def rematch(user: User, game_id: int) -> Game:
     """The first to ask opens the same table again, bots and all. The others, asking, take their seats at it."""
-    check_pace(user, rate_limits.TABLES)
+    pacing.check_pace(user, pacing.TABLES)
     with locked(game_id) as table:
         table.player(user)
         if not table.game.is_over or table.snapshot is None:
-            raise Refused("not_over")
+            raise Refused(Code.NOT_OVER)
         again = table.game.rematch
         if again is None or again.status == Game.Status.ABANDONED:
             again = table.game.rematch = _same_table(user, table)
-            table.touch()
         seating.join(user, again.pk, again.invite)
     return again
 
 
-def _same_table(host: User, table: Table) -> Game:
+def _same_table(host: User, table: LockedTable) -> Game:
     game = table.game
     wanted = NewTable.model_validate(
         {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from datetime import datetime
 
 from django.conf import settings
 from django.db import transaction
@@ -9,32 +10,34 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from games import bots
+from games.actions import pacing
 from games.actions.lock import locked
-from games.actions.pacing import check_pace
-from games.actions.steps import outbox, seats
+from games.actions.steps import seats
+from games.deciding import outbox
 from games.formats.requests import NewTable
 from games.formats.views import View
-from games.models import Game, Notice
+from games.models import Game
 from games.reads.access import check_may_watch, seat_of, still_open
-from games.refusals import Refused
-from games.rules import MIN_PLAYERS
-from unosite import rate_limits
+from games.refusals import Code, Refused
+from games.rules import MIN_PLAYERS, Objection
 from unosite.accounts.models import User
 from unosite.accounts.names import fold
 
 MOST_WAITING = 50
 
 
-def open_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = ()) -> Game:
-    check_pace(user, rate_limits.TABLES)
-    return lay_table(user, wanted, with_bots)
+def open_table(
+    user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = (), *, now: datetime | None = None
+) -> Game:
+    pacing.check_pace(user, pacing.TABLES)
+    return lay_table(user, wanted, with_bots, now=now)
 
 
 @transaction.atomic
-def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> Game:
+def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level], *, now: datetime | None = None) -> Game:
     still_open(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
-        raise Refused("too_many_tables")
+        raise Refused(Code.TOO_MANY_TABLES)
     game = Game.objects.create(
         host=user,
         pace=wanted.pace,
@@ -43,32 +46,32 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level]) -> 
         start_when_full=wanted.start_when_full,
         rated=wanted.rated,
         rules=asdict(wanted.rules.options()),
-        created_at=timezone.now(),
+        created_at=now or timezone.now(),
         **asdict(wanted.limits()),
     )
-    with locked(game.pk) as table:
+    with locked(game.pk, now=now) as table:
         seats.seat_user(table, user)
         for level in with_bots:
             seats.seat_bot(table, level)
     return table.game
 
 
-def join(user: User, game_id: int, invite: str | None = None) -> View:
+def join(user: User, game_id: int, invite: str | None = None, *, now: datetime | None = None) -> View:
     """Joining a table where one already sits changes nothing."""
-    with locked(game_id) as table:
+    with locked(game_id, now=now) as table:
         was_invited = table.game.invitations.filter(guest=user).delete()[0]
         if was_invited:
-            outbox.withdraw(table, Notice.Kind.INVITED, user=user)
+            outbox.withdraw(table, "invited", [user.pk])
         elif not constant_time_compare(invite or "", table.game.invite):
             check_may_watch(user, table.game, table.players)
             if not seat_of(user, table.players) and Game.objects.filter(rematch=table.game).exists():
-                raise Refused("rematch_only")
+                raise Refused(Code.REMATCH_ONLY)
         if seat_of(user, table.players) is None:
             table.check_waiting()
             if user.blocked_by.filter(seats__game=table.game).exists():
-                raise Refused("blocked")
+                raise Refused(Code.BLOCKED)
             if table.game.removed.contains(user):
-                raise Refused("removed")
+                raise Refused(Code.REMOVED)
             seats.seat_user(table, user)
     return table.view(user)
 
@@ -95,9 +98,9 @@ def remove(user: User, game_id: int, name: str) -> View:
         table.check_waiting()
         player = next((player for player in table.players if fold(player.name) == fold(name)), None)
         if player is None:
-            raise Refused("no_such_seat")
+            raise Refused(Objection.NO_SUCH_SEAT)
         if player.user_id == user.pk:
-            raise Refused("remove_self")
+            raise Refused(Code.REMOVE_SELF)
         seats.remove(table, player)
     return table.view(user)
 
@@ -106,15 +109,15 @@ def cancel(user: User, game_id: int) -> View:
     with locked(game_id) as table:
         table.host(user)
         table.check_waiting()
-        table.end(Game.Status.ABANDONED)
+        table.end("abandoned")
     return table.view(user)
 
 
-def start(user: User, game_id: int) -> View:
-    with locked(game_id) as table:
+def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
+    with locked(game_id, now=now) as table:
         table.host(user)
         table.check_waiting()
         if len(table.players) < MIN_PLAYERS:
-            raise Refused("too_few_players")
+            raise Refused(Code.TOO_FEW_PLAYERS)
         table.deal()
     return table.view(user)

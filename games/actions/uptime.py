@@ -7,11 +7,17 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.actions.lock import locked
-from games.actions.steps.pauses import CLOCKS_MAY_DIFFER_BY, SHORTEST_OUTAGE, credit_outages, down_since
+from games.actions.steps.outages import (
+    CLOCKS_MAY_DIFFER_BY,
+    SHORTEST_OUTAGE,
+    WORKERS_WAIT_AFTER,
+    credit_outages,
+    down_since,
+)
 from games.models import Game, Outage, Pulse
 from games.refusals import Refused
-from unosite import faults
-from unosite.threads import giving_way
+from games.runtime import faults
+from games.runtime.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +55,7 @@ def note_worker() -> None:
 
 def web_is_silent() -> bool:
     """While it may turn out to be an outage, workers leave deadlines alone."""
-    return down_since(timedelta(seconds=3 * PULSE_SECONDS), timezone.now()) is not None
+    return down_since(WORKERS_WAIT_AFTER, timezone.now()) is not None
 
 
 def credit_running_games(*, due_within: timedelta | None = None) -> None:
@@ -60,7 +66,7 @@ def credit_running_games(*, due_within: timedelta | None = None) -> None:
     for game_id in giving_way(list(running.values_list("pk", flat=True))):
         try:
             with locked(game_id) as table:
-                credit_outages(table)
+                credit_outages(table, game_id)
         except Refused:
             pass  # it is set aside
         except Exception as error:

@@ -1,17 +1,14 @@
 """Comings and goings at a table's page. They are no change to the game, so they need no lock."""
 
-from games import connections
+from games import store
 from games.models import Player
-from unosite import faults
+from games.runtime import connections, faults
 from unosite.accounts.models import User
-from unosite.prepared import FIRST, Select
-
-_SEATS = Select(lambda: Player.objects.filter(game=FIRST, user__isnull=False).values_list("user", "seat"))
 
 
 def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move: int) -> list[int]:
     """Returns the seats that are connected."""
-    seats: dict[int, int] = dict(_SEATS(game_id))
+    seats = store.read_seats(game_id)
     if user.pk in seats:
         connections.note_page(game_id, user.pk, page, is_open=is_open)
         if seen_move:

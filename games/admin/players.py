@@ -12,12 +12,12 @@ from games.actions.moderation import Action, Deed
 from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin
 from games.admin.messages import ON_A_PLAYER
+from games.links import link_to
 from games.reads import lists
 from unosite.accounts import words
 from unosite.accounts.models import User
 from unosite.accounts.recovery import SuperuserPasswordForm
 from unosite.accounts.sockets import recheck_sockets
-from unosite.address import link_to
 
 RECENT = 20
 

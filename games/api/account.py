@@ -6,7 +6,7 @@ from games.formats.answers import Me
 from games.formats.requests import NewReport, NewVacation
 from games.reads import lists
 from games.reads.access import game_to_watch, seat_of, user_named
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 router = Router(tags=["The caller"])
@@ -59,11 +59,11 @@ def report(request: Request, id: int, body: NewReport) -> Status[None]:
     if body.message is not None:
         message = game.messages.filter(number=body.message, hidden=False).first()
         if message is None:
-            raise Refused("no_such_message")
+            raise Refused(Code.NO_SUCH_MESSAGE)
         player = message.author
     elif body.player is not None:
         player = user_named(body.player)
         if player == request.auth or seat_of(player, game.players.all()) is None:
-            raise Refused("not_at_table", name=player.username)
+            raise Refused(Code.NOT_AT_TABLE, name=player.username)
     protection.report(request.auth, game, body.reason, player, message)
     return Status(204, None)

@@ -15,7 +15,7 @@ from ninja import Field, NinjaAPI, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 
 from games.formats.shapes import explain
-from games.refusals import REFUSALS, Refused, TooFast
+from games.refusals import REFUSALS, Code, Refused, TooFast
 
 
 def _codes() -> str:
@@ -45,7 +45,7 @@ def refusing_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., H
         response = view(request, **arguments)
         if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED:
             return response
-        refusal = _answer(request, Refused("wrong_method"))
+        refusal = _answer(request, Refused(Code.WRONG_METHOD))
         refusal["Allow"] = response["Allow"]
         return refusal
 
@@ -54,12 +54,12 @@ def refusing_wrong_methods(view: Callable[..., HttpResponse]) -> Callable[..., H
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> JsonResponse:
-    return _answer(request, Refused("not_found", _("The API has no such route.")))
+    return _answer(request, Refused(Code.NOT_FOUND, _("The API has no such route.")))
 
 
 def _answer(request: HttpRequest, error: Any) -> JsonResponse:
     refusal = _as_refusal(error)
-    headers = {"WWW-Authenticate": "Bearer"} if refusal.code == "unauthorized" else {}
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.code == Code.UNAUTHORIZED else {}
     if isinstance(refusal, TooFast):
         headers["Retry-After"] = str(refusal.seconds)
     return JsonResponse(refusal.as_json(), status=refusal.status, headers=headers)
@@ -70,12 +70,12 @@ def _as_refusal(error: Exception) -> Refused:
         case Refused():
             return error
         case ValidationError():
-            return Refused("malformed", cause=explain([_by_key(found) for found in error.errors]))
+            return Refused(Code.MALFORMED, cause=explain([_by_key(found) for found in error.errors]))
         case AuthenticationError():
-            return Refused("unauthorized")
+            return Refused(Code.UNAUTHORIZED)
         case RequestDataTooBig():
-            return Refused("too_large")
-    return Refused("not_json")
+            return Refused(Code.TOO_LARGE)
+    return Refused(Code.NOT_JSON)
 
 
 def _by_key(error: dict[str, Any]) -> dict[str, Any]:

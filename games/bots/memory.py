@@ -2,9 +2,9 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
-from games.rules import Card, Color, Event, Position, Sight, see, see_events
+from games.rules import Card, Color, GameEvent, Position, Sight, see, see_events
 from games.rules.cards import BLACK, COLOR_OF, Cards, full_deck
 
 Suit = Color | Literal["black"]
@@ -54,12 +54,12 @@ class Memory:
         known = (card for clues in self.clues.values() for card in clues.known)
         return Counter(full_deck(sight.options.decks)) - Counter((sight.top, *sight.hand, *self.buried, *known))
 
-    def after(self, before: Sight, events: list[Event]) -> Self:
+    def after(self, before: Sight, events: list[GameEvent]) -> Self:
         """Take in one move, given the table as it stood and what the move brought about."""
         assert before.seat is not None
         buried, clues = self.buried, {**self.clues, before.seat: Clues(before.hand)}
         for event in events:
-            seat = event.get("seat", before.seat)
+            seat = cast(int, event.get("seat", before.seat))
             hand = clues.get(seat, NO_CLUES)
             match event["kind"]:
                 case "played" | "cut":
@@ -87,6 +87,6 @@ class Memory:
 BLANK = Memory()
 
 
-def remembered(memories: dict[int, Memory], before: Position, events: list[Event]) -> dict[int, Memory]:
+def remembered(memories: dict[int, Memory], before: Position, events: list[GameEvent]) -> dict[int, Memory]:
     """Each seat's memory after a move, of which it is shown only what its player would be."""
     return {seat: memory.after(see(before, seat), see_events(events, seat)) for seat, memory in memories.items()}

@@ -8,34 +8,56 @@ from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
 import orjson
+from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
 from django.utils import translation
 
-from games.connections import open_sockets
-from games.consumers.lean import LeanConsumer
-from games.refusals import Refused, TooFast
-from unosite import faults
+from games.pushes import login_group
+from games.refusals import Code, Refused, TooFast
+from games.runtime import faults
+from games.runtime.connections import open_sockets
+from games.runtime.layers import get_layer
+from games.runtime.threads import in_thread
 from unosite.accounts.models import User
-from unosite.accounts.sockets import login_group
-from unosite.threads import in_thread
+from unosite.accounts.sockets import read_handshake
 
 Frame = dict[str, Any]
 
 logger = logging.getLogger(__name__)
 
 TRY_AGAIN_LATER = 1013
-NO_LONGER_WELCOME = 4403
+FORBIDDEN = 4403
 TOO_MUCH = 4429
 
-MOST_SOCKETS = 60
-MOST_FRAMES, IN_SECONDS = 100, 5
+MAX_SOCKETS = 60
+MAX_FRAMES, IN_SECONDS = 100, 5
 SECONDS_TO_READ = 10
 SECONDS_BETWEEN_LOGIN_CHECKS = 60
 
 
-class UserSocket(LeanConsumer):
+def with_user(application: Any) -> Any:
+    """ASGI middleware. It adds `user` (None for a stranger), `login` and `language`."""
+
+    async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        login, language = read_handshake(scope)
+        try:
+            user = await in_thread(login.user)
+        except Error as error:
+            if not faults.is_unavailable(error):
+                raise
+            await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})
+            return
+        # Not a copy, and without the headers: a socket keeps its scope for as long as it is open.
+        scope.update(user=user, login=login, language=(user and user.language) or language, headers=[])
+        await application(scope, receive, send)
+
+    return identified
+
+
+class UserSocket(AsyncWebsocketConsumer):
     """A socket of JSON frames that only a known user may open."""
 
     user: User
@@ -45,17 +67,43 @@ class UserSocket(LeanConsumer):
     frames_since = 0.0
     login_checked_at = 0.0
 
-    async def dispatch(self, message: Frame) -> None:
+    listening_to: tuple[str, ...] = ()
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels calls `disconnect` only for a tidy close, and a client may also go in the middle of a push."""
         try:
-            await super().dispatch(message)
+            with suppress(OSError):  # which a server raises for a send to a client that has gone
+                await super().__call__(scope, receive, send)
+        finally:
+            get_layer().close_channel(self.channel_name)
+            for group in self.listening_to:
+                await self.stop_listening_to(group)
+            await self.on_end()
+
+    async def dispatch(self, message: Frame) -> None:
+        """Channels' own first waits for a thread that all sockets share, to tidy connections that we never open."""
+        try:
+            await getattr(self, get_handler_name(message))(message)
         except Error as error:
             if not faults.is_unavailable(error):
                 raise
             # Not a refusal, since the move may have been committed: the client reconnects, and sends it again.
             logger.warning("A socket is closed, as the database does not answer: %s", error)
-            await self.shut_out(TRY_AGAIN_LATER)
+            await self.close_with(TRY_AGAIN_LATER)
 
-    async def ended(self) -> None:
+    async def listen_to(self, group: str) -> None:
+        self.listening_to += (group,)
+        await self.channel_layer.group_add(group, self.channel_name)
+
+    async def stop_listening_to(self, group: str) -> None:
+        self.listening_to = tuple(other for other in self.listening_to if other != group)
+        await self.channel_layer.group_discard(group, self.channel_name)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer
+
+    async def on_end(self) -> None:
+        """Called once, whatever ended the socket."""
         if self.counted_for is not None:
             open_sockets[self.counted_for] -= 1
             if not open_sockets[self.counted_for]:
@@ -69,11 +117,11 @@ class UserSocket(LeanConsumer):
             return
         self.counted_for = self.user.pk
         open_sockets[self.user.pk] += 1
-        if settings.RATE_LIMITS and open_sockets[self.user.pk] > MOST_SOCKETS:
+        if settings.RATE_LIMITS and open_sockets[self.user.pk] > MAX_SOCKETS:
             await self.accept()
-            await self.turn_away(lambda: Refused("too_many_sockets"))
+            await self.turn_away(lambda: Refused(Code.TOO_MANY_SOCKETS))
         await self.listen_to(login_group(self.user.pk))
-        await self.welcome()
+        await self.on_connect()
 
     async def login_changed(self, message: Frame) -> None:
         await self.check_login()
@@ -88,22 +136,22 @@ class UserSocket(LeanConsumer):
         self.login_checked_at = time.monotonic()
         user = await in_thread(scope["login"].user)
         if user is None:
-            await self.shut_out()
+            await self.close_with()
         self.user = user
 
     async def turn_away(self, refusal: Callable[[], Refused]) -> NoReturn:
         with translation.override(self.language):
             frame = {"type": "refused", "id": None, **refusal().as_json()}
         await self.send_frame(frame)
-        await self.shut_out(TOO_MUCH)
+        await self.close_with(TOO_MUCH)
 
-    async def shut_out(self, code: int = NO_LONGER_WELCOME) -> NoReturn:
+    async def close_with(self, code: int = FORBIDDEN) -> NoReturn:
         """Closes the socket, and ends the consumer there and then."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self.close(code), timeout=1)
         raise StopConsumer
 
-    async def welcome(self) -> None:
+    async def on_connect(self) -> None:
         await self.close()
 
     def parameter(self, name: str) -> str:
@@ -113,7 +161,7 @@ class UserSocket(LeanConsumer):
         if time.monotonic() - self.frames_since > IN_SECONDS:
             self.frames, self.frames_since = 0, time.monotonic()
         self.frames += 1
-        if settings.RATE_LIMITS and self.frames > MOST_FRAMES:
+        if settings.RATE_LIMITS and self.frames > MAX_FRAMES:
             await self.turn_away(lambda: TooFast(IN_SECONDS))
         try:
             frame = json.loads(text_data or "")
@@ -131,7 +179,7 @@ class UserSocket(LeanConsumer):
                 await self.send(_as_text(frame))
         except TimeoutError:
             logger.warning("A socket is dropped, as its client has stopped reading.")
-            await self.shut_out(TRY_AGAIN_LATER)
+            await self.close_with(TRY_AGAIN_LATER)
 
 
 def _as_text(frame: Frame) -> str:

@@ -3,8 +3,8 @@ from typing import Any
 from games import pushes
 from games.consumers.base import Frame, UserSocket
 from games.reads import lists
-from unosite import faults
-from unosite.threads import in_thread
+from games.runtime import faults
+from games.runtime.threads import in_thread
 
 
 class MySocket(UserSocket):
@@ -12,7 +12,7 @@ class MySocket(UserSocket):
 
     waiting: set[int]
 
-    async def welcome(self) -> None:
+    async def on_connect(self) -> None:
         await self.listen_to(pushes.user_group(self.user.pk))
         with faults.if_possible():
             await in_thread(self.user.note_browser, self.language, self.parameter("time_zone"))

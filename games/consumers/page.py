@@ -6,9 +6,8 @@ from games.consumers.base import Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
 from games.reads import story
-from unosite import faults
-from unosite.courier import push
-from unosite.threads import in_thread
+from games.runtime import faults
+from games.runtime.threads import in_thread
 
 
 class PageSocket(TableSocket):
@@ -22,16 +21,17 @@ class PageSocket(TableSocket):
     over_days = False
     connected: list[int] | None = None
 
-    async def welcome(self) -> None:
+    async def on_connect(self) -> None:
         self.told, self.told_version = self.number("since"), self.number("version")
-        await super().welcome()
+        await super().on_connect()
+        await self.listen_to(pushes.pages_group(self.game_id))
 
     def number(self, name: str) -> int:
         text = self.parameter(name)
         return int(text) if text.isdecimal() and len(text) < 10 else 0
 
-    async def ended(self) -> None:
-        await super().ended()
+    async def on_end(self) -> None:
+        await super().on_end()
         if self.connected is not None:
             with faults.if_possible():
                 await self.note_visit(is_open=False)
@@ -69,7 +69,7 @@ class PageSocket(TableSocket):
         seats = await in_thread(note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=seen)
         self.seen_stored = max(self.seen_stored, seen)
         if seats != self.connected:
-            push(pushes.table_group(self.game_id), {"type": "table.connected", "seats": seats})
+            pushes.push(pushes.pages_group(self.game_id), {"type": "table.connected", "seats": seats})
 
     async def table_connected(self, message: Frame) -> None:
         if message["seats"] != self.connected:

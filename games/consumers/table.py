@@ -16,10 +16,10 @@ from games.formats.requests import Sent, SentChat, SentMove, SentOrders
 from games.formats.shapes import Shape, explain
 from games.formats.views import View
 from games.reads import views
-from games.refusals import Refused
-from unosite import faults
+from games.refusals import Code, Refused
+from games.runtime import faults
+from games.runtime.threads import in_thread
 from unosite.accounts.models import User
-from unosite.threads import in_thread
 
 SECONDS_TO_WAIT_FOR_A_GAME = 8  # PostgreSQL has ended a frozen transaction by then
 
@@ -41,10 +41,10 @@ class TableSocket(UserSocket):
     game_id: int
     version = 0  # the last one sent
 
-    async def welcome(self) -> None:
+    async def on_connect(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         # Listen before reading, so that no change falls between the two.
-        await self.listen_to(pushes.table_group(self.game_id))
+        await self.listen_to(pushes.seat_group(self.game_id, self.user.pk))
         if view := await self.read_view():
             await self.accept()
             await self.show(view)
@@ -92,7 +92,7 @@ class TableSocket(UserSocket):
 
     async def refuse_malformed(self, sent_id: str | None, cause: str) -> None:
         with translation.override(self.language):
-            refusal = Refused("malformed", cause=cause).as_json()
+            refusal = Refused(Code.MALFORMED, cause=cause).as_json()
         await self.send_frame({"type": "refused", "id": sent_id, **refusal})
 
     async def heartbeat(self, frame: Frame) -> None:
@@ -103,24 +103,35 @@ class TableSocket(UserSocket):
         await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
 
     async def table_changed(self, message: Frame) -> None:
-        if message["only_for"] not in (None, self.user.pk):
-            return
-        if message["views"]["common"]["version"] > self.version:
-            await self.show(views.view_for(self.user, message["views"]))
+        common, own = message["common"], message["own"]
+        # A spectator's view may still reach someone who has just sat down.
+        if common["version"] > self.version and (own["seat"] is not None or self.is_spectator):
+            await self.show(views.joined(self.user, common, own))
 
-    async def table_connected(self, message: Frame) -> None:
-        """Only pages care who is connected."""
+    async def table_left(self, message: Frame) -> None:
+        await self.show(await self.read_view())
+
+    @property
+    def is_spectator(self) -> bool:
+        return pushes.spectators_group(self.game_id) in self.listening_to
 
     async def read_view(self) -> View | None:
+        """None for a table that the user may not see."""
         try:
-            return await in_thread(views.current_view, self.user, self.game_id)
+            view = await in_thread(views.current_view, self.user, self.game_id)
         except Refused:
             return None
+        if view["seat"] is None and not self.is_spectator:
+            await self.listen_to(pushes.spectators_group(self.game_id))
+            return await self.read_view()  # again, for a change that came before the listening
+        return view
 
     async def show(self, view: View | None) -> None:
         if view is None:
-            await self.shut_out()
+            await self.close_with()
         if view["version"] > self.version:
+            if view["seat"] is not None and self.is_spectator:
+                await self.stop_listening_to(pushes.spectators_group(self.game_id))
             self.version = view["version"]
             await self.send_view(view)
 

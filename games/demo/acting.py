@@ -1,13 +1,9 @@
 """Bots' choices, made as the sample players' own moves, on a clock that skips the waiting."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from random import Random
-from unittest.mock import patch
-
-from django.utils import timezone
 
 from games import bots, rules
 from games.actions import deadlines, moves
@@ -23,6 +19,8 @@ MINUTES_FOR_A_TURN_OVER_DAYS = (2, 90)
 
 @dataclass
 class Stage:
+    """Its `now` is passed to every action, which is how weeks of play fit in seconds."""
+
     now: datetime
     dice: Random
     levels: dict[User, bots.Level]  # how well each sample player plays
@@ -40,10 +38,10 @@ class Stage:
             at, user, plan = min(self._plans(game, snapshot, people), key=lambda it: it[0], default=(None, None, None))
             if at and user and plan and at < game.deadline:
                 self.now = max(self.now, at)
-                moves.make_move(user, game_id, SentMove.model_validate(postable(plan.decide())))
+                moves.make_move(user, game_id, SentMove.model_validate(postable(plan.decide())), now=self.now)
             else:
                 self.now = max(self.now, game.deadline)
-                deadlines.meet_deadline(game_id)
+                deadlines.meet_deadline(game_id, now=self.now)
 
     def _plans(
         self, game: Game, snapshot: Snapshot, people: dict[int, User]
@@ -53,11 +51,3 @@ class Stage:
             if plan := bots.Bot(bots.LEVELS[self.levels[user]], sight, bots.BLANK, snapshot.clock, game.seed).plan():
                 slow = game.pace == Game.Pace.DAYS and snapshot.clock.phase == "turn" and seat == sight.turn
                 yield plan.at + slow * timedelta(minutes=self.dice.uniform(*MINUTES_FOR_A_TURN_OVER_DAYS)), user, plan
-
-
-@contextmanager
-def staged(levels: dict[User, bots.Level]) -> Iterator[Stage]:
-    """Actions read the time from Django, so that is where weeks of play are made to fit in seconds."""
-    stage = Stage(timezone.now(), Random(), levels)
-    with patch.object(timezone, "now", lambda: stage.now):
-        yield stage

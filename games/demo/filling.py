@@ -1,5 +1,6 @@
 import secrets
 from datetime import datetime, timedelta
+from random import Random
 from typing import Any
 
 from django.contrib.auth.models import Group
@@ -8,7 +9,7 @@ from django.utils import timezone
 
 from games import bots
 from games.actions import attendance, chat, invitations, protection, seating
-from games.demo.acting import Stage, staged
+from games.demo.acting import Stage
 from games.formats.requests import NewTable, SentChat, SentOrders
 from games.formats.snapshots import Snapshot
 from games.models import Game, Outage, Pulse
@@ -48,9 +49,9 @@ def fill() -> bool:
     today = timezone.now()
     levels = {_account(name, today): level for name, level in CAST.items()}
     _account(MODERATOR, today, is_staff=True).groups.add(Group.objects.get(name="Moderators"))
-    with staged(levels) as stage:
-        _the_past(stage, today)
-        _the_present(stage, today)
+    stage = Stage(today, Random(), levels)
+    _the_past(stage, today)
+    _the_present(stage, today)
     enter_ended_games()
     return True
 
@@ -93,18 +94,20 @@ def _the_present(stage: Stage, today: datetime) -> None:
     # Against bots, so that it goes on when the visitor moves.
     stage.now = today - timedelta(minutes=30)
     game = _deal(stage, [player], "hard", "normal", "easy", public=False, **days)
-    attendance.set_orders(player, game.pk, SentOrders(forced=False))
+    attendance.set_orders(player, game.pk, SentOrders(forced=False), now=stage.now)
     stage.play(game.pk, until=lambda snapshot: snapshot.clock.phase == "turn" and snapshot.awaited == [0])
 
     stage.now = today - timedelta(days=1)
     game = _deal(stage, [caju, pitanga, umbu, pequi], **days)
     _say(stage, game, umbu, SPAM)
-    protection.report(pitanga, game, "Propaganda no chat.", umbu, game.messages.get())
+    protection.report(pitanga, game, "Propaganda no chat.", umbu, game.messages.get(), now=stage.now)
     stage.play(game.pk, until=_a_few_turns_in)
 
     stage.now = today - timedelta(minutes=10)
-    seating.open_table(goiaba, NewTable(start_when_full=True, **days), ["normal", "hard"])
-    game = seating.open_table(acai, NewTable(seats=3, public=False, start_when_full=True, **days), ["normal"])
+    seating.open_table(goiaba, NewTable(start_when_full=True, **days), ["normal", "hard"], now=stage.now)
+    game = seating.open_table(
+        acai, NewTable(seats=3, public=False, start_when_full=True, **days), ["normal"], now=stage.now
+    )
     invitations.invite(acai, game.pk, player.username)
 
 
@@ -114,14 +117,14 @@ def _a_few_turns_in(snapshot: Snapshot) -> bool:
 
 def _deal(stage: Stage, people: list[User], *with_bots: bots.Level, **settings: Any) -> Game:
     host, *guests = people
-    game = seating.open_table(host, NewTable(**settings), with_bots)
+    game = seating.open_table(host, NewTable(**settings), with_bots, now=stage.now)
     for guest in guests:
         stage.wait(stage.dice.uniform(5, 40))
-        seating.join(guest, game.pk, game.invite)
-    seating.start(host, game.pk)
+        seating.join(guest, game.pk, game.invite, now=stage.now)
+    seating.start(host, game.pk, now=stage.now)
     return game
 
 
 def _say(stage: Stage, game: Game, user: User, text: str) -> None:
     stage.wait(0.3)
-    chat.say(user, game.pk, SentChat(text=text))
+    chat.say(user, game.pk, SentChat(text=text), now=stage.now)

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Annotated, Any, Final, Literal, Self, cast
+from typing import Annotated, Any, Final, Literal, NotRequired, Self, cast
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from games.formats.moves import LoggedMove, Postable
 from games.formats.shapes import CardName, ColorName, HouseRules, Seat, Shape
-from games.rules import MAX_PLAYERS, MIN_PLAYERS, Illegal, Options, Position, apply, deal
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Card, Color, Illegal, Options, Position, apply, deal
 from games.rules.cards import COLOR_OF, copies, in_deck_order
 
 FORMAT: Final = "uno-record/1"
@@ -22,27 +22,49 @@ class ExportedMove(Postable, total=False):
     at: str
 
 
+class ExportedLayout(TypedDict):
+    hands: list[list[Card]]
+    draw: list[Card]
+    discard: list[Card]
+    turn: int
+    direction: int
+    color: Color | None
+
+
 class Export(TypedDict):
     """A dealt game's record, as the site writes it."""
 
     format: Literal["uno-record/1"]
     players: list[str]
     rules: dict[str, bool | int]
+    rules_version: int
     seed: str
     dealer: int
+    position: NotRequired[ExportedLayout]  # if the game began from one, and not from a deal
     moves: list[ExportedMove]
 
 
-def export(players: list[str], options: Options, seed: str, dealer: int, moves: Iterable[Mapping[str, Any]]) -> Export:
+def export(
+    players: list[str],
+    options: Options,
+    seed: str,
+    dealer: int,
+    moves: Iterable[Mapping[str, Any]],
+    *,
+    rules_version: int = RULES_VERSION,
+    position: ExportedLayout | None = None,
+) -> Export:
     usual = asdict(Options())
-    return {
+    record: Export = {
         "format": FORMAT,
         "players": players,
         "rules": {name: value for name, value in asdict(options).items() if value != usual[name]},
+        "rules_version": rules_version,
         "seed": seed,
         "dealer": dealer,
         "moves": cast(list[ExportedMove], list(moves)),
     }
+    return {**record, "position": position} if position else record
 
 
 SomeCards = Annotated[list[CardName], Field(min_length=1)]
@@ -58,13 +80,11 @@ class Layout(Shape):
     direction: Literal[1, -1] = 1
     color: ColorName | None = None
 
-    def position(self, options: Options, seed: str) -> Position:
+    def position(self, options: Options, seed: str, rules_version: int = RULES_VERSION) -> Position:
         color = self.color or COLOR_OF[self.discard[-1]]
         if color is None:
             raise ValueError('position: a black top card needs a "color"')
-        for card, count in Counter(chain(*self.hands, self.draw, self.discard)).items():
-            if count > (most := copies(card, options.decks)):
-                raise ValueError(f"position: {count} copies of {card}, but the table has only {most}")
+        self._check_copies(options)
         return Position(
             options=options,
             seed=seed,
@@ -74,7 +94,20 @@ class Layout(Shape):
             color=color,
             turn=self.turn,
             direction=self.direction,
+            rules_version=rules_version,
         )
+
+    def _check_copies(self, options: Options) -> None:
+        for card, count in Counter(chain(*self.hands, self.draw, self.discard)).items():
+            if count > (most := copies(card, options.decks)):
+                raise ValueError(f"position: {count} copies of {card}, but the table has only {most}")
+
+
+class StoredLayout(Layout):
+    """What one of the site's own games began from. It was played with those cards, however many a deck has."""
+
+    def _check_copies(self, options: Options) -> None:
+        pass
 
 
 @dataclass(frozen=True)
@@ -107,10 +140,18 @@ class Record(Shape):
     format: Literal["uno-record/1"]
     players: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
     rules: HouseRules | None = None
+    rules_version: int = Field(1, ge=1)
     seed: str = Field("0" * 64, pattern="^[0-9a-fA-F]{64}$")
     dealer: Seat = 0
     position: Layout | None = None
     moves: list[LoggedMove] = Field(fail_fast=True)
+
+    @field_validator("rules_version")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        if version > RULES_VERSION:
+            raise ValueError(f"it was played under rules version {version}, so it needs a later release")
+        return version
 
     @model_validator(mode="after")
     def _fits_its_players(self) -> Self:
@@ -130,8 +171,8 @@ class Record(Shape):
     def opening(self) -> Position:
         options = (self.rules or HouseRules()).options()
         if self.position:
-            return self.position.position(options, self.seed)
-        return deal(len(self.players), options, self.seed, self.dealer)
+            return self.position.position(options, self.seed, self.rules_version)
+        return deal(len(self.players), options, self.seed, self.dealer, self.rules_version)
 
     def replay(self) -> Replay:
         position = self.opening()
@@ -141,3 +182,7 @@ class Record(Shape):
             except Illegal as illegal:
                 return Replay(position, number, illegal.code)
         return Replay(position)
+
+
+class StoredRecord(Record):
+    position: StoredLayout | None = None

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any
+from dataclasses import fields
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from games import rules
 
@@ -39,17 +40,16 @@ ColorName = Annotated[rules.Color, AnyCase]
 Seat = Annotated[int, Field(ge=0)]
 
 
-class HouseRules(Shape):
-    slap: bool = True
-    silence: bool = True
-    swap: bool = True
-    cut: bool = True
-    pairs: bool = True
-    stack: bool = True
-    decks: int = Field(1, ge=1, le=2)
-
+class _HouseRules(Shape):
     def options(self) -> rules.Options:
         return rules.Options(**self.model_dump())
+
+
+if TYPE_CHECKING:
+    HouseRules = _HouseRules
+else:
+    _options = {each.name: (each.type, Field(each.default, **each.metadata)) for each in fields(rules.Options)}
+    HouseRules = create_model("HouseRules", __base__=_HouseRules, **_options)
 
 
 def explain(errors: Iterable[Mapping[str, Any]]) -> str:

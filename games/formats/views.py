@@ -1,13 +1,13 @@
 """The view: all that one person may know of a game. Times are ISO 8601."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from typing_extensions import TypedDict
 
 from games.bots import Level
 from games.formats.moves import Postable
 from games.formats.snapshots import Entry, PausedBy
-from games.rules import Card, Color
+from games.rules import Card, Color, Options
 from games.timing import Pace
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
@@ -69,14 +69,10 @@ class ChatLine(TypedDict):
     talk: bool
 
 
-class TableRules(TypedDict):
-    slap: bool
-    silence: bool
-    swap: bool
-    cut: bool
-    pairs: bool
-    stack: bool
-    decks: int
+if TYPE_CHECKING:
+    TableRules = dict[str, bool | int]
+else:
+    TableRules = TypedDict("TableRules", Options.__annotations__)
 
 
 class Settings(TypedDict):

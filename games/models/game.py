@@ -1,5 +1,6 @@
 import secrets
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -17,6 +18,16 @@ TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
 def new_invite() -> str:
     return secrets.token_urlsafe(12)
+
+
+def new_revision() -> int:
+    """Random, since a count would come round again after a rollback or a restored backup."""
+    return secrets.randbits(63)
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def update(self, **fields: Any) -> int:
+        return super().update(**{"revision": new_revision(), **fields})
 
 
 class Game(models.Model):
@@ -57,11 +68,14 @@ class Game(models.Model):
     abandon_seconds = models.FloatField()
     reflex_slap = models.BooleanField(_("reflex slap"), default=False)
 
-    # With the rules and the moves, these two rebuild every position.
+    # With the rules and the moves, these rebuild every position.
     seed = models.CharField(max_length=64, blank=True)
     dealer = models.PositiveSmallIntegerField(default=0)
+    position = models.JSONField(null=True)  # as in a record, if it began from one instead of a deal
 
     version = models.PositiveIntegerField(default=0)
+    # New at every write to the row, even one that makes no version. It tells a process that its kept state is stale.
+    revision = models.BigIntegerField(default=0, db_default=0)
     # JSON, kept as text: pydantic reads and writes that directly, and no query looks inside.
     snapshot = models.TextField(blank=True)
     has_chat = models.BooleanField(default=False)  # spares a quiet table's moves a query
@@ -83,6 +97,8 @@ class Game(models.Model):
     ended_at = models.DateTimeField(_("ended"), null=True)
     to_enter = models.BooleanField(default=False)  # in the ratings, by a worker
     entered_at = models.DateTimeField(null=True)
+
+    objects = GameQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("game")
@@ -108,6 +124,10 @@ class Game(models.Model):
 
     def __str__(self) -> str:
         return str(_("Table %(number)s") % {"number": self.pk})
+
+    def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:
+        self.revision = new_revision()
+        super().save(*args, update_fields=update_fields and {*update_fields, "revision"}, **options)
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])

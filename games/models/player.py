@@ -53,3 +53,7 @@ class Player(models.Model):
     @property
     def level(self) -> bots.Level | None:
         return cast(bots.Level, self.bot) or None
+
+    @property
+    def temper(self) -> bots.Temper | None:
+        return bots.LEVELS[self.level] if self.level else None

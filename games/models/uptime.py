@@ -1,8 +1,7 @@
 from datetime import datetime, timedelta
 
 from django.db import models
-
-from unosite.prepared import Select
+from django.db.models import Q
 
 
 class Pulse(models.Model):
@@ -22,12 +21,8 @@ class Pulse(models.Model):
     @staticmethod
     def web_silent_since(longer_than: timedelta, now: datetime) -> datetime | None:
         """The last pulse, if it is older than that or the next one is overdue."""
-        return next(
-            (at for at, good_until in _WEB_PULSE() if at < now - longer_than or now > (good_until or now)), None
-        )
-
-
-_WEB_PULSE = Select(lambda: Pulse.objects.filter(kind=Pulse.WEB).values_list("at", "good_until"))
+        silent = Pulse.objects.filter(Q(at__lt=now - longer_than) | Q(good_until__lt=now), kind=Pulse.WEB)
+        return silent.values_list("at", flat=True).first()
 
 
 class Outage(models.Model):

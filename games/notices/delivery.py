@@ -12,9 +12,9 @@ from games.models import Notice
 from games.notices import mail, web_push
 from games.reads import lists
 from games.reads.rests import rest_of
+from games.runtime.threads import giving_way
 from unosite.accounts.subscriptions import NotBefore
 from unosite.celery import is_stopping
-from unosite.threads import giving_way
 
 logger = logging.getLogger(__name__)
 

@@ -8,14 +8,14 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from games.links import absolute
 from games.models import Game, Notice, Player
 from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
 from games.words.options import duration
-from unosite.address import absolute
 
-MOST_MOVES = 8
+MAX_MOVES = 8
 
 
 class Letter(NamedTuple):
@@ -50,7 +50,7 @@ def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
     last = game.moves.aggregate(last=Max("number"))["last"] or 0
     narrator = Narrator([player.name for player in players], me.seat)
     entries = log_between(game.pk, None, min(me.seen_move, last - 1), last)
-    return [line for entry in entries if (line := " ".join(narrator.tell(entry["events"])))][-MOST_MOVES:]
+    return [line for entry in entries if (line := " ".join(narrator.tell(entry["events"])))][-MAX_MOVES:]
 
 
 def _what_now(notice: Notice, me: Player) -> list[str]:

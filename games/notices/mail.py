@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
+from games.links import absolute
 from games.models import Notice
 from games.notices.letters import write
 from games.notices.smtp_replies import reply_in
 from unosite.accounts.models import User
-from unosite.address import absolute
 
 logger = logging.getLogger(__name__)
 

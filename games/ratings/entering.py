@@ -14,8 +14,8 @@ from games.models import Game, Result, Rivalry, Standing
 from games.ratings.lease import Lease, LeaseLost
 from games.ratings.ledger import Ledger
 from games.ratings.scoring import results_of
-from unosite import faults
-from unosite.threads import giving_way
+from games.runtime import faults
+from games.runtime.threads import giving_way
 
 logger = logging.getLogger(__name__)
 

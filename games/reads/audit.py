@@ -2,7 +2,7 @@ from dataclasses import fields
 
 from pydantic import ValidationError
 
-from games.formats.records import Record
+from games.formats.records import StoredRecord
 from games.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.models import Game
 from games.reads.logs import record_of
@@ -19,7 +19,7 @@ def difference(game: Game) -> str | None:
         if game.status != Game.Status.FINISHED:
             # Moves may have been made since the row was read.
             del record["moves"][snapshot.moves :]
-        replay = Record.model_validate(record).replay()
+        replay = StoredRecord.model_validate(record).replay()
     except (ValidationError, TypeError, KeyError, AttributeError):
         return "its log is unreadable"
     if replay.refused:

@@ -1,18 +1,16 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import F
+
+from games import store
+from games.deciding.state import PlayerRow
+from games.deciding.table import RECENT_MESSAGES
 from games.formats.answers import ChatPage
 from games.formats.views import ChatLine
 from games.models import Game, Message
 from games.reads.access import game_to_watch
 from unosite.accounts.models import User
-from unosite.prepared import FIRST, SECOND, Select
-
-RECENT_MESSAGES = 30
-
-_SHOWN = Message.objects.filter(hidden=False).values_list("number", "author", "author__username", "text", "at", "talk")
-# One more than a page, to learn whether there are older ones.
-_NEWEST = Select(lambda: _SHOWN.filter(game=FIRST, number__lt=SECOND).order_by("-number")[: RECENT_MESSAGES + 1])
 
 
 def recent(game: Game, seats: dict[int, int]) -> list[ChatLine]:
@@ -22,9 +20,16 @@ def recent(game: Game, seats: dict[int, int]) -> list[ChatLine]:
 
 def page_before(game: Game, seats: dict[int, int], before: int) -> tuple[list[ChatLine], int | None]:
     """The messages just under that number, and the `before` of the page that is older still."""
-    rows = _NEWEST(game.pk, min(before, game.version + 1)) if game.has_chat else []
+    # One more than a page, to learn whether there are older ones.
+    rows = store.read_messages(game.pk, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
     lines = _lines(reversed(rows[:RECENT_MESSAGES]), seats)
     return lines, lines[0]["number"] if len(rows) > RECENT_MESSAGES else None
+
+
+def last_page(game: Game, players: Iterable[PlayerRow]) -> ChatPage:
+    seats = {player.user_id: player.seat for player in players if player.user_id}
+    lines, older = page_before(game, seats, game.version + 1)
+    return {"items": lines, "older_chat": older}
 
 
 def page_for(user: User, game_id: int, before: int | None) -> ChatPage:
@@ -35,17 +40,25 @@ def page_for(user: User, game_id: int, before: int | None) -> ChatPage:
 
 
 def between(game: Game, seats: dict[int, int], after: int, last: int) -> list[ChatLine]:
-    return _lines(_SHOWN.filter(game=game, number__gt=after, number__lte=last), seats)
+    shown = game.messages.filter(hidden=False, number__gt=after, number__lte=last)
+    return _lines(shown.annotate(name=F("author__username")), seats)
 
 
 def unblocked(user: User, lines: list[ChatLine]) -> list[ChatLine]:
     return [line for line in lines if line["name"] not in user.blocked_names]
 
 
-def _lines(rows: Iterable[Sequence[Any]], seats: dict[int, int]) -> list[ChatLine]:
+def _lines(rows: Iterable[Any], seats: dict[int, int]) -> list[ChatLine]:
     return [
-        ChatLine(number=number, seat=seats.get(author), name=name, text=text, at=at.isoformat(), talk=talk)
-        for number, author, name, text, at, talk in rows
+        ChatLine(
+            number=row.number,
+            seat=seats.get(row.author_id),
+            name=row.name,
+            text=row.text,
+            at=row.at.isoformat(),
+            talk=row.talk,
+        )
+        for row in rows
     ]
 
 

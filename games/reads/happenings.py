@@ -2,8 +2,8 @@ from games import rules
 from games.formats.answers import Happenings
 from games.reads import chat
 from games.reads.access import game_to_watch
-from games.reads.notes import notes_of
-from games.refusals import Refused
+from games.reads.logs import notes_of
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 VERSIONS_IN_A_PAGE = 500
@@ -13,7 +13,7 @@ def happenings_since(user: User, game_id: int, since: int) -> tuple[Happenings, 
     """One page of them, and whether more follow."""
     game = game_to_watch(user, game_id)
     if game.set_aside_at:
-        raise Refused("set_aside")
+        raise Refused(Code.SET_ASIDE)
     seats = {player.user_id: player.seat for player in game.players.all() if player.user_id}
     last = min(game.version, since + VERSIONS_IN_A_PAGE)
     moves = game.moves.filter(version__gt=since, version__lte=last).values_list("number", "version", "at", "events")

@@ -2,22 +2,14 @@
 
 from django.db.models import Count, F, QuerySet
 
+from games import store
 from games.models import Game, Invitation
 from games.reads.access import game_to_watch, seat_of, with_users
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
-from unosite.prepared import FIRST, Select
 
 LOBBY_LENGTH = 30
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
-
-_CURRENT = Select(
-    lambda: (
-        Game.objects.filter(players__user=FIRST, players__ended=False)
-        .order_by(*MOST_URGENT)
-        .values_list("pk", "awaited", "players__seat")
-    )
-)
 
 
 def games_of(user: User, **seat: bool) -> QuerySet[Game]:
@@ -34,7 +26,7 @@ def current_games(user: User) -> list[Game]:
 
 def awaiting(user: User) -> list[int]:
     """The ids of the games that wait for the user, by time left."""
-    return [pk for pk, awaited, seat in _CURRENT(user.pk) if seat in awaited]
+    return store.read_games_awaiting(user.pk)
 
 
 def open_game_ids(user: User) -> list[int]:
@@ -55,7 +47,7 @@ def invitations(user: User) -> QuerySet[Invitation]:
 def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
     game = game_to_watch(user, game_id)
     if seat_of(user, game.players.all()) is None:
-        raise Refused("not_seated")
+        raise Refused(Code.NOT_SEATED)
     return game.invitations.filter(game__status=Game.Status.WAITING).select_related("guest", "sender")
 
 

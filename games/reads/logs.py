@@ -1,11 +1,14 @@
 """A game's past: as one seat saw it, and whole once it is over."""
 
+from typing import cast
+
 from games import rules
 from games.formats import records
 from games.formats.snapshots import Entry
+from games.formats.views import Note
 from games.models import Game, Move, Player
 from games.reads.access import game_to_watch
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 MOST_ENTRIES = 300
@@ -32,9 +35,9 @@ def was_made(user: User, game_id: int, client_id: str) -> bool:
 def record_for(user: User, game_id: int) -> records.Export:
     game = game_to_watch(user, game_id)
     if not game.is_over:
-        raise Refused("record_secret")
+        raise Refused(Code.RECORD_SECRET)
     if not game.seed:
-        raise Refused("never_dealt")
+        raise Refused(Code.NEVER_DEALT)
     return record_of(game)
 
 
@@ -43,4 +46,12 @@ def record_of(game: Game) -> records.Export:
     rows = game.moves.values_list("body", "at")
     # A broken log is handed over as it is, so that it fails no download.
     moves = ({**body, "at": at.isoformat()} if isinstance(body, dict) else body for body, at in rows)
-    return records.export([player.name for player in game.players.all()], game.options, game.seed, game.dealer, moves)
+    names = [player.name for player in game.players.all()]
+    return records.export(
+        names, game.options, game.seed, game.dealer, moves, rules_version=game.rules_version, position=game.position
+    )
+
+
+def notes_of(game: Game) -> list[Note]:
+    """Without the ids of the users, which are stored so that closing an account finds its name."""
+    return [cast(Note, {key: value for key, value in note.items() if key != "users"}) for note in game.notes]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from games import rules
-from games.formats.records import Record
+from games.formats.records import StoredRecord
 from games.models import Game
 from games.reads.logs import record_of
 from games.words.events import Narrator
@@ -14,7 +14,7 @@ MOMENTS = ("cut", "slap_lost", "swapped", "caught")
 class Frame(NamedTuple):
     number: int  # 0 is the deal
     position: rules.Position
-    events: list[rules.Event]
+    events: list[rules.GameEvent]
     words: str
 
     def as_json(self) -> dict[str, Any]:
@@ -32,7 +32,7 @@ class Frame(NamedTuple):
 
 
 def frames_of(game: Game) -> list[Frame]:
-    record = Record.model_validate(record_of(game))
+    record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
     frames = [Frame(0, record.opening(), [], "")]
     # The stored events also say when a stand-in was playing.

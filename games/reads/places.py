@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from games.deciding.table import rank
 from games.models import Game, Player
 from games.rules import Position
 
@@ -14,19 +15,6 @@ def places_of(players: Sequence[Player], position: Position) -> list[int]:
     stored = [player.place for player in players if player.place]
     # The first release stored none, and its results rank a resignation level with being away.
     return stored or rank(players, position, resigned_below_away=False)
-
-
-def rank(players: Sequence[Player], position: Position, *, resigned_below_away: bool = True) -> list[int]:
-    """The winner, the others by cards left, whoever ended away even if their stand-in won, then whoever resigned."""
-
-    def standing(player: Player) -> tuple[int, int]:
-        if player.seat in position.resigned:
-            return 2, resigned_below_away
-        if player.away:
-            return 2, 0
-        return (0, 0) if player.seat == position.winner else (1, len(position.hands[player.seat]))
-
-    return [1 + sum(standing(other) < standing(player) for other in players) for player in players]
 
 
 def is_for_ratings(game: Game, players: Sequence[Player]) -> bool:

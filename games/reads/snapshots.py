@@ -3,10 +3,11 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
-from games.formats.records import Record
+from games.formats.records import StoredRecord
 from games.formats.snapshots import Entry, LaterSnapshot, Pause, Snapshot, UnreadableSnapshot
 from games.models import Game
 from games.reads.logs import record_of
+from games.rules import RULES_VERSION
 from games.timing import Clock, Marks
 
 logger = logging.getLogger(__name__)
@@ -16,6 +17,8 @@ def snapshot_of(game: Game, now: datetime) -> tuple[Snapshot | None, bool]:
     """The game's snapshot (None until the deal), and whether it had to be rebuilt from the log."""
     if game.started_at is None:
         return None, False
+    if game.rules_version > RULES_VERSION:
+        raise LaterSnapshot(f"its rules version is {game.rules_version}, from a later release")
     try:
         return Snapshot.from_json(game.snapshot), False
     except LaterSnapshot:
@@ -33,7 +36,7 @@ def snapshot_of(game: Game, now: datetime) -> tuple[Snapshot | None, bool]:
 def _rebuilt(game: Game, now: datetime) -> Snapshot:
     """The log knows no clock, so whoever is awaited starts afresh. A pause is left for a moderator to lift."""
     try:
-        record = Record.model_validate(record_of(game))
+        record = StoredRecord.model_validate(record_of(game))
     except (ValidationError, TypeError):
         raise UnreadableSnapshot("its log is unreadable too") from None
     replay = record.replay()

@@ -11,13 +11,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from redis import RedisError
 
-from games import process
 from games.models import Game
 from games.reads import vitals
-from unosite import faults
+from games.runtime import faults, process
 
 LEAST_FREE_BYTES = 1024**2
-MOST_SECONDS_LATE = 30
+MAX_SECONDS_LATE = 30
 
 TROUBLES = {
     "database": _("The database does not answer."),
@@ -32,7 +31,7 @@ TROUBLES = {
 
 
 def stopping_moves() -> str | None:
-    if process.pulse_is_stuck():  # so a query of ours might hang too
+    if process.heartbeat_is_stuck():  # so a query of ours might hang too
         return "database" if connection.vendor == "postgresql" else "writes"
     try:
         with connection.cursor() as cursor:
@@ -41,7 +40,7 @@ def stopping_moves() -> str | None:
         return "database"
     if faults.writes_fail() or (connection.vendor == "sqlite" and _free_bytes() < LEAST_FREE_BYTES):
         return "disk"
-    return "writes" if process.pulse_is_late() else None
+    return "writes" if process.heartbeat_is_late() else None
 
 
 def troubles() -> Iterator[str]:
@@ -57,7 +56,7 @@ def troubles() -> Iterator[str]:
         return
     if not vitals.worker_is_alive():
         yield "worker"
-    if Game.objects.filter(deadline__lt=timezone.now() - timedelta(seconds=MOST_SECONDS_LATE)).exists():
+    if Game.objects.filter(deadline__lt=timezone.now() - timedelta(seconds=MAX_SECONDS_LATE)).exists():
         yield "late"
     if vitals.games_set_aside().exists():
         yield "set_aside"

@@ -7,7 +7,9 @@ from typing import TypedDict, cast
 
 from django.utils import timezone
 
-from games import rules
+from games import rules, store
+from games.deciding.state import State
+from games.formats.answers import ChatPage
 from games.formats.moves import postable
 from games.formats.snapshots import Pause, Snapshot, UnreadableSnapshot
 from games.formats.views import (
@@ -26,33 +28,30 @@ from games.formats.views import (
 from games.models import Game, Player
 from games.reads import chat
 from games.reads.access import check_may_watch, game_and_players, seat_of
-from games.reads.logs import entry_for
-from games.reads.notes import notes_of
+from games.reads.logs import entry_for, notes_of
 from games.reads.pauses import liftable_from, pauses_left
 from games.reads.places import places_of
 from games.reads.snapshots import snapshot_of
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
 from unosite.accounts.models import User
-from unosite.prepared import FIRST, Select
 
 USUAL_RULES = asdict(rules.Options())
-_VERSION = Select(lambda: Game.objects.filter(pk=FIRST).values_list("version"))
 
 
 class Views(TypedDict):
     """Everyone's view of one version, built once so that a push costs no query for each watcher."""
 
     common: CommonView
-    seated: dict[str, OwnView]  # by user id, as text because the channel layer carries it
+    seated: dict[str, OwnView]  # by user id, as text
     spectator: OwnView | None  # None at a private table
 
 
 def view_for(user: User, views: Views) -> View | None:
     """None when the user may not see this table."""
     own = views["seated"].get(str(user.pk), views["spectator"])
-    return own and _joined(user, views["common"], own)
+    return own and joined(user, views["common"], own)
 
 
 def current_view(user: User, game_id: int) -> View:
@@ -62,7 +61,7 @@ def current_view(user: User, game_id: int) -> View:
 
 
 def version_of(game_id: int) -> int | None:
-    return next((version for (version,) in _VERSION(game_id)), None)
+    return store.read_version(game_id)
 
 
 def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
@@ -73,26 +72,35 @@ def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> 
     except UnreadableSnapshot:
         if game.set_aside_at is None:
             Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
-        raise Refused("set_aside") from None
-    return _joined(user, common_view(game, players, snapshot, now), _own(game, snapshot, seat_of(user, players), now))
+        raise Refused(Code.SET_ASIDE) from None
+    return joined(user, common_view(game, players, snapshot, now), _own(game, snapshot, seat_of(user, players), now))
 
 
-def _joined(user: User, common: CommonView, own: OwnView) -> View:
+def joined(user: User, common: CommonView, own: OwnView) -> View:
     return {**common, **own, "chat": chat.unblocked(user, common["chat"])}
 
 
-def all_views(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Views:
+def views_of(state: State, now: datetime) -> Views:
+    """It takes no query if the state has its chat."""
+    return all_views(cast(Game, state.game), cast(list[Player], state.players), state.snapshot, now, state.chat)
+
+
+def all_views(
+    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
+) -> Views:
     return {
-        "common": common_view(game, players, snapshot, now),
+        "common": common_view(game, players, snapshot, now, messages),
         "seated": {str(player.user_id): _own(game, snapshot, player, now) for player in players if player.user_id},
         "spectator": _own(game, snapshot, None, now) if game.public else None,
     }
 
 
-def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> CommonView:
+def common_view(
+    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
+) -> CommonView:
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
-    lines, older_chat = chat.page_before(game, seats, game.version + 1)
+    messages = messages or chat.last_page(game, players)
     places = places_of(players, snapshot.position) if snapshot and game.is_over else None
     return {
         "id": game.pk,
@@ -101,8 +109,8 @@ def common_view(game: Game, players: Sequence[Player], snapshot: Snapshot | None
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
         "players": [_seat(game, player, sight, places) for player in players],
-        "chat": lines,
-        "older_chat": older_chat,
+        "chat": messages["items"],
+        "older_chat": messages["older_chat"],
         "annulled": game.annulled,
         "walkover": game.walkover,
         "notes": notes_of(game),
@@ -143,7 +151,7 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         and not game.is_over
         and (snapshot.pause is None or snapshot.pause.by == "absence")
     ):
-        own["why_not"] = rules.why_not(snapshot.position, player.seat)
+        own["why_not"] = cast(dict[str, str], rules.why_not(snapshot.position, player.seat))
         # Under a pause for absence too, since the message brings its writer back.
         own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
         _offer_moves(own, sight, snapshot.clock, now)

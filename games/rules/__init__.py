@@ -2,15 +2,12 @@
 
 from games.rules.cards import COLORS, DECK_ORDER, Card, Color
 from games.rules.effects import Illegal, apply
-from games.rules.events import Event
-from games.rules.legality import legal_moves, objection
+from games.rules.events import Event, GameEvent
+from games.rules.legality import Objection, legal_moves, objection
 from games.rules.moves import Move
 from games.rules.options import Options
-from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, Position, deal
+from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Position, deal
 from games.rules.sight import Sight, see, see_events, why_not
-
-# Stored with every game. Raise it when a rule changes, and keep the old rule for games that carry the old number.
-RULES_VERSION = 1
 
 __all__ = [
     "COLORS",
@@ -21,8 +18,10 @@ __all__ = [
     "Card",
     "Color",
     "Event",
+    "GameEvent",
     "Illegal",
     "Move",
+    "Objection",
     "Options",
     "Position",
     "Sight",

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from games.rules.cards import Cards, in_deck_order
 from games.rules.chance import shuffled
-from games.rules.events import DrawReason, Event, WinReason
+from games.rules.events import DrawReason, GameEvent, WinReason
 from games.rules.position import Position
 
 
@@ -11,9 +11,9 @@ class Draft:
 
     def __init__(self, position: Position) -> None:
         self.position = replace(position)
-        self.events: list[Event] = []
+        self.events: list[GameEvent] = []
 
-    def tell(self, event: Event) -> None:
+    def tell(self, event: GameEvent) -> None:
         self.events.append(event)
 
     def set_hand(self, seat: int, hand: Cards) -> None:

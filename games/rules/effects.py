@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from games.rules.cards import BLACK, COLOR_OF, RANK_OF
 from games.rules.draft import Draft
-from games.rules.events import Event
-from games.rules.legality import fits, objection
+from games.rules.events import GameEvent, Landed
+from games.rules.legality import Objection, fits, objection
 from games.rules.moves import Move, Verb
 from games.rules.position import Position
 
@@ -13,12 +13,12 @@ EMPTY_DRAWS_THAT_END_A_GAME = 30
 
 
 class Illegal(Exception):
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: Objection) -> None:
         super().__init__(code)
         self.code = code
 
 
-def apply(position: Position, move: Move) -> tuple[Position, list[Event]]:
+def apply(position: Position, move: Move) -> tuple[Position, list[GameEvent]]:
     """The position after the move, and what happened. Raises `Illegal` for a move that the rules refuse."""
     if code := objection(position, move):
         raise Illegal(code)
@@ -39,7 +39,7 @@ def _land(draft: Draft, move: Move) -> None:
     position.drawn = None
     position.cuttable = position.options.cut and card not in BLACK
 
-    landed: Event = {
+    landed: Landed = {
         "kind": "cut" if move.do == "cut" else "played",
         "seat": seat,
         "card": card,

@@ -1,47 +1,115 @@
-"""What a move brought about, for the log and the animations."""
+"""What a move brought about, for the log and the animations.
 
-from typing import Literal, Required
+Each field says who may see it. One that is neither `Public` nor `Own` never leaves the server.
+"""
+
+from collections.abc import Iterator
+from enum import Enum, auto
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, Required, TypeVar, final, get_args, get_origin
 
 # pydantic, which describes events in the API's schema, needs this TypedDict before Python 3.12.
 from typing_extensions import TypedDict
 
 from games.rules.cards import Card, Color
 
-Kind = Literal[
-    "played",  # seat, card, count, and color for a black card
-    "cut",  # the same, and target: whose turn it took
-    "drew",  # seat, count, why, and cards
-    "passed",  # seat
-    "skipped",  # seat
-    "reversed",
-    "owes",  # seat, count
-    "swapped",  # seat, target
-    "silence",
-    "slap_opened",
-    "slapped",  # seat
-    "slap_lost",  # seat, times, lot
-    "called",  # seat
-    "caught",  # seat, target
-    "timed_out",  # seat
-    "resigned",  # seat
-    "reshuffled",
-    "won",  # seat, why, lot
-]
+
+class Audience(Enum):
+    NOBODY = auto()
+    ITS_SEAT = auto()
+    EVERYONE = auto()
+
+
+_T = TypeVar("_T")
+Public = Annotated[_T, Audience.EVERYONE]
+Own = Annotated[_T, Audience.ITS_SEAT]
+
 DrawReason = Literal["turn", "debt", "draw4", "slap", "talk", "catch", "timeout"]
 WinReason = Literal["last_card", "last_player", "fewest_cards"]
 
 
-class Event(TypedDict, total=False):
-    """`cards` is for the eyes of `seat` alone; everything else is public."""
+@final
+class AtTheTable(TypedDict):
+    kind: Public[Literal["reversed", "silence", "slap_opened", "reshuffled"]]
 
-    kind: Required[Kind]
-    seat: int
-    target: int
-    card: Card
-    count: int
-    color: Color
-    why: DrawReason | WinReason
-    times: list[int | None]
-    lot: bool
-    cards: list[Card]
-    stand_in: bool  # a bot was playing for `seat`; the table adds this, since the rules know nothing of absence
+
+class _OfASeat(TypedDict):
+    seat: Public[int]
+    # A bot was playing for the seat. The table adds this, since the rules know nothing of absence.
+    stand_in: NotRequired[Public[bool]]
+
+
+@final
+class AtASeat(_OfASeat):
+    kind: Public[Literal["passed", "skipped", "slapped", "called", "timed_out", "resigned"]]
+
+
+@final
+class BetweenSeats(_OfASeat):
+    kind: Public[Literal["swapped", "caught"]]
+    target: Public[int]
+
+
+@final
+class Landed(_OfASeat):
+    kind: Public[Literal["played", "cut"]]
+    card: Public[Card]
+    count: Public[int]
+    color: NotRequired[Public[Color]]  # named with a black card
+    target: NotRequired[Public[int]]  # whose turn a cut took
+
+
+@final
+class Drew(_OfASeat):
+    kind: Public[Literal["drew"]]
+    count: Public[int]
+    why: Public[DrawReason]
+    cards: NotRequired[Own[list[Card]]]
+
+
+@final
+class Owes(_OfASeat):
+    kind: Public[Literal["owes"]]
+    count: Public[int]
+
+
+@final
+class SlapLost(_OfASeat):
+    kind: Public[Literal["slap_lost"]]
+    times: Public[list[int | None]]  # by seat
+    lot: Public[bool]
+
+
+@final
+class Won(_OfASeat):
+    kind: Public[Literal["won"]]
+    why: Public[WinReason]
+    lot: Public[bool]
+
+
+GameEvent = AtTheTable | AtASeat | BetweenSeats | Landed | Drew | Owes | SlapLost | Won
+
+
+def fields_of(event_type: type) -> Iterator[tuple[str, Any, Audience]]:
+    """Each field's name, its type, and who may see it."""
+    for name, declared in event_type.__annotations__.items():
+        origin: object = get_origin(declared)
+        hint = get_args(declared)[0] if origin is NotRequired else declared
+        shape, audience = get_args(hint) if get_origin(hint) is Annotated else (hint, Audience.NOBODY)
+        yield name, shape, audience
+
+
+TYPE_OF = {kind: each for each in get_args(GameEvent) for kind in get_args(get_args(each.__annotations__["kind"])[0])}
+
+if TYPE_CHECKING:
+    Kind = str
+    Event = GameEvent
+else:
+    # The union laid flat, with every field but `kind` optional. It is how events are stored, and the API's schema.
+    Kind = Literal[tuple(TYPE_OF)]
+    _shapes = {}
+    for _name, _shape, _ in (field for each in get_args(GameEvent) for field in fields_of(each)):
+        _shapes.setdefault(_name, []).append(_shape)
+    _flat = {name: reduce(or_, shapes) for name, shapes in _shapes.items()}
+    Event = TypedDict("Event", _flat | {"kind": Required[Kind]}, total=False)

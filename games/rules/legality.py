@@ -1,20 +1,58 @@
-"""Which moves are allowed. An objection is a code, which `games.refusals` puts into words."""
+"""Which moves are allowed."""
+
+from enum import StrEnum, auto
 
 from games.rules.cards import BLACK, COLOR_OF, COLORS, RANK_OF, Card
 from games.rules.moves import Move
 from games.rules.position import Position
 
 
-def objection(position: Position, move: Move) -> str | None:
+class Objection(StrEnum):
+    """Why the rules refuse a move. `games.refusals` puts each into words."""
+
+    GAME_OVER = auto()
+    NO_SUCH_SEAT = auto()
+    RESIGNED = auto()
+    NOT_YOUR_TURN = auto()
+    NOT_IN_HAND = auto()
+    NO_MATCH = auto()
+    BLACK_ON_BLACK = auto()
+    OWING = auto()
+    STACK_OFF = auto()
+    MUST_PLAY = auto()
+    MUST_PLAY_DRAWN = auto()
+    BAD_COUNT = auto()
+    PAIRS_OFF = auto()
+    BLACK_PAIR = auto()
+    NO_TWIN = auto()
+    COLOR_NEEDED = auto()
+    COLOR_NOT_ALLOWED = auto()
+    SWAP_OFF = auto()
+    SWAP_NEEDS_ZERO = auto()
+    BAD_SWAP = auto()
+    CUT_OFF = auto()
+    BLACK_CUT = auto()
+    NOT_IDENTICAL = auto()
+    CUT_CLOSED = auto()
+    SLAP_OPEN = auto()
+    NO_SLAP = auto()
+    ALREADY_SLAPPED = auto()
+    NOTHING_TO_CALL = auto()
+    CATCH_SELF = auto()
+    NOT_EXPOSED = auto()
+    NO_SILENCE = auto()
+
+
+def objection(position: Position, move: Move) -> Objection | None:
     """Why the move is illegal, or None when it is legal."""
     if position.winner is not None:
-        return "game_over"
+        return Objection.GAME_OVER
     if move.do == "close":
-        return "no_slap" if position.slaps is None else None
+        return Objection.NO_SLAP if position.slaps is None else None
     if move.seat not in range(len(position.hands)):
-        return "no_such_seat"
+        return Objection.NO_SUCH_SEAT
     if move.seat in position.resigned:
-        return "resigned"
+        return Objection.RESIGNED
     match move.do:
         case "play":
             return play_objection(position, move.seat, move.card) or _choice_objection(position, move)
@@ -25,17 +63,17 @@ def objection(position: Position, move: Move) -> str | None:
         case "timeout":
             return _turn_objection(position, move.seat)
         case "slap" if position.slaps is None:
-            return "no_slap"
+            return Objection.NO_SLAP
         case "slap" if move.seat in position.slapped:
-            return "already_slapped"
+            return Objection.ALREADY_SLAPPED
         case "uno" if move.seat not in position.exposed:
-            return "nothing_to_call"
+            return Objection.NOTHING_TO_CALL
         case "catch" if move.target == move.seat:
-            return "catch_self"
+            return Objection.CATCH_SELF
         case "catch" if move.target not in position.exposed:
-            return "not_exposed"
+            return Objection.NOT_EXPOSED
         case "talk" if not position.silence:
-            return "no_silence"
+            return Objection.NO_SILENCE
     return None
 
 
@@ -59,79 +97,79 @@ def legal_moves(position: Position, seat: int) -> list[Move]:
     return moves
 
 
-def play_objection(position: Position, seat: int, card: Card) -> str | None:
+def play_objection(position: Position, seat: int, card: Card) -> Objection | None:
     if code := _turn_objection(position, seat):
         return code
     if card not in position.hands[seat]:
-        return "not_in_hand"
+        return Objection.NOT_IN_HAND
     return _fit_objection(position, card)
 
 
-def cut_objection(position: Position, seat: int, card: Card) -> str | None:
+def cut_objection(position: Position, seat: int, card: Card) -> Objection | None:
     if not position.options.cut:
-        return "cut_off"
+        return Objection.CUT_OFF
     if position.slaps is not None:
-        return "slap_open"
+        return Objection.SLAP_OPEN
     if card not in position.hands[seat]:
-        return "not_in_hand"
+        return Objection.NOT_IN_HAND
     if card in BLACK:
-        return "black_cut"
+        return Objection.BLACK_CUT
     if card != position.top:
-        return "not_identical"
-    return None if position.cuttable else "cut_closed"
+        return Objection.NOT_IDENTICAL
+    return None if position.cuttable else Objection.CUT_CLOSED
 
 
-def _turn_objection(position: Position, seat: int) -> str | None:
+def _turn_objection(position: Position, seat: int) -> Objection | None:
     if position.slaps is not None:
-        return "slap_open"
-    return None if seat == position.turn else "not_your_turn"
+        return Objection.SLAP_OPEN
+    return None if seat == position.turn else Objection.NOT_YOUR_TURN
 
 
-def _fit_objection(position: Position, card: Card) -> str | None:
+def _fit_objection(position: Position, card: Card) -> Objection | None:
     """Why the player on turn cannot put this card on the pile."""
     if position.owed:
         if not position.options.stack:
-            return "stack_off"
-        return None if RANK_OF[card] == "draw2" else "owing"
+            return Objection.STACK_OFF
+        return None if RANK_OF[card] == "draw2" else Objection.OWING
     if position.drawn is not None:
-        return None if card == position.drawn else "must_play_drawn"
+        return None if card == position.drawn else Objection.MUST_PLAY_DRAWN
     if card in BLACK:
-        return "black_on_black" if position.top in BLACK else None
+        return Objection.BLACK_ON_BLACK if position.top in BLACK else None
     if COLOR_OF[card] == position.color or RANK_OF[card] == RANK_OF[position.top]:
         return None
-    return "no_match"
+    return Objection.NO_MATCH
 
 
-def _draw_objection(position: Position, seat: int) -> str | None:
+def _draw_objection(position: Position, seat: int) -> Objection | None:
     if position.owed:
         return None
     if position.drawn is not None:
-        return "must_play_drawn"
+        return Objection.MUST_PLAY_DRAWN
     can_play = any(_fit_objection(position, card) is None for card in position.hands[seat])
-    return "must_play" if can_play else None
+    return Objection.MUST_PLAY if can_play else None
 
 
-def _choice_objection(position: Position, move: Move) -> str | None:
+def _choice_objection(position: Position, move: Move) -> Objection | None:
     """What is wrong with the count, colour or swap chosen for a card that may go down."""
     black = move.card in BLACK
     if move.copies not in (1, 2):
-        return "bad_count"
+        return Objection.BAD_COUNT
     if move.copies == 2:
         if not position.options.pairs:
-            return "pairs_off"
+            return Objection.PAIRS_OFF
         if black:
-            return "black_pair"
+            return Objection.BLACK_PAIR
         if position.hands[move.seat].count(move.card) < 2:
-            return "no_twin"
+            return Objection.NO_TWIN
     if black != (move.color is not None):
-        return "color_needed" if black else "color_not_allowed"
+        return Objection.COLOR_NEEDED if black else Objection.COLOR_NOT_ALLOWED
     if move.swap is None:
         return None
     if not position.options.swap:
-        return "swap_off"
+        return Objection.SWAP_OFF
     if RANK_OF[move.card] != "0":
-        return "swap_needs_zero"
-    return None if move.swap != move.seat and move.swap in position.playing else "bad_swap"
+        return Objection.SWAP_NEEDS_ZERO
+    return None if move.swap != move.seat and move.swap in position.playing else Objection.BAD_SWAP
 
 
 def _choices(position: Position, move: Move) -> list[Move]:

@@ -7,6 +7,9 @@ from games.rules.options import Options
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10
 HAND_SIZE = 7
+# Stored with every game and record. When a rule changes, raise it, and keep the old rule for positions that carry an
+# older number. A new option that is off by default changes no rule.
+RULES_VERSION = 1
 
 
 @dataclass(slots=True, kw_only=True)
@@ -31,6 +34,7 @@ class Position:
     shuffles: int = 0
     empty_draws: int = 0
     winner: int | None = None
+    rules_version: int = 1  # what is stored without one is of the first
 
     @property
     def top(self) -> Card:
@@ -58,7 +62,7 @@ class Position:
                 return seat
 
 
-def deal(players: int, options: Options, seed: str, dealer: int) -> Position:
+def deal(players: int, options: Options, seed: str, dealer: int, rules_version: int = RULES_VERSION) -> Position:
     deck = shuffled(full_deck(options.decks), seed, 0)
     dealt = players * HAND_SIZE
     pile = deck[dealt:]
@@ -75,4 +79,5 @@ def deal(players: int, options: Options, seed: str, dealer: int) -> Position:
         color=color,
         turn=(dealer + 1) % players,
         shuffles=1,
+        rules_version=rules_version,
     )

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 
 from games.rules.cards import Card, Cards, Color
-from games.rules.events import Event
-from games.rules.legality import legal_moves, play_objection
+from games.rules.events import TYPE_OF, Audience, GameEvent, fields_of
+from games.rules.legality import Objection, legal_moves, play_objection
 from games.rules.moves import Move
 from games.rules.options import Options
 from games.rules.position import Position
@@ -55,17 +56,27 @@ def see(position: Position, seat: int | None) -> Sight:
     )
 
 
-def see_events(events: Iterable[Event], seat: int | None) -> list[Event]:
-    """The events with everyone else's drawn cards taken out."""
-    return [_face_down(event) if "cards" in event and event["seat"] != seat else event for event in events]
+def see_events(events: Iterable[GameEvent], seat: int | None) -> list[GameEvent]:
+    """The events with only those fields that the seat may see."""
+    seen = []
+    for event in events:
+        shown = _SHOWN[event["kind"], seat is not None and event.get("seat") == seat]
+        seen.append(event if event.keys() <= shown else _only(shown, event))
+    return seen
 
 
-def why_not(position: Position, seat: int) -> dict[Card, str]:
+def why_not(position: Position, seat: int) -> dict[Card, Objection]:
     """The objection to playing each card of the seat's hand that cannot be played."""
     return {card: code for card in position.hands[seat] if (code := play_objection(position, seat, card))}
 
 
-def _face_down(event: Event) -> Event:
-    hidden = event.copy()
-    del hidden["cards"]
-    return hidden
+def _only(names: set[str], event: GameEvent) -> GameEvent:
+    return cast(GameEvent, {name: value for name, value in event.items() if name in names})
+
+
+# By an event's kind, and by whether it is about the seat that looks.
+_SHOWN = {
+    (kind, is_own): {name for name, _, audience in fields_of(event_type) if audience in audiences}
+    for kind, event_type in TYPE_OF.items()
+    for is_own, audiences in [(False, [Audience.EVERYONE]), (True, [Audience.EVERYONE, Audience.ITS_SEAT])]
+}

@@ -1,1 +1,1 @@
-"""Bots play whole games on the rules and an imagined clock, with no database."""
+"""Bots play whole games through the site's own deciding code, on an imagined clock, with no database."""

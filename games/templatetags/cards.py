@@ -29,4 +29,4 @@ def card(face: str) -> str:
 @register.filter
 def house_rules(game: Game) -> list[tuple[options.HouseRule, bool]]:
     """Each house rule, and whether the table plays with it."""
-    return [(rule, game.rules[name]) for name, rule in options.HOUSE_RULES.items()]
+    return [(rule, getattr(game.options, name)) for name, rule in options.HOUSE_RULES.items()]

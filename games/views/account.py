@@ -17,13 +17,13 @@ from django.views.decorators.http import require_POST
 
 from games.actions.closing import close_account
 from games.reads import export
+from games.runtime.threads import release_connection
 from games.views.guards import PlayerRequest, for_players
 from games.views.repeats import ShownOnce
 from unosite.accounts.models import Token, User
 from unosite.accounts.sockets import recheck_sockets
-from unosite.threads import release_connection
 
-MOST_TOKENS = 20
+MAX_TOKENS = 20
 
 
 class TokenForm(forms.Form):
@@ -51,10 +51,10 @@ class ClosingForm(forms.Form):
 def tokens(request: PlayerRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
-        if request.user.tokens.count() < MOST_TOKENS:
+        if request.user.tokens.count() < MAX_TOKENS:
             form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["name"])
         else:
-            form.add_error(None, _("You have %(most)s tokens. Revoke one first.") % {"most": MOST_TOKENS})
+            form.add_error(None, _("You have %(most)s tokens. Revoke one first.") % {"most": MAX_TOKENS})
     page = render(request, "games/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()})
     return ShownOnce(page.content) if secret else page
 

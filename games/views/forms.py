@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.formats.requests import NewTable
 from games.models import Game, Player
-from games.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace
 from games.words.options import HOUSE_RULES, duration
 
@@ -80,7 +80,7 @@ class NewTableForm(forms.Form):
         super().__init__(*args, **kwargs)
         for name, rule in HOUSE_RULES.items():
             self.fields[name] = forms.BooleanField(
-                label=rule.name, help_text=rule.summary, required=False, initial=True
+                label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
             )
 
     def house_rules(self) -> list[forms.BoundField]:

@@ -14,7 +14,7 @@ from django.shortcuts import redirect, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 PageView = Callable[..., HttpResponseBase]
@@ -32,9 +32,9 @@ def explains_refusals(view: PageView) -> PageView:
         try:
             return view(request, **arguments)
         except Refused as refused:
-            if refused.code == "not_found":
+            if refused.code == Code.NOT_FOUND:
                 raise Http404 from None
-            if refused.code == "set_aside":
+            if refused.code == Code.SET_ASIDE:
                 messages.error(request, refused.message)
                 return redirect("home")
             if request.method != "POST" or refused.status == HTTPStatus.FORBIDDEN:

@@ -9,10 +9,10 @@ from django.views.decorators.cache import never_cache
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
-from games import process
-from games.connections import open_sockets
 from games.reads import vitals
 from games.reads.troubles import TROUBLES, stopping_moves, troubles
+from games.runtime import process
+from games.runtime.connections import open_sockets
 
 
 @never_cache

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from games.reads import lists
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from games.views.guards import PlayerRequest, for_players
 from games.words.options import HOUSE_RULES
 from unosite.accounts.models import User
@@ -15,7 +15,7 @@ def home(request: HttpRequest) -> HttpResponse:
     user = request.user
     if table := request.GET.get("from"):  # a page whose socket was shut out
         if isinstance(user, User) and table.isdecimal() and lists.was_removed(user, int(table[:18])):
-            messages.info(request, Refused("removed").message)
+            messages.info(request, Refused(Code.REMOVED).message)
         return redirect("home")
     if not isinstance(user, User):
         return render(request, "games/front.html", {"rules": HOUSE_RULES})

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
-from games.refusals import Refused
-from unosite import faults
+from games.refusals import Code, Refused
+from games.runtime import faults
 from unosite.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class AnswerOutages:
         if faults.is_unavailable(error):
             return answer_to(request, error)
         if isinstance(error, DatabaseError | ObjectDoesNotExist) and _was_closed_meanwhile(request):
-            return _as_json(Refused("unauthorized")) if request.path.startswith("/api/") else redirect("home")
+            return _as_json(Refused(Code.UNAUTHORIZED)) if request.path.startswith("/api/") else redirect("home")
         return None
 
 
@@ -53,7 +53,7 @@ def answer_to(request: HttpRequest, error: Exception) -> HttpResponse:
     if not faults.is_unavailable(error):
         raise error
     logger.warning("A request is answered with 503: %s", str(error).partition("\n")[0])
-    refusal = Refused("unavailable")
+    refusal = Refused(Code.UNAVAILABLE)
     if request.path.startswith("/api/"):
         response = _as_json(refusal)
     else:

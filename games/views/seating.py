@@ -8,15 +8,15 @@ from django.views.decorators.http import require_POST
 from games.actions import invitations, seating
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
+from games.links import link_to
 from games.models import Game
 from games.reads import lists
 from games.reads.access import game_by_invite, game_to_watch, seat_of
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
 from unosite.accounts.adapter import note_invitation
 from unosite.accounts.models import User
-from unosite.address import link_to
 
 
 @for_players
@@ -75,7 +75,7 @@ def leave(request: PlayerRequest, game_id: int) -> HttpResponse:
 def add_bot(request: PlayerRequest, game_id: int) -> HttpResponse:
     form = BotForm(request.POST)
     if not form.is_valid():
-        raise Refused("malformed", cause=form.errors["level"][0])
+        raise Refused(Code.MALFORMED, cause=form.errors["level"][0])
     seating.add_bot(request.user, game_id, form.cleaned_data["level"])
     return redirect("game", game_id)
 

@@ -5,16 +5,17 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from games import refusals
+from games.links import link_to
 from games.models import Game
 from games.reads import chat, logs, story, views
 from games.reads.access import game_to_watch, seat_of
+from games.refusals import Code
 from games.rules import DECK_ORDER
 from games.views.forms import BotForm
 from games.views.guards import PlayerRequest, for_players
 from games.words.cards import COLOR_NAMES, card_name
 from games.words.notes import tell_note
 from games.words.options import HOUSE_RULES
-from unosite.address import link_to
 
 
 @for_players
@@ -33,7 +34,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         "story": story.story_since(view, 0, 0),
         "seen": me.seen_move if me else story.last_move(view),
         **card_words(),
-        "refusals": refusals.RULES | {code: refusals.CONFLICTS[code] for code in ("paused", "replaced")},
+        "refusals": refusals.RULES | {code: refusals.CONFLICTS[code] for code in (Code.PAUSED, Code.REPLACED)},
         "rules": {name: rule.summary for name, rule in HOUSE_RULES.items()},
     }
     return render(request, "games/table.html", context | {"boot": boot})

@@ -1,13 +1,14 @@
 """A move in words. The past tense lets "You" stand in for a name, in both languages."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.rules import Event
+from games.rules import GameEvent
+from games.rules.events import Drew, Won
 from games.words.cards import COLOR_NAMES, card_name
 
 
@@ -15,12 +16,12 @@ class Narrator(NamedTuple):
     names: Sequence[str]
     reader: int | None = None  # the seat to call "you"
 
-    def tell(self, events: Sequence[Event]) -> list[str]:
+    def tell(self, events: Sequence[GameEvent]) -> list[str]:
         """A sentence for each event that is worth one. Give it only what `rules.see_events` lets through."""
         return [line for event in events if (line := self._line(event))]
 
-    def _line(self, event: Event) -> str | None:
-        seat, target = event.get("seat"), event.get("target")
+    def _line(self, event: GameEvent) -> str | None:
+        seat, target = cast(int | None, event.get("seat")), cast(int | None, event.get("target"))
         values = {"count": event.get("count"), "name": self._name(seat, _("You"))}
         if event.get("stand_in") and seat is not None:
             theirs = _("The bot standing in for %(name)s") % {"name": self.names[seat]}
@@ -33,7 +34,7 @@ class Narrator(NamedTuple):
         if "times" in event:
             values["times"] = self._times(event["times"])
         sentence = _sentence(event)
-        if sentence and (cards := event.get("cards")):
+        if sentence and event["kind"] == "drew" and (cards := event.get("cards")):
             return f"{(sentence % values).removesuffix('.')}: {', '.join(map(card_name, cards))}."
         return sentence % values if sentence else None
 
@@ -48,7 +49,11 @@ class Narrator(NamedTuple):
         return ", ".join(told) or _("nobody slapped")
 
 
-def _sentence(event: Event) -> str | None:
+def _sentence(event: GameEvent) -> str | None:
+    if event["kind"] == "drew":
+        return _drawing(event)
+    if event["kind"] == "won":
+        return _winning(event)
     match event:
         case {"kind": "played", "color": str()}:
             return _("%(name)s played a %(card)s and named %(color)s.")
@@ -60,8 +65,6 @@ def _sentence(event: Event) -> str | None:
             return _("%(name)s cut in with a pair of %(card)ss.")
         case {"kind": "cut"}:
             return _("%(name)s cut in with a %(card)s.")
-        case {"kind": "drew"}:
-            return _drawing(event)
         case {"kind": "passed"}:
             return _("%(name)s could not play, and passed.")
         case {"kind": "skipped"}:
@@ -90,12 +93,10 @@ def _sentence(event: Event) -> str | None:
             return _("%(name)s resigned.")
         case {"kind": "reshuffled"}:
             return _("The discards were shuffled into a new draw pile.")
-        case {"kind": "won"}:
-            return _winning(event)
     return None
 
 
-def _drawing(event: Event) -> str:
+def _drawing(event: Drew) -> str:
     count = event["count"]
     if not count:
         return _("%(name)s found nothing left to draw.")
@@ -104,7 +105,7 @@ def _drawing(event: Event) -> str:
     return ngettext("%(name)s drew %(count)s card.", "%(name)s drew %(count)s cards.", count)
 
 
-def _winning(event: Event) -> str:
+def _winning(event: Won) -> str:
     if event["why"] == "last_player":
         return _("%(name)s won, as the last player left.")
     if event["why"] == "fewest_cards" and event["lot"]:

@@ -11,13 +11,12 @@ from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.test.utils import CaptureQueriesContext
 
-from games import connections, pushes
+from games import pushes
 from games.actions import deadlines, moves
 from games.formats.requests import SentMove
-from unosite import threads
+from games.runtime import connections, threads
 from unosite.accounts.sockets import Login
 from unosite.asgi import application
-from unosite.courier import courier
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -106,7 +105,6 @@ def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(ta
             assert lost.future.done()
 
     asyncio.run(come_and_go())
-    courier.wait()
     assert (set(layer._inboxes), layer._groups, connections.open_sockets) == before
 
 

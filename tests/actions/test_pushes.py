@@ -5,7 +5,6 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 from games import pushes
-from unosite.courier import courier
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -14,20 +13,18 @@ pytestmark = pytest.mark.django_db(transaction=True)
 def heard(table):
     """The versions pushed to a watcher of a fresh table since the last call."""
     game_id = table("red-1 red-2 red-3", "red-4 red-6")
-    courier.wait()
     layer = get_channel_layer()
     with asyncio.Runner() as loop:
         channel = loop.run(layer.new_channel())
-        loop.run(layer.group_add(pushes.table_group(game_id), channel))
+        loop.run(layer.group_add(pushes.spectators_group(game_id), channel))
 
         def versions():
-            courier.wait()
             loop.run(layer.send(channel, {"type": "end"}))
             messages = iter(lambda: loop.run(layer.receive(channel)), {"type": "end"})
-            return [message["views"]["common"]["version"] for message in messages]
+            return [message["common"]["version"] for message in messages]
 
         yield versions
-        loop.run(layer.group_discard(pushes.table_group(game_id), channel))
+        loop.run(layer.group_discard(pushes.spectators_group(game_id), channel))
 
 
 def test_nothing_is_announced_before_it_is_committed(heard, ana):
@@ -41,10 +38,3 @@ def test_a_refused_move_announces_only_the_deadline_that_it_found(heard, clock, 
     assert (ana.refused("draw"), heard()) == ("must_play", [])
     clock.skip(30)
     assert (ana.refused("draw"), heard()) == ("not_your_turn", [ana.view()["version"]])
-
-
-def test_a_push_that_fails_fails_neither_the_move_nor_the_next_push(heard, ana, monkeypatch):
-    with monkeypatch.context() as broken:
-        broken.setattr(get_channel_layer(), "group_send", None)
-        assert (ana.play("red-1")["top"], heard()) == ("red-1", [])
-    assert [ana.post("chat", text="hello?")["version"]] == heard()

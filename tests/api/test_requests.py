@@ -1,5 +1,3 @@
-import re
-from pathlib import Path
 
 import pytest
 
@@ -55,9 +53,10 @@ def test_the_schema_describes_the_view_that_is_sent(client, table, ana):
     assert set(schema["components"]["schemas"]["View"]["required"]) == set(ana.view())
 
 
-def test_every_objection_of_the_rules_has_a_sentence():
-    source = Path(legality.__file__).read_text()
-    assert set(re.findall(r'(?:return|else) "(\w+)"', source)) == set(refusals.RULES)
+def test_every_code_has_a_sentence_and_is_its_own_text():
+    assert set(refusals.RULES) == set(legality.Objection)
+    assert sorted(refusals.REFUSALS) == sorted([*legality.Objection, *refusals.Code])
+    assert refusals.Refused("stale").as_json() == refusals.Refused(refusals.Code.STALE).as_json()
 
 
 def test_the_site_is_healthy(client):

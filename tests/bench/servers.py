@@ -53,17 +53,6 @@ def site_on(**variables):
 
 
 @contextmanager
-def on_one_core():
-    """As `taskset` does, for a process that is started meanwhile."""
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(cores)])
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, cores)
-
-
-@contextmanager
 def uno(postgres=None, *, database=None, redis=False):
     """One process; or, with Redis, the web process, worker and beat of `docs/deploying.md`."""
     with ExitStack() as stack:
@@ -77,8 +66,7 @@ def uno(postgres=None, *, database=None, redis=False):
         if not redis:
             site.serve()
         else:
-            with on_one_core():
-                site.serve("--no-worker")
+            site.serve("--no-worker")
             site.start("celery", "-A", "unosite", "worker")
             site.start("celery", "-A", "unosite", "beat")
             wait_for(lambda: site.is_ready, 60)

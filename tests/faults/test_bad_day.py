@@ -25,7 +25,7 @@ TOKEN = "sixteen letters!"
 FREEZE = """
 import os, signal
 from games.actions.lock import locked
-from unosite import background
+from games import background
 background.start(with_worker=False)
 with locked({game_id}):
     os.kill(os.getpid(), signal.SIGSTOP)

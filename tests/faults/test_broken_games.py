@@ -4,7 +4,7 @@ import pytest
 
 from games.actions import deadlines
 from games.actions.closing import close_account
-from games.actions.steps import absence
+from games.deciding import absence
 from games.models import Chore, Game, Move, Player
 from unosite.accounts.models import User
 

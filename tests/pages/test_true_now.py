@@ -4,7 +4,6 @@ import pytest
 
 from games import pushes
 from games.actions.lock import locked
-from games.actions.steps import absence
 from games.reads.story import story_since
 from tests.pages.test_accounts import sign_up
 from tests.support.mail import send_through
@@ -60,7 +59,7 @@ def test_declined_is_said_only_until_the_guest_changes_their_mind(ana, bia, then
 def test_a_stand_ins_moves_are_called_its_own_and_the_players_theirs(table, clock, ana, bia):
     game_id = table("red-1 green-2 green-3", "red-3 red-4", cut_seconds=0)
     with locked(game_id) as locked_table:
-        absence.send_away(locked_table, locked_table.players[0])
+        locked_table.players[0].away = True
     clock.run(2)
     ana.post("back")
     bia.play("red-3")

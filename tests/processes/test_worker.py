@@ -37,6 +37,5 @@ def test_the_worker_moves_bots_and_pushes_the_result(site):
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="only Linux lets a process choose its cores")
-def test_only_a_server_with_its_own_worker_keeps_to_one_core(small_site, big_site):
-    assert len(os.sched_getaffinity(small_site.processes[0].pid)) == 1
-    assert os.sched_getaffinity(big_site.processes[0].pid) == os.sched_getaffinity(0)
+def test_a_server_runs_on_any_core(site):
+    assert os.sched_getaffinity(site.processes[0].pid) == os.sched_getaffinity(0)

@@ -3,9 +3,7 @@
 Django is imported inside the functions, since a site's helper process imports this module before it sets up.
 """
 
-from dataclasses import replace
-
-from tests.support.positions import lay_out
+from tests.support.positions import DRAW_PILE
 
 
 def new_account(name):
@@ -25,8 +23,8 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
     """A running game with chosen cards. Bots hold the hands that are left over. Returns its id."""
     from games.actions import seating
     from games.actions.lock import locked
+    from games.formats.records import StoredLayout
     from games.formats.requests import NewTable
-    from games.timing import Clock
     from unosite.accounts.models import User
 
     host, *guests = (User.objects.get(username=name) for name in names)
@@ -37,24 +35,19 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
     for _ in hands[len(names) :]:
         seating.add_bot(host, game.pk, bots)
     with locked(game.pk) as table:
-        table.deal()
-        table.game.players.update(order_forced=forced)
-        table.players = list(table.game.players.all())
-        position = lay_out(*hands, top=top, draw=draw, turn=turn, seed=table.game.seed, **(rules or {}))
-        table.snapshot = replace(table.snapshot, position=position)
-        table.set_clock(Clock.afresh(position, table.game.limits, table.now))
+        for player in table.players:
+            player.order_forced = forced
+        cards = {"hands": [hand.split() for hand in hands], "discard": top.split(), "turn": turn}
+        table.deal(StoredLayout(**cards, draw=(DRAW_PILE if draw is None else draw).split()))
     return game.pk
 
 
 def deal_again(game_id, seed):
     """From a chosen seed, before any move."""
-    from games import rules
     from games.actions.lock import locked
 
     with locked(game_id) as table:
-        table.game.seed, table.game.dealer = seed, 0
-        table.snapshot = replace(table.dealt, position=rules.deal(len(table.players), table.game.options, seed, 0))
-        table.touch()
+        table.begin(seed, dealer=0)
 
 
 def set_user(name, **fields):
@@ -106,24 +99,25 @@ def ban(name, by):
 
 def send_away(game_id, seat):
     from games.actions.lock import locked
-    from games.actions.steps import absence
 
     with locked(game_id) as table:
-        absence.send_away(table, table.players[seat])
+        table.players[seat].away = True
 
 
 def admin_post(moderator, page, name, **fields):
     """Sends a form on a player's page of the admin, as a superuser."""
+    from django.conf import settings
     from django.test import Client
 
+    from games.runtime.layers import get_layer
     from unosite.accounts.models import User
-    from unosite.courier import courier
 
     set_user(moderator, is_staff=True, is_superuser=True)
     browser = Client(SERVER_NAME="localhost")
     browser.force_login(User.named(moderator))
     assert browser.post(f"/admin/accounts/user/{User.named(name).pk}/{page}/", fields).status_code == 302
-    courier.wait()
+    if settings.REDIS_URL:
+        get_layer().flush_pushes()
 
 
 def warn(name):

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.sites.shortcuts import get_current_site
 from django.core.exceptions import ValidationError
+from django.db import close_old_connections, connection
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -19,7 +20,6 @@ from unosite.accounts.middleware import remember_if_possible
 from unosite.accounts.models import Advisory, KeptMute, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
 from unosite.accounts.words import until
-from unosite.threads import release_connection
 
 INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
@@ -37,7 +37,8 @@ def _tell_if_unsent(user_id: int, email: str, taken: Future[bool]) -> None:
     if not taken.result():
         if user := User.objects.filter(pk=user_id).first():
             user.advisories.create(kind=Advisory.Kind.UNSENT, reason=email)
-        release_connection()
+        if not connection.in_atomic_block:
+            close_old_connections()  # on the mail's own thread, which no request tidies up after
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]

@@ -1,9 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
-from django.db import connection
-
-from unosite.threads import release_connection
+from django.db import close_old_connections, connection
 
 # One for each process, which has about a core to itself.
 _QUEUE = ThreadPoolExecutor(max_workers=1, thread_name_prefix="hashing")
@@ -15,5 +13,5 @@ class QueuedHasher(PBKDF2PasswordHasher):
     def encode(self, password: str, salt: str, iterations: int | None = None) -> str:
         if connection.in_atomic_block:  # as in the admin, where waiting would hold SQLite's one write lock
             return super().encode(password, salt, iterations)
-        release_connection()
+        close_old_connections()  # or a crowd that waits here would empty the pool
         return _QUEUE.submit(super().encode, password, salt, iterations).result()

@@ -16,7 +16,6 @@ from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts import names
 from unosite.accounts.names import fold, is_reserved
-from unosite.prepared import FIRST, Select, columns, instance, update
 
 LONGEST_USERNAME = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
@@ -46,7 +45,7 @@ def validate_username(name: str) -> None:
     if names.looks_like_staff(name):
         raise ValidationError(_("That name could be taken for the site’s staff. Choose another."))
     similar = User.objects.filter(look_key__in=names.look_keys(name)).values_list("username", flat=True)
-    for other in (*settings.RESERVED_NAMES, *similar):
+    for other in (*sorted(names.reserved), *similar):
         if names.look_alike(name, other):
             raise ValidationError(_("That name looks too much like %(name)s."), params={"name": other})
 
@@ -107,7 +106,7 @@ class User(AbstractUser):
 
     @cached_property
     def blocked_names(self) -> set[str]:
-        return {name for (name,) in _BLOCKED_NAMES(self.pk)}
+        return set(User.objects.filter(blocked_by=self.pk).values_list("username", flat=True))
 
     @property
     def is_on_vacation(self) -> bool:
@@ -128,7 +127,7 @@ class User(AbstractUser):
 
     def note_presence(self) -> None:
         self.present_until = timezone.now() + PRESENCE
-        update(self, ["present_until"])
+        User.objects.filter(pk=self.pk).update(present_until=self.present_until)
 
     def note_browser(self, language: str, time_zone: str) -> None:
         """The first time zone that a browser gives is kept, until the player changes it."""
@@ -233,12 +232,8 @@ class Token(models.Model):
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        holders = (instance(User, row) for row in _HOLDER(_digest(secret)))
+        holders = User.objects.filter(tokens__digest=_digest(secret), is_active=True)
         return next((user for user in holders if not user.is_banned), None)
-
-
-_HOLDER = Select(lambda: User.objects.filter(tokens__digest=FIRST, is_active=True).values_list(*columns(User)))
-_BLOCKED_NAMES = Select(lambda: User.objects.filter(blocked_by=FIRST).values_list("username"))
 
 
 def _digest(secret: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import disarm
 from django.conf import settings
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 SIGNS = "_.@+-'’·・"  # the last two are for Catalan and Japanese
 JOINERS = "\u200c\u200d"  # which Persian and Sinhala are spelled with
 VIRAMAS = "\u0ccd\u0d4d"  # Kannada and Malayalam may end a word with one and a joiner
-MOST_MARKS_ON_A_LETTER = 4  # as in Burmese; more only pile up over the lines around
+MAX_MARKS_ON_A_LETTER = 4  # as in Burmese; more only pile up over the lines around
 
 # A name may not have one of these as a word, in English or in Portuguese.
 STAFF_WORDS = (
@@ -24,6 +25,13 @@ STAFF_STEMS = ("admin", "moderator", "moderador")
 # These are ordinary words within a longer name.
 STAFF_NAMES = ("mod", "mods", "root", "system", "sistema", "equipe", "official", "oficial", "uno")
 
+reserved = set(settings.RESERVED_NAMES)
+
+
+def reserve(names: Iterable[str]) -> None:
+    """For an app that shows these names beside the players' own."""
+    reserved.update(names)
+
 
 def fold(name: str) -> str:
     """Names that differ only by case, accents or the kind of apostrophe are one name."""
@@ -31,7 +39,7 @@ def fold(name: str) -> str:
 
 
 def is_reserved(name: str) -> bool:
-    return fold(name) in map(fold, settings.RESERVED_NAMES)
+    return fold(name) in map(fold, reserved)
 
 
 def validate_characters(name: str) -> None:
@@ -47,7 +55,7 @@ def is_legible(name: str) -> bool:
     shape = "".join("m" if _is_mark(each) else "a" if each.isalnum() else "-" for each in spelled)
     return (
         "a" in shape
-        and not re.search(f"(^|-)m|m{{{MOST_MARKS_ON_A_LETTER + 1}}}", shape)
+        and not re.search(f"(^|-)m|m{{{MAX_MARKS_ON_A_LETTER + 1}}}", shape)
         and all(disarm.skeleton_key(character) for character in spelled)
     )
 

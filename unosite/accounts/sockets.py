@@ -7,15 +7,15 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import auth
-from django.db import Error, transaction
+from django.db import transaction
+from django.dispatch import Signal
 from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 from django.utils import translation
 
-from unosite import faults
 from unosite.accounts.models import Token, User
-from unosite.courier import push
-from unosite.threads import in_thread
+
+login_changed = Signal()  # sent with `user_id`, after the commit
 
 
 class Login(NamedTuple):
@@ -38,35 +38,13 @@ class Login(NamedTuple):
         return user if isinstance(user, User) else None
 
 
-def with_user(application: Any) -> Any:
-    """ASGI middleware. It adds `user` (None for a stranger), `login` and `language`."""
-
-    async def identified(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        login, language = _read_handshake(scope)
-        try:
-            user = await in_thread(login.user)
-        except Error as error:
-            if not faults.is_unavailable(error):
-                raise
-            await send({"type": "websocket.close", "code": 1013})  # try again later
-            return
-        # Not a copy, and without the headers: a socket keeps its scope for as long as it is open.
-        scope.update(user=user, login=login, language=(user and user.language) or language, headers=[])
-        await application(scope, receive, send)
-
-    return identified
-
-
-def login_group(user_id: int) -> str:
-    return f"logins.{user_id}"
-
-
 def recheck_sockets(user_id: int) -> None:
     """Has each of the user's sockets read them afresh, and close if its login or token is no longer good."""
-    transaction.on_commit(partial(push, login_group(user_id), {"type": "login.changed"}))
+    transaction.on_commit(partial(login_changed.send, User, user_id=user_id))
 
 
-def _read_handshake(scope: dict[str, Any]) -> tuple[Login, str]:
+def read_handshake(scope: dict[str, Any]) -> tuple[Login, str]:
+    """The login that it offers, and the browser's language."""
     request = HttpRequest()
     for name, value in scope["headers"]:
         request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")

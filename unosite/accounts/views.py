@@ -16,7 +16,7 @@ from unosite.accounts.forms import SubscriptionForm
 from unosite.accounts.models import Subscription, User
 from unosite.accounts.recovery import EndOtherLoginsForm
 
-MOST_DEVICES = 10
+MAX_DEVICES = 10
 
 
 class SignUp(SignupView):  # type: ignore[misc]
@@ -50,7 +50,7 @@ def subscribe(request: HttpRequest) -> HttpResponse:
         return JsonResponse({"message": form.non_field_errors()[0]}, status=422)
     endpoint = form.cleaned_data.pop("endpoint")
     stored, _ = Subscription.objects.update_or_create(endpoint=endpoint, defaults={"user": user, **form.cleaned_data})
-    for old in user.subscriptions.order_by("-pk")[MOST_DEVICES:]:
+    for old in user.subscriptions.order_by("-pk")[MAX_DEVICES:]:
         old.delete()
     return JsonResponse({"refused": stored.refused})
 

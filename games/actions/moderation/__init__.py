@@ -8,7 +8,7 @@ from games.actions.lock import locked
 from games.actions.moderation import players, tables
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game
 from games.models import AuditEntry, Report
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory
 
 __all__ = ["Action", "Deed", "moderate"]
@@ -23,7 +23,7 @@ def moderate(deed: Deed) -> None:
 @transaction.atomic
 def _do(deed: Deed) -> None:
     if not deed.moderator.has_perm("games.moderate"):
-        raise Refused("not_moderator")
+        raise Refused(Code.NOT_MODERATOR)
     deed = players.unshortened(deed)
     if deed.report:
         _close(deed, deed.report)
@@ -51,7 +51,7 @@ def _close(deed: Deed, report: Report) -> None:
     dismissed = deed.action == Action.DISMISS
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
     if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status, kept_text=""):
-        raise Refused("report_closed")
+        raise Refused(Code.REPORT_CLOSED)
     if report.reporter:
         kind = Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED
         report.reporter.advisories.create(kind=Advisory.Kind.GONE if report.about_closed_account else kind)

@@ -2,10 +2,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from games.actions.steps.table import Table
+from games.actions.lock import LockedTable
 from games.models import AuditEntry, Game, Message, Player, Report
 from games.reads.access import seat_of
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import FOR_GOOD, User
 
 Action = AuditEntry.Action
@@ -28,10 +28,10 @@ class Deed:
 def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
     """A superuser is let through, being often a small site's only admin."""
     if seat_of(deed.moderator, players) and not deed.moderator.is_superuser:
-        raise Refused("own_game")
+        raise Refused(Code.OWN_GAME)
 
 
-def tell_table(deed: Deed, table: Table) -> None:
+def tell_table(deed: Deed, table: LockedTable) -> None:
     """A moderator goes unnamed, unless they sit at the table."""
     named = deed.moderator if seat_of(deed.moderator, table.players) else None
     table.note("moderated", named, deed.player, action=deed.action)

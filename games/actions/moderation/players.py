@@ -9,7 +9,7 @@ from games.actions.moderation.deeds import Action, Deed, check_not_own_game
 from games.models import Game, Player
 from games.reads import lists
 from games.reads.access import still_open
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory, User
 from unosite.accounts.recovery import end_tokens
 
@@ -35,7 +35,7 @@ def do(deed: Deed) -> None:
     user = deed.player
     assert user is not None
     if user == deed.moderator or ((user.is_staff or user.is_superuser) and not deed.moderator.is_superuser):
-        raise Refused("staff_only")
+        raise Refused(Code.STAFF_ONLY)
     if deed.game:
         check_not_own_game(deed, deed.game.players.all())
     # Only running ones, or sitting down at a moderator's table would be a shield.

@@ -3,21 +3,24 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
+from games import rules
+from games.actions.lock import LockedTable
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
-from games.actions.steps import absence, pauses, seats
-from games.actions.steps.table import Table
+from games.actions.steps import seats
+from games.deciding import absence, pauses
 from games.models import Game, Player
 from games.reads.access import seat_of
-from games.refusals import Refused
+from games.refusals import Code, Refused
+from games.rules import Objection
 
 
-def do(deed: Deed, table: Table) -> None:
+def do(deed: Deed, table: LockedTable) -> None:
     check_not_own_game(deed, table.players)
     tell_table(deed, table)
     DEEDS[deed.action](deed, table)
 
 
-def _pause(deed: Deed, table: Table) -> None:
+def _pause(deed: Deed, table: LockedTable) -> None:
     """It takes over any other pause, so that no player can lift it."""
     table.check_running()
     if pause := table.dealt.pause:
@@ -26,76 +29,73 @@ def _pause(deed: Deed, table: Table) -> None:
         pauses.pause(table, "moderator")
 
 
-def _resume(deed: Deed, table: Table) -> None:
+def _resume(deed: Deed, table: LockedTable) -> None:
     table.check_running()
     if table.dealt.pause is None or table.dealt.pause.by == "absence":
-        raise Refused("not_paused")
+        raise Refused(Code.NOT_PAUSED)
     pauses.resume(table)
-    absence.settle_pause(table)
 
 
-def _give_time(deed: Deed, table: Table) -> None:
+def _give_time(deed: Deed, table: LockedTable) -> None:
     _check_same_turn(deed, table)
     table.give_time()
 
 
-def _time_out(deed: Deed, table: Table) -> None:
+def _time_out(deed: Deed, table: LockedTable) -> None:
     table.check_in_play()
     _check_same_turn(deed, table)
     absence.time_out(table)
 
 
-def _check_same_turn(deed: Deed, table: Table) -> None:
+def _check_same_turn(deed: Deed, table: LockedTable) -> None:
     if table.snapshot and deed.seen is not None and deed.seen < table.snapshot.marks.moved:
-        raise Refused("stale", _("The turn has moved since you opened this page. Look again."))
+        raise Refused(Code.STALE, _("The turn has moved since you opened this page. Look again."))
 
 
-def _replace(deed: Deed, table: Table) -> None:
+def _replace(deed: Deed, table: LockedTable) -> None:
     table.check_running()
     player = _seat(deed, table)
     if player not in table.people:
-        raise Refused("not_playing")
-    player.replaced = True
-    player.save(update_fields=["replaced"])
-    absence.send_away(table, player)
+        raise Refused(Code.NOT_PLAYING)
+    player.replaced = player.away = True
 
 
-def _remove(deed: Deed, table: Table) -> None:
+def _remove(deed: Deed, table: LockedTable) -> None:
     player = _seat(deed, table)
     if table.game.status == Game.Status.WAITING:
         seats.remove(table, player)
         return
     table.check_running()
     if player.seat in table.dealt.position.resigned:
-        raise Refused("not_playing")
-    absence.resign(table, player)
+        raise Refused(Code.NOT_PLAYING)
+    table.make(rules.Move("resign", player.seat))
 
 
-def _end(deed: Deed, table: Table) -> None:
+def _end(deed: Deed, table: LockedTable) -> None:
     if table.game.is_over:
-        raise Refused("game_over")
-    table.end(Game.Status.ABANDONED)
+        raise Refused(Objection.GAME_OVER)
+    table.end("abandoned")
 
 
-def _annul(deed: Deed, table: Table) -> None:
+def _annul(deed: Deed, table: LockedTable) -> None:
     if table.game.status != Game.Status.FINISHED or table.game.annulled:
-        raise Refused("nothing_to_annul")
+        raise Refused(Code.NOTHING_TO_ANNUL)
     table.game.annulled = table.game.to_enter = True
 
 
-def _hide(deed: Deed, table: Table) -> None:
+def _hide(deed: Deed, table: LockedTable) -> None:
     assert deed.message is not None
     deed.message.hidden = True
     deed.message.save(update_fields=["hidden"])
 
 
-def _seat(deed: Deed, table: Table) -> Player:
+def _seat(deed: Deed, table: LockedTable) -> Player:
     if deed.player and (player := seat_of(deed.player, table.players)):
         return player
-    raise Refused("not_playing")
+    raise Refused(Code.NOT_PLAYING)
 
 
-DEEDS: dict[Action, Callable[[Deed, Table], None]] = {
+DEEDS: dict[Action, Callable[[Deed, LockedTable], None]] = {
     Action.PAUSE: _pause,
     Action.RESUME: _resume,
     Action.MORE_TIME: _give_time,

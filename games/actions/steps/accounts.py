@@ -4,25 +4,27 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from games.actions.steps import absence, seats
-from games.actions.steps.table import Table
+from games import rules
+from games.actions.lock import LockedTable
+from games.actions.steps import seats
+from games.deciding import absence
 from games.models import AuditEntry, Game, Player
 from games.reads.access import seat_of
 from unosite.accounts.models import User
 
 
-def follow_vacation(table: Table, user: User) -> None:
+def follow_vacation(table: LockedTable, user: User) -> None:
     if table.game.is_over or table.game.set_aside_at:
         return
-    table.touch()
+    table.touch()  # the view shows it, though no row of the table has it
     clock, pause, on_turn = table.dealt.clock, table.dealt.pause, table.on_turn.user
-    if clock.phase == "turn" and clock.rest and on_turn and on_turn.pk == user.pk:
+    if clock.phase == "turn" and clock.rest and on_turn and on_turn.id == user.pk:
         # A paused clock has been standing since the pause began.
         since = max(pause.since, clock.counted_from) if pause else table.now
         table.set_clock(clock.resting(replace(clock.rest, vacation_until=on_turn.vacation_until), since))
 
 
-def follow_sanction(table: Table, user: User, action: str, moderator_id: int | None) -> None:
+def follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:
     """A stand-in takes a banned player's running game, so that lifting the ban gives the seat back."""
     seated = next((player.user for player in table.players if player.user_id == moderator_id), None)
     table.note("moderated", seated, user, action=action)
@@ -32,35 +34,31 @@ def follow_sanction(table: Table, user: User, action: str, moderator_id: int | N
     if table.game.status == Game.Status.WAITING:
         seats.give_up(table, player)
     else:
-        absence.send_away(table, player)
+        player.away = True
 
 
-def follow_closing(table: Table, user: User) -> None:
+def follow_closing(table: LockedTable, user: User) -> None:
     table.game.messages.filter(author=user).delete()
     if player := seat_of(user, table.players):
         _leave(table, player)
-    notes = [
+    table.game.notes = [
         note | {key: settings.ANONYMOUS_NAME for key, named in note["users"].items() if named == user.pk}
         for note in table.game.notes
     ]
-    if notes != table.game.notes:
-        table.game.notes = notes
-        table.touch()
 
 
-def _leave(table: Table, player: Player) -> None:
-    table.touch()
+def _leave(table: LockedTable, player: Player) -> None:
     if table.game.status == Game.Status.WAITING:
         seats.give_up(table, player)
         return
     if table.game.set_aside_at:
-        absence.send_away(table, player)  # it cannot be resigned, so a bot plays the seat if it is mended
+        player.away = True  # it cannot be resigned, so a bot plays the seat if it is mended
     elif not table.game.is_over and player.seat not in table.dealt.position.resigned:
-        absence.resign(table, player)
+        table.make(rules.Move("resign", player.seat))
+        absence.settle_pause(table)  # before the heir is host, or the pause would pass to them
     was_host = table.game.host_id == player.user_id
     # Here, under the game's lock, so that no move can write a notice for the user while their row is deleted.
     player.user, player.name = None, settings.ANONYMOUS_NAME
-    player.save(update_fields=["user", "name"])
     if was_host:
         playing = sorted(table.people, key=lambda heir: heir.away) if table.snapshot else []
         table.game.host_id = next((heir.user_id for heir in (*playing, *table.players) if heir.user_id), None)

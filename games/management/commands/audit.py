@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from games.management.base import SiteCommand
 from games.models import Game
 from games.reads.audit import difference
-from unosite.management.base import SiteCommand
 
 
 class Command(SiteCommand):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from games.demo import filling
-from unosite.management.base import SiteCommand
+from games.management.base import SiteCommand
 
 
 class Command(SiteCommand):

@@ -1,7 +1,7 @@
 from typing import Any
 
+from games.management.base import SiteCommand
 from games.ratings.entering import rebuild
-from unosite.management.base import SiteCommand
 
 
 class Command(SiteCommand):

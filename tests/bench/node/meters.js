@@ -8,13 +8,19 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** User and system time of those processes and of their children, living or reaped. */
 function cpuMs(pids) {
-  return sum(
-    pids.map((pid) => {
-      const ticks = proc(pid, "stat").split(") ")[1].split(" ").slice(11, 15).map(Number);
-      const children = proc(pid, `task/${pid}/children`).split(" ").filter(Boolean);
-      return sum(ticks) * MS_IN_A_TICK + cpuMs(children);
-    }),
-  );
+  for (let tries = 1; ; tries++) {
+    try {
+      return sum(pids.map(cpuMsOf));
+    } catch (error) {
+      if (tries === 10) throw error; // otherwise a child ended while it was read, and its parent now has its time
+    }
+  }
+}
+
+function cpuMsOf(pid) {
+  const ticks = proc(pid, "stat").split(") ")[1].split(" ").slice(11, 15).map(Number);
+  const children = proc(pid, `task/${pid}/children`).split(" ").filter(Boolean);
+  return sum(ticks) * MS_IN_A_TICK + sum(children.map(cpuMsOf));
 }
 
 const rssKb = (pids) => sum(pids.map((pid) => Number(proc(pid, "status").match(/VmRSS:\s+(\d+)/)[1])));

@@ -11,10 +11,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from games import process
-from unosite import address, background, environment
+from games import background, links
+from games.management.base import SiteCommand
+from games.runtime import process
+from unosite import environment
 from unosite.collector import quieten_the_collector
-from unosite.management.base import SiteCommand
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -40,8 +41,6 @@ class Command(SiteCommand):
             raise CommandError("--no-worker needs REDIS_URL: without Redis no other worker can reach this site.")
         process.raise_file_limit()
         listener = listen(host, port)
-        if not no_worker:
-            keep_to_one_core()
         config = uvicorn.Config(
             "unosite.asgi:application",
             lifespan="off",
@@ -69,23 +68,12 @@ class Command(SiteCommand):
     def announce(self, host: str, port: int) -> None:
         hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]
         local = [f"http://[{name}]:{port}/" if ":" in name else f"http://{name}:{port}/" for name in hosts]
-        address.local_url = local[-1].rstrip("/")
+        links.local_url = local[-1].rstrip("/")
         here = " and ".join(local)
         self.stdout.write(f"UNO is at {f'{settings.SITE_URL}, served from {here}' if settings.SITE_URL else here}")
         store = "PostgreSQL, and its keys in " if settings.DATABASE_URL else ""
         self.stdout.write(f"Its data is in {store}{settings.DATA_DIR}. Press Ctrl-C to stop.")
         self.stdout.flush()
-
-
-def keep_to_one_core() -> None:
-    """Only one of Python's threads runs at a time, and handing over between cores costs a third of a move.
-
-    Not for one of several web processes: they could all choose the same core, so there it is left to `taskset`.
-    """
-    if hasattr(os, "sched_setaffinity"):
-        cores = sorted(os.sched_getaffinity(0))
-        with suppress(OSError):
-            os.sched_setaffinity(0, [cores[os.getpid() % len(cores)]])
 
 
 def listen(host: str, port: int) -> socket.socket:

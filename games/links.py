@@ -1,7 +1,7 @@
+"""Whole addresses, for links that leave the site."""
+
 from django.conf import settings
-from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
-from django.template.loader import render_to_string
+from django.http import HttpRequest
 
 # With no public address, links lead to this machine. `serve` puts its real port here.
 local_url = "http://127.0.0.1:8000"
@@ -15,9 +15,3 @@ def absolute(path: str) -> str:
 def link_to(request: HttpRequest, path: str) -> str:
     """For a link that the player will pass on."""
     return absolute(path) if settings.SITE_URL else request.build_absolute_uri(path)
-
-
-def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return HttpResponseBadRequest(
-        render_to_string("400.html", {"wrong_address": isinstance(exception, DisallowedHost)})
-    )

@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.db import transaction
 
+from games.management.base import SiteCommand
 from unosite.accounts.models import Token, User
 from unosite.accounts.names import is_reserved
-from unosite.management.base import SiteCommand
 
 
 class Command(SiteCommand):

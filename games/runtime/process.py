@@ -7,25 +7,21 @@ import time
 from collections import Counter
 from contextlib import ExitStack
 
-SECONDS_OF_SILENCE = 3  # a pulse that is this late means that no move can be made
+SECONDS_OF_SILENCE = 3  # a heartbeat that is this late means that no move can be made
 SPARE_FILES = 8
 OUT_OF_FILES = "This process has reached its limit of %(limit)s open files, so new pages cannot connect. Raise it."
 
 counts: Counter[str] = Counter()
-pulsed_at: float | None = None  # on the monotonic clock; None in a process that serves nobody
-pulsing_since: float | None = None  # while one is under way
+heartbeat_at: float | None = None  # on the monotonic clock; None in a process that serves nobody
+beating_since: float | None = None  # while one is under way
 
 
-def count_moves(moves: int) -> None:
-    counts["moves"] += moves
+def heartbeat_is_late() -> bool:
+    return heartbeat_at is not None and time.monotonic() - heartbeat_at > SECONDS_OF_SILENCE
 
 
-def pulse_is_late() -> bool:
-    return pulsed_at is not None and time.monotonic() - pulsed_at > SECONDS_OF_SILENCE
-
-
-def pulse_is_stuck() -> bool:
-    return (since := pulsing_since) is not None and time.monotonic() - since > SECONDS_OF_SILENCE
+def heartbeat_is_stuck() -> bool:
+    return (since := beating_since) is not None and time.monotonic() - since > SECONDS_OF_SILENCE
 
 
 if sys.platform == "win32":

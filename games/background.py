@@ -1,26 +1,29 @@
-"""What a web process does besides answering: it leaves a pulse and, with no Redis, is its own worker."""
+"""What a web process does besides answering: it leaves a heartbeat and, with no Redis, is its own worker."""
 
 import asyncio
 import logging
 import threading
 import time
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from typing import Any
 
+from celery.beat import Scheduler, Service
+from celery.worker import state
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
 
-from games import process
 from games.actions import uptime
 from games.models import Outage
-from unosite import faults
-from unosite.in_process.worker import worker_and_beat
-from unosite.postgresql.base import DatabaseWrapper
+from games.runtime import faults, process
+from games.runtime.postgresql.base import DatabaseWrapper
+from unosite.celery import app
 
 logger = logging.getLogger(__name__)
 
-SECONDS_BETWEEN_PULSES = 1
+SECONDS_BETWEEN_HEARTBEATS = 1
+SECONDS_TO_STOP = 5
 # After a short outage, only the clocks that someone may be watching are worth a write at once.
 SHORT_OUTAGE, WATCHED = timedelta(minutes=2), timedelta(minutes=10)
 
@@ -35,9 +38,9 @@ def start(*, with_worker: bool) -> None:
         if _running:
             return
         DatabaseWrapper.has_timeouts = True
-        stack, pulses = ExitStack(), Pulses()
-        pulses.begin()
-        stack.callback(pulses.stopping.set)
+        stack, heartbeat = ExitStack(), Heartbeat()
+        heartbeat.begin()
+        stack.callback(heartbeat.stopping.set)
         if with_worker:
             stack.enter_context(worker_and_beat())
         _running = stack
@@ -67,7 +70,24 @@ def with_background(application: Any) -> Any:
     return started
 
 
-class Pulses:
+@contextmanager
+def worker_and_beat() -> Iterator[None]:
+    """A real Celery worker and beat, each on a thread, for as long as the block runs."""
+    worker = app.WorkController(without_mingle=True, without_gossip=True, without_heartbeat=True)
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    working = threading.Thread(target=worker.start, name="worker", daemon=True)
+    working.start()
+    threading.Thread(target=beat.start, name="beat", daemon=True).start()
+    try:
+        yield
+    finally:
+        beat.stop()
+        # What Celery's own signal handler sets: the worker then finishes its running tasks, and returns.
+        state.should_stop = 0  # type: ignore[assignment]
+        working.join(SECONDS_TO_STOP)
+
+
+class Heartbeat:
     """Shows that this process can write to the database, and so take a move."""
 
     def __init__(self) -> None:
@@ -75,37 +95,37 @@ class Pulses:
         self.failing = self.was_down = self.short_of_files = False
 
     def begin(self) -> None:
-        self._pulse()
+        self._beat()
         connection.close()
-        threading.Thread(target=self._keep_pulsing, name="pulse", daemon=True).start()
+        threading.Thread(target=self._keep_beating, name="heartbeat", daemon=True).start()
 
-    def _keep_pulsing(self) -> None:
-        while not self.stopping.wait(SECONDS_BETWEEN_PULSES):
+    def _keep_beating(self) -> None:
+        while not self.stopping.wait(SECONDS_BETWEEN_HEARTBEATS):
             try:
-                self._pulse()
+                self._beat()
                 close_old_connections()
                 self._watch_files()
             except Exception:
-                logger.exception("A pulse failed.")  # if this thread ended, every deadline would stop
+                logger.exception("A heartbeat failed.")  # if this thread ended, every deadline would stop
 
     def _watch_files(self) -> None:
         was_short, self.short_of_files = self.short_of_files, process.is_out_of_files()
         if self.short_of_files and not was_short:
             logger.error(process.OUT_OF_FILES, {"limit": process.file_limit()})
 
-    def _pulse(self) -> None:
-        process.pulsing_since = time.monotonic()
+    def _beat(self) -> None:
+        process.beating_since = time.monotonic()
         try:
             is_down = uptime.pulse(next_within=timedelta(seconds=process.SECONDS_OF_SILENCE))
         except Error as error:
             faults.is_unavailable(error)
             if not self.failing:
                 logger.error("The database cannot be written to, so clocks are stopped: %s", error)
-            self.failing, process.pulsed_at = True, process.pulsed_at or -1
+            self.failing, process.heartbeat_at = True, process.heartbeat_at or -1
             return
         finally:
-            process.pulsing_since = None
-        self.failing, process.pulsed_at = False, time.monotonic()
+            process.beating_since = None
+        self.failing, process.heartbeat_at = False, time.monotonic()
         was_down, self.was_down = self.was_down, is_down
         if was_down and not is_down:
             threading.Thread(target=_credit, daemon=True).start()

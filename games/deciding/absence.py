@@ -1,10 +1,10 @@
 """Players who go. Two time-outs in a row make one away, and a bot stands in until they are back."""
 
 from games import rules
-from games.actions.steps import outbox, pauses
-from games.actions.steps.table import Table
-from games.models import Notice, Player
-from games.refusals import Refused
+from games.deciding import outbox, pauses
+from games.deciding.state import PlayerRow
+from games.deciding.table import Table
+from games.refusals import Code, Refused
 
 TIMEOUTS_UNTIL_AWAY = 2
 
@@ -15,25 +15,11 @@ def time_out(table: Table) -> None:
     if player.user is None or player.away or table.game.is_over:
         return
     player.timeouts += 1
-    player.save(update_fields=["timeouts"])
     if table.over_days:
-        outbox.post(table, Notice.Kind.TIMEOUT, [player.user.pk])
+        outbox.post(table, "timeout", [player.user.id])
     if player.timeouts >= TIMEOUTS_UNTIL_AWAY:
         table.note("away", player.user)
-        send_away(table, player)
-
-
-def send_away(table: Table, player: Player) -> None:
-    player.away = True
-    player.save(update_fields=["away"])
-    if not table.game.set_aside_at:
-        settle_pause(table)
-
-
-def resign(table: Table, player: Player, client_id: str | None = None) -> None:
-    """It is the one move that a pause allows."""
-    table.make(rules.Move("resign", player.seat), client_id)
-    settle_pause(table)
+        player.away = True
 
 
 def settle_pause(table: Table) -> None:
@@ -46,25 +32,22 @@ def settle_pause(table: Table) -> None:
         pauses.pause(table, "absence")
 
 
-def come_back(table: Table, player: Player) -> None:
+def come_back(table: Table, player: PlayerRow) -> None:
     if not player.away or player.replaced or table.game.is_over:
         return
     player.away, player.timeouts = False, 0
-    player.save(update_fields=["timeouts", "away"])
     table.note("back", player.user)
     if table.dealt.pause and table.dealt.pause.by == "absence" and player in table.people:
         pauses.resume(table)
 
 
-def note_own_move(table: Table, player: Player) -> None:
+def note_own_move(table: Table, player: PlayerRow) -> None:
     """Only a move of their own breaks a run of time-outs: a standing order says nothing of whether they are there."""
     check_not_replaced(player)
     come_back(table, player)
-    if player.timeouts:
-        player.timeouts = 0
-        player.save(update_fields=["timeouts"])
+    player.timeouts = 0
 
 
-def check_not_replaced(player: Player) -> None:
+def check_not_replaced(player: PlayerRow) -> None:
     if player.replaced:
-        raise Refused("replaced")
+        raise Refused(Code.REPLACED)

@@ -1,3 +1,5 @@
+"""Celery's broker when the whole site is one process."""
+
 from typing import Any
 
 from kombu.transport import memory

@@ -9,7 +9,7 @@ import psycopg
 from django.db.backends.postgresql import base
 from psycopg_pool import PoolTimeout
 
-from unosite import faults
+from games.runtime import faults
 
 SECONDS_TO_WAIT_FOR_THE_POOL = 10
 # The first frees a thread that waits for a frozen process's row. The second frees the row.

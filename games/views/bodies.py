@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.http import JsonResponse
 
-from games.refusals import Refused
+from games.refusals import Code, Refused
 
 
 def with_body_limit(application: Any) -> Any:
@@ -50,7 +50,7 @@ def finishing_writes(application: Any) -> Any:
 
 
 async def _refuse(send: Any) -> None:
-    refusal = Refused("too_large")
+    refusal = Refused(Code.TOO_LARGE)
     body = JsonResponse(refusal.as_json()).content
     headers = [(b"content-type", b"application/json"), (b"content-length", str(len(body)).encode())]
     await send({"type": "http.response.start", "status": int(refusal.status), "headers": headers})

@@ -1,0 +1,136 @@
+"""The way of moves, chat and deadlines: decide on the state that this process has kept, and take no lock.
+
+A kept state is only a guess. The write is what checks it, so any number of processes may hold different ones.
+"""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple, cast
+
+from django.db import Error
+from django.utils import timezone
+
+from games import store
+from games.actions.lock import locked
+from games.actions.steps import outages
+from games.actions.steps.commit import Overtaken, commit
+from games.deciding import checks
+from games.deciding.changes import Change, finish
+from games.deciding.state import PlayerRow, State
+from games.deciding.table import Table
+from games.deciding.timers import overdue_timer
+from games.formats.snapshots import Snapshot, UnreadableSnapshot
+from games.formats.views import View
+from games.models import Game
+from games.reads import chat
+from games.reads.views import Views, view_for
+from games.refusals import Refused
+from games.rules import RULES_VERSION
+from unosite.accounts.models import User
+
+MAX_GAMES = 500  # of some 20 KB each
+
+
+class Kept(NamedTuple):
+    state: State
+    seating: str  # as `store` read it with the state
+
+
+_kept: OrderedDict[int, Kept] = OrderedDict()  # by game, the least recently changed first
+_keeping = threading.Lock()
+
+
+def act(user: User, game_id: int, command: Callable[[Table, PlayerRow], None], now: datetime | None = None) -> View:
+    """Runs a player's command, and returns their view. It may be tried on several states, so it must do no I/O."""
+
+    def decide(table: Table) -> None:
+        command(table, checks.seated(table, user))
+
+    for guess, is_fresh in _guesses(game_id):
+        table = Table(guess.state, now or timezone.now())
+        try:
+            if overdue_timer(table):
+                continue
+            decide(table)
+            change = finish(table)
+        except Refused:
+            if is_fresh:
+                raise
+        except Exception:
+            break  # under the lock it is raised again, or the game is found to be broken
+        else:
+            with suppress(Overtaken):
+                return cast(View, view_for(user, _commit(game_id, change, guess.seating)))
+    with locked(game_id, now=now) as locked_table:
+        decide(locked_table)
+    return locked_table.view(user)
+
+
+def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
+    """Fires the timer that is due, if any is. Says whether that was all, and the lock is not needed."""
+    for guess, is_fresh in () if outages.knows_of_any(game_id) else _guesses(game_id):
+        table = Table(guess.state, now or timezone.now())
+        if table.game.deadline is None or table.game.deadline > table.now:
+            if is_fresh:
+                return True
+            continue
+        uptime = store.Uptime(table.dealt.clock.counted_from, table.now - outages.WORKERS_WAIT_AFTER)
+        try:
+            if timer := overdue_timer(table):
+                timer.fire(table)
+            change = finish(table)
+        except Exception:
+            break  # under the lock the game is set aside
+        with suppress(Overtaken):
+            _commit(game_id, change, guess.seating, uptime)
+            return table.game.deadline is None or table.game.deadline > table.now
+    return False
+
+
+def _guesses(game_id: int) -> Iterator[tuple[Kept, bool]]:
+    """The kept state and then the stored one, each with whether it has just been read."""
+    if kept := _kept.get(game_id):
+        yield kept, False
+    if fresh := _read(game_id, kept):
+        _keep(game_id, fresh)
+        yield fresh, True
+
+
+def _read(game_id: int, kept: Kept | None) -> Kept | None:
+    """None for a game that only the lock's way can deal with. It reuses what still holds of the kept state."""
+    game, seating = store.read_game_and_seating(game_id)
+    if not seating or not game.started_at or game.set_aside_at or game.rules_version > RULES_VERSION:
+        return None
+    if kept and kept.seating == seating:
+        if cast(Game, kept.state.game).revision == game.revision and kept.state.game.version == game.version:
+            return kept
+        players = kept.state.players
+    else:
+        players = store.read_players(game_id)
+    try:
+        snapshot = Snapshot.from_json(game.snapshot)
+    except UnreadableSnapshot:
+        return None
+    return Kept(State(game, players, snapshot, chat.last_page(game, players)), seating)
+
+
+def _commit(game_id: int, change: Change, seating: str, uptime: store.Uptime | None = None) -> Views:
+    try:
+        views = commit(change, seating, uptime)
+    except Error as error:
+        outages.note_if_held(game_id, error)
+        raise
+    _keep(game_id, None if store.seats_differ(change) else Kept(change.after, seating))
+    return views
+
+
+def _keep(game_id: int, kept: Kept | None) -> None:
+    with _keeping:
+        _kept.pop(game_id, None)
+        if kept and not kept.state.game.is_over:
+            _kept[game_id] = kept
+        if len(_kept) > MAX_GAMES:
+            _kept.popitem(last=False)

@@ -1,0 +1,81 @@
+"""Notices are written in the transaction of what they tell, so a crash neither drops nor invents one."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from games.deciding.effects import Channel, NoticeKind, NoticePosted, NoticesWithdrawn
+from games.deciding.table import Table
+from games.formats.snapshots import Snapshot
+
+SHARE_LEFT_AT_A_HURRY = 0.2
+# A push waits until a forced move has had its chance. An email waits for turns in other games to join it.
+TURN_WAITS: dict[Channel, timedelta] = {"email": timedelta(minutes=3), "push": timedelta(seconds=5)}
+
+
+class _Turn(NamedTuple):
+    seat: int
+    began_in: int  # a version
+
+
+def post(table: Table, kind: NoticeKind, user_ids: Iterable[int], due_at: datetime | None = None) -> None:
+    table.effects.notices += (
+        NoticePosted(kind, user_id, channel, due_at or table.now + (wait if kind == "turn" else timedelta()))
+        for user_id in user_ids
+        for channel, wait in TURN_WAITS.items()
+    )
+
+
+def withdraw(table: Table, kind: NoticeKind, user_ids: list[int] | None = None) -> None:
+    table.effects.notices.append(NoticesWithdrawn(kind, user_ids))
+
+
+def follow_change(table: Table) -> None:
+    """Post what the change gives cause for, and withdraw what it has made untrue."""
+    if table.before.game.status == "waiting" != table.game.status:
+        withdraw(table, "invited")
+    if not table.over_days or table.snapshot is None:
+        return
+    _follow_turn(table)
+    _follow_reflex(table)
+    if table.game.is_over and not table.before.game.is_over:
+        post(table, "over", [player.user_id for player in table.players if player.user_id])
+
+
+def _follow_turn(table: Table) -> None:
+    before, clock = table.before.snapshot, table.dealt.clock
+    was, turn = _turn(table.before.game.status, before), _turn(table.game.status, table.snapshot)
+    player = table.players[turn.seat] if turn else None
+    told = [player.user_id] if player and player.user_id and not player.away else []
+    if turn != was:
+        withdraw(table, "turn")
+        post(table, "turn", told)
+    elif not before or before.clock.ends_at == clock.ends_at:
+        return
+    calm = clock.left(table.now) - timedelta(seconds=table.game.limits.turn_seconds * SHARE_LEFT_AT_A_HURRY)
+    # In the same turn, one that is already due still holds.
+    if turn != was or calm > timedelta():
+        withdraw(table, "hurry")
+    if calm > timedelta():
+        post(table, "hurry", told, clock.later_by(calm, table.now))
+
+
+def _follow_reflex(table: Table) -> None:
+    was, now = _to_slap(table.before.game.status, table.before.snapshot), _to_slap(table.game.status, table.snapshot)
+    if done := was - now:
+        withdraw(table, "reflex", [user_id for seat in done if (user_id := table.players[seat].user_id)])
+    new = (table.players[seat] for seat in now - was)
+    post(table, "reflex", [player.user_id for player in new if player.user_id and not player.away])
+
+
+def _turn(status: str, snapshot: Snapshot | None) -> _Turn | None:
+    if status != "playing" or snapshot is None or snapshot.clock.phase != "turn":
+        return None
+    assert snapshot.position.turn is not None
+    return _Turn(snapshot.position.turn, snapshot.marks.moved)
+
+
+def _to_slap(status: str, snapshot: Snapshot | None) -> set[int]:
+    if status != "playing" or snapshot is None or snapshot.clock.phase != "reflex":
+        return set()
+    return set(snapshot.awaited)

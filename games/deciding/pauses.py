@@ -1,0 +1,34 @@
+"""Stopping a game's clock: on purpose, because everyone is away, or because the site was down."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from games.deciding.table import Table
+from games.formats.snapshots import Pause, PausedBy
+
+
+def pause(table: Table, by: PausedBy) -> None:
+    ends_at = table.now + timedelta(seconds=table.game.limits.abandon_seconds) if by != "moderator" else None
+    table.snapshot = replace(table.dealt, pause=Pause(by, table.now, ends_at))
+    table.game.status = "paused"
+
+
+def resume(table: Table) -> None:
+    """The clock goes on with the time that it had left."""
+    snapshot = table.dealt
+    assert snapshot.pause is not None
+    table.snapshot = replace(snapshot, pause=None)
+    table.game.status = "playing"
+    table.set_clock(snapshot.clock.stopped(snapshot.pause.since, table.now))
+
+
+def credit(table: Table, gaps: list[tuple[datetime, datetime]]) -> bool:
+    """Give the clock back those stretches of time. Says whether it had not been given them already."""
+    before = table.dealt
+    for start, end in gaps:
+        snapshot = table.dealt
+        if snapshot.pause is None:
+            table.snapshot = replace(snapshot, clock=snapshot.clock.stopped(start, end))
+        else:
+            table.snapshot = replace(snapshot, pause=snapshot.pause.stopped(start, end))
+    return table.snapshot != before

@@ -1,0 +1,103 @@
+"""All that a decision depends on. On the site the rows are model instances, used here only as plain values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Protocol
+
+from games import bots, rules
+from games.formats.answers import ChatPage
+from games.formats.snapshots import Snapshot
+from games.timing import Limits, Rest
+
+
+class UserRow(Protocol):
+    """A table reads these fields of an account, and no others."""
+
+    id: int
+    username: str
+    is_active: bool
+    banned_until: datetime | None
+    muted_until: datetime | None
+    time_zone: str
+    quiet_from: int
+    quiet_until: int
+    vacation_until: datetime | None
+    present_until: datetime | None
+
+
+class PlayerRow(Protocol):
+    seat: int
+    name: str
+    user_id: int | None
+    timeouts: int
+    away: bool
+    replaced: bool
+    ended: bool
+    place: int | None
+    order_cut: bool
+    order_forced: bool
+    order_uno: bool
+
+    @property
+    def user(self) -> UserRow | None: ...
+
+    @property
+    def temper(self) -> bots.Temper | None:
+        """A bot's."""
+
+
+class GameRow(Protocol):
+    status: str
+    pace: str
+    public: bool
+    host_id: int | None
+    rules_version: int
+    seed: str
+    dealer: int
+    position: Any
+    version: int
+    notes: Any
+    has_chat: bool
+    awaited: Any
+    awaited_until: datetime | None
+    winner: int | None
+    deadline: datetime | None
+    woken: bool
+    set_aside_at: datetime | None
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+    to_enter: bool
+
+    @property
+    def is_over(self) -> bool: ...
+
+    @property
+    def expires_at(self) -> datetime: ...
+
+    @property
+    def options(self) -> rules.Options: ...
+
+    @property
+    def limits(self) -> Limits: ...
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """A table at one moment. Threads share it, so nothing changes it or its rows: a `Table` works on copies."""
+
+    game: GameRow
+    players: Sequence[PlayerRow]
+    snapshot: Snapshot | None  # None until the deal
+    chat: ChatPage | None = None  # its last messages, if they were read
+
+
+def rest_of(user: UserRow, *, with_vacation: bool = True) -> Rest:
+    return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until if with_vacation else None)
+
+
+def changed_fields(before: object, after: object) -> dict[str, Any]:
+    """Those in which a row differs from the one that it was copied from, with their new values."""
+    old = vars(before)
+    return {name: value for name, value in vars(after).items() if value != old.get(name) and name[0] != "_"}

@@ -1,0 +1,88 @@
+"""What a table does next if nobody acts."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from games import bots, rules
+from games.deciding import absence, orders, pauses, reflex
+from games.deciding.state import PlayerRow
+from games.deciding.table import Table
+from games.rules.moves import NO_SEAT
+
+
+class Timer(NamedTuple):
+    """Something that will happen by itself, unless the table changes first."""
+
+    at: datetime
+    kind: Literal["expiry", "bot", "order", "reflex", "clock", "pause"]
+    seat: int = NO_SEAT
+    move: rules.Move | None = None  # a standing order's
+
+    def fire(self, table: Table) -> None:
+        match self.kind:
+            case "expiry":
+                table.end("abandoned")
+            case "bot":
+                plan = _plan(table, table.players[self.seat])
+                assert plan is not None
+                table.make(plan.decide())
+            case "order":
+                assert self.move is not None
+                table.make(self.move)
+            case "reflex":
+                reflex.go_on(table, self.seat)
+            case "clock":
+                _run_out(table)
+            case "pause":
+                _end_pause(table)
+
+
+def next_timer(table: Table) -> Timer | None:
+    """Of timers for one moment, the first listed: so a standing cut beats the end of its window."""
+    return min(pending_timers(table), key=lambda timer: timer.at, default=None)
+
+
+def overdue_timer(table: Table) -> Timer | None:
+    timer = next_timer(table)
+    return timer if timer and timer.at <= table.now else None
+
+
+def pending_timers(table: Table) -> Iterator[Timer]:
+    if table.game.status == "waiting":
+        yield Timer(table.game.expires_at, "expiry")
+    elif table.in_play:
+        for player in table.players:
+            if player.temper or player.away:
+                if plan := _plan(table, player):
+                    yield Timer(plan.at, "bot", player.seat)
+            elif table.over_days and player.user:
+                yield from (Timer(at, "order", player.seat, move) for at, move in orders.pending(table, player))
+        yield from (Timer(at, "reflex", seat) for at, seat in reflex.pending(table))
+        yield Timer(table.dealt.clock.ends_at, "clock")
+    elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
+        yield Timer(table.snapshot.pause.ends_at, "pause")
+
+
+def _plan(table: Table, player: PlayerRow) -> bots.Plan | None:
+    snapshot, temper = table.dealt, player.temper or bots.LEVELS[bots.STAND_IN]
+    memory = snapshot.memories.get(player.seat, bots.BLANK)
+    return bots.Bot(temper, rules.see(snapshot.position, player.seat), memory, snapshot.clock, table.game.seed).plan()
+
+
+def _run_out(table: Table) -> None:
+    match table.dealt.clock.phase:
+        case "turn":
+            absence.time_out(table)
+        case "slap" | "reflex":
+            table.make(rules.Move("close"))
+        case "cut":
+            table.set_clock(table.dealt.clock.start_turn(table.game.limits, table.now))
+
+
+def _end_pause(table: Table) -> None:
+    if table.dealt.pause and table.dealt.pause.by == "host":
+        pauses.resume(table)
+        table.note("pause_over")
+    else:
+        table.end("abandoned")

@@ -1,0 +1,58 @@
+"""Plain values in place of the database's rows, so that the site's own deciding code runs with no site."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from games import bots, rules
+from games.deciding.state import UserRow
+from games.timing import Limits
+
+
+@dataclass
+class SimulatedPlayer:
+    seat: int
+    temper: bots.Temper | None = None
+    user: UserRow | None = None
+    user_id: int | None = None
+    name: str = ""
+    timeouts: int = 0
+    away: bool = False
+    replaced: bool = False
+    ended: bool = False
+    place: int | None = None
+    order_cut: bool = False
+    order_forced: bool = True
+    order_uno: bool = True
+
+
+@dataclass
+class SimulatedGame:
+    options: rules.Options
+    limits: Limits
+    created_at: datetime
+    expires_at: datetime = datetime.max.replace(tzinfo=UTC)
+    status: str = "waiting"
+    pace: str = "live"
+    public: bool = False
+    host_id: int | None = None
+    rules_version: int = rules.RULES_VERSION
+    seed: str = ""
+    dealer: int = 0
+    position: Any = None
+    version: int = 0
+    notes: Any = field(default_factory=list)
+    has_chat: bool = False
+    awaited: Any = field(default_factory=list)
+    awaited_until: datetime | None = None
+    winner: int | None = None
+    deadline: datetime | None = None
+    woken: bool = False
+    set_aside_at: datetime | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    to_enter: bool = False
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended_at is not None

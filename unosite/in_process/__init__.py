@@ -1,1 +1,0 @@
-"""What stands in for Redis and for separate workers when the whole site is one process."""
