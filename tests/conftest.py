@@ -13,6 +13,7 @@ from games.actions import deadlines
 from games.models import Game, Notice
 from games.notices import delivery
 from games.ratings.entering import enter_ended_games
+from games.reads.audit import difference
 from tests.support import rigging
 from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.players import Player
@@ -41,7 +42,16 @@ def _fresh_process(monkeypatch):
 
 
 @pytest.fixture
-def person(db, clock):
+def _audited(request, db):
+    """Whatever a test did to its games, their logs must still replay to their snapshots."""
+    yield
+    if not request.node.get_closest_marker("breaks_a_game"):
+        dealt = Game.objects.filter(started_at__isnull=False)
+        assert {game.pk: found for game in dealt if (found := difference(game))} == {}
+
+
+@pytest.fixture
+def person(_audited, clock):
     """Makes a player, who also has a logged-in `browser`."""
     api = Client()
 
@@ -167,6 +177,7 @@ def small_site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("small")) as site:
         site.serve()
         yield site
+        site.audit()
     assert "Traceback" not in site.log, site.log
 
 
@@ -181,6 +192,7 @@ def big_site(tmp_path_factory, postgres):
         site.start("celery", "-A", "unosite", "beat")
         site.serve("--no-worker")
         yield site
+        site.audit()
     assert "Traceback" not in site.log, site.log
 
 

@@ -31,7 +31,6 @@ class SimulatedGame:
     options: rules.Options
     limits: Limits
     created_at: datetime
-    expires_at: datetime = datetime.max.replace(tzinfo=UTC)
     status: str = "waiting"
     pace: str = "live"
     public: bool = False
@@ -52,6 +51,10 @@ class SimulatedGame:
     started_at: datetime | None = None
     ended_at: datetime | None = None
     to_enter: bool = False
+
+    @property
+    def expires_at(self) -> datetime:
+        return datetime.max.replace(tzinfo=UTC)
 
     @property
     def is_over(self) -> bool:

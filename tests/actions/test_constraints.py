@@ -5,7 +5,7 @@ from django.db import IntegrityError
 
 from games.models import Game, Move, Player
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.breaks_a_game]
 
 
 @pytest.fixture(autouse=True)

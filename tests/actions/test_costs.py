@@ -13,6 +13,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games import pushes
 from games.actions import deadlines, moves
+from games.actions.steps import kept
 from games.formats.requests import SentMove
 from games.runtime import connections, threads
 from unosite.accounts.sockets import Login
@@ -21,7 +22,9 @@ from unosite.asgi import application
 pytestmark = pytest.mark.django_db(transaction=True)
 
 PLAY = {"do": "play", "card": "red-1", "id": "a"}
-A_MOVE = ["BEGIN", "SELECT", "SELECT", "INSERT", "UPDATE", "COMMIT"]
+ON_POSTGRESQL = connection.vendor == "postgresql"
+A_MOVE = ["WITH"] if ON_POSTGRESQL else ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
+HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 
 @pytest.fixture
@@ -67,17 +70,61 @@ async def next_view(socket):
     return frame["view"]
 
 
-@pytest.mark.parametrize("seats", [2, 10])
-def test_a_move_takes_four_queries_at_any_table(table, ana, seats):
-    table("red-1 red-2 red-3", *["green-1 green-2"] * (seats - 1), rules={"decks": 2})
-    user = Login(token=ana.token).user()
+def verbs_of(action, *arguments):
     with CaptureQueriesContext(connection) as queries:
-        moves.make_move(user, ana.game_id, SentMove.model_validate(PLAY))
-    assert [query["sql"].split()[0] for query in queries] == A_MOVE
+        action(*arguments)
+    return [query["sql"].split()[0] for query in queries]
+
+
+@pytest.mark.parametrize("seats", [2, 10])
+@pytest.mark.parametrize("said", [0, 31])
+def test_a_move_is_one_write_and_no_read_at_any_table(table, settings, ana, seats, said):
+    settings.RATE_LIMITS = False
+    table("red-1 red-2 red-3", *["green-1 green-2"] * (seats - 1), rules={"decks": 2})
+    ana.refused("draw")  # for which the process reads the game
+    for number in range(said):
+        ana.post("chat", text=str(number))
+    user = Login(token=ana.token).user()
+    assert verbs_of(moves.make_move, user, ana.game_id, SentMove.model_validate(PLAY)) == A_MOVE
+
+
+def test_closing_a_window_is_one_write_and_a_bots_move_costs_what_a_persons_does(table, clock, ana):
+    game_id = table(*HANDS, people=1)
+    ana.play("red-1")
+    clock.skip(1.5)
+    assert verbs_of(deadlines.meet_deadline, game_id) == ["UPDATE"]
+    assert ana.view()["window"] is None
+    clock.skip(1.4)
+    assert verbs_of(deadlines.meet_deadline, game_id) == A_MOVE
+    assert ana.view()["turn"] == 0
+
+
+def test_a_process_that_another_has_overtaken_reads_one_row_first(table, clock, ana, bia):
+    """As a worker does for each window, and the web process for the move after it."""
+    game_id, user = table(*HANDS), Login(token=bia.token).user()
+    ana.refused("draw")
+    the_workers = kept._kept[game_id]
+    ana.play("red-1")
+    the_webs, kept._kept[game_id] = kept._kept[game_id], the_workers
+    clock.skip(1.5)
+    assert verbs_of(deadlines.meet_deadline, game_id) == ["SELECT", "UPDATE"]
+    kept._kept[game_id] = the_webs
+    assert verbs_of(moves.make_move, user, game_id, SentMove(do="play", card="red-4")) == ["SELECT", *A_MOVE]
+
+
+def test_only_so_many_games_are_kept_and_none_that_is_over(table, ana, monkeypatch):
+    monkeypatch.setattr(kept, "MAX_GAMES", 2)
+    monkeypatch.setattr(kept, "_kept", type(kept._kept)())
+    games = []
+    for hand in ("red-1 red-2", "red-1 red-2", "red-1", "red-1 red-2"):
+        games.append(table(hand, "red-4 red-6"))
+        ana.play("red-1")
+    assert list(kept._kept) == [games[1], games[3]]
 
 
 def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
     table("red-1 red-2 red-3", "green-1 green-2")
+    ana.refused("draw")
 
     async def play_while_watched():
         async with watching(ana) as mover, watching(bia, "page/") as rival, watching(zeca, "page/") as spectator:
@@ -86,7 +133,7 @@ def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
             tops = [(await next_view(socket))["top"] for socket in (mover, rival, spectator)]
             return tops, len([sql for sql in statements if not sql.startswith(("BEGIN", "PRAGMA"))])
 
-    assert asyncio.run(play_while_watched()) == (["red-1"] * 3, 4)
+    assert asyncio.run(play_while_watched()) == (["red-1"] * 3, 1 if ON_POSTGRESQL else 2)
 
 
 def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(table, statements, ana, bia):

@@ -1,4 +1,3 @@
-
 import pytest
 
 from games import refusals

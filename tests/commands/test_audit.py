@@ -6,7 +6,7 @@ from django.core.management import CommandError, call_command
 from games.formats.snapshots import Snapshot
 from games.models import Game
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.breaks_a_game]
 
 
 @pytest.fixture

@@ -88,7 +88,6 @@ def survives(chromium):
 
         assert [(game, sent) for game, sent, _ in site.inside(moves_stored, traffic.games)] == traffic.acknowledged
         assert [do for *_, do in site.inside(moves_stored, [caio.game_id])] == ["timeout"] * 4
-        audit = site.command("audit")
-        assert audit.returncode == 0, audit.stdout
+        site.audit()
 
     return during_play

@@ -8,7 +8,7 @@ from games.deciding import absence
 from games.models import Chore, Game, Move, Player
 from unosite.accounts.models import User
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.breaks_a_game]
 
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 

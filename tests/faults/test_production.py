@@ -1,10 +1,12 @@
 """Two servers, two workers and beat, on a PostgreSQL and a Redis of their own."""
 
 import signal
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import httpx
 import pytest
+import redis
 
 from tests.support.services import Postgres, Redis, free_port, is_listening, needs, wait_for
 from tests.support.sites import Site
@@ -64,6 +66,22 @@ def test_redis_freezing_and_restarting_empty(shape, survives):
         traffic.goes_on()
         assert "Redis does not answer" in readiness(shape.site).text
         shape.redis.start()
+
+
+def test_a_socket_that_opens_while_redis_is_away_is_pushed_to_once_it_is_back(shape):
+    ana, bia = shape.site.players("Ana", "Bia")
+    ana.open_table(bia)
+    shape.redis.crash()
+    with ExitStack() as stack:
+        try:
+            socket = stack.enter_context(bia.socket())
+            socket.view()
+        finally:
+            shape.redis.start()
+        with redis.from_url(shape.redis.url) as server:
+            wait_for(lambda: server.pubsub_channels(f"*table.{ana.game_id}.*"))
+        ana.post("chat", text="back")
+        assert socket.view()["chat"][0]["text"] == "back"
 
 
 def test_postgresql_crashing(shape, survives):

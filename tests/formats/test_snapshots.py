@@ -22,6 +22,7 @@ def test_a_snapshot_with_no_format_is_of_the_first_and_keeps_its_clock(stored, c
     assert clock.until(ana.view()["turn_ends_at"]) == 18
 
 
+@pytest.mark.breaks_a_game
 def test_a_later_releases_snapshot_is_left_alone(stored, caplog):
     later = json.dumps({**stored, "format": 2, "clock": "in a new shape"})
     Game.objects.update(snapshot=later)

@@ -1,5 +1,8 @@
 """The socket protocol, on one process with no set-up and across two processes on Redis."""
 
+import itertools
+import json
+
 import httpx
 import pytest
 import redis
@@ -197,3 +200,28 @@ def test_a_superusers_new_password_or_deactivation_closes_sockets_at_once(big_si
         for socket in (by_token, by_login):
             with pytest.raises(ConnectionClosed, match="4403"):
                 socket.next()
+
+
+def test_redis_carries_each_hand_only_to_its_own_seat(big_site):
+    ana, bia = players = big_site.players("Ana", "Bia")
+    big_site.table(players, "red-1 green-2 green-3", "yellow-3 yellow-4", cut_seconds=0, turn_seconds=600)
+    with redis.from_url(big_site.environment["REDIS_URL"]) as server, server.pubsub() as listener:
+        listener.psubscribe(f"*table.{ana.game_id}", f"*table.{ana.game_id}.*")
+        assert [listener.get_message(timeout=20)["type"] for _ in range(2)] == ["psubscribe"] * 2
+        version = ana.play("red-1")["version"]
+        heard = (listener.get_message(timeout=20)["data"].decode() for _ in itertools.count())
+        pushes = itertools.islice((push for push in heard if json.loads(push)["common"]["version"] == version), 3)
+        hands = [("green-2" in push, "yellow-3" in push) for push in pushes]
+    assert hands == [(True, False), (False, True), (False, False)]
+    assert bia.view()["version"] == version
+
+
+def test_one_socket_follows_its_user_into_a_seat_and_out_of_it(site):
+    ana, bia = site.players("Ana", "Bia")
+    bia.game_id = ana.open_table()["id"]
+    with bia.socket() as hers:
+        seats = [hers.view()["seat"]]
+        for player, path in [(bia, "join"), (ana, "bots"), (bia, "leave"), (ana, "bots"), (bia, "join")]:
+            player.post(path)
+            seats.append(hers.view()["seat"])
+    assert seats == [None, 1, 1, None, None, 3]

@@ -81,6 +81,10 @@ class Site:
             command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=60, **options
         )
 
+    def audit(self):
+        done = self.command("audit")
+        assert done.returncode == 0, done.stdout + done.stderr
+
     def inside(self, function, *arguments, **keywords):
         """Call a function in a process that has this site's settings and database."""
         self._inside = self._inside or ProcessPoolExecutor(

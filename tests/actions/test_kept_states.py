@@ -1,0 +1,164 @@
+"""A kept state is only a guess. Whatever happens behind a process's back, it answers as if it had read the game."""
+
+import json
+import random
+from collections import Counter
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import pytest
+import time_machine
+
+from tests.release.loading import lost
+from tests.support import rigging
+from tests.support.sites import Site
+
+NAMES = ("Ana", "Bia", "Caio")
+START = datetime(2030, 3, 4, 12, tzinfo=UTC)
+
+
+def at(now, step, *arguments):
+    """Runs inside a site, as the steps do. Returns the step's answer, and all that is stored after it."""
+    from games.models import Game, Message, Move, Notice, Player
+    from games.refusals import Refused
+
+    with time_machine.travel(now, tick=False):
+        try:
+            answer = step(*arguments)
+        except Refused as refused:
+            answer = refused.as_json()
+    rows = [row for model in (Game, Player, Move, Message, Notice) for row in model.objects.order_by("pk").values()]
+    rows[0] |= {"snapshot": json.loads(rows[0]["snapshot"]), "revision": None}
+    return answer, [row | {"id": None} for row in rows]
+
+
+def afresh(now, step, *arguments):
+    """The same under the lock, with nothing kept, and then undone."""
+    from django.db import transaction
+
+    from games.actions.steps import kept
+
+    kept._guesses = lambda game_id: ()
+    with transaction.atomic():
+        outcome = at(now, step, *arguments)
+        transaction.set_rollback(True)
+    return outcome
+
+
+def send(kind, name, game_id, body):
+    from games.consumers.table import ACTIONS
+    from unosite.accounts.models import User
+
+    shape, action = ACTIONS[kind]
+    return action(User.named(name), game_id, shape.model_validate(body))
+
+
+def look(name, game_id):
+    from games.reads.views import current_view
+    from unosite.accounts.models import User
+
+    return current_view(User.named(name), game_id)
+
+
+def wake(game_id):
+    from games.actions.deadlines import meet_deadline
+
+    meet_deadline(game_id)
+
+
+def take_or_end_vacation(name):
+    from games.actions import attendance
+    from unosite.accounts.models import User
+
+    user = User.named(name)
+    attendance.end_vacation(user) if user.is_on_vacation else attendance.take_vacation(user, 1)
+
+
+def write_to_the_seat(name, **fields):
+    from games.models import Player
+
+    Player.objects.filter(name=name).update(**fields)
+
+
+def meddle(dice, now, game_id):
+    """What a third process might do. Most of these make no version, and do not write to the game's row at all."""
+    name, soon = dice.choice(NAMES), dice.choice([now + timedelta(seconds=20), None, None])
+    return dice.choice(
+        [
+            partial(send, "orders", name, game_id, {dice.choice(["cut", "forced"]): dice.random() < 0.5}),
+            partial(write_to_the_seat, name, order_forced=dice.random() < 0.5),
+            partial(take_or_end_vacation, name),
+            partial(rigging.set_user, name, vacation_until=soon),
+            partial(rigging.set_user, name, banned_until=soon),
+            partial(rigging.set_user, name, muted_until=soon),
+            partial(rigging.set_user, name, present_until=soon),
+            partial(rigging.set_user, name, time_zone=dice.choice(["", "Pacific/Auckland"])),
+        ]
+    )
+
+
+@pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
+def test_two_processes_take_turns_at_a_table_that_changes_under_them(request, tmp_path, database):
+    url = request.getfixturevalue("postgres").new_database() if database == "PostgreSQL" else ""
+    dice, now, answers = random.Random(16), START, Counter()
+    with ExitStack() as stack:
+        *processes, third = (stack.enter_context(Site(tmp_path, DATABASE_URL=url)) for _ in range(3))
+        third.command("token", "--create", *NAMES, check=True)
+        hands = [" ".join(f"{color}-{rank}" for color in ("red", "blue") for rank in [*range(8), "skip"])] * 3
+        game_id, _ = third.inside(at, now, partial(rigging.rig, NAMES, hands, pace="days"))
+        for _ in range(250):
+            if dice.random() < 0.5:
+                third.inside(at, now, meddle(dice, now, game_id))
+            now += timedelta(seconds=dice.choice([0, 1, 2, 4]))
+            views = {name: third.inside(at, now, look, name, game_id)[0] for name in NAMES}
+            name = dice.choice([name for name in NAMES if views[name]["legal"]] or NAMES)
+            move = {**dice.choice(views[name]["legal"] or [{"do": "draw"}]), "uno": True}
+            steps = [
+                (send, "move", name, game_id, move),
+                (send, "chat", name, game_id, {"text": "oi"}),
+                (wake, game_id),
+            ]
+            [step] = dice.choices(steps, [3, 1, 2])
+            expected = third.inside(afresh, now, *step)
+            answer, stored = dice.choice(processes).inside(at, now, *step)
+            assert lost([*expected], [answer, stored]) == []
+            answers[answer and answer.get("error", step[1])] += 1
+    assert min(answers[kind] for kind in ("move", "chat", "banned", "muted")) > 0, answers
+
+
+@pytest.mark.django_db
+def test_a_move_that_was_rolled_back_is_not_built_on(table, ana, bia):
+    from django.db import transaction
+
+    table("red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0)
+    with transaction.atomic():
+        ana.play("red-1")
+        transaction.set_rollback(True)
+    assert bia.refused("play", card="red-4") == "not_your_turn"
+
+
+@pytest.mark.django_db
+def test_a_games_row_may_be_written_with_the_plain_orm(table, ana, bia, clock):
+    from games.models import Game
+
+    table("red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0)
+    ana.play("red-1")
+    Game.objects.update(turn_seconds=100)
+    assert clock.until(bia.play("red-4")["turn_ends_at"]) == 100
+    game = Game.objects.get()
+    game.turn_seconds = 200
+    game.save(update_fields=["turn_seconds"])
+    assert clock.until(ana.play("red-2")["turn_ends_at"]) == 200
+
+
+@pytest.mark.django_db
+def test_the_kept_chat_is_the_stored_one_through_a_full_page_and_a_hidden_message(table, settings, ana, mod):
+    from games.models import Message
+
+    settings.RATE_LIMITS = False
+    table("red-1 red-2 red-3", "red-4 red-6 red-8")
+    for number in range(34):
+        if number == 32:
+            assert "Done:" in mod.do("hide", f"games/message/{Message.objects.last().pk}")
+        assert ana.post("chat", text=str(number)) == ana.view()
