@@ -54,11 +54,17 @@ def send(kind, name, game_id, body):
     return action(User.named(name), game_id, shape.model_validate(body))
 
 
-def look(name, game_id):
+def read(game_id):
+    from games.actions.steps import kept
+
+    list(kept._guesses(game_id))
+
+
+def legal_moves(game_id):
     from games.reads.views import current_view
     from unosite.accounts.models import User
 
-    return current_view(User.named(name), game_id)
+    return {name: current_view(User.named(name), game_id)["legal"] for name in NAMES}
 
 
 def wake(game_id):
@@ -72,7 +78,9 @@ def take_or_end_vacation(name):
     from unosite.accounts.models import User
 
     user = User.named(name)
-    attendance.end_vacation(user) if user.is_on_vacation else attendance.take_vacation(user, 1)
+    attendance.end_vacation(user) if user.is_on_vacation and user.vacations.exists() else attendance.take_vacation(
+        user, 1
+    )
 
 
 def write_to_the_seat(name, **fields):
@@ -81,9 +89,9 @@ def write_to_the_seat(name, **fields):
     Player.objects.filter(name=name).update(**fields)
 
 
-def meddle(dice, now, game_id):
+def meddle(dice, now, game_id, actor):
     """What a third process might do. Most of these make no version, and do not write to the game's row at all."""
-    name, soon = dice.choice(NAMES), dice.choice([now + timedelta(seconds=20), None, None])
+    name, soon = dice.choice([actor, actor, *NAMES]), dice.choice([now + timedelta(seconds=10), None])
     return dice.choice(
         [
             partial(send, "orders", name, game_id, {dice.choice(["cut", "forced"]): dice.random() < 0.5}),
@@ -107,13 +115,14 @@ def test_two_processes_take_turns_at_a_table_that_changes_under_them(request, tm
         third.command("token", "--create", *NAMES, check=True)
         hands = [" ".join(f"{color}-{rank}" for color in ("red", "blue") for rank in [*range(8), "skip"])] * 3
         game_id, _ = third.inside(at, now, partial(rigging.rig, NAMES, hands, pace="days"))
-        for _ in range(250):
-            if dice.random() < 0.5:
-                third.inside(at, now, meddle(dice, now, game_id))
+        for _ in range(150):
             now += timedelta(seconds=dice.choice([0, 1, 2, 4]))
-            views = {name: third.inside(at, now, look, name, game_id)[0] for name in NAMES}
-            name = dice.choice([name for name in NAMES if views[name]["legal"]] or NAMES)
-            move = {**dice.choice(views[name]["legal"] or [{"do": "draw"}]), "uno": True}
+            process, legal = dice.choice(processes), third.inside(at, now, legal_moves, game_id)[0]
+            name = dice.choice([name for name in NAMES if legal[name]] or NAMES)
+            if dice.random() < 0.6:
+                process.inside(read, game_id)  # so that it is behind by the meddling alone
+                third.inside(at, now, meddle(dice, now, game_id, name))
+            move = {**dice.choice(legal[name] or [{"do": "draw"}]), "uno": True}
             steps = [
                 (send, "move", name, game_id, move),
                 (send, "chat", name, game_id, {"text": "oi"}),
@@ -121,7 +130,7 @@ def test_two_processes_take_turns_at_a_table_that_changes_under_them(request, tm
             ]
             [step] = dice.choices(steps, [3, 1, 2])
             expected = third.inside(afresh, now, *step)
-            answer, stored = dice.choice(processes).inside(at, now, *step)
+            answer, stored = process.inside(at, now, *step)
             assert lost([*expected], [answer, stored]) == []
             answers[answer and answer.get("error", step[1])] += 1
     assert min(answers[kind] for kind in ("move", "chat", "banned", "muted")) > 0, answers
