@@ -1,9 +1,11 @@
 """With no environment at all, the site runs in one process on SQLite. `docs/settings.md` lists the variables."""
 
+import re
 import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from wsgiref.headers import Headers
 
 import django
 import environ
@@ -52,8 +54,9 @@ INSTALLED_APPS = [
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
+    # First: it is asynchronous, so any before it would be too, at two hops to a thread for each.
+    "unosite.static_files.serve_static_files",
     "django.middleware.security.SecurityMiddleware",
-    "unosite.static_files.CompressedStaticMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -94,8 +97,19 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-SERVESTATIC_USE_FINDERS = True  # so there is no `collectstatic` step
-SERVESTATIC_MAX_AGE = 0  # file names carry no hash, so an upgrade must never meet a cached old script
+STATIC_CACHE_DIR = DATA_DIR / "static-cache"
+STORAGES = {**global_settings.STORAGES, "staticfiles": {"BACKEND": "unosite.static_files.HashedFolderStorage"}}
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0  # for an address without a hash
+
+
+def _add_static_headers(headers: Headers, path: str, url: str) -> None:
+    headers["X-Content-Type-Options"] = "nosniff"
+    if re.match(rf"{STATIC_URL}[0-9a-f]{{12}}/", url):
+        headers["Cache-Control"] = "max-age=31536000, public, immutable"
+
+
+SERVESTATIC_ADD_HEADERS_FUNCTION = _add_static_headers
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)")]

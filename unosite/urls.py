@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
-from unosite import address, installing, rate_limits
+from unosite import address, pwa, rate_limits
 from unosite.accounts import views as accounts
 
 # The admin's own login form would go round two-factor login, rate limits and bans.
@@ -20,8 +20,8 @@ urlpatterns = [
     path("accounts/sessions/", accounts.Logins.as_view()),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("manifest.json", installing.manifest, name="manifest"),
-    path("service-worker.js", installing.service_worker),
+    path("manifest.json", pwa.manifest, name="manifest"),
+    path("service-worker.js", pwa.service_worker),
     path("settings/push/", accounts.subscribe, name="subscribe"),
     path("language/", accounts.set_language, name="set_language"),
     path("catalog.js", JavaScriptCatalog.as_view(packages=["unosite"]), name="catalog"),

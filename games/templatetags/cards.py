@@ -1,5 +1,5 @@
 from django import template
-from django.urls import reverse
+from django.templatetags.static import static
 from django.utils.html import format_html
 
 from games.models import Game
@@ -21,7 +21,7 @@ def card(face: str) -> str:
     return format_html(
         '<svg class="card" viewBox="0 0 100 150" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
         card_name(face),
-        reverse("cards"),
+        static("cards.svg"),
         face,
     )
 

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.templatetags.static import static
 from django.views.decorators.http import require_POST
 
 from games.actions import invitations, seating
@@ -48,7 +47,8 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     if game.status == Game.Status.WAITING and not user.is_authenticated:
         note_invitation(request)
     invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
-    links = {"preview": link_to(request, static("preview.png")), "link": link_to(request, request.path)}
+    # With no hash, since a chat app keeps the picture's address through our upgrades.
+    links = {"preview": link_to(request, "/static/preview.png"), "link": link_to(request, request.path)}
     return render(request, "games/invitation.html", {"game": game, "invited": invited, **links})
 
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.templatetags.static import static
 from django.urls import reverse
 
 from games import refusals
@@ -60,7 +61,7 @@ def _declined(game: Game) -> list[str]:
 def card_words() -> dict[str, object]:
     """What a script needs to draw and name the cards."""
     return {
-        "sprite": reverse("cards"),
+        "sprite": static("cards.svg"),
         "cards": {card: card_name(card) for card in DECK_ORDER},
         "colors": COLOR_NAMES,
     }

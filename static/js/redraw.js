@@ -1,15 +1,23 @@
+// Its name holds the hash of the static files.
+const SCRIPTS_FOLDER = new URL(".", import.meta.url).pathname;
+
 /** @type {AbortController | undefined} */
 let underWay;
 
 /**
  * This page as the server would draw it now, or null if it cannot be had.
+ * After an upgrade it reloads instead, since these scripts may not fit the new page.
  * @param {AbortSignal} [signal]
  */
-export function fetchPage(signal) {
-  return fetch(location.href, { signal, headers: { "X-Redraw": "1" } })
+export async function fetchPage(signal) {
+  const page = await fetch(location.href, { signal, headers: { "X-Redraw": "1" } })
     .then((answer) => answer.text())
     .then((html) => new DOMParser().parseFromString(html, "text/html"))
     .catch(() => null);
+  const script = page?.querySelector("script[type=module]")?.getAttribute("src");
+  if (!script || script.startsWith(SCRIPTS_FOLDER)) return page;
+  location.reload();
+  return null;
 }
 
 /**

@@ -1,6 +1,7 @@
 """What `docs/deploying.md` tells a stranger to do."""
 
 import json
+import re
 import shutil
 import ssl
 import subprocess
@@ -67,7 +68,10 @@ def test_a_wheel_serves_a_game_from_an_empty_folder(tmp_path):
         [token] = site.command("token", "--create", "Ana").stdout.split()
         headers = {"Accept-Language": "pt-BR", "Authorization": f"Bearer {token}"}
         with httpx.Client(base_url=site.url, headers=headers, trust_env=False) as client:
-            assert "Criar conta e jogar" in client.get("/").text
+            home = client.get("/").text
+            assert "Criar conta e jogar" in home
+            [script] = re.findall(r"/static/\w+/js/forms.js", home)
+            assert "immutable" in client.get(script).headers["Cache-Control"]
             assert "Sua vez" in client.get("/catalog.js").text
             assert {client.get(path).status_code for path in ("/static/js/table/main.js", "/service-worker.js")} == {
                 200
