@@ -25,12 +25,12 @@ export class ChatFeed {
 
   /**
    * @param {View} view
-   * @param {boolean} afresh whether to forget the lines that are older than the view's own
+   * @param {boolean} reset whether to forget the lines that are older than the view's own
    * @returns {ChatLine[]} those that are new
    */
-  show(view, afresh) {
+  show(view, reset) {
     const from = view.older_chat ?? 0;
-    const forget = afresh || !from || from > this.#last || mayHaveLostLines(this.view, view);
+    const forget = reset || !from || from > this.#last || mayHaveLostLines(this.view, view);
     const shown = new Set(view.chat.map(({ number }) => number));
     for (const [number, line] of this.#lines) {
       if (number < from ? !forget : shown.has(number)) continue;

@@ -3,9 +3,9 @@
 import { ChatFeed } from "./chat-feed.js";
 import { announce, byId, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
-import { forThisTab, keyAt } from "./memory.js";
+import { seatKey, session } from "./storage.js";
 
-/** @import { Line } from "./line.js" */
+/** @import { GameSocket } from "./game-socket.js" */
 
 const USUAL_ANSWER_MS = 400;
 
@@ -17,23 +17,23 @@ export class Chat {
   #begunAt = null;
 
   /**
-   * @param {Line} line
+   * @param {GameSocket} socket
    * @param {View} view
-   * @param {(why: string) => void} [onHandedBack]
+   * @param {(why: string) => void} [onRefused]
    */
-  constructor(line, view, onHandedBack) {
-    this.line = line;
-    this.onHandedBack = onHandedBack;
+  constructor(socket, view, onRefused) {
+    this.socket = socket;
+    this.onRefused = onRefused;
     this.input = /** @type {HTMLInputElement | null} */ (document.getElementById("chat-text"));
     this.#feed = new ChatFeed(view);
-    this.#key = keyAt(view, "draft");
+    this.#key = seatKey(view, "draft");
     if (!this.input) return;
 
-    const draft = forThisTab.get(this.#key, { text: "", begunAt: null });
+    const draft = session.get(this.#key, { text: "", begunAt: null });
     if (!this.input.value) this.input.value = draft.text;
     this.#begunAt = draft.begunAt;
     this.#showCost(view);
-    for (const [{ text }, answer] of line.resume("chat")) this.#await(text, answer);
+    for (const [{ text }, answer] of socket.resume("chat")) this.#await(text, answer);
     byId("chat-send").removeAttribute("disabled");
     this.input.addEventListener("input", () => this.#noteDraft());
     this.input.form?.addEventListener("submit", (event) => {
@@ -44,11 +44,11 @@ export class Chat {
 
   /**
    * @param {View} view
-   * @param {boolean} afresh whether messages that are already shown may have gone
+   * @param {boolean} reset whether messages that are already shown may have gone
    * @returns {ChatLine[]} what others have said since the last view
    */
-  show(view, afresh) {
-    const heard = this.#feed.show(view, afresh).filter(({ seat }) => seat === null || seat !== view.seat);
+  show(view, reset) {
+    const heard = this.#feed.show(view, reset).filter(({ seat }) => seat === null || seat !== view.seat);
     for (const { name, text } of heard) announce(`${name}: ${text}`);
     this.#showCost(view);
     return heard;
@@ -64,13 +64,13 @@ export class Chat {
   #noteDraft() {
     const text = this.input?.value ?? "";
     this.#begunAt = text ? (this.#begunAt ?? this.#feed.view.version) : null;
-    forThisTab.set(this.#key, { text, begunAt: this.#begunAt });
+    session.set(this.#key, { text, begunAt: this.#begunAt });
   }
 
   #send() {
     const text = this.input?.value.trim();
     if (!this.input || !text) return;
-    const answer = this.line.send("chat", { text, seen: this.#begunAt ?? this.#feed.view.version });
+    const answer = this.socket.send("chat", { text, seen: this.#begunAt ?? this.#feed.view.version });
     this.input.value = "";
     this.#noteDraft();
     this.#warn("");
@@ -88,7 +88,7 @@ export class Chat {
       () => {
         mark = this.#feed.showSending(text);
       },
-      this.line.online ? USUAL_ANSWER_MS : 0,
+      this.socket.online ? USUAL_ANSWER_MS : 0,
     );
     const answer = await answering;
     clearTimeout(slow);
@@ -97,7 +97,7 @@ export class Chat {
     this.input.value = `${text} ${this.input.value}`.trim();
     this.#noteDraft();
     this.#warn(answer.message ?? "");
-    this.onHandedBack?.(answer.message ?? "");
+    this.onRefused?.(answer.message ?? "");
   }
 
   /** @param {string} refusal */

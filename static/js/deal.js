@@ -12,7 +12,7 @@ export async function becomeTable(leaveRoom) {
   if (!page || !script) return location.reload();
   try {
     const oldSheets = [...document.querySelectorAll(SHEETS)];
-    const sheets = await Promise.all([...page.querySelectorAll(SHEETS)].map(loadUnused));
+    const sheets = await Promise.all([...page.querySelectorAll(SHEETS)].map(preloadSheet));
     const wasTyping = isTyping();
     const draft = chatBox()?.value ?? "";
     leaveRoom();
@@ -58,7 +58,7 @@ function keepTyping(draft) {
  * @param {Element} link
  * @returns {Promise<HTMLLinkElement>}
  */
-function loadUnused(link) {
+function preloadSheet(link) {
   const sheet = document.createElement("link");
   Object.assign(sheet, { rel: "stylesheet", media: "not all", href: link.getAttribute("href") });
   document.head.append(sheet);

@@ -37,7 +37,7 @@ export function element(tag, className, ...children) {
  * @param {string} className
  * @param {string} href a symbol's address
  */
-export function picture(className, href) {
+export function svgSymbol(className, href) {
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   const use = document.createElementNS("http://www.w3.org/2000/svg", "use");
   svg.setAttribute("class", className);
@@ -45,6 +45,22 @@ export function picture(className, href) {
   use.setAttribute("href", href);
   svg.append(use);
   return svg;
+}
+
+/** @param {string} face a card, or "back" */
+export function drawCard(face) {
+  return svgSymbol("card", `${boot.sprite}#${face}`);
+}
+
+/**
+ * A colour is always shown with its shape and its name.
+ * @param {string} tag
+ * @param {string} color
+ */
+export function drawColor(tag, color) {
+  const swatch = element(tag, "", svgSymbol("shape", `${boot.sprite}#${color}`), boot.colors[color]);
+  swatch.dataset.color = color;
+  return swatch;
 }
 
 /**
@@ -76,4 +92,19 @@ export function announce(text) {
   const announcer = byId("announcer");
   announcer.append(element("p", "", text));
   while (announcer.children.length > 10) announcer.firstElementChild?.remove();
+}
+
+/**
+ * Points a link at WhatsApp. Where the device has a share sheet, that opens instead.
+ * @param {HTMLElement} link with the address to share in `data-url`
+ * @param {string} text
+ */
+export function offerToShare(link, text) {
+  const url = link.dataset.url;
+  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${url}`)}`);
+  link.onclick = (event) => {
+    if (!navigator.share) return;
+    event.preventDefault();
+    navigator.share({ text, url }).catch(() => {}); // it rejects when the player closes the sheet
+  };
 }

@@ -1,9 +1,19 @@
 // What every form needs, the admin's too.
 
-import { forThisTab } from "./memory.js";
+import { session } from "./storage.js";
 
 export const SECOND_TAP_MS = 500;
-export const SAME_SPOT_PX = 24;
+const SAME_SPOT_PX = 24;
+
+/** @typedef {{ x: number, y: number }} Spot */
+
+/**
+ * @param {Spot} one
+ * @param {Spot} other
+ */
+export function isSameSpot(one, other) {
+  return Math.hypot(one.x - other.x, one.y - other.y) < SAME_SPOT_PX;
+}
 
 /** The server takes two like forms with one page's id for one intent. A page that is come back to means a new one. */
 addEventListener("pageshow", (event) => {
@@ -21,10 +31,10 @@ addEventListener(
     if (button?.form?.getAttribute("method") !== "post") return;
     const asks = `${button.form.getAttribute("action")} ${button.value}`;
     const tap = { asks, x: event.clientX, y: event.clientY, at: Date.now() };
-    const last = forThisTab.get("form-tap", tap);
-    const isSecond = tap.at - last.at < SECOND_TAP_MS && Math.hypot(tap.x - last.x, tap.y - last.y) < SAME_SPOT_PX;
+    const last = session.get("form-tap", tap);
+    const isSecond = tap.at - last.at < SECOND_TAP_MS && isSameSpot(tap, last);
     if (isSecond && asks !== last.asks) event.preventDefault();
-    else forThisTab.set("form-tap", tap);
+    else session.set("form-tap", tap);
   },
   true,
 );

@@ -8,7 +8,7 @@ const button = byId("push-switch");
 const status = byId("push-status");
 
 /** Why this browser cannot take notifications, if it cannot. */
-function obstacle() {
+function whyUnsupported() {
   if (!isSecureContext) return gettext("Notifications need the site to be served over HTTPS.");
   if ("PushManager" in window) return null;
   // Only Safari on an iPhone or iPad has `standalone`, and it has push only once the site is installed.
@@ -30,7 +30,7 @@ async function subscribe(manager) {
 }
 
 /** @param {Record<string, string>} fields */
-async function tellTheSite(fields) {
+async function post(fields) {
   const body = new FormData(form);
   body.delete("page_id"); // each call is an intent of its own
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
@@ -39,7 +39,7 @@ async function tellTheSite(fields) {
 
 /** @param {PushSubscription} subscription */
 async function register(subscription) {
-  const answer = await tellTheSite({ endpoint: subscription.endpoint, ...subscription.toJSON().keys });
+  const answer = await post({ endpoint: subscription.endpoint, ...subscription.toJSON().keys });
   if (answer?.status === 422) {
     await subscription.unsubscribe();
     throw new Error((await answer.json()).message);
@@ -53,7 +53,7 @@ async function register(subscription) {
 /** @param {PushSubscription} subscription */
 async function unsubscribe(subscription) {
   await subscription.unsubscribe();
-  await tellTheSite({ ended: subscription.endpoint });
+  await post({ ended: subscription.endpoint });
 }
 
 /**
@@ -76,20 +76,20 @@ async function renew(manager, subscription) {
  * @param {(subscription: PushSubscription | null) => unknown} change
  */
 async function update(manager, change) {
-  let trouble = "";
+  let problem = "";
   try {
     await change(await manager.getSubscription());
   } catch (error) {
-    trouble = /** @type {Error} */ (error).message;
+    problem = /** @type {Error} */ (error).message;
   }
   const on = (await manager.getSubscription()) !== null;
-  status.textContent = trouble || (on ? gettext("This device gets notifications.") : "");
+  status.textContent = problem || (on ? gettext("This device gets notifications.") : "");
   button.textContent = on ? gettext("Turn off on this device") : gettext("Turn on for this device");
   button.hidden = false;
 }
 
-status.textContent = obstacle();
-if (!obstacle()) {
+status.textContent = whyUnsupported();
+if (!whyUnsupported()) {
   await navigator.serviceWorker.register("/service-worker.js");
   const { pushManager } = await navigator.serviceWorker.ready;
   form.addEventListener("submit", (event) => {

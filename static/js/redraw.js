@@ -2,7 +2,7 @@
 const SCRIPTS_FOLDER = new URL(".", import.meta.url).pathname;
 
 /** @type {AbortController | undefined} */
-let underWay;
+let pendingFetch;
 
 /**
  * This page as the server would draw it now, or null if it cannot be had.
@@ -25,9 +25,9 @@ export async function fetchPage(signal) {
  * @param {string} id
  */
 export async function redraw(id) {
-  underWay?.abort();
-  underWay = new AbortController();
-  const fresh = (await fetchPage(underWay.signal))?.getElementById(id);
+  pendingFetch?.abort();
+  pendingFetch = new AbortController();
+  const fresh = (await fetchPage(pendingFetch.signal))?.getElementById(id);
   const old = document.getElementById(id);
   if (!fresh || !old) return;
 

@@ -1,9 +1,8 @@
 // A finished game on the table's own drawing. The server has replayed it; this only steps through the frames.
 
-import { boot, byId, element, setText } from "./dom.js";
+import { boot, byId, drawCard, element, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
-import { drawCard } from "./table/cards.js";
-import { fly } from "./table/flights.js";
+import { animateEvents } from "./table/animations.js";
 import { showPiles } from "./table/piles.js";
 import { Seats } from "./table/seats.js";
 
@@ -25,7 +24,7 @@ function goTo(wanted) {
   seats.forgetSlap();
   seats.show(view, frame.events);
   showPiles(view, frame.events);
-  if (number === current + 1) fly(frame.events, (seat) => seats.avatar(seat));
+  if (number === current + 1) animateEvents(frame.events, (seat) => seats.avatar(seat));
   current = number;
 
   showHands(frame);

@@ -2,17 +2,16 @@
 
 import { Chat } from "./chat.js";
 import { becomeTable } from "./deal.js";
-import { announce, boot, byId } from "./dom.js";
+import { announce, boot, byId, offerToShare } from "./dom.js";
+import { GameSocket } from "./game-socket.js";
 import { gettext } from "./i18n.js";
-import { Line } from "./line.js";
 import { redraw } from "./redraw.js";
-import { offerToShare } from "./share.js";
 import "./sound.js";
 import { guardLonger } from "./table/second-taps.js";
 
 let seating = describe(boot.view);
 
-const line = new Line(boot.view, 0, {
+const socket = new GameSocket(boot.view, 0, {
   onView(view, _story, caughtUp) {
     chat.show(view, caughtUp);
     if (view.status !== "waiting") return leave();
@@ -23,13 +22,13 @@ const line = new Line(boot.view, 0, {
   },
   onSameView: (view) => chat.show(view, true),
 });
-const chat = new Chat(line, boot.view);
+const chat = new Chat(socket, boot.view);
 let leaving = false;
 
 function leave() {
   if (leaving) return;
   leaving = true;
-  becomeTable(() => line.close()).then(guardLonger); // the hand is dealt where the Start button was
+  becomeTable(() => socket.close()).then(guardLonger); // the hand is dealt where the Start button was
 }
 
 // The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.

@@ -6,32 +6,32 @@ const HEARTBEAT_MS = 10_000;
 const ANSWER_MS = 4000;
 const RETRY_MS = 3000;
 const LOBBY_MS = 30_000;
-const NO_LONGER_WELCOME = 4403;
+const CLOSE_FORBIDDEN = 4403;
 
 const timeZone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone ?? "");
 /** @type {WebSocket} */
 let socket;
 /** @type {string | undefined} */
 let shown;
-let patience = 0;
+let answerTimer = 0;
 
 function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/me/?time_zone=${timeZone}`);
   socket.onopen = heartbeat;
   socket.onmessage = (message) => show(JSON.parse(message.data));
-  socket.onclose = ({ code }) => code === NO_LONGER_WELCOME || setTimeout(connect, RETRY_MS * (1 + Math.random()));
+  socket.onclose = ({ code }) => code === CLOSE_FORBIDDEN || setTimeout(connect, RETRY_MS * (1 + Math.random()));
 }
 
 function heartbeat() {
   if (socket.readyState === WebSocket.OPEN && !document.hidden) {
     socket.send(JSON.stringify({ type: "heartbeat", visible: true }));
-    patience ||= setTimeout(replaceSocket, ANSWER_MS);
+    answerTimer ||= setTimeout(replaceSocket, ANSWER_MS);
   }
 }
 
 /** After a phone's sleep a socket can look open and be dead, and standing orders would then move for its player. */
 function replaceSocket() {
-  patience = 0;
+  answerTimer = 0;
   if (socket.readyState !== WebSocket.OPEN) return;
   socket.onmessage = socket.onclose = null;
   socket.close();
@@ -40,8 +40,8 @@ function replaceSocket() {
 
 /** @param {{ games: number[], news: boolean }} frame */
 function show({ games, news }) {
-  clearTimeout(patience);
-  patience = 0;
+  clearTimeout(answerTimer);
+  answerTimer = 0;
   for (const badge of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-waiting]"))) {
     const count = games.filter((game) => String(game) !== badge.dataset.waiting).length;
     badge.hidden = !count;

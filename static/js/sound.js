@@ -2,7 +2,7 @@
 
 const TUNES = { deal: [392, 494, 587, 784], turn: [660, 880], slap: [988, 988, 1319] };
 const NOTE_SECONDS = 0.09;
-const WAKING_MS = 500;
+const RESUME_TIMEOUT_MS = 500;
 
 /** @type {AudioContext | null} */
 let audio = null;
@@ -23,7 +23,8 @@ if (document.referrer.startsWith(`${location.origin}/`)) wake();
  */
 export async function play(tune) {
   if (!audio) return;
-  if (audio.state !== "running") await Promise.race([wake(), new Promise((done) => setTimeout(done, WAKING_MS))]);
+  if (audio.state !== "running")
+    await Promise.race([wake(), new Promise((done) => setTimeout(done, RESUME_TIMEOUT_MS))]);
   if (audio.state !== "running") return;
   let start = Math.max(audio.currentTime, quietFrom);
   for (const frequency of TUNES[tune]) {

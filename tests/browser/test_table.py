@@ -8,9 +8,9 @@ from games.rules import DECK_ORDER
 from tests.support.pages import COUNT_NOTES, DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE
 
 COUNT_FLIGHTS = """
-  window.flights = 0;
+  window.animations = 0;
   const animate = Element.prototype.animate;
-  Element.prototype.animate = function (...how) { window.flights++; return animate.apply(this, how); };
+  Element.prototype.animate = function (...how) { window.animations++; return animate.apply(this, how); };
 """
 
 
@@ -44,13 +44,13 @@ def test_the_title_and_a_sound_announce_my_turn_unless_muted(deal, sit):
         table.button("Mute").click()
 
 
-@pytest.mark.parametrize(("motion", "flights"), [("no-preference", 5), ("reduce", 0)])
-def test_cards_travel_unless_motion_is_reduced(deal, sit, motion, flights):
+@pytest.mark.parametrize(("motion", "animations"), [("no-preference", 5), ("reduce", 0)])
+def test_cards_travel_unless_motion_is_reduced(deal, sit, motion, animations):
     ana, bia = deal("wild-draw4 red-2 red-3", "red-4 red-6")
     table = sit(bia, reduced_motion=motion, before=lambda page: page.add_init_script(COUNT_FLIGHTS))
     ana.play("wild-draw4", color="red")
     table.expect_cards(2, 6)
-    assert table.page.evaluate("flights") == flights
+    assert table.page.evaluate("animations") == animations
 
 
 def test_a_spectator_follows_the_game_and_sees_no_hand(deal, sit, small_site):

@@ -1,12 +1,11 @@
 // Playing over days: coming back, the reflex slap's "ready", standing orders, a pause and the nudge.
 
-import { boot, byId, setText } from "../dom.js";
+import { boot, byId, offerToShare, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { offerToShare } from "../share.js";
-import { isOver, isYetToCome } from "./offers.js";
-import { toast } from "./toast.js";
+import { isInFuture, isOver } from "./offers.js";
+import { toast } from "./overlays.js";
 
-/** @import { Line } from "../line.js" */
+/** @import { GameSocket } from "../game-socket.js" */
 
 const when = new Intl.DateTimeFormat(document.documentElement.lang, {
   day: "numeric",
@@ -16,16 +15,16 @@ const when = new Intl.DateTimeFormat(document.documentElement.lang, {
 });
 
 export class Absence {
-  /** @param {Line} line */
-  constructor(line) {
-    /** @type {Line["send"]} */
+  /** @param {GameSocket} socket */
+  constructor(socket) {
+    /** @type {GameSocket["send"]} */
     const send = async (type, body) => {
-      const answer = await line.send(type, body);
+      const answer = await socket.send(type, body);
       toast(answer.message ?? "");
       return answer;
     };
     document.getElementById("back")?.addEventListener("click", () => send("back", {}));
-    document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: line.version }));
+    document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: socket.version }));
     for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("#orders input"))) {
       box.addEventListener("change", () => send("orders", { [box.name]: box.checked }));
     }
@@ -77,7 +76,7 @@ function showPauseButtons(view, playing) {
 /** @param {View} view */
 function mayResume(view) {
   const from = view.pause?.liftable_from;
-  return view.paused_by === "host" && view.seat !== null && (view.host === view.seat || (from && !isYetToCome(from)));
+  return view.paused_by === "host" && view.seat !== null && (view.host === view.seat || (from && !isInFuture(from)));
 }
 
 /**
@@ -86,9 +85,9 @@ function mayResume(view) {
  */
 function standstill(view) {
   if (view.pause) return pauseInWords(view, view.pause);
-  if (view.turn === null || !isYetToCome(view.resting_until)) return "";
+  if (view.turn === null || !isInFuture(view.resting_until)) return "";
   const { name, vacation_until } = view.players[view.turn];
-  if (isYetToCome(vacation_until)) {
+  if (isInFuture(vacation_until)) {
     return gettext("%(name)s is on vacation until %(time)s.", { name, time: at(vacation_until) });
   }
   return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: at(view.resting_until) });
@@ -104,7 +103,7 @@ function pauseInWords(view, { name, until, liftable_from }) {
   if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
   const paused = gettext("%(name)s paused the game until %(time)s.", values);
   if (mayResume(view)) return `${paused} ${gettext("You can resume it from the menu.")}`;
-  if (!isYetToCome(liftable_from)) return paused;
+  if (!isInFuture(liftable_from)) return paused;
   return `${paused} ${gettext("Any player can resume it from %(time)s.", { time: at(liftable_from) })}`;
 }
 

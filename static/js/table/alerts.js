@@ -2,14 +2,14 @@
 
 import { announce, boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { forGood, forThisTab, keyAt } from "../memory.js";
 import { play } from "../sound.js";
+import { local, seatKey, session } from "../storage.js";
 import { isMyTurn, offered } from "./offers.js";
 import { prompt } from "./prompt.js";
 
 export class Alerts {
   #title = document.title;
-  #muted = forGood.get("muted", false);
+  #muted = local.get("muted", false);
   /** @type {"turn" | "slap" | null} */
   #call = null;
   #prompt = "";
@@ -17,13 +17,13 @@ export class Alerts {
   constructor() {
     byId("mute").addEventListener("click", () => {
       this.#muted = !this.#muted;
-      forGood.set("muted", this.#muted);
+      local.set("muted", this.#muted);
       this.#showMute();
     });
     this.#showMute();
-    const key = keyAt(boot.view, "dealt");
-    if (boot.story.length < 2 && !forThisTab.get(key, false)) this.#play("deal");
-    forThisTab.set(key, true);
+    const key = seatKey(boot.view, "dealt");
+    if (boot.story.length < 2 && !session.get(key, false)) this.#play("deal");
+    session.set(key, true);
   }
 
   /** @param {View} view */

@@ -1,8 +1,7 @@
 // The second tap: which colour, one card or the pair, and whose hand.
 
-import { boot, byId, element } from "../dom.js";
+import { boot, byId, drawColor, element } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
-import { drawColor } from "./cards.js";
 
 export class Chooser {
   /** @type {Move[]} What is on offer; empty while it is closed. */

@@ -1,13 +1,12 @@
 // The viewer's cards, in the order that the server gives, with the playable ones raised.
 
-import { boot, byId, element } from "../dom.js";
+import { boot, byId, drawCard, element } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { drawCard } from "./cards.js";
 import { waysToPlay } from "./offers.js";
 
 const MARGIN = 12;
-const NARROWEST_STEP = 24; // the smallest target that WCAG allows
-const SHARE_THAT_SHOWS = 0.42; // enough for a card's corner
+const MIN_STEP = 24; // the smallest target that WCAG allows
+const MIN_VISIBLE_FRACTION = 0.42; // enough for a card's corner
 
 export class Hand {
   /** @type {Map<string, HTMLElement>} Kept from view to view, so that focus and a half-made tap survive. */
@@ -86,8 +85,8 @@ export class Hand {
     const width = this.#root.querySelector(".card")?.clientWidth;
     if (!width) return;
     const room = this.#root.clientWidth - width - MARGIN;
-    const mostInARow = 1 + Math.floor(room / Math.max(NARROWEST_STEP, width * SHARE_THAT_SHOWS));
-    const columns = Math.ceil(count / Math.ceil(count / mostInARow));
+    const maxPerRow = 1 + Math.floor(room / Math.max(MIN_STEP, width * MIN_VISIBLE_FRACTION));
+    const columns = Math.ceil(count / Math.ceil(count / maxPerRow));
     this.#root.style.setProperty("--columns", String(columns));
     this.#root.style.setProperty("--step", `${Math.min(width + 4, room / Math.max(1, columns - 1))}px`);
   }

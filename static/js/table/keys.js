@@ -1,6 +1,6 @@
 // The keyboard. While the player is typing, every key but Escape is theirs.
 
-import { forGood } from "../memory.js";
+import { local } from "../storage.js";
 
 const ARROWS = /** @type {Record<string, number>} */ ({ ArrowLeft: -1, ArrowRight: 1 });
 
@@ -14,8 +14,8 @@ const ARROWS = /** @type {Record<string, number>} */ ({ ArrowLeft: -1, ArrowRigh
 export function listenToKeys({ slap, move, back, letters }) {
   // Speech input sets off single-letter keys by accident, so they can be switched off.
   const useLetters = /** @type {HTMLInputElement} */ (document.getElementById("letter-keys"));
-  useLetters.checked = forGood.get("letter-keys", true);
-  useLetters.addEventListener("change", () => forGood.set("letter-keys", useLetters.checked));
+  useLetters.checked = local.get("letter-keys", true);
+  useLetters.addEventListener("change", () => local.set("letter-keys", useLetters.checked));
   let spaceTaken = false;
 
   addEventListener("keydown", (event) => {

@@ -2,7 +2,7 @@
 
 import { announce, appendToFeed, boot, byId, element, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { forThisTab } from "../memory.js";
+import { session } from "../storage.js";
 
 // Once the game moves again, what was missed stays over the felt only this long.
 const MISSED_MS = 4000;
@@ -12,11 +12,11 @@ export class Log {
   #unseen = [];
   /** @type {Told[]} */
   #story = [];
-  #leaving = 0;
+  #dismissTimer = 0;
   #key = `seen.${boot.view.id}`;
 
   constructor() {
-    const seen = Math.max(boot.seen, forThisTab.get(this.#key, 0));
+    const seen = Math.max(boot.seen, session.get(this.#key, 0));
     this.#append([dealt(), ...boot.story]);
     this.#unseen = boot.story.filter(({ number }) => number > seen);
     this.#showUnseen();
@@ -26,14 +26,14 @@ export class Log {
 
   /**
    * @param {Told[]} story
-   * @param {boolean} caughtUp whether it happened while the line was down
+   * @param {boolean} caughtUp whether it happened while the socket was down
    */
   show(story, caughtUp) {
     this.#append(story);
     if (caughtUp || document.hidden) this.#unseen.push(...story);
     else this.#markSeen(story);
     if (!caughtUp && story.length && !document.hidden && !byId("missed").hidden) {
-      this.#leaving ||= setTimeout(() => this.dismiss(), MISSED_MS);
+      this.#dismissTimer ||= setTimeout(() => this.dismiss(), MISSED_MS);
     }
     for (const { lines } of caughtUp ? story.slice(-1) : story) if (lines.length) announce(lines.join(" "));
     this.#showUnseen();
@@ -54,13 +54,13 @@ export class Log {
     this.#append([dealt(), ...story, ...since]);
   }
 
-  tickLastMove() {
-    tick(byId("log-lines").lastElementChild?.textContent ?? "", false);
+  showLastMove() {
+    showInTicker(byId("log-lines").lastElementChild?.textContent ?? "", false);
   }
 
   dismiss() {
-    clearTimeout(this.#leaving);
-    this.#leaving = 0;
+    clearTimeout(this.#dismissTimer);
+    this.#dismissTimer = 0;
     byId("missed").hidden = true;
     byId("missed-lines").replaceChildren();
   }
@@ -70,7 +70,7 @@ export class Log {
     const items = drawMoves(story);
     this.#story.push(...story);
     appendToFeed(byId("log-lines"), items);
-    if (items.length) this.tickLastMove();
+    if (items.length) this.showLastMove();
   }
 
   #showUnseen() {
@@ -86,7 +86,7 @@ export class Log {
 
   /** @param {Told[]} story */
   #markSeen(story) {
-    if (story.length) forThisTab.set(this.#key, story[story.length - 1].number);
+    if (story.length) session.set(this.#key, story[story.length - 1].number);
   }
 }
 
@@ -95,7 +95,7 @@ export class Log {
  * @param {string} text
  * @param {boolean} isChat
  */
-export function tick(text, isChat) {
+export function showInTicker(text, isChat) {
   const ticker = byId("ticker");
   setText(ticker, text);
   ticker.classList.toggle("chat-line", isChat);

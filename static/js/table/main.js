@@ -2,45 +2,44 @@
 
 import { Chat } from "../chat.js";
 import { boot, bootOf, byId } from "../dom.js";
-import { Line } from "../line.js";
+import { GameSocket } from "../game-socket.js";
 import { fetchPage, redraw } from "../redraw.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
-import { fly } from "./flights.js";
+import { animateEvents } from "./animations.js";
 import { Hand } from "./hand.js";
 import { listenToKeys } from "./keys.js";
-import { Log, tick } from "./log.js";
-import { Mover } from "./mover.js";
+import { Log, showInTicker } from "./log.js";
+import { MoveController } from "./move-controller.js";
 import { isOver, offered } from "./offers.js";
+import { isChatVisible, noteUnread, openSheet, toast } from "./overlays.js";
 import { showPiles } from "./piles.js";
 import { showClock, showPrompt } from "./prompt.js";
 import { showResult } from "./result.js";
 import { Seats } from "./seats.js";
 import { stopGuarding } from "./second-taps.js";
-import { chatIsInSight, noteUnread, openSheet } from "./sheets.js";
 import { Slap } from "./slap.js";
 import { showTip } from "./tips.js";
-import { toast } from "./toast.js";
 
 const CLOCK_TICK_MS = 200;
 const STANDSTILL_TICK_MS = 1000;
 const TURNS = ["played", "cut", "drew", "timed_out"];
 
-const line = new Line(boot.view, Math.max(0, ...boot.story.map(({ number }) => number)), {
+const socket = new GameSocket(boot.view, Math.max(0, ...boot.story.map(({ number }) => number)), {
   onView,
   onSameView(view) {
     chat.show(view, true);
-    log.tickLastMove();
+    log.showLastMove();
   },
   onConnected: (connected) => seats.showConnected(connected),
   onLateAnswer: (answer) => toast(answer.message ?? ""),
 });
-const mover = new Mover(line, showIntent);
-const hand = new Hand((card) => atTheTable(() => mover.tap(card)));
-const seats = new Seats((move) => mover.gesture(move));
-const slap = new Slap((move) => mover.gesture(move));
-const chat = new Chat(line, boot.view, (why) => chatIsInSight() || toast(why));
-const absence = new Absence(line);
+const controller = new MoveController(socket, showIntent);
+const hand = new Hand((card) => closeOverlaysAnd(() => controller.tap(card)));
+const seats = new Seats((move) => controller.sendNow(move));
+const slap = new Slap((move) => controller.sendNow(move));
+const chat = new Chat(socket, boot.view, (why) => isChatVisible() || toast(why));
+const absence = new Absence(socket);
 const alerts = new Alerts();
 const log = new Log();
 
@@ -52,21 +51,21 @@ const log = new Log();
 function onView(view, story, caughtUp) {
   if (!view.top) return location.reload(); // a broken game was ended, and has no cards to show
   const events = story.flatMap((told) => told.events);
-  const someoneClosed = view.players.some(({ name }, seat) => name !== mover.view.players[seat].name);
+  const someoneClosed = view.players.some(({ name }, seat) => name !== controller.view.players[seat].name);
   if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();
   log.show(story, caughtUp);
   if (someoneClosed) fetchPage().then((page) => page?.getElementById("table") && log.retell(bootOf(page).story));
   show(view, events);
-  if (!caughtUp) fly(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
+  if (!caughtUp) animateEvents(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
 
   const me = view.players[view.seat ?? -1]?.name;
   const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
   if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
 
   const heard = chat.show(view, caughtUp);
-  if (heard.length && !chatIsInSight()) {
+  if (heard.length && !isChatVisible()) {
     noteUnread(heard.length);
-    tick(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
+    showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
   }
 }
 
@@ -79,7 +78,7 @@ function show(view, events) {
   hand.show(view);
   seats.show(view, events);
   showPiles(view, events);
-  mover.follow(view, events);
+  controller.follow(view, events);
   showIntent();
   absence.show(view);
   showResult(view);
@@ -90,45 +89,45 @@ function show(view, events) {
 }
 
 function showIntent() {
-  hand.showChosen((mover.pending ?? mover.chooser.moves[0])?.card);
-  showPrompt(mover.view, mover.pending !== null);
+  hand.showChosen((controller.pending ?? controller.chooser.moves[0])?.card);
+  showPrompt(controller.view, controller.pending !== null);
 }
 
 /**
  * Whatever lies over the felt gives way when the player acts.
  * @param {() => void} act
  */
-function atTheTable(act) {
+function closeOverlaysAnd(act) {
   openSheet();
   log.dismiss();
   act();
 }
 
 if (boot.view.seat !== null) {
-  const draw = () => atTheTable(() => mover.draw());
+  const draw = () => closeOverlaysAnd(() => controller.draw());
   byId("deck").addEventListener("click", draw);
   byId("draw").addEventListener("click", draw);
-  byId("uno").addEventListener("click", () => mover.uno());
-  byId("resign-confirm").addEventListener("click", () => atTheTable(() => mover.gesture({ do: "resign" })));
+  byId("uno").addEventListener("click", () => controller.uno());
+  byId("resign-confirm").addEventListener("click", () => closeOverlaysAnd(() => controller.sendNow({ do: "resign" })));
   listenToKeys({
     slap: (event) => slap.slap(event),
-    move: (step) => (mover.chooser.moves.length ? mover.chooser : hand).moveFocus(step),
-    back: () => atTheTable(() => mover.cancel()),
+    move: (step) => (controller.chooser.moves.length ? controller.chooser : hand).moveFocus(step),
+    back: () => closeOverlaysAnd(() => controller.cancel()),
     letters: {
       d: draw,
-      u: () => mover.uno(),
-      x: () => offered(mover.view, "cut").length && atTheTable(() => mover.tap(mover.view.top)),
-      c: () => offered(mover.view, "catch").map((move) => mover.gesture(move)),
+      u: () => controller.uno(),
+      x: () => offered(controller.view, "cut").length && closeOverlaysAnd(() => controller.tap(controller.view.top)),
+      c: () => offered(controller.view, "catch").map((move) => controller.sendNow(move)),
     },
   });
 }
 
 show(boot.view, []);
-mover.resume();
+controller.resume();
 toast(byId("toast").textContent ?? ""); // the server's word on the button that led here
 setInterval(() => {
   // A vacation and a wait to lift a pause both run out with no new view.
-  absence.show(mover.view);
-  seats.show(mover.view, []);
+  absence.show(controller.view);
+  seats.show(controller.view, []);
 }, STANDSTILL_TICK_MS);
-setInterval(() => showClock(mover.view), CLOCK_TICK_MS);
+setInterval(() => showClock(controller.view), CLOCK_TICK_MS);

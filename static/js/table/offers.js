@@ -49,6 +49,6 @@ export function landsACard(event) {
 }
 
 /** @param {string | null} time */
-export function isYetToCome(time) {
+export function isInFuture(time) {
   return time !== null && msUntil(time) > 0;
 }

@@ -1,8 +1,7 @@
 // The middle of the felt: both piles, the direction, the colour, the debt and the silence.
 
-import { boot, byId, element, setText } from "../dom.js";
+import { boot, byId, drawCard, drawColor, element, setText } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
-import { drawCard, drawColor } from "./cards.js";
 import { landsACard, offered } from "./offers.js";
 
 /**

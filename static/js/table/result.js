@@ -2,7 +2,7 @@ import { byId, element, setText } from "../dom.js";
 import { SECOND_TAP_MS } from "../forms.js";
 import { countCards, gettext } from "../i18n.js";
 import { isOver } from "./offers.js";
-import { openSheet } from "./sheets.js";
+import { openSheet } from "./overlays.js";
 
 /** @param {View} view */
 export function showResult(view) {

@@ -1,8 +1,8 @@
 // The players round the felt, clockwise from the viewer at the bottom.
 
-import { boot, byId, element, picture, setText } from "../dom.js";
+import { boot, byId, element, setText, svgSymbol } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
-import { isYetToCome, msToWait, offered } from "./offers.js";
+import { isInFuture, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
 const seconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
@@ -106,7 +106,7 @@ export class Seats {
     const player = this.#view.players[seat];
     const { face, name, dot, catcher } = this.seats[seat];
     if (name.title === player.name && dot.hidden === (player.bot || !this.live)) return;
-    face.replaceChildren(player.bot ? picture("icon", "#icon-bot") : [...player.name][0].toUpperCase());
+    face.replaceChildren(player.bot ? svgSymbol("icon", "#icon-bot") : [...player.name][0].toUpperCase());
     dot.hidden = player.bot || !this.live;
     name.title = player.name;
     setText(name, this.live && seat === this.#view.seat ? gettext("You") : player.name);
@@ -126,7 +126,7 @@ export class Seats {
     }
     if (player.away) return gettext("Away");
     const back = player.vacation_until;
-    if (back && isYetToCome(back)) return gettext("Back %(date)s", { date: day.format(new Date(back)) });
+    if (back && isInFuture(back)) return gettext("Back %(date)s", { date: day.format(new Date(back)) });
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
   }
 
@@ -152,7 +152,7 @@ function drawSeat(seat, onCatch) {
   const dot = element("span", "dot");
   const avatar = element("div", "avatar", face, count, dot);
   const flag = element("span", "flag");
-  const status = element("span", "unseen");
+  const status = element("span", "visually-hidden");
   const catcher = element("button", "catch", gettext("Catch!"));
   const name = element("span", "name");
   const root = element("div", "seat", avatar, name, status, flag, catcher);

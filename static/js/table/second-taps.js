@@ -1,11 +1,11 @@
 // A second tap in the same spot, or a key that is held or pressed twice, is still the first one's intent.
 // The server cannot tell: by then another card or button has slid under the finger, and makes a move of its own.
 
-import { SAME_SPOT_PX, SECOND_TAP_MS } from "../forms.js";
+import { isSameSpot, SECOND_TAP_MS } from "../forms.js";
 
 const CONTROLS = "#start, #hand button, #choices button, #deck, #draw, #uno, #ready, #back, #resign-confirm, .catch";
 
-/** @typedef {{ x: number, y: number } | string} Gesture a spot, or a key */
+/** @typedef {import("../forms.js").Spot | string} Gesture a spot, or a key */
 
 /** @type {Gesture | null} */
 let latest = null;
@@ -35,7 +35,7 @@ function begin(gesture) {
   const same =
     typeof gesture === "string" || typeof guarded === "string"
       ? gesture === guarded
-      : guarded !== null && Math.hypot(gesture.x - guarded.x, gesture.y - guarded.y) < SAME_SPOT_PX;
+      : guarded !== null && isSameSpot(gesture, guarded);
   if (!same && typeof guarded === "string") guarded = null;
   latest = gesture;
   isSecond = same && performance.now() < guardedUntil;

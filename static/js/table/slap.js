@@ -5,7 +5,7 @@ import { gettext } from "../i18n.js";
 import { offered } from "./offers.js";
 
 // A key that is hammered for a slap goes on for a moment after it.
-const AFTERGLOW_MS = 1500;
+const GRACE_MS = 1500;
 
 export class Slap {
   #button = byId("slap");
@@ -48,7 +48,7 @@ export class Slap {
    * @returns {boolean} whether it was meant as a slap, in time or not
    */
   slap(event) {
-    if (this.#button.hidden) return this.#open || performance.now() - this.#lastUpAt < AFTERGLOW_MS;
+    if (this.#button.hidden) return this.#open || performance.now() - this.#lastUpAt < GRACE_MS;
     this.#button.hidden = true;
     this.onSlap({ do: "slap", ms: Math.max(0, Math.round(event.timeStamp - this.#paintedAt)) });
     return true;

@@ -2,13 +2,13 @@
 
 import { boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { forGood } from "../memory.js";
+import { local } from "../storage.js";
 import { offered } from "./offers.js";
 
 const TIP_MS = 7000;
 
 /** @type {Record<string, (view: View, happened: (kind: string) => boolean) => unknown>} Most pressing first. */
-const OCCASIONS = {
+const TRIGGERS = {
   slap: (view) => view.window?.kind === "slap",
   cut: (view, happened) => offered(view, "cut").length || happened("cut"),
   catch: (view) => offered(view, "catch").length,
@@ -38,14 +38,14 @@ export function showTip(view, events) {
   // The felt's own line tells how a slap ended, and a tip would hide it.
   if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return hideTip();
   const key = `tips.${view.players[view.seat].name}`;
-  const known = forGood.get(key, /** @type {string[]} */ ([]));
+  const known = local.get(key, /** @type {string[]} */ ([]));
   const happened = (/** @type {string} */ kind) =>
     events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
-  const rule = Object.keys(OCCASIONS).find((name) => !known.includes(name) && OCCASIONS[name](view, happened));
+  const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && TRIGGERS[name](view, happened));
   // A tip stays while its rule is in play. Only a slap cannot wait.
-  if (!rule || (showing && OCCASIONS[showing.rule](view, happened) && rule !== "slap")) return;
+  if (!rule || (showing && TRIGGERS[showing.rule](view, happened) && rule !== "slap")) return;
   hideTip();
-  forGood.set(key, [...known, rule]);
+  local.set(key, [...known, rule]);
   byId("tip").hidden = false;
   byId("tip").textContent = TIPS[rule];
   showing = { rule, timer: setTimeout(hideTip, TIP_MS) };

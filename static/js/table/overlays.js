@@ -1,9 +1,13 @@
-// The log, the chat and the menu, which on a small screen open over the felt, one at a time.
+// What lies over the felt: the toast, and on a small screen the log, the chat and the menu, one at a time.
 
 import { byId } from "../dom.js";
 
+const MIN_TOAST_MS = 3500;
+const TOAST_MS_PER_LETTER = 60;
+
 const openers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-opens]")]);
 let unread = 0;
+let toastTimer = 0;
 
 for (const opener of openers) {
   opener.addEventListener("click", () => {
@@ -27,7 +31,7 @@ export function openSheet(name) {
   if (name === "chat") noteUnread(-unread);
 }
 
-export function chatIsInSight() {
+export function isChatVisible() {
   return byId("chat").offsetParent !== null;
 }
 
@@ -36,4 +40,18 @@ export function noteUnread(count) {
   unread += count;
   byId("unread").textContent = unread ? String(unread) : "";
   byId("unread").hidden = !unread;
+}
+
+/** @param {string} text why something did not happen; empty to take the last one away */
+export function toast(text) {
+  const box = byId("toast");
+  box.textContent = text;
+  box.hidden = !text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(
+    () => {
+      box.hidden = true;
+    },
+    Math.max(MIN_TOAST_MS, TOAST_MS_PER_LETTER * text.length),
+  );
 }

@@ -1,19 +1,19 @@
 // What the browser remembers. Storage may be switched off or full, and the game must go on without it.
 
 /** @param {"localStorage" | "sessionStorage"} kind */
-function memory(kind) {
+function jsonStorage(kind) {
   return {
     /**
      * @template T
      * @param {string} key
-     * @param {T} otherwise
+     * @param {T} fallback
      * @returns {T}
      */
-    get(key, otherwise) {
+    get(key, fallback) {
       try {
-        return JSON.parse(window[kind].getItem(key) ?? "null") ?? otherwise;
+        return JSON.parse(window[kind].getItem(key) ?? "null") ?? fallback;
       } catch {
-        return otherwise;
+        return fallback;
       }
     },
     /**
@@ -28,14 +28,14 @@ function memory(kind) {
   };
 }
 
-export const forGood = memory("localStorage");
-export const forThisTab = memory("sessionStorage");
+export const local = jsonStorage("localStorage");
+export const session = jsonStorage("sessionStorage");
 
 /**
  * A key for one player at one table, since someone else may log in on the same tab.
  * @param {View} view
  * @param {string} what
  */
-export function keyAt(view, what) {
+export function seatKey(view, what) {
   return `${what}.${view.id}.${view.players[view.seat ?? -1]?.name}`;
 }

@@ -1,20 +1,19 @@
 // Cards that travel. The table is already up to date when they set off, and none of them takes a tap.
 
-import { byId } from "../dom.js";
-import { drawCard } from "./cards.js";
+import { byId, drawCard } from "../dom.js";
 import { landsACard } from "./offers.js";
 
-const FLIGHT = { duration: 300, easing: "ease-out" };
+const TIMING = { duration: 300, easing: "ease-out" };
 const BETWEEN_CARDS_MS = 70;
-const MOST_CARDS = 6;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const MAX_CARDS = 6;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @param {GameEvent[]} events
  * @param {(seat: number) => Element} placeOf
  */
-export function fly(events, placeOf) {
-  if (stillness.matches || document.hidden) return;
+export function animateEvents(events, placeOf) {
+  if (reducedMotion.matches || document.hidden) return;
   const landed = events.findLast(landsACard);
   if (landed?.seat !== undefined) land(placeOf(landed.seat));
   for (const { kind, seat, target, count } of events) {
@@ -31,7 +30,7 @@ export function fly(events, placeOf) {
 function land(from) {
   const [start, end] = [centre(from), centre(byId("discard"))];
   const away = { translate: `${start.x - end.x}px ${start.y - end.y}px`, scale: 0.5, rotate: "-25deg", offset: 0 };
-  byId("discard").lastElementChild?.animate([away], FLIGHT);
+  byId("discard").lastElementChild?.animate([away], TIMING);
 }
 
 /**
@@ -41,11 +40,11 @@ function land(from) {
  */
 function send(from, to, count) {
   const path = [centre(from), centre(to)].map(({ x, y }) => ({ translate: `calc(${x}px - 50%) calc(${y}px - 50%)` }));
-  for (let place = 0; place < Math.min(count, MOST_CARDS); place++) {
+  for (let place = 0; place < Math.min(count, MAX_CARDS); place++) {
     const card = drawCard("back");
-    card.classList.add("flight");
+    card.classList.add("flying");
     document.body.append(card);
-    card.animate(path, { ...FLIGHT, delay: place * BETWEEN_CARDS_MS, fill: "both" }).onfinish = () => card.remove();
+    card.animate(path, { ...TIMING, delay: place * BETWEEN_CARDS_MS, fill: "both" }).onfinish = () => card.remove();
   }
 }
 

@@ -1,48 +1,48 @@
 // The socket. It reconnects by itself, and sends each frame again, under the same id, until it is answered.
 
 import { byId } from "./dom.js";
-import { forThisTab, keyAt } from "./memory.js";
 import { noteServerTime } from "./server-time.js";
+import { seatKey, session } from "./storage.js";
 
 const HEARTBEAT_MS = 10_000;
 const ANSWER_MS = 4000;
 const RETRY_MS = [100, 500, 1000, 2000, 4000];
-const NO_LONGER_WELCOME = 4403;
+const CLOSE_FORBIDDEN = 4403;
 
 /**
- * @typedef {object} Listener
+ * @typedef {object} Handlers
  * @property {(view: View, story: Told[], caughtUp: boolean) => void} onView
  * @property {(view: View) => void} onSameView the version is as it was, but whom the player blocks may not be
  * @property {(seats: number[]) => void} [onConnected]
  * @property {(answer: Answer) => void} [onLateAnswer] to a frame that was sent before a reload
  */
 
-export class Line {
+export class GameSocket {
   /** @type {WebSocket | null} */
-  #socket = null;
+  #webSocket = null;
   /** @type {Map<string, (answer: Answer) => void>} */
   #waiting = new Map();
   /** @type {Record<string, any>} */
   #unanswered;
   #failures = 0;
   #online = false;
-  #patience = 0;
-  #retry = 0;
+  #answerTimer = 0;
+  #retryTimer = 0;
   #key;
   #closing = new AbortController();
 
   /**
    * @param {View} view
-   * @param {number} told the last move that the page has
-   * @param {Listener} listener
+   * @param {number} lastMove the last move that the page has
+   * @param {Handlers} handlers
    */
-  constructor(view, told, listener) {
+  constructor(view, lastMove, handlers) {
     this.gameId = view.id;
     this.version = view.version;
-    this.told = told;
-    this.listener = listener;
-    this.#key = keyAt(view, "unanswered");
-    this.#unanswered = forThisTab.get(this.#key, {});
+    this.lastMove = lastMove;
+    this.handlers = handlers;
+    this.#key = seatKey(view, "unanswered");
+    this.#unanswered = session.get(this.#key, {});
     noteServerTime(view.now);
     this.#connect();
     const { signal } = this.#closing;
@@ -57,11 +57,11 @@ export class Line {
     return this.#online;
   }
 
-  /** What is unanswered stays remembered, for the next line to send. */
+  /** What is unanswered stays remembered, for the next socket to send. */
   close() {
     this.#closing.abort();
     this.#drop();
-    clearTimeout(this.#retry);
+    clearTimeout(this.#retryTimer);
   }
 
   /**
@@ -83,35 +83,35 @@ export class Line {
     // `crypto.randomUUID` is missing on plain HTTP, which is how a home network reaches the site.
     const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
     this.#unanswered[id] = { type, [type]: { ...body, id } };
-    this.#remember();
+    this.#store();
     this.#transmit(this.#unanswered[id]);
     return new Promise((resolve) => this.#waiting.set(id, resolve));
   }
 
   #connect() {
-    clearTimeout(this.#retry);
-    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.told}&version=${this.version}`;
-    this.#socket = new WebSocket(address);
-    this.#socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
-    this.#socket.onclose = ({ code }) =>
-      code === NO_LONGER_WELCOME ? location.assign(`/?from=${this.gameId}`) : this.#drop();
+    clearTimeout(this.#retryTimer);
+    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.lastMove}&version=${this.version}`;
+    this.#webSocket = new WebSocket(address);
+    this.#webSocket.onmessage = (message) => this.#receive(JSON.parse(message.data));
+    this.#webSocket.onclose = ({ code }) =>
+      code === CLOSE_FORBIDDEN ? location.assign(`/?from=${this.gameId}`) : this.#drop();
     this.#expectAnswer(2 * ANSWER_MS);
   }
 
   #drop() {
-    if (!this.#socket) return;
-    this.#socket.onmessage = this.#socket.onclose = null;
-    this.#socket.close();
-    this.#socket = null;
+    if (!this.#webSocket) return;
+    this.#webSocket.onmessage = this.#webSocket.onclose = null;
+    this.#webSocket.close();
+    this.#webSocket = null;
     this.#stopExpecting();
     this.#setOnline(false);
     const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#retry = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
-    if (this.#failures % RETRY_MS.length === 0) reloadIfShutOut();
+    this.#retryTimer = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+    if (this.#failures % RETRY_MS.length === 0) reloadIfForbidden();
   }
 
   #check() {
-    if (this.#socket) this.#heartbeat();
+    if (this.#webSocket) this.#heartbeat();
     else this.#connect();
   }
 
@@ -122,7 +122,7 @@ export class Line {
   /** @param {object} frame */
   #transmit(frame) {
     if (!this.#online) return;
-    this.#socket?.send(JSON.stringify(frame));
+    this.#webSocket?.send(JSON.stringify(frame));
     this.#expectAnswer(ANSWER_MS);
   }
 
@@ -131,12 +131,12 @@ export class Line {
    * @param {number} ms
    */
   #expectAnswer(ms) {
-    this.#patience ||= setTimeout(() => this.#drop(), ms);
+    this.#answerTimer ||= setTimeout(() => this.#drop(), ms);
   }
 
   #stopExpecting() {
-    clearTimeout(this.#patience);
-    this.#patience = 0;
+    clearTimeout(this.#answerTimer);
+    this.#answerTimer = 0;
   }
 
   /** @param {any} frame */
@@ -144,7 +144,7 @@ export class Line {
     this.#stopExpecting();
     if (frame.type === "view") this.#show(frame.view, frame.story);
     else if (frame.type === "heartbeat") noteServerTime(frame.now);
-    else if (frame.type === "connected") this.listener.onConnected?.(frame.seats);
+    else if (frame.type === "connected") this.handlers.onConnected?.(frame.seats);
     else if (frame.type === "ack" || frame.type === "refused") this.#answer(frame);
   }
 
@@ -161,23 +161,23 @@ export class Line {
       for (const frame of Object.values(this.#unanswered)) this.#transmit(frame);
       this.#heartbeat();
     }
-    if (view.version === this.version) this.listener.onSameView(view);
+    if (view.version === this.version) this.handlers.onSameView(view);
     if (view.version <= this.version) return;
     this.version = view.version;
-    this.told = Math.max(this.told, ...story.map(({ number }) => number));
-    this.listener.onView(view, story, caughtUp);
+    this.lastMove = Math.max(this.lastMove, ...story.map(({ number }) => number));
+    this.handlers.onView(view, story, caughtUp);
   }
 
   /** @param {Answer} answer */
   #answer(answer) {
     delete this.#unanswered[answer.id];
-    this.#remember();
-    (this.#waiting.get(answer.id) ?? this.listener.onLateAnswer)?.(answer);
+    this.#store();
+    (this.#waiting.get(answer.id) ?? this.handlers.onLateAnswer)?.(answer);
     this.#waiting.delete(answer.id);
   }
 
-  #remember() {
-    forThisTab.set(this.#key, this.#unanswered);
+  #store() {
+    session.set(this.#key, this.#unanswered);
   }
 
   /** @param {boolean} online */
@@ -188,8 +188,8 @@ export class Line {
   }
 }
 
-/** A refused socket looks just like a dead line. The page itself tells if the login or the seat is gone. */
-async function reloadIfShutOut() {
+/** A refused socket looks just like a dead connection. The page itself tells if the login or the seat is gone. */
+async function reloadIfForbidden() {
   const answer = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
   if (answer?.type === "opaqueredirect" || answer?.status === 404) location.reload();
 }

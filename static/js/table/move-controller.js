@@ -1,43 +1,43 @@
-// From a tap to a move on the line: choosing, holding it through a cut window, and the armed UNO.
+// From a tap to a move on the socket: choosing, holding it through a cut window, and the armed UNO.
 
 import { boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { forThisTab, keyAt } from "../memory.js";
+import { seatKey, session } from "../storage.js";
 import { Chooser } from "./chooser.js";
 import { isOver, landsACard, msToWait, offered, waysToPlay } from "./offers.js";
+import { toast } from "./overlays.js";
 import { guard, guardLonger } from "./second-taps.js";
-import { toast } from "./toast.js";
 
-/** @import { Line } from "../line.js" */
+/** @import { GameSocket } from "../game-socket.js" */
 
 // The window's end comes as a new view. This long after it is due, a held tap goes without one.
 const HOLD_MARGIN_MS = 150;
 
-export class Mover {
+export class MoveController {
   view = boot.view;
   /** @type {Move | null} A tap that waits for the cut window to close. */
   held = null;
   #holdTimer = 0;
   /** @type {Move | null} A move that the server has yet to answer. */
   #sent = null;
-  #armedKey = keyAt(boot.view, "armed");
-  #armed = forThisTab.get(this.#armedKey, false);
+  #armedKey = seatKey(boot.view, "armed");
+  #armed = session.get(this.#armedKey, false);
 
   /**
-   * @param {Line} line
+   * @param {GameSocket} socket
    * @param {() => void} onChange
    */
-  constructor(line, onChange) {
-    this.line = line;
+  constructor(socket, onChange) {
+    this.socket = socket;
     this.onChange = onChange;
     this.chooser = new Chooser(onChange);
   }
 
   /** Goes on waiting for the moves that were sent before a reload. */
   resume() {
-    for (const [move, answer] of this.line.resume("move")) {
-      const told = this.#tell(answer);
-      if (move.card || move.do === "draw") this.#await(move, told);
+    for (const [move, answer] of this.socket.resume("move")) {
+      const shown = this.#toastRefusal(answer);
+      if (move.card || move.do === "draw") this.#await(move, shown);
     }
   }
 
@@ -94,7 +94,7 @@ export class Mover {
   uno() {
     const [call] = offered(this.view, "uno");
     this.#armed = !call && !this.#armed;
-    if (call) this.gesture(call);
+    if (call) this.sendNow(call);
     this.#showUno();
   }
 
@@ -108,13 +108,13 @@ export class Mover {
    * Sends a move that needs no turn.
    * @param {Move} move
    */
-  gesture(move) {
+  sendNow(move) {
     guard();
-    return this.#tell(this.line.send("move", { ...move, seen: this.view.version }));
+    return this.#toastRefusal(this.socket.send("move", { ...move, seen: this.view.version }));
   }
 
   /** @param {Promise<Answer>} answering */
-  async #tell(answering) {
+  async #toastRefusal(answering) {
     const answer = await answering;
     guardLonger();
     if (answer.message) toast(answer.message);
@@ -138,7 +138,7 @@ export class Mover {
     const uno = this.#armed && move.do !== "draw";
     if (uno) this.#armed = false;
     this.#showUno();
-    this.#await({ ...move, uno }, this.gesture({ ...move, uno }));
+    this.#await({ ...move, uno }, this.sendNow({ ...move, uno }));
   }
 
   /**
@@ -176,7 +176,7 @@ export class Mover {
 
   #showUno() {
     if (this.view.seat === null) return;
-    forThisTab.set(this.#armedKey, this.#armed);
+    session.set(this.#armedKey, this.#armed);
     const button = byId("uno");
     button.setAttribute("aria-pressed", String(this.#armed));
     button.classList.toggle("urgent", offered(this.view, "uno").length > 0);
