@@ -96,7 +96,7 @@ def _read_static_files() -> dict[str, bytes]:
 def _render_generated_files() -> dict[str, bytes]:
     request = HttpRequest()
     request.method = "GET"
-    files = {}
+    files: dict[str, bytes] = {}
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
             files |= {f"{language}/{name}": resolve(f"/{name}").func(request).content for name in GENERATED}
