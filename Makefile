@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JS := .ci/js
+TYPES := static/js/server-types.d.ts
+FRESH_TYPES := .venv/server-types.d.ts
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
 # Or each of the many processes that the tests start would compile the site again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow bench lint format messages lock
+.PHONY: run test test-slow bench lint format types messages lock $(FRESH_TYPES)
 
 run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
@@ -24,19 +26,28 @@ test-slow: .venv/.test
 bench: .venv/.bench tests/bench/node/node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)
 
-lint: .venv/.lint $(JS)/node_modules/.package-lock.json
+lint: .venv/.lint $(JS)/node_modules/.package-lock.json $(FRESH_TYPES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	UNO_DATA_DIR=.venv/data $(BIN)/unosite makemigrations --check --dry-run
 	$(JS)/node_modules/.bin/biome ci --colors=off --config-path=$(JS) --error-on-warnings static/js
+	diff -u $(TYPES) $(FRESH_TYPES) || { echo "$(TYPES) is stale. Run: make types"; exit 1; }
 	$(JS)/node_modules/.bin/tsc --project $(JS)
 
 format: .venv/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(JS)/node_modules/.bin/biome check --config-path=$(JS) --write static/js
+
+types: $(FRESH_TYPES)
+	cp $< $(TYPES)
+
+$(FRESH_TYPES): .venv/.lint $(JS)/node_modules/.package-lock.json
+	UNO_DATA_DIR=.venv/data $(BIN)/python $(JS)/schema.py > .venv/schema.json
+	$(JS)/node_modules/.bin/json2ts .venv/schema.json $@ --no-additionalProperties \
+		--bannerComment '// Generated from the Python declarations by `make types`. Do not edit.'
 
 # Needs GNU gettext. The compiled catalogs are committed, so that running the site does not.
 MESSAGES := --locale pt_BR --ignore .venv --ignore tests

@@ -1,0 +1,194 @@
+// Generated from the Python declarations by `make types`. Do not edit.
+
+export type Sent = View | Piles | Refusal | Told;
+
+export interface View {
+  pace: "live" | "days";
+  seats: number;
+  public: boolean;
+  start_when_full: boolean;
+  rules: TableRules;
+  turn_seconds: number;
+  slap_seconds: number;
+  cut_seconds: number;
+  abandon_seconds: number;
+  reflex_slap: boolean;
+  rated: boolean;
+  top: string | null;
+  color: ("red" | "yellow" | "green" | "blue") | null;
+  turn: number | null;
+  direction: number;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+  window: Window | null;
+  turn_ends_at: string | null;
+  resting_until: string | null;
+  paused_by: ("absence" | "host" | "moderator") | null;
+  pause: PauseView | null;
+  pauses_left: number | null;
+  id: number;
+  version: number;
+  now: string;
+  status: "waiting" | "playing" | "paused" | "finished" | "abandoned";
+  host: number | null;
+  players: SeatView[];
+  chat: ChatLine[];
+  older_chat: number | null;
+  notes: Note[];
+  seed_hash: string | null;
+  seed: string | null;
+  rematch: number | null;
+  annulled: boolean;
+  walkover: boolean;
+  seat: number | null;
+  invite: string | null;
+  hand: string[];
+  drawn: string | null;
+  legal: Postable[];
+  soon: Soon[];
+  why_not: {
+    [k: string]: string;
+  };
+  log: Entry[];
+  orders: Orders | null;
+  reflex: ("ready" | "wait" | "go") | null;
+  talk_costs: boolean;
+  timeouts: number;
+}
+export interface TableRules {
+  slap: boolean;
+  silence: boolean;
+  swap: boolean;
+  cut: boolean;
+  pairs: boolean;
+  stack: boolean;
+  decks: number;
+}
+export interface Window {
+  kind: "slap" | "cut" | "reflex";
+  closes_at: string;
+}
+export interface PauseView {
+  name: string | null;
+  since: string;
+  until: string | null;
+  liftable_from: string | null;
+}
+export interface SeatView {
+  name: string;
+  cards: number;
+  exposed: boolean;
+  resigned: boolean;
+  slapped: boolean;
+  away: boolean;
+  bot: boolean;
+  level: ("easy" | "normal" | "hard") | null;
+  vacation_until: string | null;
+  place: number | null;
+}
+export interface ChatLine {
+  number: number;
+  seat: number | null;
+  name: string;
+  text: string;
+  at: string;
+  talk: boolean;
+}
+/**
+ * Something that happened at the table and is no move.
+ */
+export interface Note {
+  kind: "invited" | "declined" | "away" | "back" | "paused" | "resumed" | "pause_over" | "more_time" | "moderated";
+  name: string;
+  other: string;
+  seconds: number;
+  action: string;
+  version: number;
+  after: number;
+}
+/**
+ * A move, ready to post.
+ */
+export interface Postable {
+  do: "play" | "cut" | "draw" | "slap" | "uno" | "catch" | "talk" | "resign" | "timeout" | "close";
+  card?: string;
+  count?: number;
+  color?: "red" | "yellow" | "green" | "blue";
+  swap?: number;
+  uno?: boolean;
+  ms?: number;
+  target?: number;
+}
+export interface Soon {
+  move: Postable;
+  from: string;
+}
+/**
+ * What one move brought about.
+ */
+export interface Entry {
+  number: number;
+  events: Event[];
+}
+/**
+ * `cards` is for the eyes of `seat` alone; everything else is public.
+ */
+export interface Event {
+  kind:
+    | "played"
+    | "cut"
+    | "drew"
+    | "passed"
+    | "skipped"
+    | "reversed"
+    | "owes"
+    | "swapped"
+    | "silence"
+    | "slap_opened"
+    | "slapped"
+    | "slap_lost"
+    | "called"
+    | "caught"
+    | "timed_out"
+    | "resigned"
+    | "reshuffled"
+    | "won";
+  seat?: number;
+  target?: number;
+  card?: string;
+  count?: number;
+  color?: "red" | "yellow" | "green" | "blue";
+  why?:
+    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout")
+    | ("last_card" | "last_player" | "fewest_cards");
+  times?: (number | null)[];
+  lot?: boolean;
+  cards?: string[];
+  stand_in?: boolean;
+}
+export interface Orders {
+  cut: boolean;
+  forced: boolean;
+  uno: boolean;
+}
+export interface Piles {
+  top: string | null;
+  color: ("red" | "yellow" | "green" | "blue") | null;
+  turn: number | null;
+  direction: number;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+}
+export interface Refusal {
+  error: string;
+  message: string;
+}
+export interface Told {
+  number: number;
+  events: Event[];
+  lines: string[];
+}
