@@ -54,9 +54,8 @@ INSTALLED_APPS = [
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
-    # First: it is asynchronous, so any before it would be too, at two hops to a thread for each.
-    "unosite.static_files.serve_static_files",
     "django.middleware.security.SecurityMiddleware",
+    "unosite.static_files.serve_static_files",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -104,7 +103,6 @@ SERVESTATIC_MAX_AGE = 0  # for an address without a hash
 
 
 def _add_static_headers(headers: Headers, path: str, url: str) -> None:
-    headers["X-Content-Type-Options"] = "nosniff"
     if re.match(rf"{STATIC_URL}[0-9a-f]{{12}}/", url):
         headers["Cache-Control"] = "max-age=31536000, public, immutable"
 

@@ -16,13 +16,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.contrib.staticfiles.storage import StaticFilesStorage, staticfiles_storage
 from django.http import HttpRequest
 from django.urls import resolve
 from django.utils import translation
-from django.utils.decorators import async_only_middleware
 from servestatic.compress import Compressor
 from servestatic.middleware import ServeStaticMiddleware
 
@@ -56,13 +56,19 @@ class HashedFolderStorage(StaticFilesStorage):
             return None
 
 
-@async_only_middleware
 def serve_static_files(get_response: Any) -> Any:
-    """servestatic's own middleware, with the collected files added both with the hash and without it."""
-    middleware = ServeStaticMiddleware(get_response)
+    """servestatic's middleware, with the collected files added both with the hash and without it.
+
+    It is asynchronous, and the others are not, so only a request for a static file is made to go through it.
+    """
+    files = ServeStaticMiddleware(sync_to_async(get_response))
     if version := cast(HashedFolderStorage, staticfiles_storage).version:
         for prefix in (settings.STATIC_URL, f"{settings.STATIC_URL}{version}/"):
-            middleware.add_files(_folder_of(version), prefix)
+            files.add_files(_folder_of(version), prefix)
+
+    def middleware(request: HttpRequest) -> Any:
+        return (async_to_sync(files) if request.path.startswith(settings.STATIC_URL) else get_response)(request)
+
     return middleware
 
 

@@ -67,9 +67,9 @@ class LockedTable(Table):
             self.game.walkover = is_walkover(self.game, self.snapshot.position)
         change = finish(self)
         if self.game.set_aside_at:
-            store.write(change)
+            store.write([store.Write(change)])
         else:
-            self._committed = commit(change)
+            [self._committed] = commit([store.Write(change)])
 
 
 @contextmanager

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from random import SystemRandom
@@ -5,7 +6,7 @@ from random import SystemRandom
 from django.db import IntegrityError
 
 from games.actions.lock import locked
-from games.actions.steps.kept import act
+from games.actions.steps.kept import act, act_together
 from games.deciding import commands
 from games.formats.requests import SentMove
 from games.formats.views import View
@@ -27,6 +28,11 @@ def make_move(user: User, game_id: int, sent: SentMove, *, now: datetime | None 
         if sent.id is None or not was_made(user, game_id, sent.id):
             raise
         return current_view(user, game_id)
+
+
+def try_moves(sent: Sequence[tuple[User, int, SentMove]]) -> list[View | None]:
+    """Makes moves at several tables in one write. None for each that it leaves to `make_move`, having done nothing."""
+    return act_together([(user, game_id, partial(commands.move, sent=move)) for user, game_id, move in sent])
 
 
 def start_reflex(user: User, game_id: int, seen: int | None = None) -> View:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from games import bots
+from games import bots, store
 from games.actions import pacing
 from games.actions.lock import locked
 from games.actions.steps import seats
@@ -17,7 +17,7 @@ from games.deciding import outbox
 from games.formats.requests import NewTable
 from games.formats.views import View
 from games.models import Game
-from games.reads.access import check_may_watch, seat_of, still_open
+from games.reads.access import check_may_watch, seat_of
 from games.refusals import Code, Refused
 from games.rules import MIN_PLAYERS, Objection
 from unosite.accounts.models import User
@@ -35,7 +35,7 @@ def open_table(
 
 @transaction.atomic
 def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level], *, now: datetime | None = None) -> Game:
-    still_open(user)
+    seats.account_of(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
         raise Refused(Code.TOO_MANY_TABLES)
     game = Game.objects.create(
@@ -59,18 +59,19 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level], *, 
 def join(user: User, game_id: int, invite: str | None = None, *, now: datetime | None = None) -> View:
     """Joining a table where one already sits changes nothing."""
     with locked(game_id, now=now) as table:
-        was_invited = table.game.invitations.filter(guest=user).delete()[0]
-        if was_invited:
+        admission = store.read_admission(game_id, user.pk)
+        if admission.is_invited:
+            table.game.invitations.filter(guest=user).delete()
             outbox.withdraw(table, "invited", [user.pk])
         elif not constant_time_compare(invite or "", table.game.invite):
             check_may_watch(user, table.game, table.players)
-            if not seat_of(user, table.players) and Game.objects.filter(rematch=table.game).exists():
+            if admission.is_rematch and not seat_of(user, table.players):
                 raise Refused(Code.REMATCH_ONLY)
         if seat_of(user, table.players) is None:
             table.check_waiting()
-            if user.blocked_by.filter(seats__game=table.game).exists():
+            if admission.is_blocked:
                 raise Refused(Code.BLOCKED)
-            if table.game.removed.contains(user):
+            if admission.was_removed:
                 raise Refused(Code.REMOVED)
             seats.seat_user(table, user)
     return table.view(user)

@@ -1,17 +1,49 @@
-"""Comings and goings at a table's page. They are no change to the game, so they need no lock."""
+"""Comings and goings at the site's pages. They are no change to a game, so they need no lock."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
 
 from games import store
 from games.models import Player
 from games.runtime import connections, faults
-from unosite.accounts.models import User
+from unosite.accounts.models import PRESENCE, User
+
+
+class Visit(NamedTuple):
+    user: User
+    game_id: int
+    page: str
+    is_open: bool
+    seen_move: int
 
 
 def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move: int) -> list[int]:
     """Returns the seats that are connected."""
-    seats = store.read_seats(game_id)
-    if user.pk in seats:
-        connections.note_page(game_id, user.pk, page, is_open=is_open)
+    return note_visits([Visit(user, game_id, page, is_open, seen_move)])[0]
+
+
+def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
+    seats = store.read_seats({visit.game_id for visit in visits})
+    seated = [visit for visit in visits if visit.user.pk in seats[visit.game_id]]
+    for user, game_id, _, _, seen_move in seated:
         if seen_move:
             with faults.if_possible():
                 Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
-    return sorted(seats[user_id] for user_id in connections.connected(game_id, seats))
+    connected = connections.note_pages(
+        [(each.game_id, each.user.pk, each.page, each.is_open) for each in seated], seats
+    )
+    return [sorted(seats[visit.game_id][user_id] for user_id in connected[visit.game_id]) for visit in visits]
+
+
+def note_heartbeats(heartbeats: Sequence[tuple[int, bool]]) -> list[list[int]]:
+    """Each is a user's id and whether their page is visible. Returns the games that wait for each."""
+    if present := [user_id for user_id, is_visible in heartbeats if is_visible]:
+        with faults.if_possible(), transaction.atomic():
+            # An account that is locked waits for its next heartbeat, and holds up nobody else's.
+            free = User.objects.filter(pk__in=present).select_for_update(skip_locked=True, no_key=True)
+            User.objects.filter(pk__in=free.values("pk")).update(present_until=timezone.now() + PRESENCE)
+    awaiting = store.read_games_awaiting({user_id for user_id, _ in heartbeats})
+    return [awaiting[user_id] for user_id, _ in heartbeats]

@@ -35,6 +35,7 @@ TOO_MUCH = 4429
 MAX_SOCKETS = 60
 MAX_FRAMES, IN_SECONDS = 100, 5
 SECONDS_TO_READ = 10
+SECONDS_TO_GATHER = 0.1  # heartbeats that come this close together share their queries
 SECONDS_BETWEEN_LOGIN_CHECKS = 60
 
 

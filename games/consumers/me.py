@@ -1,10 +1,12 @@
 from typing import Any
 
 from games import pushes
-from games.consumers.base import Frame, UserSocket
-from games.reads import lists
+from games.actions.visits import note_heartbeats
+from games.consumers.base import SECONDS_TO_GATHER, Frame, UserSocket
 from games.runtime import faults
-from games.runtime.threads import in_thread
+from games.runtime.threads import Batches, in_thread
+
+_heartbeats = Batches(note_heartbeats, SECONDS_TO_GATHER)
 
 
 class MySocket(UserSocket):
@@ -22,13 +24,10 @@ class MySocket(UserSocket):
     async def receive_frame(self, frame: Any) -> None:
         if isinstance(frame, dict) and frame.get("type") == "heartbeat":
             await self.check_login_now_and_then()
-            if frame.get("visible") is True:
-                with faults.if_possible():
-                    await in_thread(self.user.note_presence)
-            await self.read_waiting()
+            await self.read_waiting(is_present=frame.get("visible") is True)
 
-    async def read_waiting(self) -> None:
-        self.waiting = set(await in_thread(lists.awaiting, self.user))
+    async def read_waiting(self, *, is_present: bool = False) -> None:
+        self.waiting = set(await _heartbeats.submit((self.user.pk, is_present)))
         await self.send_frame({"type": "waiting", "games": sorted(self.waiting), "news": False})
 
     async def game_changed(self, message: Frame) -> None:

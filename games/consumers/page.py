@@ -1,13 +1,15 @@
 from django.utils import translation
 
 from games import pushes
-from games.actions.visits import note_visit
-from games.consumers.base import Frame
+from games.actions.visits import Visit, note_visits
+from games.consumers.base import SECONDS_TO_GATHER, Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
 from games.reads import story
 from games.runtime import faults
-from games.runtime.threads import in_thread
+from games.runtime.threads import Batches, in_thread
+
+_visits = Batches(note_visits, SECONDS_TO_GATHER)
 
 
 class PageSocket(TableSocket):
@@ -66,7 +68,7 @@ class PageSocket(TableSocket):
     async def note_visit(self, *, is_open: bool) -> None:
         # A live game moves on between any two heartbeats, so there it is stored only on leaving.
         seen = self.seen if self.seen > self.seen_stored and (self.over_days or not is_open) else 0
-        seats = await in_thread(note_visit, self.user, self.game_id, self.channel_name, is_open=is_open, seen_move=seen)
+        seats = await _visits.submit(Visit(self.user, self.game_id, self.channel_name, is_open, seen))
         self.seen_stored = max(self.seen_stored, seen)
         if seats != self.connected:
             pushes.push(pushes.pages_group(self.game_id), {"type": "table.connected", "seats": seats})

@@ -2,7 +2,7 @@ import asyncio
 import json
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from django.db import Error
@@ -11,19 +11,21 @@ from pydantic import ValidationError
 
 from games import pushes
 from games.actions import attendance, chat, moves
-from games.consumers.base import Frame, UserSocket
+from games.consumers.base import SECONDS_TO_GATHER, Frame, UserSocket
 from games.formats.requests import Sent, SentChat, SentMove, SentOrders
 from games.formats.shapes import Shape, explain
 from games.formats.views import View
 from games.reads import views
 from games.refusals import Code, Refused
 from games.runtime import faults
-from games.runtime.threads import in_thread
+from games.runtime.threads import Batches, in_thread
 from unosite.accounts.models import User
 
 SECONDS_TO_WAIT_FOR_A_GAME = 8  # PostgreSQL has ended a frozen transaction by then
 
 _turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+_moves = Batches(moves.try_moves)
+_versions = Batches(views.versions_of, SECONDS_TO_GATHER)
 
 # By a frame's type, which is also the key of its body.
 ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
@@ -83,6 +85,9 @@ class TableSocket(UserSocket):
         """A game has one thread at a time, so that one whose row a frozen process holds cannot take them all."""
         give_up_at = time.monotonic() + SECONDS_TO_WAIT_FOR_A_GAME
         async with _turns.setdefault(self.game_id, asyncio.Lock()):
+            is_a_move = isinstance(sent, SentMove) and sent.do != "resign"
+            if is_a_move and (view := await _moves.submit((self.user, self.game_id, cast(SentMove, sent)))):
+                return view
             while True:
                 try:
                     return await in_thread(action, self.user, self.game_id, sent)
@@ -98,7 +103,7 @@ class TableSocket(UserSocket):
     async def heartbeat(self, frame: Frame) -> None:
         """Heals a lost push, and lets the page tell a quiet table from a dead line."""
         await self.check_login_now_and_then()
-        if await in_thread(views.version_of, self.game_id) != self.version:
+        if await _versions.submit(self.game_id) != self.version:
             await self.show(await self.read_view())
         await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from games.deciding import absence, outbox
 from games.deciding.effects import Effects
-from games.deciding.state import State, rest_of
+from games.deciding.state import State, changed_fields, rest_of
 from games.deciding.table import Table
 from games.deciding.timers import next_timer
 from games.timing import Rest
@@ -23,6 +23,11 @@ class Change:
     @property
     def is_news(self) -> bool:
         return self.after.game.version != self.before.game.version
+
+    @property
+    def alters_seats(self) -> bool:
+        before, after = self.before.players, self.after.players
+        return len(before) != len(after) or any(map(changed_fields, before, after))
 
 
 def finish(table: Table) -> Change:

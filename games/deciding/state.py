@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from games import bots, rules
 from games.formats.answers import ChatPage
 from games.formats.snapshots import Snapshot
 from games.timing import Limits, Rest
+
+_Row = TypeVar("_Row")
 
 
 class UserRow(Protocol):
@@ -48,6 +50,7 @@ class PlayerRow(Protocol):
 
 
 class GameRow(Protocol):
+    id: int
     status: str
     pace: str
     public: bool
@@ -97,7 +100,16 @@ def rest_of(user: UserRow, *, with_vacation: bool = True) -> Rest:
     return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until if with_vacation else None)
 
 
+def copy_of(row: _Row) -> _Row:
+    """`copy.copy` takes a model instance through pickling's machinery, which would be a tenth of a move."""
+    copy = object.__new__(type(row))
+    vars(copy).update(vars(row))
+    return copy
+
+
 def changed_fields(before: object, after: object) -> dict[str, Any]:
     """Those in which a row differs from the one that it was copied from, with their new values."""
-    old = vars(before)
-    return {name: value for name, value in vars(after).items() if value != old.get(name) and name[0] != "_"}
+    old, new = vars(before), vars(after)
+    if old == new:
+        return {}
+    return {name: value for name, value in new.items() if value != old.get(name) and name[0] != "_"}

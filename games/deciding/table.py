@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from copy import copy
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
@@ -7,7 +6,7 @@ from typing import Any, Literal, cast
 
 from games import bots, rules
 from games.deciding.effects import Effects, MessageSent, MoveMade, NoticesWithdrawn
-from games.deciding.state import GameRow, PlayerRow, State, UserRow, changed_fields, rest_of
+from games.deciding.state import GameRow, PlayerRow, State, UserRow, changed_fields, copy_of, rest_of
 from games.formats.records import Layout
 from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import ChatLine, Note, NoteKind
@@ -33,7 +32,7 @@ class Table:
 
     def __init__(self, state: State, now: datetime) -> None:
         self.before, self.now = state, now
-        self.game, self.players = copy(state.game), [copy(player) for player in state.players]
+        self.game, self.players = copy_of(state.game), [copy_of(player) for player in state.players]
         self.game.notes = list(self.game.notes)
         self.snapshot, self.chat = state.snapshot, state.chat
         self.effects = Effects()

@@ -7,13 +7,13 @@ from itertools import groupby
 from time import sleep
 from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Game, Result, Rivalry, Standing
+from games.models import Game, Move, Result, Rivalry, Standing
 from games.ratings.lease import Lease, LeaseLost
 from games.ratings.ledger import Ledger
-from games.ratings.scoring import results_of
+from games.ratings.scoring import COUNTED_MOVES, results_of
 from games.runtime import faults
 from games.runtime.threads import giving_way
 
@@ -73,7 +73,7 @@ def _enter_or_skip(lease: Lease, game_id: int) -> None:
 
 
 def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related("players", "moves")
+    return games.prefetch_related("players", Prefetch("moves", Move.objects.filter(body__do__in=COUNTED_MOVES)))
 
 
 def _enter(game: Game) -> None:

@@ -8,6 +8,7 @@ from games.reads.snapshots import snapshot_of
 
 # The event, and what it counts as for its `seat` and for its `target`.
 COUNTED = {"cut": ("cuts", "cuts_suffered"), "caught": ("catches", "catches_suffered")}
+COUNTED_MOVES = ("slap", "cut", "catch")  # no other adds to a result
 
 
 def results_of(game: Game) -> list[Result]:

@@ -26,7 +26,7 @@ def current_games(user: User) -> list[Game]:
 
 def awaiting(user: User) -> list[int]:
     """The ids of the games that wait for the user, by time left."""
-    return store.read_games_awaiting(user.pk)
+    return store.read_games_awaiting([user.pk])[user.pk]
 
 
 def open_game_ids(user: User) -> list[int]:

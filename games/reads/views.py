@@ -11,7 +11,7 @@ from games import rules, store
 from games.deciding.state import State
 from games.formats.answers import ChatPage
 from games.formats.moves import postable
-from games.formats.snapshots import Pause, Snapshot, UnreadableSnapshot
+from games.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot
 from games.formats.views import (
     Clocks,
     CommonView,
@@ -61,7 +61,11 @@ def current_view(user: User, game_id: int) -> View:
 
 
 def version_of(game_id: int) -> int | None:
-    return store.read_version(game_id)
+    return versions_of([game_id])[0]
+
+
+def versions_of(game_ids: Sequence[int]) -> list[int | None]:
+    return list(map(store.read_versions(game_ids).get, game_ids))
 
 
 def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
@@ -73,7 +77,11 @@ def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> 
         if game.set_aside_at is None:
             Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
         raise Refused(Code.SET_ASIDE) from None
-    return joined(user, common_view(game, players, snapshot, now), _own(game, snapshot, seat_of(user, players), now))
+    return joined(
+        user,
+        common_view(game, players, snapshot, now),
+        _own(game, snapshot, seat_of(user, players), now, _public_log(snapshot)),
+    )
 
 
 def joined(user: User, common: CommonView, own: OwnView) -> View:
@@ -88,10 +96,11 @@ def views_of(state: State, now: datetime) -> Views:
 def all_views(
     game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
 ) -> Views:
+    log = _public_log(snapshot)
     return {
         "common": common_view(game, players, snapshot, now, messages),
-        "seated": {str(player.user_id): _own(game, snapshot, player, now) for player in players if player.user_id},
-        "spectator": _own(game, snapshot, None, now) if game.public else None,
+        "seated": {str(player.user_id): _own(game, snapshot, player, now, log) for player in players if player.user_id},
+        "spectator": _own(game, snapshot, None, now, log) if game.public else None,
     }
 
 
@@ -123,7 +132,11 @@ def common_view(
     }
 
 
-def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: datetime) -> OwnView:
+def _public_log(snapshot: Snapshot | None) -> list[Entry]:
+    return [entry_for(None, entry) for entry in snapshot.log] if snapshot else []
+
+
+def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: datetime, log: list[Entry]) -> OwnView:
     seat = player.seat if player else None
     own: OwnView = {
         "seat": seat,
@@ -143,7 +156,10 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         return own
     sight = rules.see(snapshot.position, seat)
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
-    own["log"] = [entry_for(seat, entry) for entry in snapshot.log]
+    # Most moves hide nothing, and need no second look.
+    own["log"] = [
+        shown if shown == entry else entry_for(seat, entry) for shown, entry in zip(log, snapshot.log, strict=True)
+    ]
     # A move is one way to come back, so a pause for absence still offers them.
     if (
         player

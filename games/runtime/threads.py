@@ -3,8 +3,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Generic, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import Error, close_old_connections, connection
@@ -12,6 +13,7 @@ from django.utils import translation
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 # Handing a connection back and having the next one checked costs a fifth of a move, so a busy thread seldom does.
 SECONDS_TO_TRUST_A_CONNECTION = 0.5
@@ -19,7 +21,7 @@ SECONDS_TO_TRUST_A_CONNECTION = 0.5
 # A thread that waits for SQLite's write lock looks again every 0.1 s, so a shorter rest could go unnoticed.
 SECONDS_TO_WORK, SECONDS_TO_REST = 0.12, 0.15
 
-_THREADS = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
+_THREADS = ThreadPoolExecutor(max_workers=int(__import__("os").environ.get("X_T", 8)), thread_name_prefix="socket")
 _own = threading.local()
 
 
@@ -59,3 +61,34 @@ def giving_way(steps: Iterable[T]) -> Iterator[T]:
             time.sleep(max(-now % period, SECONDS_TO_REST / 2))
             rest_at = time.monotonic() // period * period + SECONDS_TO_WORK
         yield step
+
+
+class Batches(Generic[Item, T]):
+    """Runs `work` in a thread on all the items that came while it last ran, so the busier it is, the less each costs."""
+
+    def __init__(self, work: Callable[[list[Item]], list[T]], seconds_apart: float = 0) -> None:
+        self._work, self._seconds_apart = work, seconds_apart
+        self._waiting: list[tuple[Item, asyncio.Future[T]]] = []
+        self._working: asyncio.Task[None] | None = None
+
+    async def submit(self, item: Item) -> T:
+        result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, result))
+        if self._working is None or self._working.done():
+            self._working = asyncio.create_task(self._keep_working())
+        return await result
+
+    async def _keep_working(self) -> None:
+        while batch := self._waiting:
+            self._waiting = []
+            try:
+                answers = await in_thread(self._work, [item for item, _ in batch])
+            except Exception as error:
+                for _, result in batch:
+                    with suppress(asyncio.InvalidStateError):  # nobody waits for it any longer
+                        result.set_exception(error)
+            else:
+                for (_, result), answer in zip(batch, answers, strict=True):
+                    with suppress(asyncio.InvalidStateError):
+                        result.set_result(answer)
+            await asyncio.sleep(self._seconds_apart)

@@ -31,6 +31,7 @@ class SimulatedGame:
     options: rules.Options
     limits: Limits
     created_at: datetime
+    id: int = 0
     status: str = "waiting"
     pace: str = "live"
     public: bool = False

@@ -7,46 +7,35 @@ from django.http import JsonResponse
 from games.refusals import Code, Refused
 
 
-def with_body_limit(application: Any) -> Any:
-    """ASGI middleware. Django checks a body's size only after it has taken the whole of it in."""
+def with_whole_body(application: Any) -> Any:
+    """ASGI middleware. The application starts once the body is in, so that a slow client holds no thread.
 
-    async def limited(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        room = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-
-        async def receive_within_limit() -> Any:
-            nonlocal room
-            message = await receive()
-            room -= len(message.get("body", b""))
-            if room >= 0:
-                return message
-            await _refuse(send)
-            return {"type": "http.disconnect"}
-
-        await application(scope, receive_within_limit, send)
-
-    return limited
-
-
-def finishing_writes(application: Any) -> Any:
-    """ASGI middleware. Django cancels a request whose client has gone, which a second tap on a button does.
-
-    The view would still have had its effect, but with no login saved and no answer kept for the second request.
+    Django would check a body's size only after taking all of it in. It would also cancel a write whose client has gone,
+    as with a second tap on a button: the view would have its effect, but with no login saved and no answer kept.
     """
 
-    async def finishing(scope: dict[str, Any], receive: Any, send: Any) -> None:
-        is_whole = False
-
-        async def receive_the_body() -> Any:
-            nonlocal is_whole
-            if is_whole:
-                await asyncio.Future()  # Django cancels this wait once it has answered
+    async def reading(scope: dict[str, Any], receive: Any, send: Any) -> None:
+        body = b""
+        message: dict[str, Any] = {"more_body": True}
+        while message.get("more_body"):
             message = await receive()
-            is_whole = message["type"] == "http.request" and not message.get("more_body")
-            return message
+            if message["type"] != "http.request":
+                return
+            if len(body := body + message.get("body", b"")) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                await _refuse(send)
+                return
+        unread = [{"type": "http.request", "body": body}]
 
-        await application(scope, receive if scope["method"] in ("GET", "HEAD") else receive_the_body, send)
+        async def receive_again() -> Any:
+            if unread:
+                return unread.pop()
+            return await (receive() if scope["method"] in ("GET", "HEAD") else asyncio.Future())
 
-    return finishing
+        # A body that came in chunks has no length, and WSGI reads none without one.
+        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
+        await application({**scope, "headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_again, send)
+
+    return reading
 
 
 async def _refuse(send: Any) -> None:

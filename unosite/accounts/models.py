@@ -232,8 +232,14 @@ class Token(models.Model):
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        holders = User.objects.filter(tokens__digest=_digest(secret), is_active=True)
+        holders = User.objects.raw(_HOLDER, [_digest(secret)])
         return next((user for user in holders if not user.is_banned), None)
+
+
+# Every call of the API runs it, and the ORM takes longer to build it than to run it.
+_HOLDER = f"""
+    SELECT {", ".join(f"u.{field.column}" for field in User._meta.concrete_fields)}
+    FROM accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"""
 
 
 def _digest(secret: str) -> str:

@@ -5,20 +5,20 @@ A kept state is only a guess. The write is what checks it, so any number of proc
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple, cast
 
-from django.db import Error
+from django.db import IntegrityError
 from django.utils import timezone
 
 from games import store
 from games.actions.lock import locked
 from games.actions.steps import outages
-from games.actions.steps.commit import Overtaken, commit
+from games.actions.steps.commit import commit
 from games.deciding import checks
-from games.deciding.changes import Change, finish
+from games.deciding.changes import finish
 from games.deciding.state import PlayerRow, State
 from games.deciding.table import Table
 from games.deciding.timers import overdue_timer
@@ -33,6 +33,8 @@ from unosite.accounts.models import User
 
 MAX_GAMES = 500  # of some 20 KB each
 
+Command = Callable[[Table, PlayerRow], None]  # it may be tried on several states, so it must do no I/O
+
 
 class Kept(NamedTuple):
     state: State
@@ -43,30 +45,51 @@ _kept: OrderedDict[int, Kept] = OrderedDict()  # by game, the least recently cha
 _keeping = threading.Lock()
 
 
-def act(user: User, game_id: int, command: Callable[[Table, PlayerRow], None], now: datetime | None = None) -> View:
-    """Runs a player's command, and returns their view. It may be tried on several states, so it must do no I/O."""
-
-    def decide(table: Table) -> None:
-        command(table, checks.seated(table, user))
-
+def act(user: User, game_id: int, command: Command, now: datetime | None = None) -> View:
+    """Runs a player's command, and returns their view."""
     for guess, is_fresh in _guesses(game_id):
-        table = Table(guess.state, now or timezone.now())
         try:
-            if overdue_timer(table):
-                continue
-            decide(table)
-            change = finish(table)
+            write = _decide(guess, user, command, now)
         except Refused:
             if is_fresh:
                 raise
-        except Exception:
-            break  # under the lock it is raised again, or the game is found to be broken
-        else:
-            with suppress(Overtaken):
-                return cast(View, view_for(user, _commit(game_id, change, guess.seating)))
-    with locked(game_id, now=now) as locked_table:
-        decide(locked_table)
-    return locked_table.view(user)
+            continue
+        if write and (views := _commit([write])[0]):
+            return cast(View, view_for(user, views))
+    with locked(game_id, now=now) as table:
+        command(table, table.player(user))
+    return table.view(user)
+
+
+def act_together(orders: Sequence[tuple[User, int, Command]]) -> list[View | None]:
+    """The first try of `act` for several games at once, in one statement. None for each that needs the rest of it."""
+    writes: dict[int, tuple[int, store.Write]] = {}  # by game, with its place among the orders
+    for place, (user, game_id, command) in enumerate(orders):
+        with suppress(Refused):
+            write = (guess := _kept.get(game_id)) and _decide(guess, user, command, None)
+            if write and store.is_plain(write.change):
+                writes.setdefault(game_id, (place, write))
+    answers: list[View | None] = [None] * len(orders)
+    if writes:
+        with suppress(IntegrityError):  # one has a repeated id
+            results = _commit([write for _, write in writes.values()])
+            for (place, _), views in zip(writes.values(), results, strict=True):
+                answers[place] = views and view_for(orders[place][0], views)
+    return answers
+
+
+def _decide(guess: Kept, user: User, command: Command, now: datetime | None) -> store.Write | None:
+    """None if something is overdue, or goes wrong: under the lock that is raised again, or blamed on the game."""
+    table = Table(guess.state, now or timezone.now())
+    try:
+        if overdue_timer(table):
+            return None
+        command(table, checks.seated(table, user))
+        return store.Write(finish(table), guess.seating)
+    except Refused:
+        raise
+    except Exception:
+        return None
 
 
 def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
@@ -84,8 +107,7 @@ def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
             change = finish(table)
         except Exception:
             break  # under the lock the game is set aside
-        with suppress(Overtaken):
-            _commit(game_id, change, guess.seating, uptime)
+        if _commit([store.Write(change, guess.seating, uptime)])[0]:
             return table.game.deadline is None or table.game.deadline > table.now
     return False
 
@@ -117,14 +139,12 @@ def _read(game_id: int, kept: Kept | None) -> Kept | None:
     return Kept(State(game, players, snapshot, chat.last_page(game, players)), seating)
 
 
-def _commit(game_id: int, change: Change, seating: str, uptime: store.Uptime | None = None) -> Views:
-    try:
-        views = commit(change, seating, uptime)
-    except Error as error:
-        outages.note_if_held(game_id, error)
-        raise
-    _keep(game_id, None if store.seats_differ(change) else Kept(change.after, seating))
-    return views
+def _commit(writes: list[store.Write]) -> list[Views | None]:
+    results = commit(writes)
+    for (change, seating, _), views in zip(writes, results, strict=True):
+        if views and seating:
+            _keep(change.after.game.id, None if change.alters_seats else Kept(change.after, seating))
+    return results
 
 
 def _keep(game_id: int, kept: Kept | None) -> None:

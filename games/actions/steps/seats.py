@@ -1,9 +1,8 @@
 """Taking and giving up seats, before the deal."""
 
-from games import bots
+from games import bots, store
 from games.actions.lock import LockedTable
 from games.models import Player
-from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
@@ -13,10 +12,18 @@ def check_room(table: LockedTable) -> None:
         raise Refused(Code.TABLE_FULL)
 
 
+def account_of(user: User) -> User:
+    """Read afresh, and locked, so that a closing or a ban falls wholly before the seating or after it."""
+    if account := store.read_user(user.pk):
+        return account
+    raise Refused(Code.UNAUTHORIZED)
+
+
 def seat_user(table: LockedTable, user: User) -> None:
-    if still_open(user).is_banned:
+    account = account_of(user)
+    if account.is_banned:
         raise Refused(Code.BANNED)
-    _seat(table, Player(user=user, person=user.pk, name=user.username))
+    _seat(table, Player(user=account, person=user.pk, name=user.username))
 
 
 def seat_bot(table: LockedTable, level: bots.Level) -> None:

@@ -1,0 +1,181 @@
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from datetime import datetime
+from itertools import groupby
+from typing import Any, NamedTuple, cast
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from games.deciding.changes import Change
+from games.deciding.effects import MoveMade, NoticePosted, NoticesWithdrawn
+from games.deciding.state import changed_fields
+from games.formats.moves import logged
+from games.models import Game, Message, Move, Notice, Player
+from games.models.game import new_revision
+from games.store.reading import ON_POSTGRESQL, SEATING, as_json, fetch
+
+# What playing changes. The columns that a constraint ties together must all be among these.
+_PLAYED = (
+    *("revision", "version", "status", "snapshot", "winner", "awaited", "awaited_until", "deadline", "woken"),
+    *("has_chat", "ended_at", "to_enter"),
+)
+_OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
+# The version too, since during an upgrade a process of the last release changes games and leaves their revisions.
+_AS_DECIDED_ON = f"""
+    games_game.id = c.id
+    AND (c.seating IS NULL OR
+        games_game.revision = c.old_revision AND games_game.version = c.old_version AND {SEATING} = c.seating)
+    AND (c.up_since IS NULL OR
+        NOT EXISTS (SELECT 1 FROM games_outage WHERE ended_at > c.up_since)
+        AND NOT EXISTS (SELECT 1 FROM games_pulse WHERE kind = 'web' AND (at < c.heard_since OR good_until < c.now)))"""
+_SET = ", ".join(f"{name} = c.{name}" for name in _PLAYED)
+
+
+def _typed(model: type[Model], names: Iterable[str]) -> str:
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    return ", ".join(f"{name} {fields[name].db_type(connection)}" for name in names)
+
+
+# A row that someone has locked is skipped, so that no game waits for another's.
+_WRITE_ON_POSTGRESQL = f"""
+    WITH change AS (
+        SELECT c.* FROM json_to_recordset(%s) AS c(
+            id bigint, old_revision bigint, old_version integer, seating text,
+            up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
+        ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
+    ), logged AS (
+        INSERT INTO games_move ({", ".join(_OF_A_MOVE)})
+        SELECT * FROM json_to_recordset(%s) AS m({_typed(Move, _OF_A_MOVE)}) WHERE game_id IN (SELECT id FROM change)
+    )
+    UPDATE games_game SET {_SET} FROM change c
+    WHERE games_game.id = c.id AND games_game.id = ANY(ARRAY(SELECT id FROM change)) RETURNING c.id"""
+# SQLite runs in the process, so it takes a statement for each row, with parameters in place of `c`.
+_UPDATE_ON_SQLITE = re.sub(r"\bc\.(\w+)", r"%(\1)s", f"UPDATE games_game SET {_SET} WHERE {_AS_DECIDED_ON}")
+_INSERT_ON_SQLITE = f"""
+    INSERT INTO games_move ({", ".join(_OF_A_MOVE)}) VALUES ({", ".join(f"%({name})s" for name in _OF_A_MOVE)})"""
+
+
+class Uptime(NamedTuple):
+    """What a timer takes for granted: no outage has ended since one time, and the site was heard from since another."""
+
+    up_since: datetime
+    heard_since: datetime
+
+
+class Write(NamedTuple):
+    """A change, and what must still hold for it to be written."""
+
+    change: Change
+    seating: str | None = None  # as read with the state. Only the holder of the game's lock leaves it out
+    uptime: Uptime | None = None
+
+
+def write(writes: Sequence[Write]) -> set[int]:
+    """Each is for another game, and is written whole or not at all. Returns the ids of the games that were written."""
+    games, others = list(map(_game_row, writes)), [each.change for each in writes if not is_plain(each.change)]
+    moves = [_move_row(each.change, made) for each in writes for made in each.change.effects.moves]
+    # Inside a caller's transaction it takes a savepoint, so that a repeated id does not ruin the whole.
+    is_one_statement = (ON_POSTGRESQL or (len(games), len(moves)) == (1, 0)) and not others
+    with nullcontext() if is_one_statement and not connection.in_atomic_block else transaction.atomic():
+        if ON_POSTGRESQL:
+            written = {game_id for (game_id,) in fetch(_WRITE_ON_POSTGRESQL, [as_json(games), as_json(moves)])}
+        else:
+            written = {game["id"] for game in games if _run_on_sqlite(_UPDATE_ON_SQLITE, game)}
+            for move in moves:
+                if move["game_id"] in written:
+                    _run_on_sqlite(_INSERT_ON_SQLITE, move)
+        for change in others:
+            if change.after.game.id in written:
+                _write_the_rest(change)
+    return written
+
+
+def is_plain(change: Change) -> bool:
+    """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
+    effects = change.effects
+    has_rows = effects.messages or effects.notices or effects.involved
+    return not (has_rows or _other_columns(change) or change.alters_seats)
+
+
+def _game_row(write: Write) -> dict[str, Any]:
+    change = write.change
+    before, game = cast(Game, change.before.game), cast(Game, change.after.game)
+    game.revision = new_revision()
+    if change.after.snapshot and change.is_news and not game.set_aside_at:
+        game.snapshot = change.after.snapshot.to_json()
+    row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
+    row["up_since"], row["heard_since"] = write.uptime or (None, None)
+    return row | {
+        "old_revision": before.revision,
+        "old_version": before.version,
+        "seating": write.seating,
+        "now": change.now,
+    }
+
+
+def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:
+    game, body = cast(Game, change.after.game), logged(made.move)
+    values = (
+        game.pk,
+        game.version,
+        change.now,
+        made.number,
+        body.get("seat"),
+        body,
+        made.events,
+        made.own,
+        made.client_id,
+    )
+    return dict(zip(_OF_A_MOVE, values, strict=True))
+
+
+def _run_on_sqlite(sql: str, row: dict[str, Any]) -> int:
+    for name, value in row.items():
+        if isinstance(value, datetime):
+            row[name] = connection.ops.adapt_datetimefield_value(value)
+        elif isinstance(value, list | dict):
+            row[name] = as_json(value)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, row)
+        return int(cursor.rowcount)
+
+
+def _other_columns(change: Change) -> dict[str, Any]:
+    changed = changed_fields(change.before.game, change.after.game)
+    return {name: value for name, value in changed.items() if name not in _PLAYED}
+
+
+def _write_the_rest(change: Change) -> None:
+    game, effects = cast(Game, change.after.game), change.effects
+    if columns := _other_columns(change):
+        Game.objects.filter(pk=game.pk).update(revision=game.revision, **columns)
+    _write_players(cast(list[Player], change.before.players), cast(list[Player], change.after.players))
+    for message in effects.messages:
+        Message.objects.create(game_id=game.pk, number=game.version, at=change.now, **message._asdict())
+    _write_notices(game.pk, effects.notices)
+    if effects.involved:
+        game.involved.add(*effects.involved)
+
+
+def _write_players(before: Sequence[Player], after: Sequence[Player]) -> None:
+    """Leavers go first and the rest in order, so that each seat is free by the time that it is taken."""
+    stored = {player.pk: player for player in before}
+    if gone := stored.keys() - {player.pk for player in after}:
+        Player.objects.filter(pk__in=gone).delete()
+    for player in after:
+        if player.pk not in stored:
+            player.save()
+        elif fields := changed_fields(stored[player.pk], player):
+            Player.objects.filter(pk=player.pk).update(**fields)
+
+
+def _write_notices(game_id: int, notices: Sequence[NoticePosted | NoticesWithdrawn]) -> None:
+    for is_posted, run in groupby(notices, lambda notice: isinstance(notice, NoticePosted)):
+        if is_posted:
+            Notice.objects.bulk_create(Notice(game_id=game_id, **notice._asdict()) for notice in run)
+            continue
+        for kind, user_ids, *_ in run:
+            which = {"game": game_id, "kind": kind, "user__in": user_ids}
+            Notice.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()
