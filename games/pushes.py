@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple, cast
 
 from django.conf import settings
+from django.utils import timezone
 
 from games.deciding.changes import Change
 from games.models import Game
@@ -90,7 +91,7 @@ def push_login_changed(user_id: int, **signal: Any) -> None:
 class Wake(NamedTuple):
     task: str
     arguments: list[int]
-    eta: datetime | None = None
+    eta: datetime
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:
@@ -102,7 +103,12 @@ def wake_for_days(deadline: datetime) -> None:
 
 
 def wake_ratings() -> None:
-    wakes.put(Wake("games.enter_ended_games", []))
+    """At the next whole second, so that games which end together share one run."""
+    global _ratings_woken_for
+    at = timezone.now().replace(microsecond=0) + timedelta(seconds=1)
+    if at != _ratings_woken_for:
+        _ratings_woken_for = at
+        wakes.put(Wake("games.enter_ended_games", [], at))
 
 
 def _send(waiting: list[Wake]) -> None:
@@ -111,3 +117,4 @@ def _send(waiting: list[Wake]) -> None:
 
 
 wakes = BackgroundQueue("wakes", _send)
+_ratings_woken_for: datetime | None = None

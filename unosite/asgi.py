@@ -6,10 +6,10 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 
-API_THREADS = int(os.environ.get("X_W", 6))
+API_THREADS = 8
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
-pages = get_asgi_application()
+pages: Any = get_asgi_application()
 # Under ASGI Django starts a thread for each request, and a burst of them fight over Python's lock and the database's
 # pool. Pages need that, as some wait long for a password's hash. Calls of the API are short, and queue for a few.
 api: Any = WSGIMiddleware(cast(Any, get_wsgi_application()), workers=API_THREADS)

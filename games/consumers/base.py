@@ -8,7 +8,6 @@ from typing import Any, NoReturn
 from urllib.parse import parse_qs
 
 import orjson
-from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
@@ -70,21 +69,35 @@ class UserSocket(AsyncWebsocketConsumer):
 
     listening_to: tuple[str, ...] = ()
 
+    # With no layer, Channels reads only the socket. It would make two tasks for each push, a tenth of a move's cost.
+    channel_layer_alias = "none"
+
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels calls `disconnect` only for a tidy close, and a client may also go in the middle of a push."""
+        self.channel_name, self.one_at_a_time = await get_layer().new_channel(), asyncio.Lock()
         try:
-            with suppress(OSError):  # which a server raises for a send to a client that has gone
+            async with asyncio.TaskGroup() as tasks:
+                pushes = tasks.create_task(self.take_pushes())
                 await super().__call__(scope, receive, send)
+                pushes.cancel()
+        except* (StopConsumer, OSError):  # a server raises the second for a send to a client that has gone
+            pass
         finally:
             get_layer().close_channel(self.channel_name)
             for group in self.listening_to:
                 await self.stop_listening_to(group)
             await self.on_end()
 
+    async def take_pushes(self) -> None:
+        layer = get_layer()
+        while True:
+            await self.dispatch(await layer.receive(self.channel_name))
+
     async def dispatch(self, message: Frame) -> None:
         """Channels' own first waits for a thread that all sockets share, to tidy connections that we never open."""
         try:
-            await getattr(self, get_handler_name(message))(message)
+            async with self.one_at_a_time:
+                await getattr(self, message["type"].replace(".", "_"))(message)
         except Error as error:
             if not faults.is_unavailable(error):
                 raise
@@ -94,11 +107,11 @@ class UserSocket(AsyncWebsocketConsumer):
 
     async def listen_to(self, group: str) -> None:
         self.listening_to += (group,)
-        await self.channel_layer.group_add(group, self.channel_name)
+        await get_layer().group_add(group, self.channel_name)
 
     async def stop_listening_to(self, group: str) -> None:
         self.listening_to = tuple(other for other in self.listening_to if other != group)
-        await self.channel_layer.group_discard(group, self.channel_name)
+        await get_layer().group_discard(group, self.channel_name)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer

@@ -21,7 +21,7 @@ SECONDS_TO_TRUST_A_CONNECTION = 0.5
 # A thread that waits for SQLite's write lock looks again every 0.1 s, so a shorter rest could go unnoticed.
 SECONDS_TO_WORK, SECONDS_TO_REST = 0.12, 0.15
 
-_THREADS = ThreadPoolExecutor(max_workers=int(__import__("os").environ.get("X_T", 8)), thread_name_prefix="socket")
+_THREADS = ThreadPoolExecutor(max_workers=8, thread_name_prefix="socket")
 _own = threading.local()
 
 
@@ -64,7 +64,7 @@ def giving_way(steps: Iterable[T]) -> Iterator[T]:
 
 
 class Batches(Generic[Item, T]):
-    """Runs `work` in a thread on all the items that came while it last ran, so the busier it is, the less each costs."""
+    """Runs `work` in a thread on all the items that came while it last ran. The busier it is, the less each costs."""
 
     def __init__(self, work: Callable[[list[Item]], list[T]], seconds_apart: float = 0) -> None:
         self._work, self._seconds_apart = work, seconds_apart

@@ -116,7 +116,8 @@ def read_seats(game_ids: Collection[int]) -> dict[int, dict[int, int]]:
 def read_games_awaiting(user_ids: Collection[int]) -> dict[int, list[int]]:
     """For each user, the ids of the games that wait for them, by time left."""
     sql = """
-        SELECT p.user_id, p.seat, g.id, CAST(g.awaited AS text) FROM games_player p JOIN games_game g ON g.id = p.game_id
+        SELECT p.user_id, p.seat, g.id, CAST(g.awaited AS text)
+        FROM games_player p JOIN games_game g ON g.id = p.game_id
         WHERE p.user_id {} AND NOT p.ended ORDER BY g.awaited_until NULLS LAST, g.id DESC"""
     games: dict[int, list[int]] = {user_id: [] for user_id in user_ids}
     for user_id, seat, game_id, awaited in _rows_for(sql, user_ids):

@@ -46,8 +46,9 @@ async function live() {
   for (let number = 0; number < tables; number++) await new People(settings, number, tally).sitDown();
   await sleep(warmup * 1000);
   Object.assign(tally, { moves: [], deadlines: [] });
+  const before = cpuMs(pids.server);
   await sleep(seconds * 1000);
-  return tally;
+  return { ...tally, cores: (cpuMs(pids.server) - before) / (seconds * 1000) };
 }
 
 /** Needs a fresh server: memory freed by earlier games would hide the growth. */

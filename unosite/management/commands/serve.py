@@ -22,7 +22,10 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 
 class Sockets(WebSocketsSansIOProtocol):
     def start_keepalive(self) -> None:
-        """uvicorn calls this once a socket is accepted. The handshake's headers would be a sixth of its memory."""
+        """uvicorn calls this once a socket is accepted, and has no public hook that does.
+
+        The handshake's headers would stay for as long as the socket: 4.7 KB, a fifth more, in `make bench ARGS=idle`.
+        """
         super().start_keepalive()
         self.request.headers.clear()
         self.response.headers.clear()
