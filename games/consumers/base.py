@@ -2,7 +2,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable
 from contextlib import suppress
 from typing import Any, NoReturn
 from urllib.parse import parse_qs
@@ -74,12 +74,13 @@ class UserSocket(AsyncWebsocketConsumer):
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels calls `disconnect` only for a tidy close, and a client may also go in the middle of a push."""
+        translation.activate(scope["language"])  # for this socket's tasks alone
         self.channel_name, self.one_at_a_time = await get_layer().new_channel(), asyncio.Lock()
         try:
-            async with asyncio.TaskGroup() as tasks:
-                pushes = tasks.create_task(self.take_pushes())
+            async with asyncio.TaskGroup() as self.tasks:
+                self.tasks.create_task(self.take_pushes())
                 await super().__call__(scope, receive, send)
-                pushes.cancel()
+                raise StopConsumer  # which cancels the other tasks
         except* (StopConsumer, OSError):  # a server raises the second for a send to a client that has gone
             pass
         finally:
@@ -95,9 +96,12 @@ class UserSocket(AsyncWebsocketConsumer):
 
     async def dispatch(self, message: Frame) -> None:
         """Channels' own first waits for a thread that all sockets share, to tidy connections that we never open."""
+        async with self.one_at_a_time:
+            await self.unless_unavailable(getattr(self, message["type"].replace(".", "_"))(message))
+
+    async def unless_unavailable(self, work: Awaitable[None]) -> None:
         try:
-            async with self.one_at_a_time:
-                await getattr(self, message["type"].replace(".", "_"))(message)
+            await work
         except Error as error:
             if not faults.is_unavailable(error):
                 raise
@@ -133,7 +137,7 @@ class UserSocket(AsyncWebsocketConsumer):
         open_sockets[self.user.pk] += 1
         if settings.RATE_LIMITS and open_sockets[self.user.pk] > MAX_SOCKETS:
             await self.accept()
-            await self.turn_away(lambda: Refused(Code.TOO_MANY_SOCKETS))
+            await self.turn_away(Refused(Code.TOO_MANY_SOCKETS))
         await self.listen_to(login_group(self.user.pk))
         await self.on_connect()
 
@@ -153,10 +157,8 @@ class UserSocket(AsyncWebsocketConsumer):
             await self.close_with()
         self.user = user
 
-    async def turn_away(self, refusal: Callable[[], Refused]) -> NoReturn:
-        with translation.override(self.language):
-            frame = {"type": "refused", "id": None, **refusal().as_json()}
-        await self.send_frame(frame)
+    async def turn_away(self, refusal: Refused) -> NoReturn:
+        await self.send_frame({"type": "refused", "id": None, **refusal.as_json()})
         await self.close_with(TOO_MUCH)
 
     async def close_with(self, code: int = FORBIDDEN) -> NoReturn:
@@ -176,7 +178,7 @@ class UserSocket(AsyncWebsocketConsumer):
             self.frames, self.frames_since = 0, time.monotonic()
         self.frames += 1
         if settings.RATE_LIMITS and self.frames > MAX_FRAMES:
-            await self.turn_away(lambda: TooFast(IN_SECONDS))
+            await self.turn_away(TooFast(IN_SECONDS))
         try:
             frame = json.loads(text_data or "")
         except (ValueError, RecursionError):

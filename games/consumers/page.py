@@ -1,4 +1,3 @@
-from django.utils import translation
 
 from games import pushes
 from games.actions.visits import Visit, note_visits
@@ -54,11 +53,10 @@ class PageSocket(TableSocket):
         await self.note_visit(is_open=True)
 
     async def send_view(self, view: View) -> None:
-        with translation.override(self.language):
-            if story.reaches_back_to(view, self.told):
-                news = story.story_since(view, self.told, self.told_version)
-            else:
-                news = await in_thread(story.story_since, view, self.told, self.told_version)
+        if story.reaches_back_to(view, self.told):
+            news = story.story_since(view, self.told, self.told_version)
+        else:
+            news = await in_thread(story.story_since, view, self.told, self.told_version)
         self.told, self.told_version = story.last_move(view), view["version"]
         self.over_days = view["pace"] == "days"
         if self.visible:

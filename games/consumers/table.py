@@ -6,7 +6,7 @@ from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from django.db import Error
-from django.utils import timezone, translation
+from django.utils import timezone
 from pydantic import ValidationError
 
 from games import pushes
@@ -58,7 +58,8 @@ class TableSocket(UserSocket):
             case {"type": str(kind)} if kind in ACTIONS:
                 await self.act(kind, frame.get(kind, {}))
             case {"type": "heartbeat"}:
-                await self.heartbeat(frame)
+                # It waits for others to share its queries with, and no move or push may wait with it.
+                self.tasks.create_task(self.unless_unavailable(self.heartbeat(frame)))
             case {"type": str(kind)}:
                 await self.refuse_malformed(None, f"type: unknown frame {json.dumps(kind[:40])}")
             case _:
@@ -73,8 +74,7 @@ class TableSocket(UserSocket):
             await self.refuse_malformed(sent_id, explain(invalid.errors()))
             return
         try:
-            with translation.override(self.language):
-                view = await self.in_its_turn(action, sent)
+            view = await self.in_its_turn(action, sent)
         except Refused as refused:
             await self.send_frame({"type": "refused", "id": sent_id, **refused.as_json()})
         else:
@@ -96,16 +96,16 @@ class TableSocket(UserSocket):
                         raise
 
     async def refuse_malformed(self, sent_id: str | None, cause: str) -> None:
-        with translation.override(self.language):
-            refusal = Refused(Code.MALFORMED, cause=cause).as_json()
-        await self.send_frame({"type": "refused", "id": sent_id, **refusal})
+        await self.send_frame({"type": "refused", "id": sent_id, **Refused(Code.MALFORMED, cause=cause).as_json()})
 
     async def heartbeat(self, frame: Frame) -> None:
         """Heals a lost push, and lets the page tell a quiet table from a dead line."""
         await self.check_login_now_and_then()
-        if await _versions.submit(self.game_id) != self.version:
-            await self.show(await self.read_view())
-        await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
+        version = await _versions.submit(self.game_id)
+        async with self.one_at_a_time:
+            if version is None or version > self.version:
+                await self.show(await self.read_view())
+            await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})
 
     async def table_changed(self, message: Frame) -> None:
         common, own = message["common"], message["own"]

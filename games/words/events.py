@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_noop, ngettext
 
 from games.rules import GameEvent
 from games.rules.events import Drew, Won
@@ -21,31 +21,33 @@ class Narrator(NamedTuple):
         return [line for event in events if (line := self._line(event))]
 
     def _line(self, event: GameEvent) -> str | None:
+        sentence = _sentence(event)
+        if sentence is None:
+            return None
         seat, target = cast(int | None, event.get("seat")), cast(int | None, event.get("target"))
-        values = {"count": event.get("count"), "name": self._name(seat, _("You"))}
+        values = {"count": event.get("count"), "name": self._name(seat, gettext_noop("You"))}
         if event.get("stand_in") and seat is not None:
             theirs = _("The bot standing in for %(name)s") % {"name": self.names[seat]}
             values["name"] = _("The bot standing in for you") if seat == self.reader else theirs
-        values["other"] = self._name(target, _("you"))
+        values["other"] = self._name(target, gettext_noop("you"))
         if "card" in event:
             values["card"] = card_name(event["card"])
         if "color" in event:
             values["color"] = str(COLOR_NAMES[event["color"]])
         if "times" in event:
             values["times"] = self._times(event["times"])
-        sentence = _sentence(event)
-        if sentence and event["kind"] == "drew" and (cards := event.get("cards")):
+        if event["kind"] == "drew" and (cards := event.get("cards")):
             return f"{(sentence % values).removesuffix('.')}: {', '.join(map(card_name, cards))}."
-        return sentence % values if sentence else None
+        return sentence % values
 
     def _name(self, seat: int | None, you: str) -> str | None:
         if seat is None:
             return None
-        return you if seat == self.reader else self.names[seat]
+        return _(you) if seat == self.reader else self.names[seat]
 
     def _times(self, times: list[int | None]) -> str:
         slaps = sorted((ms, seat) for seat, ms in enumerate(times) if ms is not None)
-        told = [f"{self._name(seat, _('you'))} {number_format(f'{ms / 1000:.3f}', 3)} s" for ms, seat in slaps]
+        told = [f"{self._name(seat, 'you')} {number_format(f'{ms / 1000:.3f}', 3)} s" for ms, seat in slaps]
         return ", ".join(told) or _("nobody slapped")
 
 

@@ -24,6 +24,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 PLAY = {"do": "play", "card": "red-1", "id": "a"}
 ON_POSTGRESQL = connection.vendor == "postgresql"
 A_MOVE = ["WITH"] if ON_POSTGRESQL else ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
+A_WINDOW = ["WITH"] if ON_POSTGRESQL else ["UPDATE"]
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 
@@ -92,7 +93,7 @@ def test_closing_a_window_is_one_write_and_a_bots_move_costs_what_a_persons_does
     game_id = table(*HANDS, people=1)
     ana.play("red-1")
     clock.skip(1.5)
-    assert verbs_of(deadlines.meet_deadline, game_id) == ["UPDATE"]
+    assert verbs_of(deadlines.meet_deadline, game_id) == A_WINDOW
     assert ana.view()["window"] is None
     clock.skip(1.4)
     assert verbs_of(deadlines.meet_deadline, game_id) == A_MOVE
@@ -107,7 +108,7 @@ def test_a_process_that_another_has_overtaken_reads_one_row_first(table, clock, 
     ana.play("red-1")
     the_webs, kept._kept[game_id] = kept._kept[game_id], the_workers
     clock.skip(1.5)
-    assert verbs_of(deadlines.meet_deadline, game_id) == ["SELECT", "UPDATE"]
+    assert verbs_of(deadlines.meet_deadline, game_id) == ["SELECT", *A_WINDOW]
     kept._kept[game_id] = the_webs
     assert verbs_of(moves.make_move, user, game_id, SentMove(do="play", card="red-4")) == ["SELECT", *A_MOVE]
 

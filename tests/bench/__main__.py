@@ -14,6 +14,7 @@ BENCHMARKS = {
     "race": sockets.race,
     "live": sockets.live,
     "no-set-up": sockets.no_set_up,
+    "sleepers": sockets.among_sleepers,
     "sweep": sleepers.sweep,
     "idle": sockets.idle,
     "soak": sockets.soak,

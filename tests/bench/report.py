@@ -22,6 +22,11 @@ def ratio(ours, theirs):
     return f"x{median(one / other for one, other in zip(ours, theirs, strict=True)):.2f}"
 
 
+def ratio_spread(ours, theirs):
+    ratios = [one / other for one, other in zip(ours, theirs, strict=True)]
+    return f"x{min(ratios):.2f} to x{max(ratios):.2f}"
+
+
 def percentile(values, share):
     return sorted(values)[int(len(values) * share)]
 

@@ -9,7 +9,7 @@ from statistics import median
 import psycopg
 
 from tests.bench import sleepers
-from tests.bench.report import heading, in_turn, percentile, ratio, row, spread
+from tests.bench.report import heading, in_turn, percentile, ratio, ratio_spread, row, spread
 from tests.bench.servers import NODE, boardgame, uno
 
 FLOOR = Path(__file__).parent / "floor"
@@ -41,9 +41,11 @@ def race(postgres, size):
     row("moves a second", *map(median, rates.values()))
     row("  least to most", *map(spread, rates.values()))
     row(f"  to {PEER}", *(ratio(values, rates[PEER]) for values in rates.values()))
+    row("    least to most", *(ratio_spread(values, rates[PEER]) for values in rates.values()))
     row("CPU ms per move", *map(median, cpu.values()))
     row("  of which PostgreSQL", *(median(run["cpu_ms"]["postgres"] for run in runs) for runs in results.values()))
     row(f"  to {PEER}", *(ratio(values, cpu[PEER]) for values in cpu.values()))
+    row("    least to most", *(ratio_spread(values, cpu[PEER]) for values in cpu.values()))
     row("  to the floor", *(ratio(values, cpu["floor"]) for values in cpu.values()))
     for share in ("p50", "p99"):
         row(
@@ -69,38 +71,43 @@ def floor(postgres, seconds):
     return {"moves_per_s": moves / seconds, "cpu_ms": {"postgres": (cpu_ms() - before) / moves}}
 
 
+def until_too_slow(title, server, size):
+    heading(f"Live tables {title}, until a p99 passes {MOST_MS} ms")
+    row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use")
+    for tables in size(range(50, 1001, 50), [6]):
+        run = driven(server, "live", tables=tables, warmup=size(5, 0), seconds=size(40, 5))
+        figures = [percentile(run[kind], share) for kind in ("moves", "deadlines") for share in (0.5, 0.99)]
+        row(str(tables), *figures, run["cores"])
+        if max(figures) > MOST_MS:
+            break
+
+
 def live(postgres, size):
-    crowd = size(100_000, 200)
-    crowded = sleepers.database_with(postgres, crowd)
-    servers = {
-        "one process": partial(uno, postgres),
-        "with Redis": partial(uno, postgres, redis=True),
-        "and sleepers": lambda: uno(postgres, database=postgres.new_database(like=crowded), redis=True),
-    }
-    settings = {"tables": size(100, 6), "warmup": size(5, 0), "seconds": size(40, 5)}
-    results = in_turn(
-        size(3, 1), {name: partial(driven, server, "live", **settings) for name, server in servers.items()}
-    )
-    heading(f"{settings['tables']} live tables at a human pace; last, with Redis and {crowd:,} sleeping games")
-    row("", *results, "last two")
-    for kind, label in [("moves", "ms from a move to its last socket"), ("deadlines", "ms that a deadline is late")]:
-        row(label)
-        row("  timed", *(sum(len(run[kind]) for run in runs) for runs in results.values()))
-        for share in (0.5, 0.99):
-            figures = [[percentile(run[kind], share) for run in runs] for runs in results.values()]
-            row(f"  p{share * 100:.0f}", *map(median, figures), ratio(figures[2], figures[1]))
-        row("  p99, least to most", *map(spread, figures))
+    until_too_slow("on one process", partial(uno, postgres), size)
+    until_too_slow("with Redis", partial(uno, postgres, redis=True), size)
 
 
 def no_set_up(postgres, size):
-    heading(f"Live tables with no set-up, until a p99 passes {MOST_MS} ms")
-    row("tables", "a move's p99", "a deadline's")
-    for tables in size(range(50, 1001, 50), [6]):
-        run = driven(uno, "live", tables=tables, warmup=size(5, 0), seconds=size(40, 5))
-        slowest = [percentile(run[kind], 0.99) for kind in ("moves", "deadlines")]
-        row(str(tables), *slowest)
-        if max(slowest) > MOST_MS:
-            break
+    until_too_slow("with no set-up", uno, size)
+
+
+def among_sleepers(postgres, size):
+    crowd = size(100_000, 200)
+    crowded = sleepers.database_with(postgres, crowd)
+    servers = {
+        "alone": partial(uno, postgres, redis=True),
+        "among sleepers": lambda: uno(postgres, database=postgres.new_database(like=crowded), redis=True),
+    }
+    settings = {"tables": size(50, 6), "warmup": size(5, 0), "seconds": size(40, 5)}
+    results = in_turn(
+        size(3, 1), {name: partial(driven, server, "live", **settings) for name, server in servers.items()}
+    )
+    heading(f"{settings['tables']} live tables with Redis, alone and among {crowd:,} sleeping games")
+    row("", *results, "ratio")
+    for kind in ("moves", "deadlines"):
+        for share in (0.5, 0.99):
+            alone, among = ([percentile(run[kind], share) for run in runs] for runs in results.values())
+            row(f"{kind}, p{share * 100:.0f} in ms", median(alone), median(among), ratio(among, alone))
 
 
 def idle(postgres, size):
