@@ -9,7 +9,11 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 # Each comes with all that it refers to.
-SHAPES = {"games.formats.views": ["View", "Piles", "Refusal"], "games.reads.story": ["Told"]}
+SHAPES = {
+    "games.formats.views": ["View", "Refusal"],
+    "games.reads.match": ["ShownFrame"],
+    "games.reads.story": ["Told"],
+}
 
 
 class WithoutFieldTitles(GenerateJsonSchema):

@@ -38,7 +38,7 @@ class _Broken(Exception):
 
 
 class LockedTable(Table):
-    """A table whose row is locked. Whatever is changed of its game, its seats or its snapshot is stored for it."""
+    """A table whose row is locked. Its snapshot, and the fields set on its game and seats, are stored for it."""
 
     game: Game
     players: list[Player]
@@ -66,7 +66,10 @@ class LockedTable(Table):
         if self.snapshot and self.game.is_over and not self.before.game.is_over:
             self.game.walkover = is_walkover(self.game, self.snapshot.position)
         change = finish(self)
-        if self.game.set_aside_at:
+        if change.is_empty:
+            # The block may have written rows of its own, or called other actions, so only the revision is renewed.
+            Game.objects.filter(pk=self.game.pk).update()
+        elif self.game.set_aside_at:
             store.write([store.Write(change)])
         else:
             [self._committed] = commit([store.Write(change)])
@@ -115,7 +118,9 @@ def _caught_up(game_id: int, only_to_catch_up: bool, now: datetime | None) -> It
                 _take_back_up(table)
                 if timer := overdue_timer(table):
                     # Only what is due for time that the site was up may happen.
-                    if credited or not (credited := outages.credit_outages(table, game_id)):
+                    if not credited and outages.credit_outages(table, game_id):
+                        credited = True
+                    else:
                         timer.fire(table)
                     if not only_to_catch_up or overdue_timer(table):
                         table._commit()

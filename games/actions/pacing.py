@@ -19,14 +19,19 @@ TABLES = RateLimitItemPerMinute(settings.LIMITS["tables"], 10, namespace="tables
 INVITATIONS = RateLimitItemPerHour(settings.LIMITS["invitations"], namespace="invitations")
 REPORTS = RateLimitItemPerHour(settings.LIMITS["reports"], namespace="reports")
 
+SECONDS_OFF_AFTER_A_FAULT = 5  # or calls that wait for a frozen Redis would take all the API's threads
+_failed_at = -math.inf
+
 
 def check_pace(user: User, limit: RateLimitItem) -> None:
     """Counts one more try. Call it before taking a game's lock, since it may wait for Redis."""
-    if not settings.RATE_LIMITS:
+    global _failed_at
+    if not settings.RATE_LIMITS or time.monotonic() - _failed_at < SECONDS_OFF_AFTER_A_FAULT:
         return
     limiter = import_string(settings.RATE_LIMITER)()
     try:
         if not limiter.hit(limit, str(user.pk)):
             raise TooFast(max(1, math.ceil(limiter.get_window_stats(limit, str(user.pk)).reset_time - time.time())))
     except StorageError as error:
+        _failed_at = time.monotonic()
         logger.warning("Rate limits are off while Redis does not answer: %r", error)

@@ -23,7 +23,9 @@ router = Router(tags=["Tables"])
 @router.post("/games", response=answers(View, 201))
 def open_table(request: Request, body: NewTable = NewTable()) -> Status[View]:
     """The caller is host, and seated."""
-    return Status(201, once(request, body, lambda: views.view_of(request.auth, seating.open_table(request.auth, body))))
+    return Status(
+        201, once(request, body, lambda: views.current_view(request.auth, seating.open_table(request.auth, body).pk))
+    )
 
 
 @router.get("/games", response=answers(GamesPage))

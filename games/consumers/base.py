@@ -69,25 +69,28 @@ class UserSocket(AsyncWebsocketConsumer):
 
     listening_to: tuple[str, ...] = ()
 
-    # With no layer, Channels reads only the socket. It would make two tasks for each push, a tenth of a move's cost.
-    channel_layer_alias = "none"
-
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Channels calls `disconnect` only for a tidy close, and a client may also go in the middle of a push."""
+        """In place of Channels' own loop, which took a tenth of a move's CPU and 3 KB of each socket in `make bench`.
+
+        It also cleans up however the socket ends, and a client may go in the middle of a push.
+        """
+        self.scope, self.base_send = scope, send
         translation.activate(scope["language"])  # for this socket's tasks alone
         self.channel_name, self.one_at_a_time = await get_layer().new_channel(), asyncio.Lock()
         try:
             async with asyncio.TaskGroup() as self.tasks:
                 self.tasks.create_task(self.take_pushes())
-                await super().__call__(scope, receive, send)
-                raise StopConsumer  # which cancels the other tasks
+                while True:
+                    await self.dispatch(await receive())
         except* (StopConsumer, OSError):  # a server raises the second for a send to a client that has gone
             pass
         finally:
             get_layer().close_channel(self.channel_name)
-            for group in self.listening_to:
-                await self.stop_listening_to(group)
-            await self.on_end()
+            try:
+                await self.on_end()
+            finally:
+                for group in self.listening_to:
+                    await self.stop_listening_to(group)
 
     async def take_pushes(self) -> None:
         layer = get_layer()

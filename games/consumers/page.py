@@ -1,4 +1,3 @@
-
 from games import pushes
 from games.actions.visits import Visit, note_visits
 from games.consumers.base import SECONDS_TO_GATHER, Frame

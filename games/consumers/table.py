@@ -100,9 +100,9 @@ class TableSocket(UserSocket):
 
     async def heartbeat(self, frame: Frame) -> None:
         """Heals a lost push, and lets the page tell a quiet table from a dead line."""
-        await self.check_login_now_and_then()
         version = await _versions.submit(self.game_id)
         async with self.one_at_a_time:
+            await self.check_login_now_and_then()
             if version is None or version > self.version:
                 await self.show(await self.read_view())
             await self.send_frame({"type": "heartbeat", "version": self.version, "now": timezone.now().isoformat()})

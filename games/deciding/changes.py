@@ -29,6 +29,10 @@ class Change:
         before, after = self.before.players, self.after.players
         return len(before) != len(after) or any(map(changed_fields, before, after))
 
+    @property
+    def is_empty(self) -> bool:
+        return not (changed_fields(self.before.game, self.after.game) or self.alters_seats or self.effects != Effects())
+
 
 def finish(table: Table) -> Change:
     """Does all that follows from any step: the version, the pause, the notices, who is awaited, and the deadline."""

@@ -88,7 +88,7 @@ class GameRow(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """A table at one moment. Threads share it, so nothing changes it or its rows: a `Table` works on copies."""
+    """A table at one moment. Threads share it, so a `Table` works on shallow copies of its rows."""
 
     game: GameRow
     players: Sequence[PlayerRow]

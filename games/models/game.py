@@ -74,7 +74,7 @@ class Game(models.Model):
     position = models.JSONField(null=True)  # as in a record, if it began from one instead of a deal
 
     version = models.PositiveIntegerField(default=0)
-    # New at every write to the row, even one that makes no version. It tells a process that its kept state is stale.
+    # New at every `save` and `update`, even one that makes no version. It tells a process that its kept state is stale.
     revision = models.BigIntegerField(default=0, db_default=0)
     # JSON, kept as text: pydantic reads and writes that directly, and no query looks inside.
     snapshot = models.TextField(blank=True)

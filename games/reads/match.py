@@ -1,14 +1,30 @@
 """An ended game, move by move. Its seed is public by then, so every hand is."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
+
+from typing_extensions import TypedDict
 
 from games import rules
 from games.formats.records import StoredRecord
+from games.formats.views import Piles
 from games.models import Game
 from games.reads.logs import record_of
+from games.rules.cards import Cards
 from games.words.events import Narrator
 
 MOMENTS = ("cut", "slap_lost", "swapped", "caught")
+
+
+class ShownFrame(TypedDict):
+    """A frame, as the replay's script gets it."""
+
+    table: Piles
+    hands: tuple[Cards, ...]
+    exposed: list[int]
+    resigned: tuple[int, ...]
+    slapped: list[int]
+    events: list[rules.Event]
+    words: str
 
 
 class Frame(NamedTuple):
@@ -17,11 +33,10 @@ class Frame(NamedTuple):
     events: list[rules.GameEvent]
     words: str
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> ShownFrame:
         sight = rules.see(self.position, None)
-        shared = ("top", "color", "turn", "direction", "owed", "draw_size", "silence", "winner")
         return {
-            "table": {name: getattr(sight, name) for name in shared},
+            "table": cast(Piles, {name: getattr(sight, name) for name in Piles.__annotations__}),
             "hands": self.position.hands,
             "exposed": sight.exposed,
             "resigned": sight.resigned,

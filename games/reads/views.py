@@ -156,7 +156,7 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         return own
     sight = rules.see(snapshot.position, seat)
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
-    # Most moves hide nothing, and need no second look.
+    # An entry that a spectator sees whole has nothing more for any seat.
     own["log"] = [
         shown if shown == entry else entry_for(seat, entry) for shown, entry in zip(log, snapshot.log, strict=True)
     ]
@@ -167,7 +167,7 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         and not game.is_over
         and (snapshot.pause is None or snapshot.pause.by == "absence")
     ):
-        own["why_not"] = cast(dict[str, str], rules.why_not(snapshot.position, player.seat))
+        own["why_not"] = {card: str(code) for card, code in rules.why_not(snapshot.position, player.seat).items()}
         # Under a pause for absence too, since the message brings its writer back.
         own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
         _offer_moves(own, sight, snapshot.clock, now)

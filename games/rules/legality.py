@@ -59,9 +59,9 @@ def objection(position: Position, move: Move) -> Objection | None:
         case "cut":
             return cut_objection(position, move.seat, move.card) or _choice_objection(position, move)
         case "draw":
-            return _turn_objection(position, move.seat) or _draw_objection(position, move.seat)
+            return turn_objection(position, move.seat) or _draw_objection(position, move.seat)
         case "timeout":
-            return _turn_objection(position, move.seat)
+            return turn_objection(position, move.seat)
         case "slap" if position.slaps is None:
             return Objection.NO_SLAP
         case "slap" if move.seat in position.slapped:
@@ -82,7 +82,7 @@ def legal_moves(position: Position, seat: int) -> list[Move]:
     if position.winner is not None or seat in position.resigned:
         return []
     moves: list[Move] = []
-    if _turn_objection(position, seat) is None:
+    if turn_objection(position, seat) is None:
         for card in dict.fromkeys(position.hands[seat]):
             if _fit_objection(position, card) is None:
                 moves += _choices(position, Move("play", seat, card))
@@ -98,7 +98,7 @@ def legal_moves(position: Position, seat: int) -> list[Move]:
 
 
 def play_objection(position: Position, seat: int, card: Card) -> Objection | None:
-    if code := _turn_objection(position, seat):
+    if code := turn_objection(position, seat):
         return code
     if card not in position.hands[seat]:
         return Objection.NOT_IN_HAND
@@ -119,7 +119,7 @@ def cut_objection(position: Position, seat: int, card: Card) -> Objection | None
     return None if position.cuttable else Objection.CUT_CLOSED
 
 
-def _turn_objection(position: Position, seat: int) -> Objection | None:
+def turn_objection(position: Position, seat: int) -> Objection | None:
     if position.slaps is not None:
         return Objection.SLAP_OPEN
     return None if seat == position.turn else Objection.NOT_YOUR_TURN

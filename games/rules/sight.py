@@ -6,7 +6,7 @@ from typing import cast
 
 from games.rules.cards import Card, Cards, Color
 from games.rules.events import TYPE_OF, Audience, GameEvent, fields_of
-from games.rules.legality import Objection, legal_moves, play_objection
+from games.rules.legality import Objection, legal_moves, play_objection, turn_objection
 from games.rules.moves import Move
 from games.rules.options import Options
 from games.rules.position import Position
@@ -67,6 +67,8 @@ def see_events(events: Iterable[GameEvent], seat: int | None) -> list[GameEvent]
 
 def why_not(position: Position, seat: int) -> dict[Card, Objection]:
     """The objection to playing each card of the seat's hand that cannot be played."""
+    if code := turn_objection(position, seat):
+        return dict.fromkeys(position.hands[seat], code)
     return {card: code for card in position.hands[seat] if (code := play_objection(position, seat, card))}
 
 

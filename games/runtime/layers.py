@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 Message = dict[str, Any]
 Pushes = list[tuple[str, Message]]  # each for a group
 
-SECONDS_BETWEEN_TRIES = 0.5
+SECONDS_TO_CONNECT, SECONDS_BETWEEN_TRIES = 2, 0.5
 
 
 def get_layer() -> "InProcessLayer":
@@ -102,18 +102,15 @@ class RedisLayer(InProcessLayer):
 
     def __init__(self, url: str, prefix: str, timeouts: dict[str, Any]) -> None:
         super().__init__()
-        self._url, self._prefix, self._timeouts = url, prefix, timeouts
+        self._url, self._prefix = url, prefix
         self._redis = redis.Redis.from_url(url, **timeouts)
-        self._outgoing = BackgroundQueue("pushes", self._send)
+        self.outgoing = BackgroundQueue("pushes", self._send)
         self._listening: asyncio.Task[None] | None = None
         self._has_tried = asyncio.Event()
         self._subscriber: PubSub | None = None  # None while Redis is away
 
     def publish(self, pushes: Pushes) -> None:
-        self._outgoing.put(pushes)
-
-    def flush_pushes(self) -> None:
-        self._outgoing.join()
+        self.outgoing.put(pushes)
 
     def _send(self, waiting: list[Pushes]) -> None:
         pipeline = self._redis.pipeline(transaction=False)
@@ -149,9 +146,11 @@ class RedisLayer(InProcessLayer):
             await asyncio.sleep(SECONDS_BETWEEN_TRIES)
 
     async def _listen(self) -> None:
-        client = redis.asyncio.Redis.from_url(self._url, socket_keepalive=True, **self._timeouts)
+        # Silence is no fault here, so it is left to TCP's keepalive to find a dead connection.
+        client = redis.asyncio.Redis.from_url(self._url, socket_keepalive=True, socket_timeout=None)
         async with client, client.pubsub(ignore_subscribe_messages=True) as subscriber:
-            await subscriber.subscribe(self._prefix)  # so that it connects, with no group yet
+            async with asyncio.timeout(SECONDS_TO_CONNECT):
+                await subscriber.subscribe(self._prefix)  # so that it connects, with no group yet
             self._subscriber = subscriber
             self._has_tried.set()
             if self._groups:

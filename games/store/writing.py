@@ -74,10 +74,12 @@ class Write(NamedTuple):
 
 def write(writes: Sequence[Write]) -> set[int]:
     """Each is for another game, and is written whole or not at all. Returns the ids of the games that were written."""
+    for each in writes:
+        _stamp(each.change)
     games, others = list(map(_game_row, writes)), [each.change for each in writes if not is_plain(each.change)]
     moves = [_move_row(each.change, made) for each in writes for made in each.change.effects.moves]
+    is_one_statement = (ON_POSTGRESQL or len(games) + len(moves) == 1) and not others
     # Inside a caller's transaction it takes a savepoint, so that a repeated id does not ruin the whole.
-    is_one_statement = (ON_POSTGRESQL or (len(games), len(moves)) == (1, 0)) and not others
     with nullcontext() if is_one_statement and not connection.in_atomic_block else transaction.atomic():
         if ON_POSTGRESQL:
             written = {game_id for (game_id,) in fetch(_WRITE_ON_POSTGRESQL, [as_json(games), as_json(moves)])}
@@ -99,12 +101,17 @@ def is_plain(change: Change) -> bool:
     return not (has_rows or _other_columns(change) or change.alters_seats)
 
 
-def _game_row(write: Write) -> dict[str, Any]:
-    change = write.change
-    before, game = cast(Game, change.before.game), cast(Game, change.after.game)
+def _stamp(change: Change) -> None:
+    """Brings the game's instance up to what its row will hold."""
+    game = cast(Game, change.after.game)
     game.revision = new_revision()
     if change.after.snapshot and change.is_news and not game.set_aside_at:
         game.snapshot = change.after.snapshot.to_json()
+
+
+def _game_row(write: Write) -> dict[str, Any]:
+    change = write.change
+    before, game = cast(Game, change.before.game), cast(Game, change.after.game)
     row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
     row["up_since"], row["heard_since"] = write.uptime or (None, None)
     return row | {

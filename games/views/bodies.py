@@ -1,5 +1,7 @@
 import asyncio
+import string
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.http import JsonResponse
@@ -31,11 +33,16 @@ def with_whole_body(application: Any) -> Any:
                 return unread.pop()
             return await (receive() if scope["method"] in ("GET", "HEAD") else asyncio.Future())
 
-        # A body that came in chunks has no length, and WSGI reads none without one.
-        headers = [header for header in scope["headers"] if header[0] != b"content-length"]
-        await application({**scope, "headers": [*headers, (b"content-length", b"%d" % len(body))]}, receive_again, send)
+        await application(_fit_for_wsgi(scope, len(body)), receive_again, send)
 
     return reading
+
+
+def _fit_for_wsgi(scope: dict[str, Any], length: int) -> dict[str, Any]:
+    """WSGI reads no body without a length, takes only ASCII in a query, and cannot tell `_` from `-` in a header."""
+    headers = [(name, value) for name, value in scope["headers"] if name != b"content-length" and b"_" not in name]
+    query = quote(scope["query_string"], safe=string.punctuation).encode()
+    return {**scope, "headers": [*headers, (b"content-length", b"%d" % length)], "query_string": query}
 
 
 async def _refuse(send: Any) -> None:

@@ -1,6 +1,6 @@
 // Generated from the Python declarations by `make types`. Do not edit.
 
-export type Sent = View | Piles | Refusal | Told;
+export type Sent = View | Refusal | ShownFrame | Told;
 
 export interface View {
   pace: "live" | "days";
@@ -170,6 +170,22 @@ export interface Orders {
   forced: boolean;
   uno: boolean;
 }
+export interface Refusal {
+  error: string;
+  message: string;
+}
+/**
+ * A frame, as the replay's script gets it.
+ */
+export interface ShownFrame {
+  table: Piles;
+  hands: string[][];
+  exposed: number[];
+  resigned: number[];
+  slapped: number[];
+  events: Event[];
+  words: string;
+}
 export interface Piles {
   top: string | null;
   color: ("red" | "yellow" | "green" | "blue") | null;
@@ -179,10 +195,6 @@ export interface Piles {
   draw_size: number;
   silence: boolean;
   winner: number | null;
-}
-export interface Refusal {
-  error: string;
-  message: string;
 }
 export interface Told {
   number: number;

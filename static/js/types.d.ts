@@ -9,16 +9,7 @@ type ChatLine = import("./server-types").ChatLine;
 /** `top` and `color` are null only before the deal and in a broken game, where no script draws cards. */
 type View = import("./server-types").View & { top: string; color: string };
 
-/** A position of a replay, from `Frame.as_json` in `games/reads/match.py`. */
-interface Frame {
-  table: Pick<View, keyof import("./server-types").Piles>;
-  hands: string[][];
-  exposed: number[];
-  resigned: number[];
-  slapped: number[];
-  events: GameEvent[];
-  words: string;
-}
+type Frame = import("./server-types").ShownFrame & { table: Pick<View, "top" | "color"> };
 
 /** What a page is loaded with. Each page has only the keys that it needs. */
 interface Boot {

@@ -171,3 +171,30 @@ def test_the_kept_chat_is_the_stored_one_through_a_full_page_and_a_hidden_messag
         if number == 32:
             assert "Done:" in mod.do("hide", f"games/message/{Message.objects.last().pk}")
         assert ana.post("chat", text=str(number)) == ana.view()
+
+
+@pytest.mark.django_db
+def test_an_action_called_inside_the_lock_is_not_undone_by_it(table, ana, bia):
+    from games.actions.lock import locked
+
+    with locked(table("red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0)):
+        ana.play("red-1")
+    assert bia.play("red-4")["top"] == "red-4"
+
+
+@pytest.mark.django_db
+def test_a_mute_that_comes_in_the_middle_of_a_read_does_not_outlast_its_lifting(table, ana, monkeypatch):
+    from games import store
+    from unosite.accounts.models import FOR_GOOD
+
+    table("red-1 red-2 red-3", "red-4 red-6 red-8")
+    read_players = store.read_players
+    with monkeypatch.context() as racing:
+        racing.setattr(
+            store,
+            "read_players",
+            lambda game_id: rigging.set_user("Ana", muted_until=FOR_GOOD) or read_players(game_id),
+        )
+        assert ana.refusal("chat", text="oi") == (403, "muted")
+    rigging.set_user("Ana", muted_until=None)
+    assert ana.post("chat", text="oi")["chat"]

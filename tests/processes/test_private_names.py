@@ -1,4 +1,4 @@
-"""The two private names of libraries that the site relies on. `pyproject.toml` bounds their versions."""
+"""The private names of libraries that the site relies on. `pyproject.toml` bounds their versions."""
 
 import asyncio
 
@@ -6,6 +6,7 @@ import uvicorn
 from celery.worker import state
 from websockets.asyncio.client import connect
 
+from games.consumers.base import UserSocket
 from unosite.celery import is_stopping
 from unosite.management.commands.serve import Sockets, listen
 
@@ -32,6 +33,13 @@ def test_an_accepted_socket_keeps_no_headers_of_its_handshake():
         return kept
 
     assert asyncio.run(headers_kept()) == []
+
+
+def test_a_consumer_still_sends_through_base_send():
+    consumer, sent = UserSocket(), asyncio.Queue()
+    consumer.base_send = sent.put
+    asyncio.run(consumer.send_frame({}))
+    assert sent.get_nowait() == {"type": "websocket.send", "text": "{}"}
 
 
 def test_celery_still_says_when_a_worker_is_stopping(monkeypatch):

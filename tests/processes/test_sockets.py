@@ -2,8 +2,10 @@
 
 import itertools
 import json
+from contextlib import ExitStack
 
 import httpx
+import psycopg
 import pytest
 import redis
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -225,3 +227,27 @@ def test_one_socket_follows_its_user_into_a_seat_and_out_of_it(site):
             player.post(path)
             seats.append(hers.view()["seat"])
     assert seats == [None, 1, 1, None, None, 3]
+
+
+def test_a_locked_game_holds_up_no_move_that_is_written_with_its_own(big_site):
+    stuck, other = tables = [big_site.players("Ana", "Bia") for _ in range(2)]
+    with ExitStack() as stack:
+        sockets = []
+        for players in tables:
+            big_site.table(players, *HANDS, cut_seconds=0, turn_seconds=600)
+            players[0].refused("draw")  # so that its process has kept the game
+            sockets.append(stack.enter_context(players[0].socket()))
+        with psycopg.connect(big_site.environment["DATABASE_URL"]) as holder:
+            holder.execute("SELECT 1 FROM games_game WHERE id = %s FOR UPDATE", [stuck[0].game_id])
+            for socket in sockets:
+                socket.send(type="move", move={"do": "play", "card": "red-1"})
+            assert sockets[1].next("ack", "refused")["type"] == "ack"
+            assert [players[1].view()["top"] for players in (stuck, other)] == ["red-5", "red-1"]
+        assert sockets[0].next("ack", "refused")["type"] == "ack"
+
+
+def test_the_api_takes_a_body_that_comes_in_chunks(cast):
+    ana, *_ = cast
+    chunks, headers = iter([b'{"do": "play", ', b'"card": "red-1"}']), {"Authorization": f"Bearer {ana.token}"}
+    answer = httpx.post(f"{ana.url}/api/v1/games/{ana.game_id}/moves", content=chunks, headers=headers, trust_env=False)
+    assert answer.json()["top"] == "red-1"

@@ -117,7 +117,7 @@ def admin_post(moderator, page, name, **fields):
     browser.force_login(User.named(moderator))
     assert browser.post(f"/admin/accounts/user/{User.named(name).pk}/{page}/", fields).status_code == 302
     if settings.REDIS_URL:
-        get_layer().flush_pushes()
+        get_layer().outgoing.join()
 
 
 def warn(name):

@@ -51,6 +51,7 @@ def test_talk_calls_catches_and_a_bystanders_resignation_never_restart_it(table,
     assert clock.until(caio.move("resign")["turn_ends_at"]) == 20
 
 
+@pytest.mark.breaks_a_game
 def test_a_game_that_raises_is_put_off_and_the_others_go_on(table, clock, ana, caplog):
     broken = table("red-1 red-2", "red-3 red-4")
     table("red-1 red-2", "red-3 red-4")

@@ -48,6 +48,7 @@ def follow_closing(table: LockedTable, user: User) -> None:
 
 
 def _leave(table: LockedTable, player: Player) -> None:
+    table.touch()  # even in a game that is set aside
     if table.game.status == Game.Status.WAITING:
         seats.give_up(table, player)
         return

@@ -12,15 +12,20 @@ from games.reads.views import Views, views_of
 
 def commit(writes: Sequence[store.Write]) -> list[Views | None]:
     """Everyone's view of each result, or None where the game was no longer as it had been decided on."""
-    for each in writes:
-        change, game = each.change, each.change.after.game
+    changes = [each.change for each in writes]
+    for change in changes:
+        game = change.after.game
         if game.deadline and game.deadline != change.before.game.deadline:
             game.woken = game.deadline < change.now + pushes.WAKE_HORIZON
+    # First where that is possible, since a write with no transaction around it cannot be undone if they fail.
+    early = [views_of(change.after, change.now) if change.after.chat else None for change in changes]
     written = store.write(writes)
-    return [_publish(each.change) if each.change.after.game.id in written else None for each in writes]
+    return [
+        _publish(change, views or views_of(change.after, change.now)) if change.after.game.id in written else None
+        for change, views in zip(changes, early, strict=True)
+    ]
 
 
-def _publish(change: Change) -> Views:
-    views = views_of(change.after, change.now)
+def _publish(change: Change, views: Views) -> Views:
     transaction.on_commit(partial(pushes.publish, change, views))
     return views

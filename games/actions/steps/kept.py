@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple, cast
 
-from django.db import IntegrityError
+from django.db import Error, IntegrityError
 from django.utils import timezone
 
 from games import store
@@ -29,6 +29,7 @@ from games.reads import chat
 from games.reads.views import Views, view_for
 from games.refusals import Refused
 from games.rules import RULES_VERSION
+from games.runtime import faults
 from unosite.accounts.models import User
 
 MAX_GAMES = 500  # of some 20 KB each
@@ -63,19 +64,21 @@ def act(user: User, game_id: int, command: Command, now: datetime | None = None)
 
 def act_together(orders: Sequence[tuple[User, int, Command]]) -> list[View | None]:
     """The first try of `act` for several games at once, in one statement. None for each that needs the rest of it."""
-    writes: dict[int, tuple[int, store.Write]] = {}  # by game, with its place among the orders
+    writes: dict[int, store.Write] = {}  # by the order's place
+    guesses = {game_id: _kept.get(game_id) for _, game_id, _ in orders}
     for place, (user, game_id, command) in enumerate(orders):
-        with suppress(Refused):
-            write = (guess := _kept.get(game_id)) and _decide(guess, user, command, None)
-            if write and store.is_plain(write.change):
-                writes.setdefault(game_id, (place, write))
-    answers: list[View | None] = [None] * len(orders)
-    if writes:
-        with suppress(IntegrityError):  # one has a repeated id
-            results = _commit([write for _, write in writes.values()])
-            for (place, _), views in zip(writes.values(), results, strict=True):
-                answers[place] = views and view_for(orders[place][0], views)
-    return answers
+        if guess := guesses.pop(game_id, None):  # so only the first for each game
+            with suppress(Refused):
+                write = _decide(guess, user, command, None)
+                if write and store.is_plain(write.change):
+                    writes[place] = write
+    try:
+        results = dict(zip(writes, _commit(list(writes.values())), strict=True)) if writes else {}
+    except Error as error:
+        if not (isinstance(error, IntegrityError) or faults.is_busy(error)):
+            raise
+        results = {}  # one has a repeated id, or a whole table of the database is locked
+    return [view_for(user, views) if (views := results.get(place)) else None for place, (user, *_) in enumerate(orders)]
 
 
 def _decide(guess: Kept, user: User, command: Command, now: datetime | None) -> store.Write | None:
@@ -132,6 +135,8 @@ def _read(game_id: int, kept: Kept | None) -> Kept | None:
         players = kept.state.players
     else:
         players = store.read_players(game_id)
+        if store.read_game_and_seating(game_id)[1] != seating:
+            return None  # they changed between the reads, so the seating would vouch for the wrong players
     try:
         snapshot = Snapshot.from_json(game.snapshot)
     except UnreadableSnapshot:
