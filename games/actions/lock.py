@@ -65,6 +65,8 @@ class LockedTable(Table):
     def _commit(self) -> None:
         if self.snapshot and self.game.is_over and not self.before.game.is_over:
             self.game.walkover = is_walkover(self.game, self.snapshot.position)
+        if self.game.seed != self.before.game.seed and self.game.position is self.before.game.position:
+            self.game.position = None  # whoever gives it only a new seed has dealt again
         change = finish(self)
         if change.is_empty:
             # The block may have written rows of its own, or called other actions, so only the revision is renewed.

@@ -30,6 +30,7 @@ def test_metrics_need_their_token(client, settings, table, clock, ana):
     assert figures["uno_site_moves"] == Game.objects.get().moves.get().pk
 
 
+@pytest.mark.breaks_a_game
 def test_a_process_counts_only_its_own_moves(client, settings, table, ana, django_capture_on_commit_callbacks):
     def counted():
         text = client.get("/metrics", headers={"Authorization": "Bearer sixteen letters!"}).text
