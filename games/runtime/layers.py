@@ -97,7 +97,8 @@ class InProcessLayer(BaseChannelLayer):
 class RedisLayer(InProcessLayer):
     """Its groups span processes, through Redis's pub/sub. A process hears only the groups that it has a member of.
 
-    A move is seven pushes, and channels-redis takes a trip to Redis for each. Here all that are waiting share one.
+    A move at a table of four is seven pushes. All that are waiting share one trip to Redis, where channels-redis
+    would take one for each.
     """
 
     def __init__(self, url: str, prefix: str, timeouts: dict[str, Any]) -> None:

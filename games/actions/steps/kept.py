@@ -32,7 +32,7 @@ from games.rules import RULES_VERSION
 from games.runtime import faults
 from unosite.accounts.models import User
 
-MAX_GAMES = 500  # of some 20 KB each
+MAX_GAMES = 500
 
 Command = Callable[[Table, PlayerRow], None]  # it may be tried on several states, so it must do no I/O
 
