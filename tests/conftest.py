@@ -10,6 +10,7 @@ from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from games.actions import deadlines
+from games.actions.steps import kept
 from games.models import Game, Notice
 from games.notices import delivery
 from games.ratings.entering import enter_ended_games
@@ -37,6 +38,7 @@ def _quick_settings():
 def _fresh_process(monkeypatch):
     monkeypatch.setattr(adapter, "SECONDS_TO_WAIT_FOR_MAIL", 30)  # so that a busy machine changes no message
     deadlines._woken_late.clear()
+    kept._kept.clear()
     cache.clear()
     limiter().storage.reset()
 

@@ -115,7 +115,6 @@ def test_a_process_that_another_has_overtaken_reads_one_row_first(table, clock, 
 
 def test_only_so_many_games_are_kept_and_none_that_is_over(table, ana, monkeypatch):
     monkeypatch.setattr(kept, "MAX_GAMES", 2)
-    monkeypatch.setattr(kept, "_kept", type(kept._kept)())
     games = []
     for hand in ("red-1 red-2", "red-1 red-2", "red-1", "red-1 red-2"):
         games.append(table(hand, "red-4 red-6"))
