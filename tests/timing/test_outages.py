@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from games.actions import deadlines, uptime
 from games.models import Game, Move, Outage
@@ -37,6 +38,24 @@ def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(ta
     uptime.pulse()
     uptime.credit_running_games()
     assert clock.until(bia.view()["turn_ends_at"]) == 30
+
+
+def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, clock, ana):
+    table(*HANDS)
+    uptime.pulse()
+    clock.skip(SIX_HOURS)
+    reads = []
+
+    def pulse_before_the_second_read(execute, sql, *arguments):
+        if "games_outage" in sql or "games_pulse" in sql:
+            reads.append(sql)
+            if len(reads) == 2:
+                uptime.pulse()
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(pulse_before_the_second_read):
+        assert ana.play("red-1")["top"] == "red-1"
+    assert (Outage.objects.count(), Move.objects.count()) == (1, 1)
 
 
 def test_two_minutes_are_no_outage(table, clock, ana):
