@@ -45,6 +45,10 @@ def publish(change: Change, views: Views) -> None:
     before, game = change.before.game, cast(Game, change.after.game)
     if change.is_news:
         push_views(views, change.only_for)
+    else:
+        for user_id in change.own_news_for:
+            own = views["seated"][str(user_id)]
+            push(seat_group(game.pk, user_id), {"type": "seat.changed", "common": views["common"], "own": own})
     for player in change.before.players:
         if player.user_id and str(player.user_id) not in views["seated"]:
             push(seat_group(game.pk, player.user_id), {"type": "table.left"})

@@ -26,6 +26,7 @@ class Code(StrEnum):
     NO_REFLEX = auto()
     NOT_READY = auto()
     ALREADY_TRIED = auto()
+    DAYS_ONLY = auto()
     ON_VACATION = auto()
     VACATION_DAYS = auto()
     NOT_STARTED = auto()
@@ -117,6 +118,7 @@ CLOCK = {
     Code.NO_REFLEX: _("There is no reflex slap to try."),
     Code.NOT_READY: _("Say that you are ready first, and slap when the 9 shows."),
     Code.ALREADY_TRIED: _("You get only one try at each slap."),
+    Code.DAYS_ONLY: _("Only a game over days can be planned."),
     Code.ON_VACATION: _("You are already on vacation."),
     Code.VACATION_DAYS: _("A vacation lasts at least a day, and you have %(left)s left."),
 }
@@ -174,8 +176,9 @@ REQUEST = {
 CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | MODERATION
 REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLICTS.items()}
 
-# Closer sentences, for two of the codes above.
+# Closer sentences, for some of the codes above.
 SOMEONE_WAS_FIRST = _("Too late: %(name)s was first.")
+HAND_WAS_SWAPPED = _("Your hand was swapped before your plan arrived.")
 TALKED_ENOUGH = _("You have broken this silence three times, so your message was not sent.")
 
 

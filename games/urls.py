@@ -33,6 +33,7 @@ urlpatterns = [
     path("games/<int:game_id>/match/", history.match, name="match"),
     path("games/<int:game_id>/record.json", table.record, name="record"),
     path("games/<int:game_id>/chat/<int:before>/", table.older_chat),
+    path("games/<int:game_id>/playback/<int:after>/", table.playback),
     path("games/<int:game_id>/join/", seating.join, name="join"),
     path("games/<int:game_id>/leave/", seating.leave, name="leave"),
     path("games/<int:game_id>/bots/", seating.add_bot, name="add_bot"),

@@ -1,4 +1,4 @@
-"""What a player says about their own presence: that they are back, their standing orders, a vacation."""
+"""What a player says about their own presence: that they are back, their standing orders and plan, a vacation."""
 
 from datetime import datetime, timedelta
 from functools import partial
@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.actions import chores
 from games.actions.steps.kept import act
 from games.deciding import absence, commands
-from games.formats.requests import SentOrders
+from games.formats.requests import SentOrders, SentPlan
 from games.formats.views import View
 from games.models import Chore, Game, Notice
 from games.reads.access import still_open
@@ -24,6 +24,11 @@ def come_back(user: User, game_id: int) -> View:
 def set_orders(user: User, game_id: int, sent: SentOrders, *, now: datetime | None = None) -> View:
     """Orders are secret, so they make no new version."""
     return act(user, game_id, partial(commands.set_orders, sent=sent), now)
+
+
+def set_plan(user: User, game_id: int, sent: SentPlan, *, now: datetime | None = None) -> View:
+    """As secret as the orders."""
+    return act(user, game_id, partial(commands.set_plan, sent=sent), now)
 
 
 def take_vacation(user: User, days: int) -> None:

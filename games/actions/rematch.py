@@ -9,7 +9,7 @@ from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 
-def rematch(user: User, game_id: int) -> Game:
+def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
     """The first to ask opens the same table again, bots and all. The others, asking, take their seats at it."""
     pacing.check_pace(user, pacing.TABLES)
     with locked(game_id) as table:
@@ -18,12 +18,12 @@ def rematch(user: User, game_id: int) -> Game:
             raise Refused(Code.NOT_OVER)
         again = table.game.rematch
         if again is None or again.status == Game.Status.ABANDONED:
-            again = table.game.rematch = _same_table(user, table)
-        seating.join(user, again.pk, again.invite)
+            again = table.game.rematch = _same_table(user, table, in_browser)
+        seating.join(user, again.pk, again.invite, in_browser=in_browser)
     return again
 
 
-def _same_table(host: User, table: LockedTable) -> Game:
+def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
     wanted = NewTable.model_validate(
         {
@@ -33,7 +33,9 @@ def _same_table(host: User, table: LockedTable) -> Game:
             "rated": game.rated,
             "rules": HouseRules(**game.rules),
             "start_when_full": True,
+            "slap_mode": game.limits.slap_mode,
             **asdict(game.limits),
         }
     )
-    return seating.lay_table(host, wanted, [player.level for player in table.players if player.level])
+    levels = [player.level for player in table.players if player.level]
+    return seating.lay_table(host, wanted, levels, in_browser=in_browser)

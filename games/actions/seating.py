@@ -20,21 +20,33 @@ from games.models import Game
 from games.reads.access import check_may_watch, seat_of
 from games.refusals import Code, Refused
 from games.rules import MIN_PLAYERS, Objection
-from unosite.accounts.models import User
+from unosite.accounts.models import Advisory, User
 from unosite.accounts.names import fold
 
 MOST_WAITING = 50
 
 
 def open_table(
-    user: User, wanted: NewTable, with_bots: Sequence[bots.Level] = (), *, now: datetime | None = None
+    user: User,
+    wanted: NewTable,
+    with_bots: Sequence[bots.Level] = (),
+    *,
+    now: datetime | None = None,
+    in_browser: bool = False,
 ) -> Game:
     pacing.check_pace(user, pacing.TABLES)
-    return lay_table(user, wanted, with_bots, now=now)
+    return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser)
 
 
 @transaction.atomic
-def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level], *, now: datetime | None = None) -> Game:
+def lay_table(
+    user: User,
+    wanted: NewTable,
+    with_bots: Sequence[bots.Level],
+    *,
+    now: datetime | None = None,
+    in_browser: bool = False,
+) -> Game:
     seats.account_of(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
         raise Refused(Code.TOO_MANY_TABLES)
@@ -50,14 +62,16 @@ def lay_table(user: User, wanted: NewTable, with_bots: Sequence[bots.Level], *, 
         **asdict(wanted.limits()),
     )
     with locked(game.pk, now=now) as table:
-        seats.seat_user(table, user)
+        seats.seat_user(table, user, in_browser=in_browser)
         for level in with_bots:
             seats.seat_bot(table, level)
     return table.game
 
 
-def join(user: User, game_id: int, invite: str | None = None, *, now: datetime | None = None) -> View:
-    """Joining a table where one already sits changes nothing."""
+def join(
+    user: User, game_id: int, invite: str | None = None, *, now: datetime | None = None, in_browser: bool = False
+) -> View:
+    """Joining a table where one already sits changes nothing. A seat taken `in_browser` cuts in for its player."""
     with locked(game_id, now=now) as table:
         admission = store.read_admission(game_id, user.pk)
         if admission.is_invited:
@@ -73,7 +87,7 @@ def join(user: User, game_id: int, invite: str | None = None, *, now: datetime |
                 raise Refused(Code.BLOCKED)
             if admission.was_removed:
                 raise Refused(Code.REMOVED)
-            seats.seat_user(table, user)
+            seats.seat_user(table, user, in_browser=in_browser)
     return table.view(user)
 
 
@@ -111,6 +125,10 @@ def cancel(user: User, game_id: int) -> View:
         table.host(user)
         table.check_waiting()
         table.end("abandoned")
+        table.closed_by = user.pk
+        for player in table.players:
+            if player.user and player.user_id != user.pk:
+                player.user.advisories.create(kind=Advisory.Kind.CANCELLED, reason=f"#{game_id}")
     return table.view(user)
 
 

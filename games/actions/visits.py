@@ -1,15 +1,18 @@
-"""Comings and goings at the site's pages. They are no change to a game, so they need no lock."""
+"""Comings and goings at the site's pages. They are no change to a game, so most need no lock."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
 from games import store
+from games.actions.lock import locked
 from games.models import Player
+from games.refusals import Refused
 from games.runtime import connections, faults
-from unosite.accounts.models import PRESENCE, User
+from unosite.accounts.models import PRESENCE, Advisory, User
 
 
 class Visit(NamedTuple):
@@ -36,6 +39,30 @@ def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
         [(each.game_id, each.user.pk, each.page, each.is_open) for each in seated], seats
     )
     return [sorted(seats[visit.game_id][user_id] for user_id in connected[visit.game_id]) for visit in visits]
+
+
+def note_page_heard(user: User, game_id: int, *, at_a_full_table: bool = False) -> None:
+    """It keeps a host from losing the table, and a standing order from cutting for someone who saw the chance."""
+    with faults.if_possible():
+        Player.objects.filter(game=game_id, user=user).update(page_heard_at=timezone.now())
+        if at_a_full_table:
+            with suppress(Refused), locked(game_id):
+                pass  # which works out again when hosting passes
+
+
+def note_chat_read(user: User, game_id: int, number: int) -> None:
+    with faults.if_possible():
+        Player.objects.filter(game=game_id, user=user, seen_chat__lt=number).update(seen_chat=number)
+
+
+def note_end_seen(user: User, game_id: int) -> None:
+    with faults.if_possible():
+        Player.objects.filter(game=game_id, user=user, missed_the_end=True).update(missed_the_end=False)
+
+
+def note_cancelling_seen(user: User, game_id: int) -> None:
+    with faults.if_possible():
+        user.advisories.filter(kind=Advisory.Kind.CANCELLED, reason=f"#{game_id}").delete()
 
 
 def note_heartbeats(heartbeats: Sequence[tuple[int, bool]]) -> list[list[int]]:

@@ -36,6 +36,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         ("rated", "walkover", "annulled"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
+        ("reflex_slap", "slap_ahead"),
     ]
     panel_template = "admin/game.html"
 

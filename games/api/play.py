@@ -4,12 +4,13 @@ from ninja import Query, Router
 
 from games.actions import attendance, chat, hosting, moves
 from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, once, page_after
-from games.formats.answers import ChatPage, Happenings
-from games.formats.requests import SentChat, SentMove, SentOrders
+from games.formats.answers import ChatPage, Happenings, Playback
+from games.formats.requests import SentChat, SentMove, SentOrders, SentPlan
 from games.formats.views import View
 from games.reads import views
 from games.reads.chat import page_for
 from games.reads.happenings import happenings_since
+from games.reads.playback import playback_for
 
 router = Router(tags=["Playing"])
 
@@ -25,6 +26,12 @@ def events(request: Request, id: int, since: Annotated[int, Query(ge=0)] = 0) ->
     """The moves, chat and notes after version `since`, 500 versions at a time. Only the last 10 notes are kept."""
     page, more = happenings_since(request.auth, id, since)
     return {**page, "next": page_after(request, since=page["version"]) if more else None}
+
+
+@router.get("/games/{int:id}/playback", response=answers(Playback))
+def playback(request: Request, id: int, after: Annotated[int, Query(ge=0)] = 0) -> Playback:
+    """The table at move `after` and at each move since, as the caller's seat saw it. At most the last 60."""
+    return playback_for(request.auth, id, after)
 
 
 @router.post("/games/{int:id}/moves", response=answers(View))
@@ -51,6 +58,12 @@ def set_orders(request: Request, id: int, body: SentOrders = SentOrders()) -> Vi
     return attendance.set_orders(request.auth, id, body)
 
 
+@router.post("/games/{int:id}/plan", response=answers(View))
+def set_plan(request: Request, id: int, body: SentPlan) -> View:
+    """In a `days` game, while the caller has no page open, the first entry that is legal is played on their turn."""
+    return attendance.set_plan(request.auth, id, body)
+
+
 @router.post("/games/{int:id}/back", response=answers(View))
 def come_back(request: Request, id: int) -> View:
     """Dismisses the stand-in."""
@@ -59,7 +72,7 @@ def come_back(request: Request, id: int) -> View:
 
 @router.post("/games/{int:id}/reflex", response=answers(View))
 def start_reflex(request: Request, id: int) -> View:
-    """Starts the caller's try. The reveal is a view over the socket, with `slap` in `legal`."""
+    """Starts the caller's try at a `reflex` or `ahead` table. The reveal is a view with `slap` in `legal`."""
     return moves.start_reflex(request.auth, id)
 
 

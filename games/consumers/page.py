@@ -1,8 +1,12 @@
+from typing import Literal
+
 from games import pushes
+from games.actions import visits
 from games.actions.visits import Visit, note_visits
 from games.consumers.base import SECONDS_TO_GATHER, Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
+from games.models import Game
 from games.reads import story
 from games.runtime import faults
 from games.runtime.threads import Batches, in_thread
@@ -19,6 +23,10 @@ class PageSocket(TableSocket):
     seen_stored = 0
     visible = False
     over_days = False
+    read = 0  # the last message that the page has said was read
+    room: Literal["filling", "full"] | None = None  # until the deal, for someone seated
+    may_cut = False
+    end_is_unseen = False
     connected: list[int] | None = None
 
     async def on_connect(self) -> None:
@@ -35,6 +43,8 @@ class PageSocket(TableSocket):
         if self.connected is not None:
             with faults.if_possible():
                 await self.note_visit(is_open=False)
+                if self.room:
+                    await self.note_page_heard()
 
     async def login_changed(self, message: Frame) -> None:
         """Blocking someone changes what this user sees of the chat, with no new version."""
@@ -46,10 +56,19 @@ class PageSocket(TableSocket):
 
     async def heartbeat(self, frame: Frame) -> None:
         self.visible = frame.get("visible") is True
+        if self.room or (self.visible and self.may_cut):
+            await self.note_page_heard()
         await super().heartbeat(frame)
         if self.visible:
             self.seen = self.told
         await self.note_visit(is_open=True)
+        await self.note_end_if_seen()
+        if type(read := frame.get("read")) is int and self.read < read <= self.version:
+            self.read = read
+            await in_thread(visits.note_chat_read, self.user, self.game_id, read)
+
+    async def note_page_heard(self) -> None:
+        await in_thread(visits.note_page_heard, self.user, self.game_id, at_a_full_table=self.room == "full")
 
     async def send_view(self, view: View) -> None:
         if story.reaches_back_to(view, self.told):
@@ -58,9 +77,19 @@ class PageSocket(TableSocket):
             news = await in_thread(story.story_since, view, self.told, self.told_version)
         self.told, self.told_version = story.last_move(view), view["version"]
         self.over_days = view["pace"] == "days"
+        is_full = len(view["players"]) >= view["seats"]
+        self.room = None if view["status"] != "waiting" or view["seat"] is None else "full" if is_full else "filling"
+        self.may_cut = self.over_days and any(move["do"] == "cut" for move in view["legal"])
+        self.end_is_unseen = self.over_days and view["status"] in Game.OVER
         if self.visible:
             self.seen = self.told
         await self.send_frame({"type": "view", "view": view, "story": news})
+        await self.note_end_if_seen()
+
+    async def note_end_if_seen(self) -> None:
+        if self.end_is_unseen and self.visible:
+            self.end_is_unseen = False
+            await in_thread(visits.note_end_seen, self.user, self.game_id)
 
     async def note_visit(self, *, is_open: bool) -> None:
         # A live game moves on between any two heartbeats, so there it is stored only on leaving.

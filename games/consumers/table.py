@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from games import pushes
 from games.actions import attendance, chat, moves
 from games.consumers.base import SECONDS_TO_GATHER, Frame, UserSocket
-from games.formats.requests import Sent, SentChat, SentMove, SentOrders
+from games.formats.requests import Sent, SentChat, SentMove, SentOrders, SentPlan
 from games.formats.shapes import Shape, explain
 from games.formats.views import View
 from games.reads import views
@@ -32,6 +32,7 @@ ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
     "move": (SentMove, moves.make_move),
     "chat": (SentChat, chat.say),
     "orders": (SentOrders, attendance.set_orders),
+    "plan": (SentPlan, attendance.set_plan),
     "back": (Sent, lambda user, game_id, _: attendance.come_back(user, game_id)),
     "reflex": (Sent, lambda user, game_id, sent: moves.start_reflex(user, game_id, sent.seen)),
 }
@@ -112,6 +113,12 @@ class TableSocket(UserSocket):
         # A spectator's view may still reach someone who has just sat down.
         if common["version"] > self.version and (own["seat"] is not None or self.is_spectator):
             await self.show(views.joined(self.user, common, own))
+
+    async def seat_changed(self, message: Frame) -> None:
+        """The user's plan or try has changed. That is secret, so it comes with no new version."""
+        if message["common"]["version"] >= self.version:
+            self.version = message["common"]["version"]
+            await self.send_view(views.joined(self.user, message["common"], message["own"]))
 
     async def table_left(self, message: Frame) -> None:
         await self.show(await self.read_view())

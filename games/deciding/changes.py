@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from games.deciding import absence, outbox
 from games.deciding.effects import Effects
@@ -9,6 +10,8 @@ from games.deciding.state import State, changed_fields, rest_of
 from games.deciding.table import Table
 from games.deciding.timers import next_timer
 from games.timing import Rest
+
+_own_news = attrgetter("plan", "try_reveal_at", "try_revealed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,12 @@ class Change:
     def alters_seats(self) -> bool:
         before, after = self.before.players, self.after.players
         return len(before) != len(after) or any(map(changed_fields, before, after))
+
+    @property
+    def own_news_for(self) -> list[int]:
+        """The users whose plan or try it alters, which makes no version."""
+        seats = zip(self.before.players, self.after.players, strict=False)
+        return [now.user_id for was, now in seats if now.user_id and _own_news(was) != _own_news(now)]
 
     @property
     def is_empty(self) -> bool:
@@ -62,10 +71,13 @@ def _lobby_news(table: Table) -> dict[int, bool]:
     game, was = table.game, table.before.game
     in_a_new_state = game.status != was.status or game.status == "waiting"
     new_time = table.over_days and game.awaited_until != was.awaited_until  # the lobby shows it
+    # It also shows unread messages, and who is away.
+    for_all = in_a_new_state or (table.over_days and bool(table.effects.messages))
+    was_away = {player.user_id for player in table.before.players if player.away}
     news = {}
     for player in table.players:
-        awaited = player.seat in game.awaited
-        if player.user_id and (in_a_new_state or awaited != (player.seat in was.awaited) or (awaited and new_time)):
+        awaited, is_news = player.seat in game.awaited, for_all or player.away != (player.user_id in was_away)
+        if player.user_id and (is_news or awaited != (player.seat in was.awaited) or (awaited and new_time)):
             news[player.user_id] = awaited
     return news
 

@@ -1,19 +1,25 @@
-"""What a seated player can do at a running table."""
+"""What a seated player can do at a table."""
 
 from random import Random
 
 from games import rules
-from games.deciding import absence, reflex
+from games.deciding import absence, ahead, plans, reflex
 from games.deciding.state import PlayerRow
 from games.deciding.table import Table
-from games.formats.requests import SentChat, SentMove, SentOrders
-from games.refusals import SOMEONE_WAS_FIRST, TALKED_ENOUGH, Code, Refused
+from games.formats.requests import SentChat, SentMove, SentOrders, SentPlan
+from games.refusals import HAND_WAS_SWAPPED, SOMEONE_WAS_FIRST, TALKED_ENOUGH, Code, Refused
 from games.timing import slap_ms
+
+SECRET_IDS_KEPT = 10
 
 
 def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
     """The checks go in this order: staleness, the clock, the rules."""
     made = sent.by(player.seat)
+    if made.do == "slap" and (["slap", sent.id] in player.secret_ids or _is_trying(table, player)):
+        if _is_new(player, "slap", sent.id):
+            ahead.end(player, table.game.limits, table.now, sent.ms, early=sent.early)
+        return
     _check_not_stale(table, made, sent.seen)
     if sent.id is not None and table.snapshot and table.snapshot.marks.is_overtaken(made, sent.seen):
         raise Refused(Code.STALE)
@@ -23,7 +29,7 @@ def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
         table.make(made, sent.id)
     else:
         absence.note_own_move(table, player)
-        table.make(_on_the_clock(table, made, sent.seen), sent.id, own=True)
+        table.make(_on_the_clock(table, made, sent), sent.id, own=True)
 
 
 def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
@@ -33,6 +39,9 @@ def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
 
 
 def start_reflex(table: Table, player: PlayerRow, seen: int | None, dice: Random) -> None:
+    if table.game.limits.slap_ahead:
+        _start_try_ahead(table, player, dice)
+        return
     _check_not_stale(table, rules.Move("slap", player.seat), seen)
     table.check_running()
     absence.note_own_move(table, player)
@@ -45,6 +54,53 @@ def set_orders(table: Table, player: PlayerRow, sent: SentOrders) -> None:
         setattr(player, f"order_{name}", on)
 
 
+def set_plan(table: Table, player: PlayerRow, sent: SentPlan) -> None:
+    if not _is_new(player, "plan", sent.id):
+        return
+    if not table.over_days:
+        raise Refused(Code.DAYS_ONLY)
+    table.check_running()
+    _check_still_plays(table, player)
+    if table.dealt.marks.missed_a_swap(player.seat, sent.seen):
+        raise Refused(Code.STALE, HAND_WAS_SWAPPED)
+    player.plan = plans.made(sent, table.dealt.position, player.seat)
+    if not player.away:
+        player.timeouts = 0
+
+
+def _is_new(player: PlayerRow, kind: str, client_id: str | None) -> bool:
+    """Plans and tries are not in the log, so their last ids are kept on the seat."""
+    if [kind, client_id] in player.secret_ids:
+        return False
+    if client_id is not None:
+        player.secret_ids = [*player.secret_ids, [kind, client_id]][-SECRET_IDS_KEPT:]
+    return True
+
+
+def _is_trying(table: Table, player: PlayerRow) -> bool:
+    return ahead.stage(table.game, player, table.snapshot.position if table.snapshot else None) in ("wait", "go")
+
+
+def _start_try_ahead(table: Table, player: PlayerRow, dice: Random) -> None:
+    position = table.snapshot.position if table.snapshot else None
+    if table.game.is_over:
+        raise Refused(rules.Objection.GAME_OVER)
+    _check_still_plays(table, player)
+    if not table.game.options.slap:
+        raise Refused(Code.NO_REFLEX)
+    if position and position.slaps is not None:
+        raise Refused(rules.Objection.SLAP_OPEN)
+    if not player.try_offered or player.try_reveal_at:
+        raise Refused(Code.ALREADY_TRIED)
+    ahead.begin(player, table.now, dice)
+
+
+def _check_still_plays(table: Table, player: PlayerRow) -> None:
+    absence.check_not_replaced(player)
+    if table.snapshot and player.seat in table.snapshot.position.resigned:
+        raise Refused(rules.Objection.RESIGNED)
+
+
 def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
     if table.snapshot and table.snapshot.marks.is_stale(move, seen):
         first = table.snapshot.marks.moved_by
@@ -53,7 +109,7 @@ def _check_not_stale(table: Table, move: rules.Move, seen: int | None) -> None:
         raise Refused(Code.STALE, SOMEONE_WAS_FIRST, name=table.players[first].name)
 
 
-def _on_the_clock(table: Table, move: rules.Move, seen: int | None) -> rules.Move:
+def _on_the_clock(table: Table, move: rules.Move, sent: SentMove) -> rules.Move:
     """Refuses a move that is too early, and gives a slap its time."""
     table.check_in_play()
     clock = table.dealt.clock
@@ -62,8 +118,9 @@ def _on_the_clock(table: Table, move: rules.Move, seen: int | None) -> rules.Mov
     if move.do != "slap":
         return move
     if clock.phase == "reflex":
-        return move._replace(ms=reflex.time_of(table, move, seen))
-    return move._replace(ms=slap_ms(move.ms, table.now - clock.started_at))
+        return move._replace(ms=reflex.time_of(table, move, sent.seen, early=sent.early))
+    ms, stored = slap_ms(move.ms, table.now - clock.started_at), ahead.counted_ms(table.players[move.seat])
+    return move._replace(ms=min(ms, stored or ms))
 
 
 def _pay_for_talk(table: Table, seat: int, seen: int | None) -> bool:

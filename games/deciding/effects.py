@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from games.rules import GameEvent, Move
 
-NoticeKind = Literal["turn", "hurry", "reflex", "timeout", "invited", "over"]
+NoticeKind = Literal["turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled"]
 Channel = Literal["email", "push"]
 
 

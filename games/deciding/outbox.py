@@ -1,10 +1,11 @@
 """Notices are written in the transaction of what they tell, so a crash neither drops nor invents one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from games.deciding.effects import Channel, NoticeKind, NoticePosted, NoticesWithdrawn
+from games.deciding.state import GameRow, PlayerRow
 from games.deciding.table import Table
 from games.formats.snapshots import Snapshot
 
@@ -20,7 +21,7 @@ class _Turn(NamedTuple):
 
 def post(table: Table, kind: NoticeKind, user_ids: Iterable[int], due_at: datetime | None = None) -> None:
     table.effects.notices += (
-        NoticePosted(kind, user_id, channel, due_at or table.now + (wait if kind == "turn" else timedelta()))
+        NoticePosted(kind, user_id, channel, due_at or table.now + (wait if kind in ("turn", "full") else timedelta()))
         for user_id in user_ids
         for channel, wait in TURN_WAITS.items()
     )
@@ -32,14 +33,32 @@ def withdraw(table: Table, kind: NoticeKind, user_ids: list[int] | None = None) 
 
 def follow_change(table: Table) -> None:
     """Post what the change gives cause for, and withdraw what it has made untrue."""
-    if table.before.game.status == "waiting" != table.game.status:
-        withdraw(table, "invited")
+    if table.before.game.status == "waiting":
+        _follow_room(table)
     if not table.over_days or table.snapshot is None:
         return
     _follow_turn(table)
     _follow_reflex(table)
     if table.game.is_over and not table.before.game.is_over:
         post(table, "over", [player.user_id for player in table.players if player.user_id])
+
+
+def _follow_room(table: Table) -> None:
+    if table.game.status != "waiting":
+        withdraw(table, "invited")
+    if table.game.status == "abandoned":
+        seated = (player.user_id for player in table.players)
+        post(table, "cancelled", [user_id for user_id in seated if user_id and user_id != table.closed_by])
+    was, host = _host_to_start(table.before.game, table.before.players), _host_to_start(table.game, table.players)
+    if was and was != host:
+        withdraw(table, "full")
+    # A bot in the last seat is the host's own doing.
+    if host and was != host and (was or table.players[-1].user_id):
+        post(table, "full", [host])
+
+
+def _host_to_start(game: GameRow, players: Sequence[PlayerRow]) -> int | None:
+    return game.host_id if game.status == "waiting" and len(players) >= game.seats else None
 
 
 def _follow_turn(table: Table) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from games.deciding import ahead
 from games.deciding.table import Table
 from games.formats.snapshots import Pause, PausedBy
 
@@ -31,4 +32,7 @@ def credit(table: Table, gaps: list[tuple[datetime, datetime]]) -> bool:
             table.snapshot = replace(snapshot, clock=snapshot.clock.stopped(start, end))
         else:
             table.snapshot = replace(snapshot, pause=snapshot.pause.stopped(start, end))
-    return table.snapshot != before
+    if table.snapshot == before:
+        return False
+    ahead.give_back(table.players)
+    return True

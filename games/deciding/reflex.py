@@ -6,12 +6,11 @@ from datetime import datetime, timedelta
 from random import Random
 
 from games import rules
+from games.deciding.ahead import WAIT_SECONDS
 from games.deciding.table import Table
 from games.refusals import Code, Refused
 from games.timing import slap_ms
 from games.timing.clock import Try
-
-WAIT_SECONDS = (1, 3)
 
 
 def begin(table: Table, seat: int, dice: Random) -> None:
@@ -25,12 +24,12 @@ def begin(table: Table, seat: int, dice: Random) -> None:
     _set_try(table, seat, Try(reveal_at=table.now + wait))
 
 
-def time_of(table: Table, slap: rules.Move, seen: int | None) -> int:
+def time_of(table: Table, slap: rules.Move, seen: int | None, *, early: bool) -> int:
     """The ms to log for a slap. One made before the player could have seen the 9 is a false start."""
     attempt = table.dealt.clock.tries.get(slap.seat)
     if attempt is None:
         raise Refused(rules.objection(table.dealt.position, slap) or Code.NOT_READY)
-    if attempt.revealed_in is None or (seen is not None and seen < attempt.revealed_in):
+    if early or attempt.revealed_in is None or (seen is not None and seen < attempt.revealed_in):
         return _whole_window(table)
     return slap_ms(slap.ms, table.now - attempt.reveal_at)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Protocol, TypeVar
 
 from games import bots, rules
@@ -11,6 +11,8 @@ from games.formats.snapshots import Snapshot
 from games.timing import Limits, Rest
 
 _Row = TypeVar("_Row")
+
+PRESENCE = timedelta(seconds=30)  # as in the accounts, which deciding cannot import
 
 
 class UserRow(Protocol):
@@ -40,6 +42,15 @@ class PlayerRow(Protocol):
     order_cut: bool
     order_forced: bool
     order_uno: bool
+    plan: Any
+    slap_ms: int | None
+    slap_uses: int
+    try_offered: bool
+    try_reveal_at: datetime | None
+    try_revealed: bool
+    secret_ids: Any
+    page_heard_at: datetime | None
+    missed_the_end: bool
 
     @property
     def user(self) -> UserRow | None: ...
@@ -54,6 +65,7 @@ class GameRow(Protocol):
     status: str
     pace: str
     public: bool
+    seats: int
     host_id: int | None
     rules_version: int
     seed: str
@@ -98,6 +110,11 @@ class State:
 
 def rest_of(user: UserRow, *, with_vacation: bool = True) -> Rest:
     return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until if with_vacation else None)
+
+
+def last_heartbeat(user: UserRow) -> datetime | None:
+    """From any page that they were looking at."""
+    return user.present_until and user.present_until - PRESENCE
 
 
 def copy_of(row: _Row) -> _Row:

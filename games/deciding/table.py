@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any, Literal, cast
 
 from games import bots, rules
+from games.deciding import ahead, plans
 from games.deciding.effects import Effects, MessageSent, MoveMade, NoticesWithdrawn
 from games.deciding.state import GameRow, PlayerRow, State, UserRow, changed_fields, copy_of, rest_of
 from games.formats.records import Layout
@@ -13,6 +14,7 @@ from games.formats.views import ChatLine, Note, NoteKind
 from games.refusals import Code, Refused
 from games.rules import Objection
 from games.timing import Clock, Marks, Rest
+from games.timing.clock import Wait
 from games.timing.limits import MOST
 
 # A view carries this many of each; a page that has missed more asks for the rest.
@@ -37,6 +39,7 @@ class Table:
         self.snapshot, self.chat = state.snapshot, state.chat
         self.effects = Effects()
         self.only_for: int | None = None  # the one user to push this change to
+        self.closed_by: int | None = None  # the user who cancelled the table, and needs no telling
 
     @property
     def dealt(self) -> Snapshot:
@@ -132,8 +135,9 @@ class Table:
             position = rules.deal(len(self.players), game.options, seed, dealer, game.rules_version)
         self.snapshot = Snapshot(position, Clock.afresh(position, game.limits, self.now), Marks(moved=self.touch()))
         self.set_clock(self.snapshot.clock)
+        ahead.give_back(self.players)  # their page is about to turn into the table
 
-    def make(self, move: rules.Move, client_id: str | None = None, *, own: bool = False) -> None:
+    def make(self, move: rules.Move, client_id: str | None = None, *, own: bool = False, planned: bool = False) -> None:
         """Put a move through the rules, and log it."""
         before = self.dealt
         try:
@@ -141,6 +145,12 @@ class Table:
         except rules.Illegal as illegal:
             raise Refused(illegal.code) from None
         events = [self._marked(event) for event in events]
+        if planned:
+            events[0] = cast(rules.GameEvent, {**events[0], "planned": True})
+        if self.over_days:
+            plans.follow(self.players, move, position)
+            if self.game.limits.slap_ahead:
+                ahead.follow(self.players, before.position, position)
         entry = Entry(number=before.moves + 1, events=events)
         memories = {
             player.seat: before.memories.get(player.seat, bots.BLANK)
@@ -172,11 +182,17 @@ class Table:
             if clock.phase == "turn" and (user := self.on_turn.user):
                 clock = clock.resting(rest_of(user), self.now)
             elif clock.phase == "reflex":
-                rests = [Rest(), *(rest_of(player.user) for player in self.people if player.user and not player.away)]
-                clock = replace(
-                    clock, rest=Rest(), ends_at=max(clock.resting(rest, self.now).ends_at for rest in rests)
-                )
+                clock = replace(clock, rest=Rest()).waiting_for(self.waits(clock, self.now))
         self.snapshot = replace(self.dealt, clock=clock)
+
+    def waits(self, clock: Clock, since: datetime) -> dict[int, Wait]:
+        """A turn's worth for each person who has yet to try a reflex slap, or what the clock has left of one."""
+        left = min(clock.left(since), timedelta(seconds=self.game.limits.turn_seconds))
+        awaited = (
+            player for player in self.people if not player.away and player.seat not in self.dealt.position.slapped
+        )
+        rests = {player.seat: rest_of(player.user) for player in awaited if player.user}
+        return {seat: Wait(rest, rest.add(since, left)) for seat, rest in rests.items()}
 
     def give_time(self) -> None:
         """One more turn's worth, for the player on turn."""
@@ -191,13 +207,14 @@ class Table:
     def end(self, status: Literal["finished", "abandoned"]) -> None:
         self.game.status, self.game.ended_at, self.game.set_aside_at = status, self.now, None
         for player in self.players:
-            player.ended = True
+            player.ended, player.plan = True, None
         if self.snapshot is None:
             self.effects.notices.append(NoticesWithdrawn())
             return
         self.snapshot, self.game.to_enter = replace(self.snapshot, pause=None), True
         for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):
             player.place = place
+            player.missed_the_end = self.over_days and player in self.people
 
 
 def _name_and_id(someone: Any) -> tuple[str, int | None]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from random import Random
 from typing import Literal, NamedTuple
 
 from games import bots, rules
-from games.deciding import absence, orders, pauses, reflex
+from games.deciding import absence, ahead, hosts, orders, pauses, reflex
 from games.deciding.state import PlayerRow
 from games.deciding.table import Table
 from games.rules.moves import NO_SEAT
@@ -15,23 +16,27 @@ class Timer(NamedTuple):
     """Something that will happen by itself, unless the table changes first."""
 
     at: datetime
-    kind: Literal["expiry", "bot", "order", "reflex", "clock", "pause"]
+    kind: Literal["expiry", "host", "bot", "order", "reflex", "try", "clock", "pause"]
     seat: int = NO_SEAT
-    move: rules.Move | None = None  # a standing order's
+    order: orders.Order | None = None
 
     def fire(self, table: Table) -> None:
         match self.kind:
             case "expiry":
                 table.end("abandoned")
+            case "host":
+                hosts.pass_on(table)
             case "bot":
                 plan = _plan(table, table.players[self.seat])
                 assert plan is not None
                 table.make(plan.decide())
             case "order":
-                assert self.move is not None
-                table.make(self.move)
+                assert self.order is not None
+                orders.carry_out(table, self.order)
             case "reflex":
                 reflex.go_on(table, self.seat)
+            case "try":
+                ahead.go_on(table.players[self.seat], table.game.limits, table.now)
             case "clock":
                 _run_out(table)
             case "pause":
@@ -49,15 +54,20 @@ def overdue_timer(table: Table) -> Timer | None:
 
 
 def pending_timers(table: Table) -> Iterator[Timer]:
+    if table.over_days and not table.game.is_over:
+        tries = ((ahead.goes_on_at(player, table.game.limits), player.seat) for player in table.players)
+        yield from (Timer(at, "try", seat) for at, seat in tries if at)
     if table.game.status == "waiting":
         yield Timer(table.game.expires_at, "expiry")
+        if at := hosts.passes_at(table):
+            yield Timer(at, "host")
     elif table.in_play:
         for player in table.players:
             if player.temper or player.away:
                 if plan := _plan(table, player):
                     yield Timer(plan.at, "bot", player.seat)
             elif table.over_days and player.user:
-                yield from (Timer(at, "order", player.seat, move) for at, move in orders.pending(table, player))
+                yield from (Timer(order.at, "order", player.seat, order) for order in orders.pending(table, player))
         yield from (Timer(at, "reflex", seat) for at, seat in reflex.pending(table))
         yield Timer(table.dealt.clock.ends_at, "clock")
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
@@ -75,9 +85,18 @@ def _run_out(table: Table) -> None:
         case "turn":
             absence.time_out(table)
         case "slap" | "reflex":
-            table.make(rules.Move("close"))
+            _close_slap(table)
         case "cut":
             table.set_clock(table.dealt.clock.start_turn(table.game.limits, table.now))
+
+
+def _close_slap(table: Table) -> None:
+    dice = Random(f"{table.game.seed} stored slaps {table.dealt.moves}")
+    for slap in ahead.stored_slaps(table.players, table.dealt.position, dice):
+        # A try enters its player's figures once, at its true time.
+        table.make(slap, own=not table.players[slap.seat].slap_uses)
+    if table.dealt.position.slaps is not None:
+        table.make(rules.Move("close"))
 
 
 def _end_pause(table: Table) -> None:

@@ -5,7 +5,8 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from games.formats.snapshots import Entry
-from games.formats.views import ChatLine, Note, Settings, Status, View
+from games.formats.views import ChatLine, Note, Piles, Settings, Status, View
+from games.rules import Card
 from games.timing import Pace
 
 Outcome = Literal["won", "lost", "none"]
@@ -29,6 +30,21 @@ class Happenings(TypedDict):
     chat: list[ChatLine]
     notes: list[Note]
     next: str | None
+
+
+class Scene(Entry):
+    """The table after one move, as the caller's seat saw it."""
+
+    lines: list[str]  # the move in words
+    table: Piles
+    hand: list[Card]
+    cards: list[int]  # by seat
+    exposed: list[int]
+    resigned: list[int]
+
+
+class Playback(TypedDict):
+    scenes: list[Scene]  # the first is the table before them all, and has no events
 
 
 class ChatPage(TypedDict):

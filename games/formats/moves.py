@@ -1,6 +1,6 @@
 """Moves as JSON: in a record, where they have a seat, and from a client, where they do not."""
 
-from typing import Annotated, Any, Literal, Required, Self, cast
+from typing import Annotated, Any, Literal, NotRequired, Required, Self, cast
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
@@ -8,6 +8,8 @@ from typing_extensions import TypedDict
 from games.formats.shapes import AnyCase, CardName, ColorName, Seat, Shape
 from games.rules import Card, Color
 from games.rules.moves import NO_SEAT, Move, Verb
+
+MAX_PLAN_NUMBER = 1000  # an entry is stored even if the rules would refuse it
 
 
 class _MoveKeys(Shape):
@@ -75,6 +77,40 @@ class Postable(TypedDict, total=False):
     uno: bool
     ms: int
     target: int
+
+
+class PlanEntry(TypedDict):
+    """A play without `do`."""
+
+    card: Card
+    count: NotRequired[int]
+    color: NotRequired[Color]
+    swap: NotRequired[int]
+
+
+class Plan(TypedDict):
+    moves: list[PlanEntry]
+    call_me: NotRequired[bool]
+
+
+class SentEntry(Shape):
+    card: CardName
+    count: int = Field(1, ge=1, le=MAX_PLAN_NUMBER, description="2 for a pair")
+    color: ColorName | None = Field(None, description="For a black card")
+    swap: Seat | None = Field(
+        None, le=MAX_PLAN_NUMBER, description="With a 0: the seat to swap with, if it holds fewer"
+    )
+
+    def by(self, seat: int) -> Move:
+        return Move("play", seat, self.card, self.count, self.color, self.swap)
+
+
+def plan_entry(play: Move) -> PlanEntry:
+    return cast(PlanEntry, {key: value for key, value in postable(play).items() if key != "do"})
+
+
+def planned_play(entry: PlanEntry, seat: int) -> Move:
+    return Move("play", seat, entry["card"], entry.get("count", 1), entry.get("color"), entry.get("swap"))
 
 
 def postable(move: Move) -> Postable:

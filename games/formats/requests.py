@@ -6,15 +6,16 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from games.bots import Level
-from games.formats.moves import ClientMove
+from games.formats.moves import ClientMove, SentEntry
 from games.formats.shapes import HouseRules, Shape, Storable
 from games.rules import MAX_PLAYERS, MIN_PLAYERS
-from games.timing.limits import LEAST, MOST, PACES, Limits, Pace
+from games.timing.limits import LEAST, MOST, PACES, Limits, Pace, SlapMode
 
 MAX_ID_LENGTH = 64
 MAX_CHAT_LENGTH = 500
 MAX_REASON_LENGTH = 1000
 MAX_NAME_LENGTH = 150
+MAX_PLAN_LENGTH = 216  # two decks
 
 
 def example(**body: Any) -> ConfigDict:
@@ -63,7 +64,8 @@ class NewTable(Once):
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")
     abandon_seconds: float | None = _seconds("abandon_seconds")
-    reflex_slap: bool = Field(False, description="For a `days` table: each player slaps in their own time")
+    reflex_slap: bool = Field(False, description="The same as the `slap_mode` `reflex`")
+    slap_mode: SlapMode = Field("window", description="`reflex` and `ahead` are for a `days` table")
 
     @field_validator("reflex_slap")
     @classmethod
@@ -72,9 +74,19 @@ class NewTable(Once):
             raise ValueError('only a table with the pace "days" can have it')
         return reflex_slap
 
+    @field_validator("slap_mode")
+    @classmethod
+    def _fits_the_table(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
+        if slap_mode != "window" and info.data.get("pace") != "days":
+            raise ValueError(f'only a table with the pace "days" can have "{slap_mode}"')
+        if slap_mode == "ahead" and info.data.get("reflex_slap"):
+            raise ValueError('"ahead" cannot go with "reflex_slap"')
+        return slap_mode
+
     def limits(self) -> Limits:
         chosen = self.model_dump(include=set(Limits.__annotations__), exclude_none=True)
-        return replace(PACES[self.pace], **chosen)
+        chosen["reflex_slap"] |= self.slap_mode == "reflex"
+        return replace(PACES[self.pace], **chosen, slap_ahead=self.slap_mode == "ahead")
 
 
 class Joining(Shape):
@@ -130,6 +142,16 @@ class Sent(Shape):
 
 class SentMove(Sent, ClientMove):
     model_config = example(do="draw")
+
+    early: bool = Field(False, description="For the `slap` of a try: it was made before the 9 showed")
+
+
+class SentPlan(Sent):
+    model_config = example(moves=[{"card": "red-6"}, {"card": "wild", "color": "blue"}])
+
+    moves: list[SentEntry] = Field(max_length=MAX_PLAN_LENGTH, description="In order. An empty list clears the plan")
+    fill: bool = Field(False, description="Add the rest of the hand after those, in a sensible order")
+    call_me: bool = Field(False, description="While a rival has one card, tell me instead of following the plan")
 
 
 class SentChat(Sent):

@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Literal
 from typing_extensions import TypedDict
 
 from games.bots import Level
-from games.formats.moves import Postable
+from games.formats.moves import Plan, PlanEntry, Postable
 from games.formats.snapshots import Entry, PausedBy
 from games.rules import Card, Color, Options
-from games.timing import Pace
+from games.timing import Pace, SlapMode
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
-NoteKind = Literal["invited", "declined", "away", "back", "paused", "resumed", "pause_over", "more_time", "moderated"]
+NoteKind = Literal[
+    "invited", "declined", "away", "back", "paused", "resumed", "pause_over", "more_time", "moderated", "hosts"
+]
 
 Soon = TypedDict("Soon", {"move": Postable, "from": str})
 
@@ -86,6 +88,7 @@ class Settings(TypedDict):
     cut_seconds: float
     abandon_seconds: float
     reflex_slap: bool
+    slap_mode: SlapMode
     rated: bool
 
 
@@ -118,6 +121,7 @@ class CommonView(Settings, Piles, Clocks):
     status: Status
     host: int | None
     players: list[SeatView]
+    awaited: list[int]  # the seats of the people who can move the game on
     chat: list[ChatLine]
     older_chat: int | None  # the `before` that reads on from `chat`, if there is more
     notes: list[Note]
@@ -141,6 +145,10 @@ class OwnView(TypedDict):
     log: list[Entry]
     orders: Orders | None
     reflex: Literal["ready", "wait", "go"] | None
+    slap_ahead_ms: int | None  # the time of the last try
+    slap_ahead_counts_ms: int | None  # what it would count as at the next 9
+    plan: Plan | None
+    plannable: list[PlanEntry]  # every entry that the hand allows, where a plan can be made
     talk_costs: bool  # whether a message would cost a card now
     timeouts: int  # in a row
 

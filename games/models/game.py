@@ -67,6 +67,7 @@ class Game(models.Model):
     cut_seconds = models.FloatField(_("seconds for a cut"))
     abandon_seconds = models.FloatField()
     reflex_slap = models.BooleanField(_("reflex slap"), default=False)
+    slap_ahead = models.BooleanField(_("slap taken ahead"), default=False, db_default=False)
 
     # With the rules and the moves, these rebuild every position.
     seed = models.CharField(max_length=64, blank=True)
@@ -155,4 +156,5 @@ class Game(models.Model):
 
     @property
     def limits(self) -> Limits:
-        return Limits(self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds, self.reflex_slap)
+        seconds = (self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds)
+        return Limits(*seconds, self.reflex_slap, self.slap_ahead)

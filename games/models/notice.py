@@ -15,6 +15,8 @@ class Notice(models.Model):
         TIMEOUT = "timeout", _("You ran out of time")
         INVITED = "invited", _("You are invited")
         OVER = "over", _("The game is over")
+        FULL = "full", _("Your table is ready to start")
+        CANCELLED = "cancelled", _("A table was cancelled")
 
     class Channel(models.TextChoices):
         EMAIL = "email", _("Email")
@@ -22,7 +24,7 @@ class Notice(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
     game = models.ForeignKey(Game, models.CASCADE, related_name="notices")
-    kind = models.CharField(max_length=8, choices=Kind)
+    kind = models.CharField(max_length=12, choices=Kind)
     channel = models.CharField(max_length=5, choices=Channel)
     due_at = models.DateTimeField()
     # While a worker is sending it. Should the worker die, another takes it after this.

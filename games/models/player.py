@@ -27,6 +27,10 @@ class Player(models.Model):
     name = models.CharField(_("name"), max_length=150)
     bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
     seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
+    seen_chat = models.PositiveIntegerField(default=0, db_default=0)  # the number of the last message that was read
+    missed_the_end = models.BooleanField(default=False, db_default=False)  # of a game over days
+    # When the table's page last answered: in the waiting room, or to a chance to cut. Null for a program's seat.
+    page_heard_at = models.DateTimeField(null=True)
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     away = models.BooleanField(_("away"), default=False)
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
@@ -34,12 +38,23 @@ class Player(models.Model):
     order_cut = models.BooleanField(default=False)
     order_forced = models.BooleanField(default=True)
     order_uno = models.BooleanField(default=True)
+    # These are as secret as the hand, from moderators too.
+    plan = models.JSONField(null=True)  # as in the view
+    slap_ms = models.PositiveIntegerField(null=True)  # of the last try at a slap taken ahead
+    slap_uses = models.PositiveSmallIntegerField(default=0, db_default=0)  # the 9s that have used it
+    try_offered = models.BooleanField(default=True, db_default=True)
+    try_reveal_at = models.DateTimeField(null=True)  # while a try is under way
+    try_revealed = models.BooleanField(default=False, db_default=False)
+    secret_ids = models.JSONField(default=list, db_default=[])  # of the last few plans and tries
 
     class Meta:
         verbose_name = _("player")
         verbose_name_plural = _("players")
         ordering = ["seat"]
-        indexes = [models.Index(fields=["user"], condition=Q(ended=False), name="player_current")]
+        indexes = [
+            models.Index(fields=["user"], condition=Q(ended=False), name="player_current"),
+            models.Index(fields=["user"], condition=Q(missed_the_end=True), name="player_missed_the_end"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["game", "seat"], name="one_player_in_a_seat"),
             models.UniqueConstraint(fields=["game", "user"], name="one_seat_for_a_user"),

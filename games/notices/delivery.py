@@ -86,8 +86,10 @@ def _is_no_news(notice: Notice) -> bool:
 
 
 def _good_time(notice: Notice, now: datetime) -> datetime:
-    """Not while they are present or asleep, and no turn notice on vacation."""
-    user = notice.user
+    """Not while they are present or asleep, and no turn notice on vacation or just before a plan takes that turn."""
+    user, deadline = notice.user, notice.game.deadline
+    if notice.kind == Notice.Kind.TURN and deadline and now - LEASE < deadline <= now:
+        now += FIRST_RETRY
     rest = rest_of(user, with_vacation=notice.kind == Notice.Kind.TURN)
     return rest.awake_from(max(now, user.present_until or now))
 

@@ -55,6 +55,10 @@ def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
 
 def _what_now(notice: Notice, me: Player) -> list[str]:
     game = notice.game
+    if notice.kind == Notice.Kind.FULL:
+        return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]
+    if notice.kind == Notice.Kind.CANCELLED:
+        return [_("This table was closed before any cards were dealt.")]
     if game.status == Game.Status.ABANDONED:
         return [_("The game was abandoned, and has no winner.")]
     if notice.kind == Notice.Kind.TIMEOUT and not game.is_over:

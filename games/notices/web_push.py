@@ -39,7 +39,7 @@ def send(user: User, notices: list[Notice]) -> None:
 def _kept_for(notice: Notice) -> timedelta:
     """A phone that is switched on later is told only what is still true."""
     game = notice.game
-    if notice.kind == Notice.Kind.INVITED:
+    if notice.kind in (Notice.Kind.INVITED, Notice.Kind.FULL):
         left = game.expires_at - timezone.now()
     elif notice.kind in ON_THE_CLOCK and game.awaited_until:
         left = game.awaited_until - timezone.now()

@@ -1,14 +1,18 @@
 """Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
 
-from django.db.models import Count, F, QuerySet
+from datetime import timedelta
+
+from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.utils import timezone
 
 from games import store
-from games.models import Game, Invitation
+from games.models import Game, Invitation, Message
 from games.reads.access import game_to_watch, seat_of, with_users
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
+END_SHOWN_FOR = timedelta(days=14)
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 
@@ -20,8 +24,28 @@ def games_of(user: User, **seat: bool) -> QuerySet[Game]:
 
 def current_games(user: User) -> list[Game]:
     """Those that wait for the user come first, by time left."""
-    games = games_of(user, players__ended=False).defer("snapshot").order_by(*MOST_URGENT)
+    games = _with_my_news(user, games_of(user, players__ended=False)).order_by(*MOST_URGENT)
     return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
+
+
+def ended_unseen(user: User) -> QuerySet[Game]:
+    """Games over days that ended while the user was gone, until they have looked."""
+    games = games_of(user, players__missed_the_end=True).filter(ended_at__gt=timezone.now() - END_SHOWN_FOR)
+    return _with_my_news(user, games)[:LOBBY_LENGTH]
+
+
+def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
+    """Adds `my_bot_plays`, and `unread` for the messages of others."""
+    unread = (
+        Message.objects.filter(game=OuterRef("pk"), number__gt=OuterRef("my_seen_chat"), hidden=False)
+        .exclude(author=user)
+        .exclude(author__in=user.blocked.all())
+        .order_by()
+        .values("game")
+        .annotate(count=Count("pk"))
+    )
+    mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
+    return mine.annotate(unread=Subquery(unread.values("count")))
 
 
 def awaiting(user: User) -> list[int]:

@@ -30,6 +30,10 @@ def story_since(view: View, number: int, version: int) -> list[Told]:
     narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
     story: list[Told] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
     for note in view["notes"]:
-        if note["version"] > version and note["kind"] not in ("invited", "declined"):  # the waiting room's news
+        if note["version"] > version and note["kind"] not in (
+            "invited",
+            "declined",
+            "hosts",
+        ):  # the waiting room's news
             story.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
     return sorted(story, key=lambda told: told["number"])

@@ -8,9 +8,10 @@ from typing import TypedDict, cast
 from django.utils import timezone
 
 from games import rules, store
+from games.deciding import ahead
 from games.deciding.state import State
 from games.formats.answers import ChatPage
-from games.formats.moves import postable
+from games.formats.moves import plan_entry, postable
 from games.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot
 from games.formats.views import (
     Clocks,
@@ -118,6 +119,7 @@ def common_view(
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
         "players": [_seat(game, player, sight, places) for player in players],
+        "awaited": game.awaited,
         "chat": messages["items"],
         "older_chat": messages["older_chat"],
         "annulled": game.annulled,
@@ -127,7 +129,7 @@ def common_view(
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         **settings_of(game),
-        **_piles(sight),
+        **piles_of(sight),
         **_clocks(game, players, snapshot, now),
     }
 
@@ -149,9 +151,15 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         "log": [],
         "orders": Orders(cut=player.order_cut, forced=player.order_forced, uno=player.order_uno) if player else None,
         "reflex": None,
+        "slap_ahead_ms": None,
+        "slap_ahead_counts_ms": None,
+        "plan": None,
+        "plannable": [],
         "talk_costs": False,
         "timeouts": player.timeouts if player else 0,
     }
+    if player and game.pace == Game.Pace.DAYS:
+        _add_what_is_done_ahead(own, game, player, snapshot.position if snapshot else None)
     if snapshot is None:
         return own
     sight = rules.see(snapshot.position, seat)
@@ -172,6 +180,16 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
         _offer_moves(own, sight, snapshot.clock, now)
     return own
+
+
+def _add_what_is_done_ahead(own: OwnView, game: Game, player: Player, position: rules.Position | None) -> None:
+    own["reflex"] = ahead.stage(game, player, position)
+    own["slap_ahead_ms"], own["slap_ahead_counts_ms"] = player.slap_ms, ahead.counted_ms(player)
+    if own["reflex"] == "go":
+        own["legal"].append({"do": "slap"})
+    if position and not game.is_over and not player.replaced:
+        own["plan"] = player.plan
+        own["plannable"] = [plan_entry(play) for play in rules.every_play(position, player.seat)]
 
 
 def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) -> None:
@@ -227,11 +245,12 @@ def settings_of(game: Game) -> Settings:
         "cut_seconds": game.cut_seconds,
         "abandon_seconds": game.abandon_seconds,
         "reflex_slap": game.reflex_slap,
+        "slap_mode": game.limits.slap_mode,
         "rated": game.rated,
     }
 
 
-def _piles(sight: rules.Sight | None) -> Piles:
+def piles_of(sight: rules.Sight | None) -> Piles:
     if sight is None:
         return Piles(top=None, color=None, turn=None, direction=1, owed=0, draw_size=0, silence=False, winner=None)
     return Piles(

@@ -3,7 +3,7 @@
 from games.rules.cards import COLORS, DECK_ORDER, Card, Color
 from games.rules.effects import Illegal, apply
 from games.rules.events import Event, GameEvent
-from games.rules.legality import Objection, legal_moves, objection
+from games.rules.legality import Objection, every_play, legal_moves, objection
 from games.rules.moves import Move
 from games.rules.options import Options
 from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Position, deal
@@ -27,6 +27,7 @@ __all__ = [
     "Sight",
     "apply",
     "deal",
+    "every_play",
     "legal_moves",
     "objection",
     "see",

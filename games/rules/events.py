@@ -58,6 +58,7 @@ class Landed(_OfASeat):
     count: Public[int]
     color: NotRequired[Public[Color]]  # named with a black card
     target: NotRequired[Public[int]]  # whose turn a cut took
+    planned: NotRequired[Own[bool]]  # the table adds this, like `stand_in`
 
 
 @final

@@ -172,6 +172,11 @@ def _choice_objection(position: Position, move: Move) -> Objection | None:
     return None if move.swap != move.seat and move.swap in position.playing else Objection.BAD_SWAP
 
 
+def every_play(position: Position, seat: int) -> list[Move]:
+    """All the ways to put down each of the seat's cards, were it to fit."""
+    return [way for card in dict.fromkeys(position.hands[seat]) for way in _choices(position, Move("play", seat, card))]
+
+
 def _choices(position: Position, move: Move) -> list[Move]:
     """All the ways to put down a card that may go down."""
     if move.card in BLACK:

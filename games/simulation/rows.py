@@ -10,6 +10,20 @@ from games.timing import Limits
 
 
 @dataclass
+class SimulatedUser:
+    id: int
+    username: str = ""
+    is_active: bool = True
+    banned_until: datetime | None = None
+    muted_until: datetime | None = None
+    time_zone: str = ""
+    quiet_from: int = 0
+    quiet_until: int = 0
+    vacation_until: datetime | None = None
+    present_until: datetime | None = None
+
+
+@dataclass
 class SimulatedPlayer:
     seat: int
     temper: bots.Temper | None = None
@@ -24,6 +38,15 @@ class SimulatedPlayer:
     order_cut: bool = False
     order_forced: bool = True
     order_uno: bool = True
+    plan: Any = None
+    slap_ms: int | None = None
+    slap_uses: int = 0
+    try_offered: bool = True
+    try_reveal_at: datetime | None = None
+    try_revealed: bool = False
+    secret_ids: Any = ()
+    page_heard_at: datetime | None = None
+    missed_the_end: bool = False
 
 
 @dataclass
@@ -35,6 +58,7 @@ class SimulatedGame:
     status: str = "waiting"
     pace: str = "live"
     public: bool = False
+    seats: int = rules.MAX_PLAYERS
     host_id: int | None = None
     rules_version: int = rules.RULES_VERSION
     seed: str = ""

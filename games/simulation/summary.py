@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from games.bots import Level
 from games.simulation.match import Played
+from games.simulation.visits import Visited
 
 Z = statistics.NormalDist().inv_cdf(0.975)
 
@@ -53,6 +54,16 @@ def comparison(usual: Summary, changed: dict[str, Summary]) -> Iterator[str]:
         change = _change(usual.turns, summary.turns)
         signed = f"{'+' * (change.value >= 0)}{change}"
         yield f"{name:18}{mean(summary.turns)!s:>14}{mean(summary.seconds)!s:>14}{signed:>21}"
+
+
+def over_days(runs: dict[str, list[Visited]]) -> Iterator[str]:
+    """Each way to play against the first."""
+    yield f"{'Played with':26}{'Days':>12}{'To the first':>14}{'Visits':>13}{'Slaps by lot':>14}"
+    first = mean([game.days for game in next(iter(runs.values()))])
+    for name, games in runs.items():
+        days, visits = mean([game.days for game in games]), mean([game.visits for game in games])
+        by_lot = sum(game.by_lot for game in games) / max(1, sum(game.slaps for game in games))
+        yield f"{name:26}{days!s:>12}{days.value / first.value:14.2f}{visits!s:>13}{by_lot:14.0%}"
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:

@@ -12,10 +12,11 @@ from unosite.accounts.models import User
 LARGEST_ID = 2**63 - 1
 ON_POSTGRESQL = connection.vendor == "postgresql"
 
+_ONLY_FOR_PAGES = ("seen_move", "seen_chat", "missed_the_end")
 _OF_A_USER = [f"u.{name}" for name in UserRow.__annotations__]
 _OF_A_SEAT = ", ".join(
     [
-        *(f"p.{field.column}" for field in Player._meta.concrete_fields if field.name != "seen_move"),
+        *(f"p.{field.column}" for field in Player._meta.concrete_fields if field.name not in _ONLY_FOR_PAGES),
         *(name for name in _OF_A_USER if name != "u.present_until"),
         "CASE WHEN games_game.pace = 'days' THEN u.present_until END",  # it moves with every heartbeat
     ]

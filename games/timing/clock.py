@@ -23,6 +23,19 @@ class Try:
     revealed_in: int | None = None  # the version that showed them the 9
 
 
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """One player's own time for a reflex slap."""
+
+    rest: Rest
+    ends_at: datetime
+
+    def resumed(self, stopped_at: datetime, at: datetime, rest: Rest) -> "Wait":
+        """The time that it had left then, run down from `at` with those rests."""
+        left = self.rest.running_between(stopped_at, self.ends_at)
+        return Wait(rest, rest.add(at, left) if left > timedelta() else self.ends_at)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clock:
     """A running game always waits for exactly one thing: a turn, or a window."""
@@ -34,6 +47,7 @@ class Clock:
     rest: Rest | None = None
     credited_until: datetime | None = None  # the end of the last pause or outage that it was given back
     tries: dict[int, Try] = field(default_factory=dict)  # by seat
+    waits: dict[int, Wait] = field(default_factory=dict)  # by seat, of those who have yet to try
     copies_down: int = 0  # of the top card, in its play and the cuts that followed
     cuttable_from: datetime | None = None
     catchable_from: dict[int, datetime] = field(default_factory=dict)  # by exposed seat
@@ -60,7 +74,10 @@ class Clock:
             clock = replace(clock, copies_down=move.copies + (self.copies_down if move.do == "cut" else 0))
 
         if after.slaps is not None:
-            return clock if before.slaps is not None else clock._start_slap(limits, now)
+            if before.slaps is None:
+                return clock._start_slap(limits, now)
+            done = (*after.slapped, *after.resigned)
+            return clock.waiting_for({seat: wait for seat, wait in self.waits.items() if seat not in done})
         if move.lands_a_card or before.slaps is not None:
             clock = replace(clock, cuttable_from=now)
             # Never look at the hands here: a window that opened only for a twin would give the twin away.
@@ -94,6 +111,10 @@ class Clock:
         """The same time left, run down from now on with those rests."""
         return replace(self, rest=rest, ends_at=rest.add(now, self.left(now)))
 
+    def waiting_for(self, waits: dict[int, Wait]) -> Self:
+        """A reflex slap closes when the last of those runs out."""
+        return replace(self, waits=waits, ends_at=max((wait.ends_at for wait in waits.values()), default=self.ends_at))
+
     def stopped(self, start: datetime, end: datetime) -> Self:
         """As if it had stood still in between. No stretch of time is given back twice."""
         start = max(start, self.counted_from)
@@ -108,7 +129,7 @@ class Clock:
             tries={},  # a try that was cut short is given back whole
             cuttable_from=self.cuttable_from and self.cuttable_from + gap,
             catchable_from={seat: since + gap for seat, since in self.catchable_from.items()},
-        )
+        ).waiting_for({seat: wait.resumed(start, end, wait.rest) for seat, wait in self.waits.items()})
 
     def _start_slap(self, limits: Limits, now: datetime) -> Self:
         if limits.reflex_slap:
@@ -117,7 +138,9 @@ class Clock:
 
     def _start(self, phase: Phase, seconds: float, now: datetime) -> Self:
         ends_at = now + timedelta(seconds=seconds)
-        return replace(self, phase=phase, started_at=now, ends_at=ends_at, rest=None, credited_until=None, tries={})
+        return replace(
+            self, phase=phase, started_at=now, ends_at=ends_at, rest=None, credited_until=None, tries={}, waits={}
+        )
 
     def _with_exposures(self, move: Move, after: Position, now: datetime) -> Self:
         graces, swapped_onto = dict(self.catchable_from), set(self.swapped_onto)

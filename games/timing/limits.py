@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Pace = Literal["live", "days"]
+SlapMode = Literal["window", "reflex", "ahead"]
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -16,6 +17,11 @@ class Limits:
     cut_seconds: float
     abandon_seconds: float
     reflex_slap: bool = False
+    slap_ahead: bool = False
+
+    @property
+    def slap_mode(self) -> SlapMode:
+        return "reflex" if self.reflex_slap else "ahead" if self.slap_ahead else "window"
 
 
 PACES: dict[Pace, Limits] = {

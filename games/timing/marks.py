@@ -15,6 +15,7 @@ class Marks:
     drew: int = 0  # the player on turn last drew
     paid: int = 0  # and last drew what they owed
     exposed: dict[int, int] = field(default_factory=dict)  # by seat, each exposure that still stands began
+    swapped: dict[int, int] = field(default_factory=dict)  # by seat, its hand was last swapped
     nine: int = 0  # the last slap opened
     hushed: int = 0  # the last silence began
     talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
@@ -23,6 +24,8 @@ class Marks:
         marks = self
         if move.lands_a_card or after.turn != before.turn:
             marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
+        if move.swap is not None:
+            marks = replace(marks, swapped={**self.swapped, move.seat: version, move.swap: version})
         if move.do == "draw":
             marks = replace(marks, drew=version, paid=version if before.owed else self.paid)
         if after.exposed != before.exposed:
@@ -49,6 +52,9 @@ class Marks:
         else:
             since = {"draw": self.drew, "play": self.paid}.get(move.do, 0)
         return seen is not None and seen < since
+
+    def missed_a_swap(self, seat: int, seen: int | None) -> bool:
+        return seen is not None and seen < self.swapped.get(seat, 0)
 
     def missed_the_seven(self, seen: int | None) -> bool:
         return seen is not None and seen < self.hushed

@@ -1,34 +1,34 @@
-from typing import Any
+from typing import Any, get_args
 
 from django import forms
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
 from games.formats.requests import NewTable
 from games.models import Game, Player
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
-from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace
+from games.simulation.estimates import usual_days
+from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
 from games.words.options import HOUSE_RULES, duration
-
-# A game of four has some 50 turns, about half of them with a real choice. Forced moves play themselves over days, and
-# people are taken to answer in a quarter of their time.
-TURN_CLOCKS_IN_A_GAME = 6
-
-
-def _turn_label(pace: Pace, seconds: int) -> str:
-    if pace == "live":
-        return duration(seconds)
-    length = duration(seconds * TURN_CLOCKS_IN_A_GAME)
-    return str(_("%(turn)s (a game takes about %(length)s)") % {"turn": duration(seconds), "length": length})
 
 
 def _turn_field(pace: Pace, *choices: int) -> forms.Field:
     return forms.TypedChoiceField(
         label=_("Time for a turn"),
-        choices=[(seconds, lazy(_turn_label, str)(pace, seconds)) for seconds in choices],
+        choices=[(seconds, lazy(duration, str)(seconds)) for seconds in choices],
         coerce=int,
         initial=PACES[pace].turn_seconds,
     )
+
+
+def _estimate(slap_mode: SlapMode, seats: int) -> str:
+    days = round(usual_days(seats, slap_mode))
+    return ngettext(
+        "A game takes about %(days)s day, if everyone looks in three times a day and leaves a plan.",
+        "A game takes about %(days)s days, if everyone looks in three times a day and leaves a plan.",
+        days,
+    ) % {"days": days}
 
 
 def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:
@@ -57,15 +57,22 @@ class NewTableForm(forms.Form):
         required=False,
         help_text=_("Anyone on the site can sit down or watch. Otherwise, only those with your link."),
     )
-    start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False)
+    start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False, initial=True)
     unrated = forms.BooleanField(
         label=_("Just for fun"), required=False, help_text=_("The game stays out of the ratings.")
     )
-    reflex_slap = forms.BooleanField(
-        label=_("Reflex slap"),
+    slap_mode = forms.ChoiceField(
+        label=_("The slap on a 9"),
+        choices=[
+            ("ahead", _("Taken ahead: your last timed try slaps for you, and nobody waits")),
+            ("reflex", _("Reflex: each 9 waits until everyone has taken a timed try")),
+            ("window", _("A short window: among those who are offline, the loser is drawn by lot")),
+        ],
+        initial="ahead",
         required=False,
-        help_text=_("Or let everyone take one timed try, whenever they can. Fairer, but each 9 waits for all."),
+        widget=forms.RadioSelect,
     )
+    reflex_slap = forms.BooleanField(required=False)  # not on the page, but programs may post it
     two_decks = forms.BooleanField(
         label=_("Two decks"), required=False, help_text=_("More pairs and more cuts. Good for a big table.")
     )
@@ -86,9 +93,17 @@ class NewTableForm(forms.Form):
     def house_rules(self) -> list[forms.BoundField]:
         return [self[name] for name in HOUSE_RULES]
 
+    def estimates(self) -> dict[str, str]:
+        seats = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+        return {f"{mode} {count}": _estimate(mode, count) for mode in get_args(SlapMode) for count in seats}
+
+    def estimate(self) -> str:
+        return self.estimates().get(f"{self['slap_mode'].value()} {self['seats'].value()}", "")
+
     def table(self) -> NewTable:
         chosen = self.cleaned_data
-        chosen["reflex_slap"] &= chosen["pace"] == "days"  # the box is only hidden at the other pace
+        slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "window"
+        chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         rules = {name: chosen[name] for name in HOUSE_RULES} | {"decks": 2 if chosen["two_decks"] else 1}
         turn_seconds = chosen[f"{chosen['pace']}_turn"]
         return NewTable.model_validate(

@@ -22,6 +22,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "invitations": lists.invitations(user),
         "mine": lists.current_games(user),
+        "ended": lists.ended_unseen(user),
         "open": lists.open_tables(user),
         "running": lists.games_to_watch(user),
     }

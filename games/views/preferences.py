@@ -80,11 +80,11 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     except signing.BadSignature:
         raise Http404 from None
     user = get_object_or_404(User, pk=user_id)
-    switch = f"{Notice.Channel.EMAIL}.{kind}"
+    switch, all_mail = f"{Notice.Channel.EMAIL}.{kind}", [f"{Notice.Channel.EMAIL}.{each}" for each in Notice.Kind]
     # A GET changes nothing, since mail scanners open every link.
-    if request.method == "POST" and switch not in user.notices_off:
-        user.notices_off = [*user.notices_off, switch]
+    if request.method == "POST":
+        stopped = all_mail if "all" in request.POST else [switch]
+        user.notices_off = list(dict.fromkeys([*user.notices_off, *stopped]))
         user.save(update_fields=["notices_off"])
-    return render(
-        request, "games/unsubscribe.html", {"kind": Notice.Kind(kind).label, "done": switch in user.notices_off}
-    )
+    done = {"done": switch in user.notices_off, "all_done": set(all_mail) <= set(user.notices_off)}
+    return render(request, "games/unsubscribe.html", {"kind": Notice.Kind(kind).label, **done})

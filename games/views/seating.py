@@ -23,7 +23,7 @@ def new(request: PlayerRequest) -> HttpResponse:
     form = NewTableForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with refusals_on(form):
-            return redirect(seating.open_table(request.user, form.table()))
+            return redirect(seating.open_table(request.user, form.table(), in_browser=True))
     return render(request, "games/new.html", {"form": form})
 
 
@@ -32,7 +32,7 @@ def new(request: PlayerRequest) -> HttpResponse:
 def against_bots(request: PlayerRequest) -> HttpResponse:
     """A minute for each turn: this is where newcomers read the tips."""
     wanted = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
-    return redirect(seating.open_table(request.user, wanted, ["easy", "normal", "normal"]))
+    return redirect(seating.open_table(request.user, wanted, ["easy", "normal", "normal"], in_browser=True))
 
 
 @explains_refusals
@@ -41,7 +41,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     game, user = game_by_invite(invite), request.user
     if isinstance(user, User):
         if request.method == "POST":
-            seating.join(user, game.pk, invite)
+            seating.join(user, game.pk, invite, in_browser=True)
         if request.method == "POST" or seat_of(user, game.players.all()):
             return redirect(game)
     if game.status == Game.Status.WAITING and not user.is_authenticated:
@@ -55,7 +55,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
 @require_POST
 @for_players
 def join(request: PlayerRequest, game_id: int) -> HttpResponse:
-    seating.join(request.user, game_id)
+    seating.join(request.user, game_id, in_browser=True)
     return redirect("game", game_id)
 
 
@@ -104,7 +104,7 @@ def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
-    return redirect(ask_for_rematch(request.user, game_id))
+    return redirect(ask_for_rematch(request.user, game_id, in_browser=True))
 
 
 @require_POST

@@ -1,15 +1,18 @@
 """A game's own page: the waiting room until the deal, and the table from then on."""
 
+from django.conf import settings
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
 
 from games import refusals
+from games.actions import visits
 from games.links import link_to
 from games.models import Game
 from games.reads import chat, logs, story, views
 from games.reads.access import game_to_watch, seat_of
+from games.reads.playback import playback_for, playback_of
 from games.refusals import Code
 from games.rules import DECK_ORDER
 from games.views.forms import BotForm
@@ -17,6 +20,8 @@ from games.views.guards import PlayerRequest, for_players
 from games.words.cards import COLOR_NAMES, card_name
 from games.words.notes import tell_note
 from games.words.options import HOUSE_RULES
+from unosite.accounts import subscriptions
+from unosite.accounts.models import User
 
 
 @for_players
@@ -25,13 +30,22 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     me = seat_of(request.user, game.players.all())
     view = views.view_of(request.user, game)
     invite_url = link_to(request, reverse("invitation", args=[game.invite])) if me else None
-    context = {"game": game, "me": me, "invite_url": invite_url}
+    context: dict[str, object] = {"game": game, "me": me, "invite_url": invite_url}
+    over_days = me is not None and game.pace == Game.Pace.DAYS
+    if over_days and not game.is_over and not _can_be_told(request.user):
+        context |= {"push_key": subscriptions.public_key(), "site_sends_mail": bool(settings.EMAIL_URL)}
     if view["top"] is None:
+        if game.is_over:
+            visits.note_cancelling_seen(request.user, game_id)
+            visits.note_end_seen(request.user, game_id)
         room = {"bot_form": BotForm(), "invitations": game.invitations.select_related("guest"), "boot": {"view": view}}
-        room |= {"declined": _declined(game), "guest": request.session.pop("refused_guest", "")}
+        room |= {"news": _room_news(game), "guest": request.session.pop("refused_guest", "")}
         return render(request, "games/room.html", context | room)
+    missed = me and over_days and me.seen_move < story.last_move(view)
     boot = {
         "view": view,
+        "scenes": playback_of(game, me.seat, me.seen_move)["scenes"] if me and missed else [],
+        "read": me.seen_chat if me else None,
         "story": story.story_since(view, 0, 0),
         "seen": me.seen_move if me else story.last_move(view),
         **card_words(),
@@ -52,11 +66,22 @@ def older_chat(request: PlayerRequest, game_id: int, before: int) -> HttpRespons
     return JsonResponse(chat.page_for(request.user, game_id, before))
 
 
-def _declined(game: Game) -> list[str]:
-    """Of those who have not been asked again or sat down since."""
+@for_players
+def playback(request: PlayerRequest, game_id: int, after: int) -> HttpResponse:
+    return JsonResponse(playback_for(request.user, game_id, after))
+
+
+def _can_be_told(user: User) -> bool:
+    return user.subscriptions.exists() or user.verified_email() is not None
+
+
+def _room_news(game: Game) -> list[str]:
+    """Who has declined and not been asked again or sat down since, and why there is a new host."""
     here = {*game.invitations.values_list("guest", flat=True), *(player.user_id for player in game.players.all())}
     last = {note["users"]["other"] or note["users"]["name"]: note for note in game.notes}
-    return [tell_note(note) for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
+    declined = [note for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
+    hosts = [note for note in game.notes if note["kind"] == "hosts" and note["users"]["name"] == game.host_id]
+    return [tell_note(note) for note in (*declined, *hosts[-1:])]
 
 
 def card_words() -> dict[str, object]:

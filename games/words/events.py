@@ -38,6 +38,8 @@ class Narrator(NamedTuple):
             values["times"] = self._times(event["times"])
         if event["kind"] == "drew" and (cards := event.get("cards")):
             return f"{(sentence % values).removesuffix('.')}: {', '.join(map(card_name, cards))}."
+        if event.get("planned"):
+            return _("%(play)s, as planned.") % {"play": (sentence % values).removesuffix(".")}
         return sentence % values
 
     def _name(self, seat: int | None, you: str) -> str | None:

@@ -11,6 +11,7 @@ SENTENCES: dict[NoteKind, object] = {
     "paused": _("%(name)s paused the game."),
     "resumed": _("%(name)s resumed the game."),
     "pause_over": _("The pause ran out, and the game goes on."),
+    "hosts": _("%(name)s is now the host, since the last one has gone."),
     "more_time": _("%(name)s gave %(other)s another %(time)s."),
 }
 

@@ -95,13 +95,21 @@ export function announce(text) {
 }
 
 /**
+ * @param {HTMLElement} link with the address to share in `data-url`
+ * @param {string} text
+ */
+export function pointAtWhatsApp(link, text) {
+  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${link.dataset.url}`)}`);
+}
+
+/**
  * Points a link at WhatsApp. Where the device has a share sheet, that opens instead.
  * @param {HTMLElement} link with the address to share in `data-url`
  * @param {string} text
  */
 export function offerToShare(link, text) {
   const url = link.dataset.url;
-  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${url}`)}`);
+  pointAtWhatsApp(link, text);
   link.onclick = (event) => {
     if (!navigator.share) return;
     event.preventDefault();

@@ -1,5 +1,6 @@
 // The socket. It reconnects by itself, and sends each frame again, under the same id, until it is answered.
 
+import { isAttended, onTouchedAgain } from "./attention.js";
 import { byId } from "./dom.js";
 import { noteServerTime } from "./server-time.js";
 import { seatKey, session } from "./storage.js";
@@ -12,7 +13,7 @@ const CLOSE_FORBIDDEN = 4403;
 /**
  * @typedef {object} Handlers
  * @property {(view: View, story: Told[], caughtUp: boolean) => void} onView
- * @property {(view: View) => void} onSameView the version is as it was, but whom the player blocks may not be
+ * @property {(view: View) => void} onSameView the version is as it was, but the player's plan, try or blocks may not be
  * @property {(seats: number[]) => void} [onConnected]
  * @property {(answer: Answer) => void} [onLateAnswer] to a frame that was sent before a reload
  */
@@ -30,6 +31,7 @@ export class GameSocket {
   #retryTimer = 0;
   #key;
   #closing = new AbortController();
+  #read = 0;
 
   /**
    * @param {View} view
@@ -46,9 +48,10 @@ export class GameSocket {
     noteServerTime(view.now);
     this.#connect();
     const { signal } = this.#closing;
-    const heartbeats = setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
+    const heartbeats = setInterval(() => this.heartbeat(), HEARTBEAT_MS);
     signal.addEventListener("abort", () => clearInterval(heartbeats));
     document.addEventListener("visibilitychange", () => this.#check(), { signal });
+    onTouchedAgain(() => this.heartbeat());
     addEventListener("online", () => this.#check(), { signal });
     addEventListener("offline", () => this.#drop(), { signal });
   }
@@ -75,7 +78,7 @@ export class GameSocket {
   }
 
   /**
-   * @param {"move" | "chat" | "orders" | "back" | "reflex"} type
+   * @param {"move" | "chat" | "orders" | "plan" | "back" | "reflex"} type
    * @param {object} body
    * @returns {Promise<Answer>}
    */
@@ -111,12 +114,19 @@ export class GameSocket {
   }
 
   #check() {
-    if (this.#webSocket) this.#heartbeat();
+    if (this.#webSocket) this.heartbeat();
     else this.#connect();
   }
 
-  #heartbeat() {
-    this.#transmit({ type: "heartbeat", visible: !document.hidden });
+  heartbeat() {
+    this.#transmit({ type: "heartbeat", visible: isAttended(), read: this.#read });
+  }
+
+  /** @param {number} number of the last message that the player has had before their eyes */
+  markRead(number) {
+    if (number <= this.#read) return;
+    this.#read = number;
+    this.heartbeat();
   }
 
   /** @param {object} frame */
@@ -159,7 +169,7 @@ export class GameSocket {
       this.#failures = 0;
       this.#setOnline(true);
       for (const frame of Object.values(this.#unanswered)) this.#transmit(frame);
-      this.#heartbeat();
+      this.heartbeat();
     }
     if (view.version === this.version) this.handlers.onSameView(view);
     if (view.version <= this.version) return;

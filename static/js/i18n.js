@@ -32,3 +32,10 @@ export function countCards(count) {
 function fill(text, values) {
   return text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
 }
+
+const milliseconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
+
+/** @param {number} ms a slap's */
+export function inSeconds(ms) {
+  return `${milliseconds.format(ms / 1000)} s`;
+}

@@ -1,11 +1,10 @@
-// The settings page's switch for notifications on this device.
+// The switch for notifications on this device, in Settings and at a table over days.
 
 import { byId } from "./dom.js";
 import { gettext } from "./i18n.js";
 
-const form = /** @type {HTMLFormElement} */ (byId("push"));
-const button = byId("push-switch");
-const status = byId("push-status");
+// Looked up each time, since the table takes the waiting room's place without loading a page.
+const pushForm = () => /** @type {HTMLFormElement} */ (byId("push"));
 
 /** Why this browser cannot take notifications, if it cannot. */
 function whyUnsupported() {
@@ -24,17 +23,17 @@ async function subscribe(manager) {
     throw new Error(gettext("Notifications are blocked. Allow them in the browser’s settings for this site."));
   }
   const subscription = await manager
-    .subscribe({ userVisibleOnly: true, applicationServerKey: form.dataset.key })
+    .subscribe({ userVisibleOnly: true, applicationServerKey: pushForm().dataset.key })
     .catch(() => Promise.reject(new Error(gettext("The browser could not reach its push service."))));
   await register(subscription);
 }
 
 /** @param {Record<string, string>} fields */
 async function post(fields) {
-  const body = new FormData(form);
+  const body = new FormData(pushForm());
   body.delete("page_id"); // each call is an intent of its own
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
-  return fetch(form.action, { method: "POST", body, redirect: "error" }).catch(() => null);
+  return fetch(pushForm().action, { method: "POST", body, redirect: "error" }).catch(() => null);
 }
 
 /** @param {PushSubscription} subscription */
@@ -62,7 +61,7 @@ async function unsubscribe(subscription) {
  * @param {PushSubscription} subscription
  */
 async function renew(manager, subscription) {
-  const key = atob((form.dataset.key ?? "").replace(/-/g, "+").replace(/_/g, "/"));
+  const key = atob((pushForm().dataset.key ?? "").replace(/-/g, "+").replace(/_/g, "/"));
   const madeWith = subscription.options?.applicationServerKey;
   if (!madeWith || String.fromCharCode(...new Uint8Array(madeWith)) === key) return register(subscription);
   await unsubscribe(subscription);
@@ -83,18 +82,20 @@ async function update(manager, change) {
     problem = /** @type {Error} */ (error).message;
   }
   const on = (await manager.getSubscription()) !== null;
-  status.textContent = problem || (on ? gettext("This device gets notifications.") : "");
+  const button = byId("push-switch");
+  byId("push-status").textContent = problem || (on ? gettext("This device gets notifications.") : "");
   button.textContent = on ? gettext("Turn off on this device") : gettext("Turn on for this device");
   button.hidden = false;
 }
 
-status.textContent = whyUnsupported();
-if (!whyUnsupported()) {
+export async function startPushSwitch() {
+  byId("push-status").textContent = whyUnsupported();
+  if (whyUnsupported()) return;
   await navigator.serviceWorker.register("/service-worker.js");
   const { pushManager } = await navigator.serviceWorker.ready;
-  form.addEventListener("submit", (event) => {
+  pushForm().onsubmit = (event) => {
     event.preventDefault();
     update(pushManager, (subscription) => (subscription ? unsubscribe(subscription) : subscribe(pushManager)));
-  });
+  };
   await update(pushManager, (subscription) => subscription && renew(pushManager, subscription));
 }

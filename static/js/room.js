@@ -1,5 +1,6 @@
 // The waiting room: it keeps the list of players fresh, and gives way to the table at the deal.
 
+import { isAttended } from "./attention.js";
 import { Chat } from "./chat.js";
 import { becomeTable } from "./deal.js";
 import { announce, boot, byId, offerToShare } from "./dom.js";
@@ -8,6 +9,9 @@ import { gettext } from "./i18n.js";
 import { redraw } from "./redraw.js";
 import "./sound.js";
 import { guardLonger } from "./table/second-taps.js";
+import { Slap } from "./table/slap.js";
+import { TryAhead } from "./table/try-ahead.js";
+import { offerNotices } from "./tell-me.js";
 
 let seating = describe(boot.view);
 
@@ -15,15 +19,33 @@ const socket = new GameSocket(boot.view, 0, {
   onView(view, _story, caughtUp) {
     chat.show(view, caughtUp);
     if (view.status !== "waiting") return leave();
+    showOwnPart(view);
     if (describe(view) === seating) return;
     seating = describe(view);
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
     redraw("seats");
   },
-  onSameView: (view) => chat.show(view, true),
+  onSameView(view) {
+    chat.show(view, true);
+    showOwnPart(view);
+  },
 });
 const chat = new Chat(socket, boot.view);
+const takesTries = document.getElementById("try") !== null;
+const tryAhead = takesTries ? new TryAhead(socket, announce) : null;
+const slap = takesTries ? new Slap((move) => socket.send("move", move)) : null;
 let leaving = false;
+
+/** @param {View} view */
+function showOwnPart(view) {
+  tryAhead?.show(view);
+  slap?.show(view);
+  if (view.reflex === "wait") byId("slap").focus();
+  if (isAttended()) socket.markRead(view.chat.at(-1)?.number ?? 0);
+}
+
+showOwnPart(boot.view);
+offerNotices(boot.view);
 
 function leave() {
   if (leaving) return;

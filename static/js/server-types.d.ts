@@ -1,7 +1,64 @@
 // Generated from the Python declarations by `make types`. Do not edit.
 
-export type Sent = View | Refusal | ShownFrame | Told;
+export type Sent = Scene | View | Refusal | ShownFrame | Told;
 
+/**
+ * The table after one move, as the caller's seat saw it.
+ */
+export interface Scene {
+  number: number;
+  events: Event[];
+  lines: string[];
+  table: Piles;
+  hand: string[];
+  cards: number[];
+  exposed: number[];
+  resigned: number[];
+}
+export interface Event {
+  kind:
+    | "reversed"
+    | "silence"
+    | "slap_opened"
+    | "reshuffled"
+    | "passed"
+    | "skipped"
+    | "slapped"
+    | "called"
+    | "timed_out"
+    | "resigned"
+    | "swapped"
+    | "caught"
+    | "played"
+    | "cut"
+    | "drew"
+    | "owes"
+    | "slap_lost"
+    | "won";
+  seat?: number;
+  stand_in?: boolean;
+  target?: number;
+  card?: string;
+  count?: number;
+  color?: "red" | "yellow" | "green" | "blue";
+  planned?: boolean;
+  why?:
+    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout")
+    | ("last_card" | "last_player" | "fewest_cards");
+  cards?: string[];
+  times?: (number | null)[];
+  lot?: boolean;
+}
+export interface Piles {
+  top: string | null;
+  color: ("red" | "yellow" | "green" | "blue") | null;
+  turn: number | null;
+  direction: number;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+}
 export interface View {
   pace: "live" | "days";
   seats: number;
@@ -13,6 +70,7 @@ export interface View {
   cut_seconds: number;
   abandon_seconds: number;
   reflex_slap: boolean;
+  slap_mode: "window" | "reflex" | "ahead";
   rated: boolean;
   top: string | null;
   color: ("red" | "yellow" | "green" | "blue") | null;
@@ -34,6 +92,7 @@ export interface View {
   status: "waiting" | "playing" | "paused" | "finished" | "abandoned";
   host: number | null;
   players: SeatView[];
+  awaited: number[];
   chat: ChatLine[];
   older_chat: number | null;
   notes: Note[];
@@ -54,6 +113,10 @@ export interface View {
   log: Entry[];
   orders: Orders | null;
   reflex: ("ready" | "wait" | "go") | null;
+  slap_ahead_ms: number | null;
+  slap_ahead_counts_ms: number | null;
+  plan: Plan | null;
+  plannable: PlanEntry[];
   talk_costs: boolean;
   timeouts: number;
 }
@@ -100,7 +163,17 @@ export interface ChatLine {
  * Something that happened at the table and is no move.
  */
 export interface Note {
-  kind: "invited" | "declined" | "away" | "back" | "paused" | "resumed" | "pause_over" | "more_time" | "moderated";
+  kind:
+    | "invited"
+    | "declined"
+    | "away"
+    | "back"
+    | "paused"
+    | "resumed"
+    | "pause_over"
+    | "more_time"
+    | "moderated"
+    | "hosts";
   name: string;
   other: string;
   seconds: number;
@@ -132,43 +205,23 @@ export interface Entry {
   number: number;
   events: Event[];
 }
-export interface Event {
-  kind:
-    | "reversed"
-    | "silence"
-    | "slap_opened"
-    | "reshuffled"
-    | "passed"
-    | "skipped"
-    | "slapped"
-    | "called"
-    | "timed_out"
-    | "resigned"
-    | "swapped"
-    | "caught"
-    | "played"
-    | "cut"
-    | "drew"
-    | "owes"
-    | "slap_lost"
-    | "won";
-  seat?: number;
-  stand_in?: boolean;
-  target?: number;
-  card?: string;
-  count?: number;
-  color?: "red" | "yellow" | "green" | "blue";
-  why?:
-    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout")
-    | ("last_card" | "last_player" | "fewest_cards");
-  cards?: string[];
-  times?: (number | null)[];
-  lot?: boolean;
-}
 export interface Orders {
   cut: boolean;
   forced: boolean;
   uno: boolean;
+}
+export interface Plan {
+  moves: PlanEntry[];
+  call_me?: boolean;
+}
+/**
+ * A play without `do`.
+ */
+export interface PlanEntry {
+  card: string;
+  count?: number;
+  color?: "red" | "yellow" | "green" | "blue";
+  swap?: number;
 }
 export interface Refusal {
   error: string;
@@ -185,16 +238,6 @@ export interface ShownFrame {
   slapped: number[];
   events: Event[];
   words: string;
-}
-export interface Piles {
-  top: string | null;
-  color: ("red" | "yellow" | "green" | "blue") | null;
-  turn: number | null;
-  direction: number;
-  owed: number;
-  draw_size: number;
-  silence: boolean;
-  winner: number | null;
 }
 export interface Told {
   number: number;

@@ -1,5 +1,6 @@
 // On every page of a logged-in player: how many games wait for them, and the heartbeat that makes them present.
 
+import { isAttended, onTouchedAgain } from "./attention.js";
 import { redraw } from "./redraw.js";
 
 const HEARTBEAT_MS = 10_000;
@@ -24,7 +25,7 @@ function connect() {
 
 function heartbeat() {
   if (socket.readyState === WebSocket.OPEN && !document.hidden) {
-    socket.send(JSON.stringify({ type: "heartbeat", visible: true }));
+    socket.send(JSON.stringify({ type: "heartbeat", visible: isAttended() }));
     answerTimer ||= setTimeout(replaceSocket, ANSWER_MS);
   }
 }
@@ -64,3 +65,4 @@ setInterval(refreshLobby, LOBBY_MS);
 document.addEventListener("visibilitychange", refreshLobby);
 setInterval(heartbeat, HEARTBEAT_MS);
 document.addEventListener("visibilitychange", heartbeat);
+onTouchedAgain(heartbeat);

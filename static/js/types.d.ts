@@ -3,6 +3,8 @@
 type Told = import("./server-types").Told;
 type GameEvent = Told["events"][number];
 type Move = import("./server-types").Postable;
+type PlanEntry = import("./server-types").PlanEntry;
+type Scene = import("./server-types").Scene;
 type Player = import("./server-types").SeatView;
 type ChatLine = import("./server-types").ChatLine;
 
@@ -17,6 +19,8 @@ interface Boot {
   view: View;
   story: Told[];
   seen: number;
+  scenes: Scene[];
+  read: number | null;
   sprite: string;
   cards: Record<string, string>;
   colors: Record<string, string>;

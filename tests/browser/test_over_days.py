@@ -109,8 +109,8 @@ def test_the_menu_sets_orders_nudges_and_pauses(deal, sit):
     ana, bia = deal(*HANDS, turn=1, public=False, **DAYS)
     share = "navigator.share = async (shared) => { window.shared = shared; }"
     mine, hers = sit(ana, before=lambda page: page.add_init_script(share)), sit(bia)
-    mine.button("Menu").click()
     mine.page.get_by_label("Cut in for me").check()
+    mine.button("Menu").click()
     wait_for(lambda: ana.view()["orders"]["cut"])
     mine.page.get_by_role("link", name=f"Nudge {bia.name}").click()
     assert mine.page.evaluate("shared.text") == f"{bia.name}, it is your turn at UNO!"

@@ -11,6 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.formats.record_files import read_records
+from games.simulation.estimates import usual_days
 from games.simulation.summary import mean, wilson
 from tests.support.sites import BIN, Site
 
@@ -88,3 +89,27 @@ def test_the_intervals_are_the_textbooks():
     assert wilson(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
     assert str(mean([8, 12] * 50)) == "10.0 ± 0.4"
     assert str(mean([8])) == "8.0"
+
+
+def days_in(printed):
+    return [float(days) for days in re.findall(r"^(?:no )?plans, \D+([\d.]+) ±", printed, re.MULTILINE)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("players", [4, 8])
+def test_plans_cut_a_game_over_days_to_a_third_as_the_form_says(players):
+    without, ahead, reflex = days_in(simulate(f"--over-days --games 150 --players {players} --seed test"))
+    assert ahead <= without / 3
+    assert (ahead, reflex) == pytest.approx((usual_days(players, "ahead"), usual_days(players, "reflex")), rel=0.2)
+
+
+def test_over_days_more_looks_make_a_shorter_game():
+    seldom, often = (days_in(simulate(f"--over-days {looks} --games 4 --players 2 --seed 1")) for looks in (2, 40))
+    assert len(seldom) == 3
+    assert all(few > many for few, many in zip(seldom, often, strict=True))
+
+
+@pytest.mark.parametrize("arguments", ["0", "101", "3 --compare", "3 --levels hard", "3 --out x"])
+def test_over_days_refuses_what_it_cannot_do(arguments):
+    with pytest.raises(CommandError, match="--over-days"):
+        simulate(f"--games 1 --over-days {arguments}")

@@ -48,6 +48,8 @@ WHO_MAY = {
     **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/", "start/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
     **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/", "chat/<before>/"),
+    "games/<game_id>/playback/<after>/": PLAYER,
+    **under("api/v1/games/<id>", PLAYER, "/plan", "/playback"),
     "games/<game_id>/decline/": PLAYER,  # who is led back to the table; it is for a guest who is invited
     **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
     **under("api/v1/games/<id>", PLAYER, "/reflex", "/record", "/events", "/leave", "/remove", "/cancel", "/rematch"),
@@ -103,7 +105,7 @@ def is_let_in(browser, token, path):
     with transaction.atomic():
         answer = browser.get(path, headers=headers)
         if answer.status_code == 405:
-            body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1}
+            body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1, "moves": []}
             send = browser.put if "PUT" in answer["Allow"] else browser.post
             answer = send(path, body, *["application/json"] * bool(headers), headers=headers)
         # The admin sends some addresses on to others before it checks anything.

@@ -59,3 +59,37 @@ def test_hidden_cards_change_nothing_that_is_told(small_site, watcher, alike):
         assert first == second
     else:
         assert first != second
+
+
+def frames_until_a_heartbeat(socket):
+    socket.send(type="heartbeat")
+    return list(iter(lambda: socket.next()["type"], "heartbeat"))
+
+
+@pytest.mark.parametrize("dealt", [False, True], ids=["waiting", "playing"])
+def test_a_plan_and_a_try_reach_only_their_own_player(site, dealt):
+    ana, bia, zeca = site.players("Ana", "Bia", "Zeca")
+    settings = {"pace": "days", "slap_mode": "ahead", "slap_seconds": 60}
+    if dealt:
+        site.table([ana, bia], MY_HAND, "red-7 blue-1 blue-2", **settings)
+    else:
+        ana.open_table(bia, **settings)
+    zeca.game_id = ana.game_id
+
+    def told(watcher):
+        page = httpx.get(f"{site.url}/games/{ana.game_id}/", cookies={"sessionid": watcher.cookie}, trust_env=False)
+        answers = [watcher.view(), watcher.get("events"), watcher.request("GET", "playback").json(), page.text]
+        return re.sub("|".join(INCIDENTAL), "*", json.dumps(answers).replace('\\"', '"'))
+
+    before = [told(ana), told(zeca), told(bia)]
+    with ana.socket() as rival, zeca.socket() as spectator, bia.socket() as own:
+        version = [socket.view()["version"] for socket in (rival, spectator, own)][-1]
+        if dealt:
+            bia.post("plan", moves=[{"card": "blue-2"}])
+            assert own.view()["plan"] == {"moves": [{"card": "blue-2"}]}
+        bia.post("reflex")
+        own.view(lambda view: view["reflex"] == "go")
+        own.send(type="move", move={"do": "slap"})
+        assert own.view(lambda view: view["slap_ahead_ms"])["version"] == version
+        assert frames_until_a_heartbeat(rival) == frames_until_a_heartbeat(spectator) == []
+    assert [told(watcher) == was for watcher, was in zip((ana, zeca, bia), before, strict=True)] == [True, True, False]

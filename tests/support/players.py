@@ -95,6 +95,17 @@ def cards(view):
     return [player["cards"] for player in view["players"]]
 
 
+def take_try(player, clock, ms):
+    """At a slap taken ahead, or a reflex slap."""
+    from games.models import Game
+
+    player.post("reflex")
+    while player.view()["reflex"] != "go":
+        clock.run_to(Game.objects.get(pk=player.game_id).deadline.isoformat())
+    clock.skip(ms / 1000)
+    return player.move("slap", ms=ms)
+
+
 def run_bots(program, players):
     """A copy of the manual's bot plays for each, at a new table of the first's. Returns the last line of each."""
     host = players[0]

@@ -1,8 +1,10 @@
 import pytest
 
+from games.actions import visits
+from games.deciding import state
 from games.models import Move
 from tests.support.players import cards
-from unosite.accounts.models import User
+from unosite.accounts.models import PRESENCE, User
 
 pytestmark = pytest.mark.django_db
 
@@ -69,6 +71,41 @@ def test_a_standing_cut_fires_as_the_window_closes_unless_its_player_is_there(ta
     clock.run(100)
     view = ana.view()
     assert (cards(view), view["players"][2]["exposed"]) == (left, False)
+
+
+def test_a_standing_cut_fires_for_someone_who_left_seconds_ago(table, clock, ana, caio):
+    table("red-1 red-2 red-3", "red-4 red-6", "red-1 green-1", pace="days")
+    caio.post("orders", cut=True)
+    be_present("Caio")
+    clock.run(2)
+    ana.play("red-1")
+    clock.run(3)
+    assert cards(ana.view()) == [2, 2, 1]
+
+
+@pytest.mark.parametrize(("at_this_table", "left"), [(False, [2, 2, 1]), (True, [2, 2, 2])])
+def test_only_the_tables_own_page_holds_a_standing_cut_back(table, clock, ana, caio, at_this_table, left):
+    game_id = table("red-1 red-2 red-3", "red-4 red-6", "red-1 green-1", pace="days")
+    caio.post("orders", cut=True)
+    visits.note_page_heard(User.named("Caio"), game_id)
+    clock.run(2)
+    ana.play("red-1")
+    be_present("Caio")
+    if at_this_table:
+        visits.note_page_heard(User.named("Caio"), game_id)
+    clock.run(3)
+    assert cards(ana.view()) == left
+
+
+def test_a_seat_taken_in_the_browser_cuts_in_for_its_player(ana, bia, caio):
+    view = ana.open_table(bia, pace="days")
+    caio.game_id = view["id"]
+    caio.browser.post(f"/join/{view['invite']}/")
+    assert [player.view()["orders"]["cut"] for player in (ana, bia, caio)] == [False, False, True]
+
+
+def test_deciding_knows_how_long_presence_lasts():
+    assert state.PRESENCE == PRESENCE
 
 
 def test_a_player_who_is_present_cuts_before_a_standing_order(table, clock, ana, bia, caio):

@@ -91,3 +91,61 @@ def test_a_host_cannot_pause_to_get_a_second_try(table, reveal, ana):
     ana.play("red-9")
     reveal(ana)
     assert "in the middle of their slap" in ana.press("pause").text
+
+
+DAY = 86_400
+
+
+def left(clock, player):
+    return clock.until(player.view()["window"]["closes_at"])
+
+
+def test_a_vacation_stops_the_slaps_clock_and_ending_it_starts_it_again(nine, clock, ana, bia):
+    clock.run(DAY / 4)
+    bia.post("/me/vacation", days=20)
+    assert left(clock, ana) == 20.75 * DAY
+    clock.run(3 * DAY)
+    bia.request("DELETE", "/me/vacation")
+    assert left(clock, ana) == 0.75 * DAY
+
+
+def test_a_vacation_from_before_the_nine_can_end_early_too(table, clock, ana, bia):
+    table("red-9 green-1 green-2", "red-1 red-2", pace="days", reflex_slap=True)
+    bia.post("/me/vacation", days=20)
+    ana.play("red-9")
+    clock.run(2 * DAY)
+    bia.request("DELETE", "/me/vacation")
+    assert left(clock, ana) == DAY
+
+
+def test_the_vacation_of_someone_who_has_tried_holds_nobody_up(nine, clock, ana, bia, caio):
+    bia.post("/me/vacation", days=20)
+    for player in (bia, caio):
+        player.post("reflex")
+        player.move("slap")
+    caio.post("/me/vacation", days=5)
+    assert (left(clock, ana), ana.view()["awaited"]) == (DAY, [0])
+
+
+def test_a_pause_gives_each_players_time_back(table, clock, ana, bia):
+    table("red-9 green-1 green-2", "red-1 red-2", pace="days", reflex_slap=True, public=False)
+    ana.play("red-9")
+    clock.run(DAY / 2)
+    ana.post("pause")
+    bia.post("/me/vacation", days=3)
+    clock.run(DAY)
+    ana.post("resume")
+    assert left(clock, ana) == 2.5 * DAY
+    bia.request("DELETE", "/me/vacation")
+    assert left(clock, ana) == DAY / 2
+
+
+def test_a_slap_that_the_first_release_stored_follows_a_vacation_too(table, clock, ana, bia):
+    table("red-9 green-1 green-2", "red-1 red-2", pace="days", reflex_slap=True)
+    bia.post("/me/vacation", days=20)
+    ana.play("red-9")
+    stored = json.loads(Game.objects.get().snapshot)
+    del stored["clock"]["waits"]
+    Game.objects.update(snapshot=json.dumps(stored))
+    bia.request("DELETE", "/me/vacation")
+    assert left(clock, ana) == DAY

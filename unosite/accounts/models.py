@@ -148,6 +148,7 @@ class Advisory(models.Model):
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")
         UNSENT = "unsent", _("An email could not be sent. Check the address, or try again later:")
+        CANCELLED = "cancelled", _("A table where you sat was cancelled:")
 
     user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
     kind = models.CharField(max_length=9, choices=Kind)

@@ -17,11 +17,19 @@ def follow_vacation(table: LockedTable, user: User) -> None:
     if table.game.is_over or table.game.set_aside_at:
         return
     table.touch()  # the view shows it, though no row of the table has it
-    clock, pause, on_turn = table.dealt.clock, table.dealt.pause, table.on_turn.user
-    if clock.phase == "turn" and clock.rest and on_turn and on_turn.id == user.pk:
-        # A paused clock has been standing since the pause began.
-        since = max(pause.since, clock.counted_from) if pause else table.now
-        table.set_clock(clock.resting(replace(clock.rest, vacation_until=on_turn.vacation_until), since))
+    clock, pause, player = table.dealt.clock, table.dealt.pause, seat_of(user, table.players)
+    if player is None or player.user is None:
+        return
+    until = player.user.vacation_until
+    # A paused clock has been standing since the pause began.
+    since = max(pause.since, clock.counted_from) if pause else table.now
+    if clock.phase == "turn" and clock.rest and player is table.on_turn:
+        table.set_clock(clock.resting(replace(clock.rest, vacation_until=until), since))
+    elif clock.phase == "reflex":
+        waits = dict(clock.waits or table.waits(clock, since))  # the first release stored none
+        if wait := waits.get(player.seat):
+            waits[player.seat] = wait.resumed(since, since, replace(wait.rest, vacation_until=until))
+        table.set_clock(clock.waiting_for(waits))
 
 
 def follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:

@@ -19,11 +19,14 @@ def account_of(user: User) -> User:
     raise Refused(Code.UNAUTHORIZED)
 
 
-def seat_user(table: LockedTable, user: User) -> None:
+def seat_user(table: LockedTable, user: User, *, in_browser: bool = False) -> None:
     account = account_of(user)
     if account.is_banned:
         raise Refused(Code.BANNED)
-    _seat(table, Player(user=account, person=user.pk, name=user.username))
+    player = Player(user=account, person=user.pk, name=user.username)
+    if in_browser:
+        player.order_cut, player.page_heard_at = table.over_days, table.now
+    _seat(table, player)
 
 
 def seat_bot(table: LockedTable, level: bots.Level) -> None:

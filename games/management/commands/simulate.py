@@ -3,7 +3,7 @@ import secrets
 import signal
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, replace
 from multiprocessing.pool import Pool
 from pathlib import Path
@@ -15,13 +15,22 @@ from tqdm import tqdm
 from games import bots
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
 from games.simulation.match import Match
-from games.simulation.summary import Summary, comparison
+from games.simulation.summary import Summary, comparison, over_days
+from games.simulation.visits import USUAL_LOOKS, Habits, Visited
+from games.timing import SlapMode
 
 BAD_ARGUMENTS = 2
 INTERRUPTED = 130
 USUAL_PLAYERS = 4
 GAMES_WORTH_A_POOL = 200
 SWITCHES = [name for name, value in asdict(Options()).items() if isinstance(value, bool)]
+MAX_LOOKS = 100
+# Whether they plan, and how they slap.
+WAYS_OVER_DAYS: dict[str, tuple[bool, SlapMode]] = {
+    "no plans, slap window": (False, "window"),
+    "plans, slap taken ahead": (True, "ahead"),
+    "plans, reflex slap": (True, "reflex"),
+}
 
 
 def at_least_one(text: str) -> int:
@@ -46,6 +55,10 @@ class Command(BaseCommand):
         add("--without", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help=f"any of {', '.join(SWITCHES)}")
         add("--decks", type=int, choices=(1, 2), default=1)
         add("--compare", action="store_true", help="play again with each house rule changed, and compare the lengths")
+        days_help = (
+            f"people play over days, with and without plans, looking in LOOKS times a day; default {USUAL_LOOKS}"
+        )
+        add("--over-days", type=int, nargs="?", const=USUAL_LOOKS, metavar="LOOKS", help=days_help)
 
     def handle(self, *args: Any, games: int, out: Path | None, compare: bool, **chosen: Any) -> None:
         match = Match(
@@ -55,18 +68,22 @@ class Command(BaseCommand):
             equal_reflexes=chosen["equal_reflexes"],
         )
         others = dict(one_rule_changed(match)) if compare else {}
+        heading = f"Games: {games:,}. Players: {len(match.levels)}. Seed: {match.seed!r}."
         try:
+            if (looks := chosen["over_days"]) is not None:
+                if out or compare or chosen["equal_reflexes"] or set(match.levels) != {"normal"}:
+                    refusal = "--over-days cannot go with --out, --compare, --levels or --equal-reflexes."
+                    raise CommandError(refusal, returncode=BAD_ARGUMENTS)
+                runs = visit(match, games, looks)
+                self.stdout.write("\n".join([f"{heading} Looks a day: {looks}.", "", *over_days(runs)]))
+                return
             usual, *changed = run([match, *others.values()], games, out)
         except OSError as error:
             raise CommandError(f"Cannot write {out}: {error.strerror}.", returncode=BAD_ARGUMENTS) from None
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=INTERRUPTED) from None
 
-        lines = [
-            f"Games: {games:,}. Players: {len(match.levels)}. Seed: {match.seed!r}.",
-            "",
-            *usual.lines(match.levels),
-        ]
+        lines = [heading, "", *usual.lines(match.levels)]
         if others:
             lines += ["", *comparison(usual, dict(zip(others, changed, strict=True)))]
         self.stdout.write("\n".join(lines))
@@ -95,12 +112,7 @@ def run(matches: list[Match], games: int, out: Path | None) -> list[Summary]:
     summaries, total = [Summary() for _ in matches], games * len(matches)
     with ExitStack() as stack:
         records = stack.enter_context(out.open("w", encoding="utf-8")) if out else None
-        pool = None
-        if total >= GAMES_WORTH_A_POOL and (os.cpu_count() or 1) > 1:
-            # Ctrl-C reaches the pool's processes too, and each would print a traceback.
-            with suppress(OSError):  # where there are no semaphores, one core will do
-                pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
-        bar = stack.enter_context(tqdm(total=total, unit=" games", leave=False, disable=None))
+        pool, bar = stack.enter_context(working_on(total))
         for match, summary in zip(matches, summaries, strict=True):
             for played in match.play(games, pool):
                 summary.add(played)
@@ -108,3 +120,27 @@ def run(matches: list[Match], games: int, out: Path | None) -> list[Summary]:
                 if records and match is matches[0]:
                     records.write(f"{played.record}\n")
     return summaries
+
+
+def visit(match: Match, games: int, looks: int) -> dict[str, list[Visited]]:
+    if not 1 <= looks <= MAX_LOOKS:
+        raise CommandError(f"--over-days takes 1 to {MAX_LOOKS} looks a day, not {looks}.", returncode=BAD_ARGUMENTS)
+    runs: dict[str, list[Visited]] = {name: [] for name in WAYS_OVER_DAYS}
+    with working_on(games * len(runs)) as (pool, bar):
+        for name, way in WAYS_OVER_DAYS.items():
+            for visited in Habits(len(match.levels), match.seed, match.options, looks, *way).play(games, pool):
+                runs[name].append(visited)
+                bar.update()
+    return runs
+
+
+@contextmanager
+def working_on(games: int) -> Iterator[tuple[Pool | None, Any]]:
+    """A pool if it is worth one, and a progress bar."""
+    with ExitStack() as stack:
+        pool = None
+        if games >= GAMES_WORTH_A_POOL and (os.cpu_count() or 1) > 1:
+            # Ctrl-C reaches the pool's processes too, and each would print a traceback.
+            with suppress(OSError):  # where there are no semaphores, one core will do
+                pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
+        yield pool, stack.enter_context(tqdm(total=games, unit=" games", leave=False, disable=None))

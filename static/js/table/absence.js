@@ -1,6 +1,6 @@
-// Playing over days: coming back, the reflex slap's "ready", standing orders, a pause and the nudge.
+// Playing over days: coming back, the reflex slap's "ready", standing orders, a pause, and telling whoever is awaited.
 
-import { boot, byId, offerToShare, setText } from "../dom.js";
+import { boot, byId, offerToShare, pointAtWhatsApp, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { isInFuture, isOver } from "./offers.js";
 import { toast } from "./overlays.js";
@@ -25,7 +25,8 @@ export class Absence {
     };
     document.getElementById("back")?.addEventListener("click", () => send("back", {}));
     document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: socket.version }));
-    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("#orders input"))) {
+    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-order]"))) {
+      box.checked = Boolean(boot.view.orders?.[/** @type {"cut" | "forced" | "uno"} */ (box.name)]);
       box.addEventListener("change", () => send("orders", { [box.name]: box.checked }));
     }
   }
@@ -40,16 +41,33 @@ export class Absence {
     const playing = !isOver(view) && !me.resigned;
     byId("away").hidden = !(playing && me.away && !me.bot);
     setText(byId("away-why"), whyAway(view));
-    byId("reflex").hidden = view.reflex !== "ready" || me.away;
+    byId("reflex").hidden = view.reflex !== "ready" || view.slap_mode === "ahead" || me.away;
     if (!view.public) showPauseButtons(view, playing && !me.bot);
-
-    const awaited = view.turn === null || view.turn === view.seat ? null : view.players[view.turn];
-    const nudge = byId("nudge");
-    nudge.hidden = !awaited || awaited.bot || isOver(view) || (boot.view.pace === "live" && !awaited.away);
-    if (!awaited) return;
-    setText(nudge, gettext("Nudge %(name)s", awaited));
-    offerToShare(nudge, gettext("%(name)s, it is your turn at UNO!", awaited));
+    showNudges(view);
   }
+}
+
+/** @param {View} view */
+function showNudges(view) {
+  const others = view.awaited.filter((seat) => seat !== view.seat).map((seat) => view.players[seat]);
+  const onTurn = view.turn === null || view.turn === view.seat ? null : view.players[view.turn];
+  const gone = onTurn?.away && !onTurn.bot && !isOver(view) && view.window?.kind !== "reflex" ? onTurn : null;
+  const awaited = view.pace === "days" ? others[0] : null;
+  const whom = awaited ?? gone;
+  const nudge = byId("nudge");
+  const tell = document.getElementById("tell");
+  nudge.hidden = !whom;
+  if (tell) tell.hidden = !awaited;
+  if (!whom) return;
+  const words =
+    view.window?.kind === "reflex"
+      ? gettext("%(name)s, a 9 is waiting for your slap at UNO!", whom)
+      : gettext("%(name)s, it is your turn at UNO!", whom);
+  setText(nudge, gettext("Nudge %(name)s", whom));
+  offerToShare(nudge, words);
+  if (!tell) return;
+  setText(tell, gettext("Tell %(name)s on WhatsApp", whom));
+  pointAtWhatsApp(tell, words);
 }
 
 /** @param {View} view */

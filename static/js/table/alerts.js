@@ -5,7 +5,7 @@ import { gettext } from "../i18n.js";
 import { play } from "../sound.js";
 import { local, seatKey, session } from "../storage.js";
 import { isMyTurn, offered } from "./offers.js";
-import { prompt } from "./prompt.js";
+import { isSlapping, prompt } from "./prompt.js";
 
 export class Alerts {
   #title = document.title;
@@ -34,7 +34,7 @@ export class Alerts {
     if (call && call !== this.#call) this.#play(call);
     this.#call = call;
 
-    const asked = call || view.reflex || offered(view, "cut").length ? prompt(view) : "";
+    const asked = call || isSlapping(view) || offered(view, "cut").length ? prompt(view) : "";
     if (asked && asked !== this.#prompt) {
       const top = { card: boot.cards[view.top], color: boot.colors[view.color] };
       announce(call === "turn" ? `${asked}. ${gettext("Top card: %(card)s. Colour: %(color)s.", top)}` : asked);

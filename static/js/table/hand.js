@@ -13,7 +13,7 @@ export class Hand {
   #buttons = new Map();
   #root = byId("hand");
 
-  /** @param {(card: string) => void} onTap */
+  /** @param {(card: string, planned: boolean) => void} onTap */
   constructor(onTap) {
     this.onTap = onTap;
     addEventListener("resize", () => this.#layOut());
@@ -50,6 +50,24 @@ export class Hand {
     for (const [key, button] of this.#buttons) button.classList.toggle("chosen", key === `${card} 0`);
   }
 
+  /** @param {PlanEntry[]} entries */
+  showPlan(entries) {
+    const free = this.buttons;
+    for (const button of free) {
+      delete button.dataset.planned;
+      button.removeAttribute("aria-description");
+    }
+    let number = 0;
+    for (const { card, count } of entries) {
+      const copies = free.filter(({ dataset }) => dataset.card === card && !dataset.planned).slice(0, count ?? 1);
+      if (copies.length) number++;
+      for (const button of copies) {
+        button.dataset.planned = String(number);
+        button.setAttribute("aria-description", gettext("Number %(number)s in your plan", { number }));
+      }
+    }
+  }
+
   /** @param {number} step 1 or -1; from outside the hand, focus goes to the first playable card */
   moveFocus(step) {
     const focused = this.#focused();
@@ -75,7 +93,7 @@ export class Hand {
   #drawButton(card) {
     const button = element("button", "", drawCard(card));
     button.dataset.card = card;
-    button.addEventListener("click", () => this.onTap(card));
+    button.addEventListener("click", () => this.onTap(card, "planned" in button.dataset));
     return button;
   }
 

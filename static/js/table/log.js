@@ -1,26 +1,28 @@
 // The game in words: the running log, its last line on the felt, and what the viewer missed.
 
+import { isAttended, onTouchedAgain } from "../attention.js";
 import { announce, appendToFeed, boot, byId, element, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { session } from "../storage.js";
-
-// Once the game moves again, what was missed stays over the felt only this long.
-const MISSED_MS = 4000;
+import { seatKey, session } from "../storage.js";
 
 export class Log {
-  /** @type {Told[]} What has happened while the page was hidden or cut off. */
+  /** @type {Told[]} What has happened while nobody was looking, or the page was cut off. */
   #unseen = [];
   /** @type {Told[]} */
   #story = [];
-  #dismissTimer = 0;
-  #key = `seen.${boot.view.id}`;
+  #seenKey = seatKey(boot.view, "seen");
+  /** The first move of a summary that has not been dismissed, so that it outlives a reload. */
+  #missedKey = seatKey(boot.view, "missed");
 
   constructor() {
-    const seen = Math.max(boot.seen, session.get(this.#key, 0));
+    /** The last move that was seen before this page was loaded. */
+    this.seen = Math.max(boot.seen, session.get(this.#seenKey, 0));
+    const from = Math.min(this.seen + 1, session.get(this.#missedKey, Number.POSITIVE_INFINITY));
     this.#append([dealt(), ...boot.story]);
-    this.#unseen = boot.story.filter(({ number }) => number > seen);
+    this.#unseen = boot.story.filter(({ number }) => number >= from);
     this.#showUnseen();
     document.addEventListener("visibilitychange", () => this.#showUnseen());
+    onTouchedAgain(() => this.#showUnseen());
     byId("missed-close").addEventListener("click", () => this.dismiss());
   }
 
@@ -30,11 +32,8 @@ export class Log {
    */
   show(story, caughtUp) {
     this.#append(story);
-    if (caughtUp || document.hidden) this.#unseen.push(...story);
+    if (caughtUp || !isLookedAt()) this.#unseen.push(...story);
     else this.#markSeen(story);
-    if (!caughtUp && story.length && !document.hidden && !byId("missed").hidden) {
-      this.#dismissTimer ||= setTimeout(() => this.dismiss(), MISSED_MS);
-    }
     for (const { lines } of caughtUp ? story.slice(-1) : story) if (lines.length) announce(lines.join(" "));
     this.#showUnseen();
   }
@@ -59,8 +58,7 @@ export class Log {
   }
 
   dismiss() {
-    clearTimeout(this.#dismissTimer);
-    this.#dismissTimer = 0;
+    session.set(this.#missedKey, null);
     byId("missed").hidden = true;
     byId("missed-lines").replaceChildren();
   }
@@ -74,19 +72,21 @@ export class Log {
   }
 
   #showUnseen() {
-    if (document.hidden) return;
+    if (!isLookedAt()) return;
     const items = drawMoves(this.#unseen);
+    const first = this.#unseen[0]?.number;
     this.#markSeen(this.#unseen);
     this.#unseen = [];
     // The felt's own line already tells a single move.
-    if (items.length < 2) return;
+    if (items.length < (byId("missed").hidden ? 2 : 1)) return;
+    if (byId("missed").hidden) session.set(this.#missedKey, first);
     byId("missed").hidden = false;
     appendToFeed(byId("missed-lines"), items);
   }
 
   /** @param {Told[]} story */
   #markSeen(story) {
-    if (story.length) session.set(this.#key, story[story.length - 1].number);
+    if (story.length) session.set(this.#seenKey, story[story.length - 1].number);
   }
 }
 
@@ -100,6 +100,11 @@ export function showInTicker(text, isChat) {
   setText(ticker, text);
   ticker.classList.toggle("chat-line", isChat);
   ticker.classList.toggle("long", ticker.offsetHeight > (ticker.parentElement?.offsetHeight ?? 0) + 2);
+}
+
+/** A live game can be watched for minutes with no touch. */
+function isLookedAt() {
+  return boot.view.pace === "days" ? isAttended() : !document.hidden;
 }
 
 function dealt() {

@@ -3,7 +3,9 @@
 import { Chat } from "../chat.js";
 import { boot, bootOf, byId } from "../dom.js";
 import { GameSocket } from "../game-socket.js";
+import { gettext } from "../i18n.js";
 import { fetchPage, redraw } from "../redraw.js";
+import { offerNotices } from "../tell-me.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { animateEvents } from "./animations.js";
@@ -11,15 +13,19 @@ import { Hand } from "./hand.js";
 import { listenToKeys } from "./keys.js";
 import { Log, showInTicker } from "./log.js";
 import { MoveController } from "./move-controller.js";
-import { isOver, offered } from "./offers.js";
-import { isChatVisible, noteUnread, openSheet, toast } from "./overlays.js";
+import { offered } from "./offers.js";
+import { isChatVisible, openSheet, toast } from "./overlays.js";
 import { showPiles } from "./piles.js";
+import { Planner } from "./planner.js";
+import { Playback, viewAt } from "./playback.js";
 import { showClock, showPrompt } from "./prompt.js";
 import { showResult } from "./result.js";
 import { Seats } from "./seats.js";
 import { stopGuarding } from "./second-taps.js";
 import { Slap } from "./slap.js";
 import { showTip } from "./tips.js";
+import { TryAhead } from "./try-ahead.js";
+import { Unread } from "./unread.js";
 
 const CLOCK_TICK_MS = 200;
 const STANDSTILL_TICK_MS = 1000;
@@ -29,19 +35,30 @@ const socket = new GameSocket(boot.view, Math.max(0, ...boot.story.map(({ number
   onView,
   onSameView(view) {
     chat.show(view, true);
-    log.showLastMove();
+    unread.show(view);
+    show(view, []);
+    if (!playback?.isOn) log.showLastMove();
   },
   onConnected: (connected) => seats.showConnected(connected),
   onLateAnswer: (answer) => toast(answer.message ?? ""),
 });
 const controller = new MoveController(socket, showIntent);
-const hand = new Hand((card) => closeOverlaysAnd(() => controller.tap(card)));
+const hand = new Hand((card, planned) =>
+  closeOverlaysAnd(() => (planner?.wants(card) ? planner.tap(card, planned) : controller.tap(card))),
+);
 const seats = new Seats((move) => controller.sendNow(move));
 const slap = new Slap((move) => controller.sendNow(move));
 const chat = new Chat(socket, boot.view, (why) => isChatVisible() || toast(why));
 const absence = new Absence(socket);
 const alerts = new Alerts();
 const log = new Log();
+const unread = new Unread(socket);
+const overDays = boot.view.pace === "days" && boot.view.seat !== null;
+const planner = overDays ? new Planner(socket, controller.chooser, showIntent) : null;
+const playback = overDays ? new Playback(showScene, showAfterPlayback) : null;
+const tryAhead = overDays && boot.view.slap_mode === "ahead" ? new TryAhead(socket, toast) : null;
+/** The last move that has been on the table before the player's eyes. */
+let watched = log.seen;
 
 /**
  * @param {View} view
@@ -54,17 +71,21 @@ function onView(view, story, caughtUp) {
   const someoneClosed = view.players.some(({ name }, seat) => name !== controller.view.players[seat].name);
   if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();
   log.show(story, caughtUp);
+  // A window is over in seconds, and the past can wait.
+  if (offered(view, "slap").length || view.reflex === "wait") playback?.end();
+  else if (caughtUp && story.length) playMissed();
   if (someoneClosed) fetchPage().then((page) => page?.getElementById("table") && log.retell(bootOf(page).story));
   show(view, events);
-  if (!caughtUp) animateEvents(events, (seat) => (seat === view.seat ? byId("hand") : seats.avatar(seat)));
+  if (!caughtUp && !playback?.isOn) animate(events);
+  if (overDays && offered(view, "cut").length && !playback?.isOn) socket.heartbeat(); // so no order cuts for them
 
   const me = view.players[view.seat ?? -1]?.name;
   const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
   if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
 
   const heard = chat.show(view, caughtUp);
-  if (heard.length && !isChatVisible()) {
-    noteUnread(heard.length);
+  unread.show(view);
+  if (heard.length && !isChatVisible() && !playback?.isOn) {
     showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
   }
 }
@@ -74,23 +95,57 @@ function onView(view, story, caughtUp) {
  * @param {GameEvent[]} events
  */
 function show(view, events) {
+  controller.follow(view, events, planner?.isOpen ?? false);
+  byId("table").dataset.version = String(view.version);
+  if (playback?.isOn) return;
+  if (!document.hidden) watched = socket.lastMove;
   slap.show(view);
   hand.show(view);
   seats.show(view, events);
   showPiles(view, events);
-  controller.follow(view, events);
+  planner?.follow(view);
   showIntent();
   absence.show(view);
+  tryAhead?.show(view);
   showResult(view);
   showTip(view, events);
   alerts.show(view);
-  if (isOver(view) || events.some(({ kind }) => kind === "slap_opened")) log.dismiss();
-  byId("table").dataset.version = String(view.version);
 }
 
 function showIntent() {
-  hand.showChosen((controller.pending ?? controller.chooser.moves[0])?.card);
+  if (playback?.isOn) return;
+  hand.showChosen((controller.pending ?? controller.unconfirmed ?? controller.chooser.moves[0])?.card);
+  hand.showPlan(planner?.entries ?? []);
   showPrompt(controller.view, controller.pending !== null);
+}
+
+/** @param {GameEvent[]} events */
+function animate(events) {
+  animateEvents(events, (seat) => (seat === boot.view.seat ? byId("hand") : seats.avatar(seat)));
+}
+
+function playMissed() {
+  if (!document.hidden && watched < socket.lastMove) playback?.fetchAndPlay(boot.view.id, watched);
+}
+
+/** @param {Scene} scene */
+function showScene(scene) {
+  const view = viewAt(controller.view, scene);
+  watched = scene.number;
+  hand.show(view);
+  hand.showPlan([]);
+  seats.forgetSlap();
+  seats.show(view, scene.events);
+  showPiles(view, scene.events);
+  showPrompt(view, false, gettext("While you were gone…"));
+  showInTicker(scene.lines.join(" "), false);
+  animate(scene.events);
+}
+
+function showAfterPlayback() {
+  seats.forgetSlap();
+  show(controller.view, []);
+  log.showLastMove();
 }
 
 /**
@@ -98,13 +153,18 @@ function showIntent() {
  * @param {() => void} act
  */
 function closeOverlaysAnd(act) {
+  if (playback?.isOn) return playback.end();
   openSheet();
   log.dismiss();
   act();
 }
 
 if (boot.view.seat !== null) {
-  const draw = () => closeOverlaysAnd(() => controller.draw());
+  const draw = () =>
+    closeOverlaysAnd(() => {
+      planner?.open(false);
+      controller.draw();
+    });
   byId("deck").addEventListener("click", draw);
   byId("draw").addEventListener("click", draw);
   byId("uno").addEventListener("click", () => controller.uno());
@@ -112,7 +172,11 @@ if (boot.view.seat !== null) {
   listenToKeys({
     slap: (event) => slap.slap(event),
     move: (step) => (controller.chooser.moves.length ? controller.chooser : hand).moveFocus(step),
-    back: () => closeOverlaysAnd(() => controller.cancel()),
+    back: () =>
+      closeOverlaysAnd(() => {
+        if (!controller.chooser.moves.length) planner?.open(false);
+        controller.cancel();
+      }),
     letters: {
       d: draw,
       u: () => controller.uno(),
@@ -122,10 +186,17 @@ if (boot.view.seat !== null) {
   });
 }
 
+if (!document.hidden && !offered(boot.view, "slap").length && boot.view.reflex !== "wait") {
+  playback?.play(boot.scenes.filter(({ number }) => number >= watched));
+}
+document.addEventListener("visibilitychange", playMissed);
 show(boot.view, []);
+unread.show(boot.view);
+offerNotices(boot.view);
 controller.resume();
 toast(byId("toast").textContent ?? ""); // the server's word on the button that led here
 setInterval(() => {
+  if (playback?.isOn) return;
   // A vacation and a wait to lift a pause both run out with no new view.
   absence.show(controller.view);
   seats.show(controller.view, []);

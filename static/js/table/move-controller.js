@@ -2,11 +2,11 @@
 
 import { boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { seatKey, session } from "../storage.js";
+import { local, seatKey, session } from "../storage.js";
 import { Chooser } from "./chooser.js";
 import { isOver, landsACard, msToWait, offered, waysToPlay } from "./offers.js";
 import { toast } from "./overlays.js";
-import { guard, guardLonger } from "./second-taps.js";
+import { guard, guardLonger, stopGuarding } from "./second-taps.js";
 
 /** @import { GameSocket } from "../game-socket.js" */
 
@@ -18,6 +18,8 @@ export class MoveController {
   /** @type {Move | null} A tap that waits for the cut window to close. */
   held = null;
   #holdTimer = 0;
+  /** @type {Move | null} A tap that waits for a second one, if the player has asked for that. */
+  unconfirmed = null;
   /** @type {Move | null} A move that the server has yet to answer. */
   #sent = null;
   #armedKey = seatKey(boot.view, "armed");
@@ -31,6 +33,10 @@ export class MoveController {
     this.socket = socket;
     this.onChange = onChange;
     this.chooser = new Chooser(onChange);
+    const confirming = /** @type {HTMLInputElement | null} */ (document.getElementById("confirm-moves"));
+    if (!confirming) return;
+    confirming.checked = local.get("confirm-moves", false);
+    confirming.addEventListener("change", () => local.set("confirm-moves", confirming.checked));
   }
 
   /** Goes on waiting for the moves that were sent before a reload. */
@@ -44,8 +50,9 @@ export class MoveController {
   /**
    * @param {View} view
    * @param {GameEvent[]} events
+   * @param {boolean} planning
    */
-  follow(view, events) {
+  follow(view, events, planning) {
     this.view = view;
     const landed = events.findLast(landsACard);
     const stands = (/** @type {Move} */ move) => !landed && msToWait(view, move) !== null;
@@ -53,7 +60,10 @@ export class MoveController {
       this.#hold(null);
       this.#sayWhoWasFirst(landed);
     }
-    if (!this.chooser.moves.every(stands)) {
+    if (this.unconfirmed && !stands(this.unconfirmed)) this.unconfirmed = null;
+    // A choice for the plan holds for as long as its card does.
+    const isHeld = (/** @type {Move} */ move) => view.hand.includes(move.card ?? "");
+    if (!this.chooser.moves.every(planning ? isHeld : stands)) {
       this.chooser.close();
       this.#sayWhoWasFirst(landed);
     }
@@ -71,6 +81,7 @@ export class MoveController {
   /** @param {string} card */
   tap(card) {
     const again = (this.held ?? this.chooser.moves[0])?.card === card;
+    const asked = this.unconfirmed;
     this.cancel();
     if (again && waysToPlay(this.view, card).length > 1) return;
     // A last card wins before any swap, so there is nothing to ask.
@@ -78,14 +89,15 @@ export class MoveController {
       (move) => move.swap === undefined || (move.count ?? 1) < this.view.hand.length,
     );
     if (ways.length > 1) this.chooser.open(this.view, ways, (move) => this.#make(move));
-    else if (ways.length) this.#make(ways[0]);
+    else if (ways.length) this.#confirm(ways[0], asked);
     else this.#sayWhyNot(this.view.why_not[card]);
   }
 
   draw() {
     const [draw] = offered(this.view, "draw");
+    const asked = this.unconfirmed;
     this.cancel();
-    if (draw) this.#make(draw);
+    if (draw) this.#confirm(draw, asked);
     else if (offered(this.view, "play").length) toast(boot.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
     else if (this.view.hand.length) this.#sayWhyNot(Object.values(this.view.why_not)[0]);
   }
@@ -100,6 +112,7 @@ export class MoveController {
 
   cancel() {
     toast("");
+    this.unconfirmed = null;
     this.#hold(null);
     this.chooser.close();
   }
@@ -119,6 +132,18 @@ export class MoveController {
     guardLonger();
     if (answer.message) toast(answer.message);
     return answer;
+  }
+
+  /**
+   * @param {Move} move
+   * @param {Move | null} asked the one that the last tap was for
+   */
+  #confirm(move, asked) {
+    if (!local.get("confirm-moves", false) || (asked && asked.card === move.card)) return this.#make(move);
+    this.unconfirmed = move;
+    stopGuarding(); // this time a second tap is wanted
+    toast(move.card ? gettext("Tap it again to play it.") : gettext("Tap again to draw."));
+    this.onChange();
   }
 
   /** @param {Move} move */

@@ -6,7 +6,6 @@ const MIN_TOAST_MS = 3500;
 const TOAST_MS_PER_LETTER = 60;
 
 const openers = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-opens]")]);
-let unread = 0;
 let toastTimer = 0;
 
 for (const opener of openers) {
@@ -28,18 +27,10 @@ export function openSheet(name) {
     if (feed) feed.scrollTop = feed.scrollHeight;
     /** @type {HTMLElement | null} */ (feed ?? sheet.querySelector("a"))?.focus();
   }
-  if (name === "chat") noteUnread(-unread);
 }
 
 export function isChatVisible() {
   return byId("chat").offsetParent !== null;
-}
-
-/** @param {number} count */
-export function noteUnread(count) {
-  unread += count;
-  byId("unread").textContent = unread ? String(unread) : "";
-  byId("unread").hidden = !unread;
 }
 
 /** @param {string} text why something did not happen; empty to take the last one away */

@@ -16,18 +16,27 @@ const weekdayAndTime = new Intl.DateTimeFormat(document.documentElement.lang, {
 /**
  * @param {View} view
  * @param {boolean} holding whether a tap waits for the cut window, or for the server
+ * @param {string} [instead] of the usual words
  */
-export function showPrompt(view, holding) {
+export function showPrompt(view, holding, instead) {
   byId("table").classList.toggle("my-turn", isMyTurn(view));
-  byId("table").classList.toggle("slapping", view.reflex !== null || offered(view, "slap").length > 0);
+  byId("table").classList.toggle("slapping", isSlapping(view) || offered(view, "slap").length > 0);
   byId("table").classList.toggle("two-ways", offered(view, "play").length > 0 && offered(view, "draw").length > 0);
   const held = view.window?.kind === "cut" && view.turn === view.seat;
   const waiting = held ? gettext("Waiting for cuts…") : gettext("Playing in a moment…");
-  setText(byId("prompt"), holding ? waiting : prompt(view));
+  setText(byId("prompt"), instead ?? (holding ? waiting : prompt(view)));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
   setText(draw, view.owed ? gettext("Draw %(count)s", { count: view.owed }) : gettext("Draw"));
   showClock(view);
+}
+
+/**
+ * An offer of a try ahead can wait, so it does not count.
+ * @param {View} view
+ */
+export function isSlapping(view) {
+  return view.reflex !== null && !(view.slap_mode === "ahead" && view.reflex === "ready");
 }
 
 /** @param {View} view */
@@ -35,7 +44,7 @@ export function prompt(view) {
   if (isOver(view) || view.turn === null) return gettext("Game over");
   if (view.paused_by) return gettext("Paused");
   if (view.seat !== null && view.players[view.seat].bot) return gettext("A bot has your seat");
-  if (view.reflex === "ready" || view.reflex === "wait") return gettext("Reflex slap");
+  if (isSlapping(view) && view.reflex !== "go") return gettext("Reflex slap");
   if (view.window && view.window.kind !== "cut") {
     return offered(view, "slap").length ? gettext("Slap the pile!") : gettext("Who will be last?");
   }

@@ -1,11 +1,10 @@
 // The players round the felt, clockwise from the viewer at the bottom.
 
 import { boot, byId, element, setText, svgSymbol } from "../dom.js";
-import { countCards, gettext } from "../i18n.js";
+import { countCards, gettext, inSeconds } from "../i18n.js";
 import { isInFuture, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
-const seconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
 const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
 
 export class Seats {
@@ -64,6 +63,7 @@ export class Seats {
     if (event.kind !== "slap_lost") return;
     this.#lastSlap = event;
     if (!this.live) return;
+    clearTimeout(this.#slapTimer);
     this.#slapTimer = setTimeout(() => {
       this.forgetSlap();
       this.show(this.#view, []);
@@ -120,7 +120,7 @@ export class Seats {
     if (player.slapped) return gettext("Slapped");
     if (this.#lastSlap) {
       const ms = this.#lastSlap.times?.[seat];
-      const time = typeof ms === "number" ? `${seconds.format(ms / 1000)} s` : gettext("Missed");
+      const time = typeof ms === "number" ? inSeconds(ms) : gettext("Missed");
       if (this.#lastSlap.seat !== seat) return time;
       return `${this.#lastSlap.lot ? gettext("By lot") : time} +1`;
     }

@@ -9,13 +9,13 @@ const GRACE_MS = 1500;
 
 export class Slap {
   #button = byId("slap");
-  /** @type {string | undefined} The window that the target is up for, by when it closes. */
+  /** @type {string | undefined} What the target is up for: a stage of a try, or a window, by when it closes. */
   #window;
   #paintedAt = 0;
   #open = false;
   #lastUpAt = Number.NEGATIVE_INFINITY;
 
-  /** @param {(move: Move) => void} onSlap */
+  /** @param {(move: Move & { early?: boolean }) => void} onSlap */
   constructor(onSlap) {
     this.onSlap = onSlap;
     // A click comes only when the finger lifts, which would add its own time.
@@ -30,7 +30,7 @@ export class Slap {
     // In a reflex try the target is up during the wait too, since a tap then is a false start.
     const early = view.reflex === "wait";
     this.#open = view.window?.kind === "slap";
-    const open = early || offered(view, "slap").length ? `${view.window?.closes_at} ${early}` : undefined;
+    const open = early || offered(view, "slap").length ? (view.reflex ?? view.window?.closes_at) : undefined;
     if (open === this.#window) return;
     if (this.#window) this.#lastUpAt = performance.now();
     this.#window = open;
@@ -50,7 +50,9 @@ export class Slap {
   slap(event) {
     if (this.#button.hidden) return this.#open || performance.now() - this.#lastUpAt < GRACE_MS;
     this.#button.hidden = true;
-    this.onSlap({ do: "slap", ms: Math.max(0, Math.round(event.timeStamp - this.#paintedAt)) });
+    const ms = Math.max(0, Math.round(event.timeStamp - this.#paintedAt));
+    // The 9 may be on its way here, and the server could not tell this tap from a very quick one.
+    this.onSlap(this.#window === "wait" ? { do: "slap", early: true } : { do: "slap", ms });
     return true;
   }
 }

@@ -1,0 +1,3 @@
+import { startPushSwitch } from "./push.js";
+
+await startPushSwitch();
