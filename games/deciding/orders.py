@@ -45,11 +45,11 @@ def pending(table: Table, player: PlayerRow) -> Iterator[Order]:
             yield Order(at, move._replace(uno=move.lands_a_card))
 
 
-def carry_out(table: Table, order: Order) -> None:
-    if order.entry is not None:
-        player = table.players[order.move.seat]
-        player.plan = plans.without(player.plan, order.entry)
-    table.make(order.move, planned=order.entry is not None)
+def carry_out(table: Table, move: rules.Move, entry: int | None) -> None:
+    if entry is not None:
+        player = table.players[move.seat]
+        player.plan = plans.without(player.plan, entry)
+    table.make(move, planned=entry is not None)
 
 
 def _has_looked(player: PlayerRow, since: datetime) -> bool:

@@ -18,7 +18,8 @@ class Timer(NamedTuple):
     at: datetime
     kind: Literal["expiry", "host", "bot", "order", "reflex", "try", "clock", "pause"]
     seat: int = NO_SEAT
-    order: orders.Order | None = None
+    move: rules.Move | None = None  # a plan's or a standing order's
+    entry: int | None = None  # its place in the plan
 
     def fire(self, table: Table) -> None:
         match self.kind:
@@ -31,8 +32,8 @@ class Timer(NamedTuple):
                 assert plan is not None
                 table.make(plan.decide())
             case "order":
-                assert self.order is not None
-                orders.carry_out(table, self.order)
+                assert self.move is not None
+                orders.carry_out(table, self.move, self.entry)
             case "reflex":
                 reflex.go_on(table, self.seat)
             case "try":
@@ -67,7 +68,8 @@ def pending_timers(table: Table) -> Iterator[Timer]:
                 if plan := _plan(table, player):
                     yield Timer(plan.at, "bot", player.seat)
             elif table.over_days and player.user:
-                yield from (Timer(order.at, "order", player.seat, order) for order in orders.pending(table, player))
+                for at, move, entry in orders.pending(table, player):
+                    yield Timer(at, "order", player.seat, move, entry)
         yield from (Timer(at, "reflex", seat) for at, seat in reflex.pending(table))
         yield Timer(table.dealt.clock.ends_at, "clock")
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:

@@ -65,7 +65,7 @@ class NewTableForm(forms.Form):
         label=_("The slap on a 9"),
         choices=[
             ("ahead", _("Taken ahead: your last timed try slaps for you, and nobody waits")),
-            ("reflex", _("Reflex: each 9 waits until everyone has taken a timed try")),
+            ("reflex", _("Reflex slap: each 9 waits until everyone has taken a timed try")),
             ("window", _("A short window: among those who are offline, the loser is drawn by lot")),
         ],
         initial="ahead",

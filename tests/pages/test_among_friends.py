@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Game
+from games.models import Game, Notice
 
 pytestmark = pytest.mark.django_db
 
@@ -97,7 +97,7 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
     assert (user.time_zone, user.quiet_from, len(user.notices_off), "push.turn" in user.notices_off) == (
         "America/Recife",
         23,
-        11,
+        2 * len(Notice.Kind) - 1,
         False,
     )
 

@@ -11,7 +11,7 @@ export class Log {
   /** @type {Told[]} */
   #story = [];
   #seenKey = seatKey(boot.view, "seen");
-  /** The first move of a summary that has not been dismissed, so that it outlives a reload. */
+  /** Over days, the first move of a summary that has not been dismissed, so that it outlives a reload. */
   #missedKey = seatKey(boot.view, "missed");
 
   constructor() {
@@ -79,7 +79,7 @@ export class Log {
     this.#unseen = [];
     // The felt's own line already tells a single move.
     if (items.length < (byId("missed").hidden ? 2 : 1)) return;
-    if (byId("missed").hidden) session.set(this.#missedKey, first);
+    if (byId("missed").hidden && boot.view.pace === "days") session.set(this.#missedKey, first);
     byId("missed").hidden = false;
     appendToFeed(byId("missed-lines"), items);
   }

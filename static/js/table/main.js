@@ -146,6 +146,7 @@ function showAfterPlayback() {
   seats.forgetSlap();
   show(controller.view, []);
   log.showLastMove();
+  byId("missed-lines").scrollTop = byId("missed-lines").scrollHeight;
 }
 
 /**

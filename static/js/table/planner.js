@@ -3,7 +3,7 @@
 import { boot, byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { local } from "../storage.js";
-import { toast } from "./overlays.js";
+import { openSheet, toast } from "./overlays.js";
 
 /** @import { GameSocket } from "../game-socket.js" */
 /** @import { Chooser } from "./chooser.js" */
@@ -52,6 +52,7 @@ export class Planner {
   open(open) {
     if (open === this.isOpen) return;
     if (byId("planner").contains(document.activeElement)) byId("plan-open").focus();
+    if (open) openSheet();
     this.isOpen = open;
     this.chooser.close();
     this.#show();
