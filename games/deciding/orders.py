@@ -54,7 +54,9 @@ def carry_out(table: Table, move: rules.Move, entry: int | None) -> None:
 
 def _has_looked(player: PlayerRow, since: datetime) -> bool:
     """Presence outlasts a visit by 30 s, so it will not do. The table's page answers a chance to cut at once."""
-    heard = player.page_heard_at or (last_heartbeat(player.user) if player.user else None)
+    if player.page_heard_at:
+        return player.page_heard_at > since
+    heard = last_heartbeat(player.user) if player.user else None
     return heard is not None and heard >= since
 
 

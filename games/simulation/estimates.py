@@ -1,13 +1,22 @@
-"""How long a game over days takes, for the form. `docs/over-days.md` has the method."""
+"""How many days a game takes, for the form. `docs/over-days.md` has the method and the command."""
 
-from games.rules import MIN_PLAYERS
-from games.timing import SlapMode
-
-# By the number of players, from two up: `unosite simulate --over-days --games 1000 --seed measure --players N`.
-DAYS_WITH_PLANS = (1, 1, 1, 1, 1, 1, 1, 1, 1)
-DAYS_WITH_A_REFLEX_SLAP = (1, 1, 1, 1, 1, 1, 1, 1, 1)
+from typing import NamedTuple
 
 
-def usual_days(players: int, slap_mode: SlapMode) -> float:
-    """A slap window makes nobody wait, like a slap taken ahead."""
-    return (DAYS_WITH_A_REFLEX_SLAP if slap_mode == "reflex" else DAYS_WITH_PLANS)[players - MIN_PLAYERS]
+class Days(NamedTuple):
+    without_plans: float
+    with_plans: float  # and a slap that makes nobody wait
+    with_a_reflex_slap: float  # and plans
+
+
+BY_SEATS = {
+    2: Days(4.6, 1.4, 1.9),
+    3: Days(6.9, 1.5, 2.3),
+    4: Days(8.5, 1.5, 2.8),
+    5: Days(10.0, 1.6, 3.4),
+    6: Days(11.9, 1.7, 3.6),
+    7: Days(13.1, 1.7, 3.9),
+    8: Days(14.2, 1.7, 4.3),
+    9: Days(15.5, 1.8, 4.6),
+    10: Days(16.7, 1.7, 4.8),
+}

@@ -1,14 +1,14 @@
 from typing import Any, get_args
 
 from django import forms
+from django.utils.formats import number_format
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import ngettext
 
 from games.formats.requests import NewTable
 from games.models import Game, Player
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
-from games.simulation.estimates import usual_days
+from games.simulation.estimates import BY_SEATS
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
 from games.words.options import HOUSE_RULES, duration
 
@@ -23,12 +23,13 @@ def _turn_field(pace: Pace, *choices: int) -> forms.Field:
 
 
 def _estimate(slap_mode: SlapMode, seats: int) -> str:
-    days = round(usual_days(seats, slap_mode))
-    return ngettext(
-        "A game takes about %(days)s day, if everyone looks in three times a day and leaves a plan.",
-        "A game takes about %(days)s days, if everyone looks in three times a day and leaves a plan.",
-        days,
-    ) % {"days": days}
+    days = BY_SEATS[seats]
+    planned = days.with_a_reflex_slap if slap_mode == "reflex" else days.with_plans
+    sentence = _(
+        "If everyone looks in three times a day, a game takes about %(planned)s days with plans, "
+        "and %(unplanned)s or more without."
+    )
+    return str(sentence % {"planned": number_format(planned, 1), "unplanned": int(days.without_plans)})
 
 
 def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support import rigging
+from tests.support import axe, rigging
 from tests.support.pages import TablePage
 from tests.support.services import wait_for
 
@@ -230,3 +230,16 @@ def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
     wait_for(lambda: small_site.inside(column, ana.name, "page_heard_at"))
     host.page.context.close()
     expect(guest.button("Start the game")).to_be_visible(timeout=60_000)
+
+
+@axe.LOOKS
+def test_all_of_it_is_accessible(deal, sit, visit, look):
+    ana, bia = deal("red-1 green-2 green-3 wild", HANDS[1], turn=1, slap_mode="ahead", **DAYS)
+    table = sit(ana, **look)
+    axe.check(table.page)
+    table.button("Later").click()
+    table.card("green-2").click()
+    expect(table.card("green-2")).to_have_attribute("data-planned", "1")
+    axe.check(table.page)
+    ana.open_table(bia, pace="days", slap_mode="ahead")
+    axe.check(TablePage(visit(f"/games/{ana.game_id}/", ana, **look)).online().page)

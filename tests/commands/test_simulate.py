@@ -11,7 +11,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.formats.record_files import read_records
-from games.simulation.estimates import usual_days
+from games.simulation.estimates import BY_SEATS
 from games.simulation.summary import mean, wilson
 from tests.support.sites import BIN, Site
 
@@ -100,7 +100,7 @@ def days_in(printed):
 def test_plans_cut_a_game_over_days_to_a_third_as_the_form_says(players):
     without, ahead, reflex = days_in(simulate(f"--over-days --games 150 --players {players} --seed test"))
     assert ahead <= without / 3
-    assert (ahead, reflex) == pytest.approx((usual_days(players, "ahead"), usual_days(players, "reflex")), rel=0.2)
+    assert (without, ahead, reflex) == pytest.approx(tuple(BY_SEATS[players]), rel=0.2)
 
 
 def test_over_days_more_looks_make_a_shorter_game():

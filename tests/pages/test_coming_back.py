@@ -1,6 +1,9 @@
 """What the lobby and the table say to someone who has been gone."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 
 from games.actions import protection, visits
 from games.models import Game
@@ -98,3 +101,14 @@ def test_notices_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, ve
     for sit in (lambda: ana.open_table(pace=pace), lambda: table(*HANDS, pace=pace)):
         sit()
         assert ('id="push"' in ana.browser.get(f"/games/{ana.game_id}/").text) == offered
+
+
+def test_an_upgrade_marks_no_old_chat_unread_and_wakes_no_silenced_channel(table, ana, bia):
+    table(*HANDS, **DAYS)
+    bia.post("chat", text="oi")
+    upgrade = import_module("games.migrations.0007_fill_read_chat_and_stopped_mail")
+    rigging.set_user("Ana", notices_off=["push.turn", *(f"email.{kind}" for kind in upgrade.OLD_KINDS)])
+    for step in upgrade.Migration.operations:
+        step.code(apps, None)
+    off = User.named("Ana").notices_off
+    assert ("unread" in lobby(ana), "email.full" in off, "push.full" in off) == (False, True, False)

@@ -90,6 +90,7 @@ def test_only_the_tables_own_page_holds_a_standing_cut_back(table, clock, ana, c
     visits.note_page_heard(User.named("Caio"), game_id)
     clock.run(2)
     ana.play("red-1")
+    clock.run(0.2)
     be_present("Caio")
     if at_this_table:
         visits.note_page_heard(User.named("Caio"), game_id)
