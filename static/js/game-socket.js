@@ -168,7 +168,11 @@ export class GameSocket {
     if (caughtUp) {
       this.#failures = 0;
       this.#setOnline(true);
-      for (const frame of Object.values(this.#unanswered)) this.#transmit(frame);
+      for (const [id, frame] of Object.entries(this.#unanswered)) {
+        // A try that began now would find its player no longer ready.
+        if (frame.type === "reflex") this.#answer({ type: "refused", id });
+        else this.#transmit(frame);
+      }
       this.heartbeat();
     }
     if (view.version === this.version) this.handlers.onSameView(view);

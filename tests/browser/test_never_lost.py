@@ -116,3 +116,26 @@ def test_a_wrong_clock_on_the_phone_changes_nothing(deal, sit):
     ana, _ = deal(*HANDS)
     table = sit(ana, before=lambda page: page.clock.set_system_time("2001-01-01T00:00:00"))
     expect(table["clock"]).to_have_text(re.compile(r"^9:\d\d$"))
+
+
+def test_a_plan_whose_answer_was_lost_still_shows(deal, sit, line):
+    ana, _ = deal(*HANDS, turn=1, pace="days")
+    table = sit(ana, before=line.install)
+    line.loses_down = True
+    table.button("Plan for me").click()
+    wait_for(lambda: table.page.wait_for_timeout(50) or ana.view()["plan"])
+    expect(table["offline"]).to_be_visible()
+    line.loses_down = False
+    expect(table.page.locator("[data-planned]")).to_have_count(5)
+
+
+def test_a_try_is_not_begun_late_by_a_line_that_comes_back(deal, sit, line):
+    ana, _ = deal(*HANDS, turn=1, pace="days", slap_mode="ahead")
+    table = sit(ana, before=line.install)
+    line.loses_up = True
+    table.button("Take my slap").click()
+    expect(table["offline"]).to_be_visible()
+    line.loses_up = False
+    table.online().button("Plan for me").click()
+    expect(table.page.locator("[data-planned]")).to_have_count(5)
+    assert ana.view()["reflex"] == "ready"

@@ -2,23 +2,32 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import axe, rigging
-from tests.support.pages import TablePage
+from tests.support.pages import TablePage, middle
 from tests.support.services import wait_for
 
 DAYS = {"pace": "days", "turn_seconds": 86_400}
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
-# Notes each card that the pile shows, and each flag on a seat.
+# Notes each card that the pile shows, each line under it, and each flag on a seat.
 WATCH = """
   window.shown = [];
   const note = (text) => text && !shown.includes(text) && shown.push(text);
   new MutationObserver(() => {
     note(document.getElementById("discard")?.dataset.card);
+    note(document.getElementById("ticker")?.textContent);
     for (const flag of document.querySelectorAll(".flag.bad")) note(flag.textContent);
-  }).observe(document, { subtree: true, attributes: true });
+  }).observe(document, { subtree: true, attributes: true, childList: true });
 """
+
+
+def hold_the_first_move(page):
+    """Of a playback, until it is skipped, so that a slow machine cannot miss it."""
+    page.add_init_script(
+        "const set = setTimeout; setTimeout = (then, ms) => set(then, ms > 1250 && ms < 1400 ? 600_000 : ms)"
+    )
 
 
 def numbers(table):
@@ -75,11 +84,10 @@ def test_from_making_a_plan_to_watching_it_played_back(deal, sit, visit, small_s
     table = TablePage(page)
     expect(table["prompt"]).to_have_text("While you were gone…")
     expect(table["result"]).to_be_hidden()
-    expect(table["ticker"]).to_contain_text("You played a red 9, as planned.")
     expect(table["result-title"]).to_have_text("You won!", timeout=40_000)
-    cards = [shown for shown in page.evaluate("shown") if not shown.endswith("+1")]
+    cards = [shown for shown in page.evaluate("shown") if " " not in shown]
     assert cards[:5] == ["red-1", "red-2", "red-9", "green-9", "green-3"]
-    assert {"2.000 s +1", "2.100 s +1"} <= set(page.evaluate("shown"))
+    assert {"You played a red 9, as planned. Slap the pile!", "2.000 s +1", "2.100 s +1"} <= set(page.evaluate("shown"))
     expect(table["unread"]).to_have_text("1")
     table.open_chat()
     expect(page.locator("#chat-lines .unread-from")).to_contain_text("Boa sorte!")
@@ -120,7 +128,7 @@ def test_a_playback_can_be_skipped_and_the_summary_stays_until_it_is_dismissed(d
     caio.play("red-2")
     small_site.inside(rigging.send_away, ana.game_id, 0)
     wait_for(lambda: bia.view()["turn"] == 1)
-    table = sit(ana)
+    table = sit(ana, before=hold_the_first_move)
     table.button("Skip").click()
     table.expect_top(bia.view()["top"])
     table.button("I am back").click()
@@ -139,13 +147,14 @@ def test_a_tab_that_comes_back_into_view_plays_what_it_missed(deal, sit):
       Object.defineProperty(document, "hidden", { value, configurable: true });
       document.dispatchEvent(new Event("visibilitychange"));
     }"""
-    table = sit(ana)
+    table = sit(ana, before=hold_the_first_move)
     table.page.evaluate(hide, True)
     bia.play("red-4")
     caio.play("red-2")
     table.expect_top("red-2")
     table.page.evaluate(hide, False)
     table.expect_top("red-4")
+    table.button("Skip").click()
     expect(table["prompt"]).to_have_text("Your turn")
 
 
@@ -223,6 +232,7 @@ def test_the_form_and_the_waiting_room(small_site, visit):
     wait_for(lambda: ana.view()["status"] == "abandoned")
 
 
+@pytest.mark.slow
 def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table(bia, seats=2)
@@ -243,3 +253,57 @@ def test_all_of_it_is_accessible(deal, sit, visit, look):
     axe.check(table.page)
     ana.open_table(bia, pace="days", slap_mode="ahead")
     axe.check(TablePage(visit(f"/games/{ana.game_id}/", ana, **look)).online().page)
+
+
+def double_tap(table, locator):
+    spot = middle(locator)
+    for _ in range(2):
+        table.page.mouse.click(*spot)
+
+
+def test_a_double_tap_skips_a_playback_and_plays_nothing(deal, sit):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    bia.play("red-4")
+    caio.play("red-7")
+    table = sit(ana, before=hold_the_first_move)
+    expect(table["skip"]).to_be_visible()
+    double_tap(table, table.card("red-1"))
+    expect(table["prompt"]).to_have_text("Your turn")
+    table.card("red-2").click()
+    table.expect_top("red-2")
+
+
+def test_a_double_tap_adds_the_rest_and_does_not_clear_it(deal, sit):
+    ana, _ = deal(*HANDS, turn=1, **DAYS)
+    table = sit(ana)
+    table.card("red-2").click()
+    box = table["plan-rest"].bounding_box()
+    table.page.evaluate("() => { const now = performance.now() + 1000; performance.now = () => now; }")
+    for _ in range(2):
+        table.page.mouse.click(box["x"] + box["width"] - 4, box["y"] + 10)
+        expect(table["plan-rest"]).to_be_hidden()
+    expect(table.page.locator("[data-planned]")).to_have_count(3)
+
+
+def test_a_chance_to_cut_comes_before_the_plan(deal, sit):
+    ana, bia, _ = deal("red-4 red-1 red-2", HANDS[1], "red-1 red-2 red-7", turn=1, **DAYS)
+    table = sit(ana)
+    table.card("red-1").click()
+    bia.play("red-4")
+    expect(table["prompt"]).to_have_text("You can cut in!")
+    table.card("red-4").click()
+    table.expect_logged("You cut in with a red 4.")
+
+
+def test_an_idle_tab_plays_what_it_missed_when_it_is_touched(deal, sit):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    table = sit(ana, before=hold_the_first_move)
+    table.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 180_000; }")
+    bia.play("red-4")
+    caio.play("red-7")
+    table.expect_top("red-7")
+    table.page.mouse.click(*middle(table.card("red-1")))
+    table.expect_top("red-4")
+    table.button("Skip").click()
+    expect(table["prompt"]).to_have_text("Your turn")
+    assert len(ana.view()["hand"]) == 3

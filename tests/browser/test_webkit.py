@@ -122,7 +122,12 @@ def test_a_card_that_can_cut_glows(webkit, deal):
     webkit.sit(caio)
     ana.play("red-6")
     box = webkit.find("#hand .cuttable").rect
-    red, green, blue, _ = webkit.driver.execute_async_script(
-        PIXEL, webkit.driver.get_screenshot_as_base64(), round(box["x"]) - 4, round(box["y"]) + 20
-    )
-    assert red > green > blue + 80  # gold, where the page would be nearly white
+
+    def is_gold():
+        """Where the page would be nearly white. A screenshot can be a frame behind the page."""
+        red, green, blue, _ = webkit.driver.execute_async_script(
+            PIXEL, webkit.driver.get_screenshot_as_base64(), round(box["x"]) - 4, round(box["y"]) + 20
+        )
+        return red > green > blue + 80
+
+    assert wait_for(is_gold)

@@ -1,5 +1,6 @@
 // The table's page: wires the parts together, and hands each new view to all of them.
 
+import { isAttended, onTouchedAgain } from "../attention.js";
 import { Chat } from "../chat.js";
 import { boot, bootOf, byId } from "../dom.js";
 import { GameSocket } from "../game-socket.js";
@@ -98,7 +99,7 @@ function show(view, events) {
   controller.follow(view, events, planner?.isOpen ?? false);
   byId("table").dataset.version = String(view.version);
   if (playback?.isOn) return;
-  if (!document.hidden) watched = socket.lastMove;
+  if (isAttended()) watched = socket.lastMove;
   slap.show(view);
   hand.show(view);
   seats.show(view, events);
@@ -125,13 +126,14 @@ function animate(events) {
 }
 
 function playMissed() {
-  if (!document.hidden && watched < socket.lastMove) playback?.fetchAndPlay(boot.view.id, watched);
+  if (isAttended() && watched < socket.lastMove) playback?.fetchAndPlay(boot.view.id, watched);
 }
 
 /** @param {Scene} scene */
 function showScene(scene) {
   const view = viewAt(controller.view, scene);
   watched = scene.number;
+  planner?.open(false);
   hand.show(view);
   hand.showPlan([]);
   seats.forgetSlap();
@@ -191,6 +193,7 @@ if (!document.hidden && !offered(boot.view, "slap").length && boot.view.reflex !
   playback?.play(boot.scenes.filter(({ number }) => number >= watched));
 }
 document.addEventListener("visibilitychange", playMissed);
+onTouchedAgain(playMissed);
 show(boot.view, []);
 unread.show(boot.view);
 offerNotices(boot.view);

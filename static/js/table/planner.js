@@ -4,6 +4,7 @@ import { boot, byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { local } from "../storage.js";
 import { openSheet, toast } from "./overlays.js";
+import { guardLonger } from "./second-taps.js";
 
 /** @import { GameSocket } from "../game-socket.js" */
 /** @import { Chooser } from "./chooser.js" */
@@ -44,7 +45,7 @@ export class Planner {
       this.entries = view.plan?.moves ?? [];
       if (view.plan) this.#callMe.checked = view.plan.call_me ?? false;
     }
-    if (this.isOpen && !view.plannable.length) this.open(false);
+    if (this.isOpen && !this.#mayPlan()) this.open(false);
     this.#show();
   }
 
@@ -53,18 +54,20 @@ export class Planner {
     if (open === this.isOpen) return;
     if (byId("planner").contains(document.activeElement)) byId("plan-open").focus();
     if (open) openSheet();
+    toast("");
     this.isOpen = open;
     this.chooser.close();
     this.#show();
   }
 
   /**
-   * Off turn a card can do nothing else, so tapping it begins a plan.
+   * Off turn a card can do nothing else, so tapping it begins a plan. A chance to cut comes before either.
    * @param {string} card
    */
   wants(card) {
     const { why_not, legal } = this.#view;
-    const isIdle = ["not_your_turn", "slap_open"].includes(why_not[card]) && !legal.some((move) => move.card === card);
+    if (!this.#mayPlan() || legal.some((move) => move.do === "cut" && move.card === card)) return false;
+    const isIdle = ["not_your_turn", "slap_open"].includes(why_not[card]);
     return this.isOpen || (isIdle && this.#view.window?.kind !== "slap");
   }
 
@@ -87,6 +90,11 @@ export class Planner {
     const plays = ways.map((way) => /** @type {Move} */ ({ do: "play", ...way }));
     if (ways.length > 1) this.chooser.open(this.#view, plays, (play) => add(ways[plays.indexOf(play)]));
     else if (ways.length) add(ways[0]);
+  }
+
+  /** A stand-in follows no plan. */
+  #mayPlan() {
+    return this.#view.plannable.length > 0 && !this.#view.players[this.#view.seat ?? 0].away;
   }
 
   #unplanned() {
@@ -112,19 +120,20 @@ export class Planner {
     this.#unanswered++;
     this.#show();
     const plan = { moves, fill, call_me: this.#callMe.checked, seen: this.#view.version };
+    const before = this.#view;
     const answer = await this.socket.send("plan", plan);
     this.#unanswered--;
-    if (answer.message) {
-      toast(answer.message);
-      this.follow(this.#view);
-    }
+    if (fill) guardLonger(); // its button gives way to another only now
+    if (answer.message) toast(answer.message);
+    // A plan that was sent again has had its effect already, so no further view comes for it.
+    if (answer.message || this.#view !== before) this.follow(this.#view);
     return answer;
   }
 
   #show() {
     const isWhole = !this.#unplanned().length;
     byId("table").classList.toggle("planning", this.isOpen);
-    byId("plan-bar").hidden = !this.#view.plannable.length;
+    byId("plan-bar").hidden = !this.#mayPlan();
     byId("planner").hidden = !this.isOpen;
     if (isWhole && document.activeElement?.matches("#plan-fill, #plan-rest")) byId("plan-open").focus();
     byId("plan-fill").hidden = byId("plan-rest").hidden = isWhole;

@@ -1,6 +1,7 @@
 // Plays on the table what its player missed. The server sends the scenes; this only steps through them.
 
 import { byId } from "../dom.js";
+import { SECOND_TAP_MS } from "../forms.js";
 
 const FIRST_MS = 700;
 const SCENE_MS = 1300;
@@ -12,6 +13,7 @@ export class Playback {
   isOn = false;
   #timer = 0;
   #run = 0;
+  #skippableFrom = 0;
 
   /**
    * @param {(scene: Scene) => void} onScene
@@ -21,7 +23,9 @@ export class Playback {
     this.onScene = onScene;
     this.onEnd = onEnd;
     byId("table").addEventListener("click", (event) => {
-      if (!(/** @type {Element} */ (event.target).closest(".bar, .sheet"))) this.end();
+      const target = /** @type {Element} */ (event.target);
+      if (target.id === "skip" || (performance.now() > this.#skippableFrom && !target.closest(".bar, .sheet")))
+        this.end();
     });
   }
 
@@ -31,6 +35,7 @@ export class Playback {
    */
   async fetchAndPlay(gameId, after) {
     const run = this.#begin();
+    this.#skippableFrom = performance.now() + SECOND_TAP_MS; // the touch that woke the page is no skip
     const fetched = await fetch(`/games/${gameId}/playback/${after}/`)
       .then((answer) => answer.json())
       .catch(() => null);
@@ -51,6 +56,9 @@ export class Playback {
     this.#begin();
     this.#show(false);
     this.onEnd();
+    // A second or a late tap that was meant to skip must not play a card.
+    byId("table").classList.add("played-back");
+    setTimeout(() => byId("table").classList.remove("played-back"), SECOND_TAP_MS);
   }
 
   #begin() {
