@@ -13,6 +13,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="game",
+            name="slaps_of_leavers",
+            field=models.JSONField(db_default={}, default=dict),
+        ),
+        migrations.AddField(
+            model_name="game",
             name="slap_ahead",
             field=models.BooleanField(db_default=False, default=False, verbose_name="slap taken ahead"),
         ),

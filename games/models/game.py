@@ -58,6 +58,8 @@ class Game(models.Model):
     # Whoever a note has named, or has given up a seat: the seats alone would not find this game for them.
     involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
+    # By user id. As secret as on a seat, and kept so that leaving and sitting down again earns no second try.
+    slaps_of_leavers = models.JSONField(default=dict, db_default={})
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
 
     rules = models.JSONField(_("house rules"))

@@ -59,6 +59,17 @@ def test_a_try_in_the_waiting_room_and_only_one(clock, ana, bia):
     assert (ana.post("start")["slap_ahead_ms"], ana.view()["reflex"], bia.view()["reflex"]) == (420, None, "ready")
 
 
+def test_leaving_and_sitting_down_again_earns_no_second_try(clock, ana, bia, caio):
+    ana.open_table(bia, caio, pace="days", slap_mode="ahead")
+    take_try(bia, clock, 800)
+    caio.post("reflex")
+    for player in (ana, bia, caio):
+        player.post("leave")
+        player.post("join")
+    told = [(player.view()["reflex"], player.view()["slap_ahead_ms"]) for player in (ana, bia, caio)]
+    assert told == [("ready", None), (None, 800), (None, 10_000)]
+
+
 def test_a_false_start_or_a_miss_counts_as_the_whole_window(table, clock, ana, bia, caio):
     table(*NINES, **AHEAD)
     ana.post("reflex")

@@ -24,6 +24,8 @@ def seat_user(table: LockedTable, user: User, *, in_browser: bool = False) -> No
     if account.is_banned:
         raise Refused(Code.BANNED)
     player = Player(user=account, person=user.pk, name=user.username)
+    if ms := table.game.slaps_of_leavers.get(str(user.pk)):
+        player.slap_ms, player.try_offered = ms, False
     if in_browser:
         player.order_cut, player.page_heard_at = table.over_days, table.now
     _seat(table, player)
@@ -40,6 +42,9 @@ def give_up(table: LockedTable, leaver: Player) -> None:
     table.players.remove(leaver)
     if leaver.user_id:
         table.effects.involved.add(leaver.user_id)
+    if not leaver.try_offered:
+        ms = leaver.slap_ms or round(table.game.slap_seconds * 1000)  # leaving in the middle of it is a miss
+        table.game.slaps_of_leavers = {**table.game.slaps_of_leavers, str(leaver.user_id): ms}
     for player in table.players[leaver.seat :]:
         player.seat -= 1
     people = [player.user_id for player in table.players if player.user_id]
