@@ -2,7 +2,6 @@ from typing import Literal
 
 from games import pushes
 from games.actions import visits
-from games.actions.visits import Visit, note_visits
 from games.consumers.base import SECONDS_TO_GATHER, Frame
 from games.consumers.table import TableSocket
 from games.formats.views import View
@@ -11,7 +10,7 @@ from games.reads import story
 from games.runtime import faults
 from games.runtime.threads import Batches, in_thread
 
-_visits = Batches(note_visits, SECONDS_TO_GATHER)
+_visits = Batches(visits.note_visits, SECONDS_TO_GATHER)
 
 
 class PageSocket(TableSocket):
@@ -94,7 +93,7 @@ class PageSocket(TableSocket):
     async def note_visit(self, *, is_open: bool) -> None:
         # A live game moves on between any two heartbeats, so there it is stored only on leaving.
         seen = self.seen if self.seen > self.seen_stored and (self.over_days or not is_open) else 0
-        seats = await _visits.submit(Visit(self.user, self.game_id, self.channel_name, is_open, seen))
+        seats = await _visits.submit(visits.Visit(self.user, self.game_id, self.channel_name, is_open, seen))
         self.seen_stored = max(self.seen_stored, seen)
         if seats != self.connected:
             pushes.push(pushes.pages_group(self.game_id), {"type": "table.connected", "seats": seats})

@@ -47,7 +47,7 @@ def go_on(player: PlayerRow, limits: Limits, now: datetime) -> None:
 def end(player: PlayerRow, limits: Limits, now: datetime, claimed: int | None, *, early: bool) -> None:
     assert player.try_reveal_at is not None
     is_fair = player.try_revealed and not early
-    player.slap_ms = slap_ms(claimed, now - player.try_reveal_at) if is_fair else round(limits.slap_seconds * 1000)
+    player.slap_ms = slap_ms(claimed, now - player.try_reveal_at) if is_fair else limits.missed_slap_ms
     player.slap_uses, player.try_reveal_at, player.try_revealed = 0, None, False
 
 

@@ -30,7 +30,7 @@ def time_of(table: Table, slap: rules.Move, seen: int | None, *, early: bool) ->
     if attempt is None:
         raise Refused(rules.objection(table.dealt.position, slap) or Code.NOT_READY)
     if early or attempt.revealed_in is None or (seen is not None and seen < attempt.revealed_in):
-        return _whole_window(table)
+        return table.game.limits.missed_slap_ms
     return slap_ms(slap.ms, table.now - attempt.reveal_at)
 
 
@@ -45,7 +45,7 @@ def pending(table: Table) -> Iterator[tuple[datetime, int]]:
 def go_on(table: Table, seat: int) -> None:
     """Reveals the 9 or, if that was done, logs a miss."""
     if table.dealt.clock.tries[seat].revealed_in is not None:
-        table.make(rules.Move("slap", seat, ms=_whole_window(table)))
+        table.make(rules.Move("slap", seat, ms=table.game.limits.missed_slap_ms))
         return
     # The time counts from now, so that a late worker costs the player nothing.
     _set_try(table, seat, Try(reveal_at=table.now, revealed_in=table.touch()))
@@ -56,7 +56,3 @@ def go_on(table: Table, seat: int) -> None:
 def _set_try(table: Table, seat: int, attempt: Try) -> None:
     clock = table.dealt.clock
     table.set_clock(replace(clock, tries={**clock.tries, seat: attempt}))
-
-
-def _whole_window(table: Table) -> int:
-    return round(table.game.limits.slap_seconds * 1000)

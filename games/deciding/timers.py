@@ -93,10 +93,11 @@ def _run_out(table: Table) -> None:
 
 
 def _close_slap(table: Table) -> None:
-    dice = Random(f"{table.game.seed} stored slaps {table.dealt.moves}")
-    for slap in ahead.stored_slaps(table.players, table.dealt.position, dice):
-        # A try enters its player's figures once, at its true time.
-        table.make(slap, own=not table.players[slap.seat].slap_uses)
+    if table.game.limits.slap_ahead:
+        dice = Random(f"{table.game.seed} stored slaps {table.dealt.moves}")
+        for slap in ahead.stored_slaps(table.players, table.dealt.position, dice):
+            # A try enters its player's figures once, at its true time.
+            table.make(slap, own=not table.players[slap.seat].slap_uses)
     if table.dealt.position.slaps is not None:
         table.make(rules.Move("close"))
 

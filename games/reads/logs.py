@@ -52,6 +52,14 @@ def record_of(game: Game) -> records.Export:
     )
 
 
+def positions_of(record: records.StoredRecord) -> list[rules.Position]:
+    """At the deal, and after each move."""
+    positions = [record.opening()]
+    for logged in record.moves:
+        positions.append(rules.apply(positions[-1], logged.move())[0])
+    return positions
+
+
 def notes_of(game: Game) -> list[Note]:
     """Without the ids of the users, which are stored so that closing an account finds its name."""
     return [cast(Note, {key: value for key, value in note.items() if key != "users"}) for note in game.notes]

@@ -8,7 +8,7 @@ from games import rules
 from games.formats.records import StoredRecord
 from games.formats.views import Piles
 from games.models import Game
-from games.reads.logs import record_of
+from games.reads.logs import positions_of, record_of
 from games.rules.cards import Cards
 from games.words.events import Narrator
 
@@ -49,12 +49,11 @@ class Frame(NamedTuple):
 def frames_of(game: Game) -> list[Frame]:
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
-    frames = [Frame(0, record.opening(), [], "")]
+    opening, *positions = positions_of(record)
+    frames = [Frame(0, opening, [], "")]
     # The stored events also say when a stand-in was playing.
-    for number, (logged, events) in enumerate(
-        zip(record.moves, game.moves.values_list("events", flat=True), strict=True), 1
-    ):
-        position, _ = rules.apply(frames[-1].position, logged.move())
+    stored = game.moves.values_list("events", flat=True)
+    for number, (position, events) in enumerate(zip(positions, stored, strict=True), 1):
         public = rules.see_events(events, None)
         frames.append(Frame(number, position, public, " ".join(narrator.tell(public))))
     return frames

@@ -5,7 +5,7 @@ from games.formats.answers import Playback, Scene
 from games.formats.records import StoredRecord
 from games.models import Game
 from games.reads.access import game_to_watch, seat_of
-from games.reads.logs import record_of
+from games.reads.logs import positions_of, record_of
 from games.reads.views import piles_of
 from games.refusals import Code, Refused
 from games.words.events import Narrator
@@ -28,9 +28,7 @@ def playback_of(game: Game, seat: int | None, after: int) -> Playback:
     """The moves after that number. Of a very long run, only the end."""
     try:
         record = StoredRecord.model_validate(record_of(game))
-        positions = [record.opening()]
-        for logged in record.moves:
-            positions.append(rules.apply(positions[-1], logged.move())[0])
+        positions = positions_of(record)
     except (ValueError, TypeError, rules.Illegal):
         return {"scenes": []}  # a game can go on from its snapshot though its log is broken
     last = len(record.moves)

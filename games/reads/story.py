@@ -8,6 +8,8 @@ from games.reads.logs import log_between
 from games.words.events import Narrator
 from games.words.notes import tell_note
 
+WAITING_ROOM_NOTES = ("invited", "declined", "hosts")
+
 
 class Told(Entry):
     lines: list[str]
@@ -30,10 +32,6 @@ def story_since(view: View, number: int, version: int) -> list[Told]:
     narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
     story: list[Told] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
     for note in view["notes"]:
-        if note["version"] > version and note["kind"] not in (
-            "invited",
-            "declined",
-            "hosts",
-        ):  # the waiting room's news
+        if note["version"] > version and note["kind"] not in WAITING_ROOM_NOTES:
             story.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
     return sorted(story, key=lambda told: told["number"])

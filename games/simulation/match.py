@@ -16,6 +16,10 @@ from games.timing import PACES
 GAMES_IN_A_BATCH = 20
 
 
+def seed_of(match_seed: str, number: int) -> str:
+    return sha256(f"{match_seed} {number}".encode(errors="backslashreplace")).hexdigest()
+
+
 class Played(NamedTuple):
     winner: bots.Level
     moves: int
@@ -39,7 +43,7 @@ class Match:
         """Everyone moves on one seat after each game, so that no level keeps the first move."""
         shift = number % len(self.levels)
         levels = self.levels[shift:] + self.levels[:shift]
-        seed = sha256(f"{self.seed} {number}".encode(errors="backslashreplace")).hexdigest()
+        seed = seed_of(self.seed, number)
         steps = list(play(seed, [self._temper(level) for level in levels], self.options, PACES["live"]))
         winner = steps[-1].position.winner
         assert winner is not None

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from hashlib import sha256
 from multiprocessing.pool import Pool
 from random import Random
 from typing import NamedTuple, cast
@@ -17,7 +16,7 @@ from games.deciding.timers import next_timer
 from games.formats.moves import postable
 from games.formats.requests import NewTable, SentMove, SentPlan
 from games.simulation.game import DEALER, START
-from games.simulation.match import GAMES_IN_A_BATCH
+from games.simulation.match import GAMES_IN_A_BATCH, seed_of
 from games.simulation.rows import SimulatedGame, SimulatedPlayer, SimulatedUser
 from games.timing import SlapMode
 
@@ -46,8 +45,7 @@ class Habits:
         return pool.imap(self.game, range(games), GAMES_IN_A_BATCH) if pool else map(self.game, range(games))
 
     def game(self, number: int) -> Visited:
-        seed = sha256(f"{self.seed} {number}".encode(errors="backslashreplace")).hexdigest()
-        return _Game(self, seed).play()
+        return _Game(self, seed_of(self.seed, number)).play()
 
 
 class _Game:

@@ -20,6 +20,11 @@ class Limits:
     slap_ahead: bool = False
 
     @property
+    def missed_slap_ms(self) -> int:
+        """What a false start or a miss counts as: the whole window."""
+        return round(self.slap_seconds * 1000)
+
+    @property
     def slap_mode(self) -> SlapMode:
         return "reflex" if self.reflex_slap else "ahead" if self.slap_ahead else "window"
 

@@ -103,6 +103,13 @@ def test_notices_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, ve
         assert ('id="push"' in ana.browser.get(f"/games/{ana.game_id}/").text) == offered
 
 
+@pytest.mark.parametrize("mail_server", ["smtp://127.0.0.1", None])
+def test_email_is_offered_where_the_site_can_send_it(ana, settings, mail_server):
+    settings.EMAIL_URL = mail_server
+    ana.open_table(pace="days")
+    assert ("Add an email" in ana.browser.get(f"/games/{ana.game_id}/").text) == bool(mail_server)
+
+
 def test_an_upgrade_marks_no_old_chat_unread_and_wakes_no_silenced_channel(table, ana, bia):
     table(*HANDS, **DAYS)
     bia.post("chat", text="oi")

@@ -43,7 +43,7 @@ def give_up(table: LockedTable, leaver: Player) -> None:
     if leaver.user_id:
         table.effects.involved.add(leaver.user_id)
     if not leaver.try_offered:
-        ms = leaver.slap_ms or round(table.game.slap_seconds * 1000)  # leaving in the middle of it is a miss
+        ms = leaver.slap_ms or table.game.limits.missed_slap_ms  # leaving in the middle of it is a miss
         table.game.slaps_of_leavers = {**table.game.slaps_of_leavers, str(leaver.user_id): ms}
     for player in table.players[leaver.seat :]:
         player.seat -= 1
