@@ -132,7 +132,8 @@ export class GameSocket {
   /** @param {object} frame */
   #transmit(frame) {
     if (!this.#online) return;
-    this.#webSocket?.send(JSON.stringify(frame));
+    // One that is closing is still online until its `onclose`.
+    if (this.#webSocket?.readyState === WebSocket.OPEN) this.#webSocket.send(JSON.stringify(frame));
     this.#expectAnswer(ANSWER_MS);
   }
 

@@ -139,3 +139,17 @@ def test_a_try_is_not_begun_late_by_a_line_that_comes_back(deal, sit, line):
     table.online().button("Plan for me").click()
     expect(table.page.locator("[data-planned]")).to_have_count(5)
     assert ana.view()["reflex"] == "ready"
+
+
+KEEP_SOCKETS = """
+  window.sockets = [];
+  window.WebSocket = class extends WebSocket { constructor(url) { super(url); sockets.push(this); } };
+"""
+
+
+def test_a_move_made_while_the_socket_closes_goes_by_the_next_one(deal, sit, errors):
+    ana, _ = deal(*HANDS)
+    table = sit(ana, before=lambda page: page.add_init_script(KEEP_SOCKETS))
+    table.card("red-2").evaluate("card => { sockets.forEach((socket) => socket.close()); card.click(); }")
+    table.expect_top("red-2")
+    assert errors == []
