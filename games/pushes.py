@@ -1,5 +1,6 @@
 """What follows a commit: watchers get their views, and a worker is woken for the next deadline."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, cast
 
@@ -52,8 +53,12 @@ def publish(change: Change, views: Views) -> None:
     for player in change.before.players:
         if player.user_id and str(player.user_id) not in views["seated"]:
             push(seat_group(game.pk, player.user_id), {"type": "table.left"})
+    if before.public and not game.public:
+        push(spectators_group(game.pk), {"type": "table.left"})
     for user_id, awaited in change.lobby_news.items():
         push_to_user(user_id, game.pk, awaited=awaited)
+    for user_id in change.effects.summoned:
+        push(user_group(user_id), {"type": "game.begun", "game": game.pk})
     if game.deadline and game.deadline != before.deadline and game.woken:
         if game.pace == Game.Pace.DAYS:
             wake_for_days(game.deadline)
@@ -86,6 +91,11 @@ def push_views(views: Views, only_for: int | None) -> None:
 def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
     """For the count of waiting games on every page, and for the lobby."""
     push(user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited})
+
+
+def push_news(user_ids: Iterable[int]) -> None:
+    """Has their lobby, or their group's page, drawn again."""
+    get_layer().publish([(user_group(user_id), {"type": "page.changed"}) for user_id in user_ids])
 
 
 def push_login_changed(user_id: int, **signal: Any) -> None:

@@ -39,6 +39,19 @@ class Code(StrEnum):
     REMOVE_SELF = auto()
     SET_ASIDE = auto()
     NEVER_DEALT = auto()
+    TOO_FEW_SEATS = auto()
+    PRIVATE_CHAT = auto()
+    BAD_NAME = auto()
+    RENAMED_LATELY = auto()
+    NAME_ONLY = auto()
+    NOT_ORGANISER = auto()
+    NOT_A_MEMBER = auto()
+    LAST_ORGANISER = auto()
+    GROUP_FULL = auto()
+    GROUP_CLOSED = auto()
+    ROUND_RUNNING = auto()
+    EMPTY_SEASON = auto()
+    NO_WAY_BACK = auto()
     CANNOT_INVITE = auto()
     BLOCK_SELF = auto()
     NOT_AT_TABLE = auto()
@@ -133,12 +146,25 @@ TABLE = {
     Code.REMOVE_SELF: _("To give up your own seat, leave the table."),
     Code.SET_ASIDE: _("Something is wrong with this game, so it is set aside until a moderator has looked at it."),
     Code.NEVER_DEALT: _("This table was closed before any cards were dealt."),
+    Code.TOO_FEW_SEATS: _("%(count)s seats are taken. Free one first, or keep that many."),
+    Code.PRIVATE_CHAT: _("This table cannot be made public, since its chat was written in private."),
 }
 PEOPLE = {
     Code.CANNOT_INVITE: _("You cannot invite %(name)s."),
     Code.BLOCK_SELF: _("You cannot block yourself."),
     Code.NOT_AT_TABLE: _("Nobody else at this table is called “%(name)s”."),
     Code.NO_SUCH_MESSAGE: _("There is no such message at this table."),
+    Code.BAD_NAME: _("You cannot have that name. %(cause)s"),
+    Code.RENAMED_LATELY: _("A name can be changed once a month. Yours can again on %(day)s."),
+}
+GROUPS = {
+    Code.NOT_A_MEMBER: _("Nobody in this group is called “%(name)s”."),
+    Code.LAST_ORGANISER: _("A group needs an organiser. Make someone else one first."),
+    Code.GROUP_FULL: _("This group is full."),
+    Code.GROUP_CLOSED: _("This group is closed."),
+    Code.ROUND_RUNNING: _("The last round is still being played."),
+    Code.EMPTY_SEASON: _("No game has been finished in this season, so it has no champion yet."),
+    Code.NO_WAY_BACK: _("That is only for someone who joined this group with a name alone, and still has no password."),
 }
 MODERATION = {
     Code.REPLACED: _("A moderator has given your seat to a bot."),
@@ -161,6 +187,8 @@ REQUEST = {
     Code.UNAUTHORIZED: (HTTPStatus.UNAUTHORIZED, _("Send a valid token as “Authorization: Bearer TOKEN”.")),
     Code.NOT_SEATED: (HTTPStatus.FORBIDDEN, _("You have no seat at this table.")),
     Code.NOT_HOST: (HTTPStatus.FORBIDDEN, _("Only the host can do that.")),
+    Code.NOT_ORGANISER: (HTTPStatus.FORBIDDEN, _("Only an organiser can do that.")),
+    Code.NAME_ONLY: (HTTPStatus.FORBIDDEN, _("To write at a public table, first add a password or an email.")),
     Code.PRIVATE_ONLY: (HTTPStatus.FORBIDDEN, _("A host can do that only at a private table.")),
     Code.REMATCH_ONLY: (HTTPStatus.FORBIDDEN, _("The seats at a rematch are kept for the same players.")),
     Code.WRONG_METHOD: (HTTPStatus.METHOD_NOT_ALLOWED, _("That route does not take this method.")),
@@ -173,7 +201,7 @@ REQUEST = {
     ),
     Code.TOO_LARGE: (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
-CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | MODERATION
+CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | GROUPS | MODERATION
 REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLICTS.items()}
 
 # Closer sentences, for some of the codes above.

@@ -16,7 +16,7 @@ from unosite.celery import app
 
 logger = logging.getLogger(__name__)
 
-_busy = {job: threading.Lock() for job in ("days", "ratings", "chores", *Notice.Channel)}
+_busy = {job: threading.Lock() for job in ("days", "ratings", "chores", "groups", *Notice.Channel)}
 _asked_again: set[str] = set()
 
 
@@ -44,7 +44,7 @@ def meet_deadline(game_id: int) -> None:
 
 @app.task(name="games.meet_days_deadlines", base=Repeated)
 def meet_days_deadlines() -> None:
-    _on_one_thread("days", deadlines.meet_days_deadlines)
+    on_one_thread("days", deadlines.meet_days_deadlines)
 
 
 @app.task(name="games.sweep", base=Repeated)
@@ -54,17 +54,17 @@ def sweep() -> None:
 
 @app.task(name="games.deliver", base=Repeated)
 def deliver(channel: str) -> None:
-    _on_one_thread(channel, lambda: delivery.deliver(Notice.Channel(channel)))
+    on_one_thread(channel, lambda: delivery.deliver(Notice.Channel(channel)))
 
 
 @app.task(name="games.enter_ended_games", base=Repeated)
 def enter_ended_games() -> None:
-    _on_one_thread("ratings", entering.enter_ended_games)
+    on_one_thread("ratings", entering.enter_ended_games)
 
 
 @app.task(name="games.finish_chores", base=Repeated)
 def finish_chores() -> None:
-    _on_one_thread("chores", chores.finish_left_over, closing.finish_left_over)
+    on_one_thread("chores", chores.finish_left_over, closing.finish_left_over)
 
 
 @app.task(name="games.prune", base=Repeated)
@@ -72,7 +72,7 @@ def prune() -> None:
     pruning.prune()
 
 
-def _on_one_thread(job: str, *works: Callable[[], object]) -> None:
+def on_one_thread(job: str, *works: Callable[[], object]) -> None:
     """A slow job must not take the threads that live deadlines need. If it is under way, it runs once more after."""
     _asked_again.add(job)
     while job in _asked_again and _busy[job].acquire(blocking=False):

@@ -2,11 +2,26 @@ from typing import Any
 
 from django.urls import include, path
 
+from games import api
 from games.consumers.base import UserSocket
 from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
 from games.consumers.table import TableSocket
-from games.views import account, guide, health, history, hosting, lobby, preferences, protection, seating, table
+from games.groups import api as groups_api
+from games.views import (
+    account,
+    guide,
+    health,
+    history,
+    hosting,
+    lobby,
+    naming,
+    preferences,
+    protection,
+    seating,
+    table,
+    way_back,
+)
 
 urlpatterns = [
     path("", lobby.home, name="home"),
@@ -16,6 +31,11 @@ urlpatterns = [
     path("players/<int:user_id>/history/", history.history, name="history_of"),
     path("settings/", preferences.preferences, name="settings"),
     path("settings/vacation/", preferences.vacation, name="vacation"),
+    path("settings/name/", naming.rename, name="rename"),
+    path("settings/way-back/new/", way_back.replace, name="new_way_back"),
+    path("settings/way-back/saved/", way_back.saved, name="way_back_saved"),
+    path("settings/way-back/loan/", way_back.answer_loan, name="answer_loan"),
+    path("back/<slug:secret>/", way_back.come_back, name="way_back"),
     path("settings/tokens/", account.tokens, name="tokens"),
     path("settings/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),
     path("settings/data.json", account.download, name="download"),
@@ -35,6 +55,8 @@ urlpatterns = [
     path("games/<int:game_id>/chat/<int:before>/", table.older_chat),
     path("games/<int:game_id>/playback/<int:after>/", table.playback),
     path("games/<int:game_id>/join/", seating.join, name="join"),
+    path("games/<int:game_id>/settings/", seating.change_settings, name="table_settings"),
+    path("games/<int:game_id>/calendar.ics", seating.calendar, name="calendar"),
     path("games/<int:game_id>/leave/", seating.leave, name="leave"),
     path("games/<int:game_id>/bots/", seating.add_bot, name="add_bot"),
     path("games/<int:game_id>/remove/", seating.remove, name="remove"),
@@ -48,10 +70,11 @@ urlpatterns = [
     path("games/<int:game_id>/more-time/", hosting.press, {"button": "more_time"}, name="more_time"),
     path("games/<int:game_id>/report/", protection.report, name="report"),
     path("games/<int:game_id>/report/<int:number>/", protection.report, name="report_message"),
+    path("groups/", include("games.groups.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("metrics", health.metrics),
-    path("api/", include("games.api")),
+    path("api/", include(api.patterns_with(groups_api.router))),
 ]
 
 socket_path: Any = path  # typed for views, though Channels routes consumers with it too

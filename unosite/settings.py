@@ -25,11 +25,12 @@ EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "smtps"
 SITE_URL = environment.site_url()
 # The first four are for one address, which a whole class may share.
 _limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, "guesses": 5}
-_limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10}
+_limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10, "groups": 10}
 RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
 LIMITS = _given_limits or _limits
 RATE_LIMITER = "unosite.rate_limits.limiter"
 OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
+NAME_ONLY_ACCOUNTS = environment.switch("UNO_NAME_ONLY", default=True)
 TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
 METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
 GIVEN_KEY = environment.secret("UNO_SECRET_KEY", shortest=50)
@@ -51,6 +52,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "ninja",  # for its copy of Swagger UI, which it would otherwise load from another host
+    "games.groups",
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
@@ -71,6 +73,7 @@ MIDDLEWARE = [
     "games.views.outages.AnswerOutages",
     "unosite.accounts.middleware.renew_login",
     "unosite.accounts.middleware.own_language_and_time_zone",
+    "unosite.accounts.middleware.guard_ways_back",
 ]
 ROOT_URLCONF = "unosite.urls"
 
@@ -248,9 +251,11 @@ SWEEP_SECONDS = 2
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
     "ratings": {"task": "games.enter_ended_games", "schedule": 5},
+    "groups": {"task": "games.tend_groups", "schedule": 5},
     "chores": {"task": "games.finish_chores", "schedule": 10},
     # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
     "prune": {"task": "games.prune", "schedule": 3600},
+    "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
     "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
     "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
 }
@@ -260,7 +265,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 9  # email, push, ratings, chores and games over days take one thread each at most
+CELERY_WORKER_CONCURRENCY = 10  # email, push, ratings, chores, groups and games over days take one thread each at most
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -1,4 +1,4 @@
-"""A vacation, a sanction or a closing touches every game of one player, who may be in hundreds.
+"""A vacation, a sanction, a new name or a closing touches every game of one player, who may be in hundreds.
 
 One transaction for all of them would stop every table on SQLite. So the account changes first, with a chore for each
 game, and each chore is done and deleted in that game's own transaction. A worker finishes any that a crash leaves.
@@ -61,5 +61,7 @@ def _do(chore: Chore) -> None:
             accounts.follow_vacation(table, user)
         elif chore.kind == Chore.CLOSING:
             accounts.follow_closing(table, user)
+        elif chore.kind == Chore.RENAMING:
+            accounts.follow_renaming(table, user)
         else:
             accounts.follow_sanction(table, user, chore.kind, chore.moderator_id)

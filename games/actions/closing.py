@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games import pushes
 from games.actions import chores
-from games.actions.pruning import delete_in_batches
+from games.actions.steps.batches import delete_in_batches
 from games.models import Chore, Game, Invitation, Report
 from games.reads import lists
 from unosite.accounts.models import KeptMute, User

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from games import pushes
 from games.actions import pacing
-from games.actions.lock import locked
+from games.actions.lock import LockedTable, locked
 from games.actions.steps import seats
 from games.deciding import outbox
 from games.formats.views import View
@@ -32,11 +32,15 @@ def invite(user: User, game_id: int, name: str) -> View:
             raise Refused(Code.CANNOT_INVITE, name=guest.username)
         if seat_of(guest, table.players):
             raise Refused(Code.ALREADY_SEATED, name=guest.username)
-        if table.game.invitations.get_or_create(guest=guest, defaults={"sender": user})[1]:
-            table.note("invited", user, guest)
-            outbox.post(table, "invited", [guest.pk])
-            transaction.on_commit(partial(pushes.push_to_user, guest.pk, game_id, awaited=False))
+        send(table, user, guest)
     return table.view(user)
+
+
+def send(table: LockedTable, sender: User, guest: User) -> None:
+    if table.game.invitations.get_or_create(guest=guest, defaults={"sender": sender})[1]:
+        table.note("invited", sender, guest)
+        outbox.post(table, "invited", [guest.pk])
+        transaction.on_commit(partial(pushes.push_to_user, guest.pk, table.game.pk, awaited=False))
 
 
 def decline(user: User, game_id: int) -> None:

@@ -22,7 +22,7 @@ from games.formats.records import Layout
 from games.formats.snapshots import UnreadableSnapshot
 from games.formats.views import View
 from games.models import Game, Player
-from games.reads.access import game_and_players
+from games.reads.access import check_may_watch, game_and_players
 from games.reads.places import is_walkover
 from games.reads.snapshots import snapshot_of
 from games.reads.views import Views, all_views, view_for
@@ -45,6 +45,9 @@ class LockedTable(Table):
     _committed: Views | None = None
 
     def player(self, user: User) -> Player:
+        if checks.seat_of(user, self.players) is None:
+            check_may_watch(user, self.game, self.players)
+            raise Refused(Code.NOT_SEATED)
         return cast(Player, checks.seated(self, user))
 
     def host(self, user: User) -> Player:

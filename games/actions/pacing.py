@@ -18,6 +18,7 @@ CHAT = RateLimitItemPerMinute(settings.LIMITS["chat"], namespace="chat")
 TABLES = RateLimitItemPerMinute(settings.LIMITS["tables"], 10, namespace="tables")
 INVITATIONS = RateLimitItemPerHour(settings.LIMITS["invitations"], namespace="invitations")
 REPORTS = RateLimitItemPerHour(settings.LIMITS["reports"], namespace="reports")
+GROUPS = RateLimitItemPerHour(settings.LIMITS["groups"], namespace="groups")
 
 SECONDS_OFF_AFTER_A_FAULT = 5  # or calls that wait for a frozen Redis would take all the API's threads
 _failed_at = -math.inf

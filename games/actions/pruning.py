@@ -6,27 +6,33 @@ from typing import Any
 
 from allauth.usersessions.models import UserSession
 from django.contrib.sessions.models import Session
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from games.actions import intents
-from games.models import Game, Invitation, Outage, Receipt
+from games.actions import closing, intents
+from games.actions.steps.batches import delete_in_batches
+from games.models import Game, Invitation, Outage, Player, Receipt
 from games.runtime.threads import giving_way
-from unosite.accounts.models import KeptMute
+from unosite.accounts.models import KeptMute, User
 
-BATCH = 500
+UNPLAYED_KEPT_FOR = timedelta(days=30)
 OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, vacations included
 
 
 def prune() -> None:
     for expired in _expired():
         delete_in_batches(expired)
+    for user in giving_way(list(_never_played())):
+        if _never_played().contains(user):  # still
+            closing.close_account(user)
 
 
-def delete_in_batches(rows: QuerySet[Any]) -> None:
-    keys = list(rows.values_list("pk", flat=True))
-    for first in giving_way(range(0, len(keys), BATCH)):
-        rows.filter(pk__in=keys[first : first + BATCH]).delete()
+def _never_played() -> QuerySet[User]:
+    """Accounts of a name alone that were dealt no game, sit at no table, and have not been seen for a while."""
+    long_ago = timezone.now() - UNPLAYED_KEPT_FOR
+    seats = Player.objects.filter(Q(ended=False) | Q(game__started_at__isnull=False), user=OuterRef("pk"))
+    unplayed = User.objects.filter(~Exists(seats), name_only=True, is_staff=False, date_joined__lt=long_ago)
+    return unplayed.exclude(last_login__gt=long_ago).exclude(present_until__gt=long_ago)
 
 
 def _expired() -> Iterator[QuerySet[Any]]:

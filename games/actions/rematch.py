@@ -1,16 +1,12 @@
-from dataclasses import asdict
-
-from games.actions import pacing, seating
+from games.actions import invitations, pacing, seating
 from games.actions.lock import LockedTable, locked
-from games.formats.requests import NewTable
-from games.formats.shapes import HouseRules
 from games.models import Game
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 
 def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
-    """The first to ask opens the same table again, bots and all. The others, asking, take their seats at it."""
+    """The first to ask opens the same table again, bots and all, and so invites the others. Asking too is accepting."""
     pacing.check_pace(user, pacing.TABLES)
     with locked(game_id) as table:
         table.player(user)
@@ -19,23 +15,31 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
         again = table.game.rematch
         if again is None or again.status == Game.Status.ABANDONED:
             again = table.game.rematch = _same_table(user, table, in_browser)
+            _invite_the_others(user, table, again)
         seating.join(user, again.pk, again.invite, in_browser=in_browser)
     return again
 
 
 def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
-    wanted = NewTable.model_validate(
-        {
-            "pace": game.pace,
-            "seats": len(table.players),
-            "public": game.public,
-            "rated": game.rated,
-            "rules": HouseRules(**game.rules),
-            "start_when_full": True,
-            "slap_mode": game.limits.slap_mode,
-            **asdict(game.limits),
-        }
+    changes: dict[str, object] = {"seats": len(table.players), "start_when_full": True, "starts_at": None}
+    if game.public and host.name_only:
+        changes["name"] = None
+    return seating.lay_table(
+        host,
+        game.as_new_table().model_copy(update=changes),
+        [player.level for player in table.players if player.level],
+        in_browser=in_browser,
+        group_id=game.group_id,
+        first_game_id=game.first_game_id or game.pk,
+        seating_order=[player.key for player in table.players],
     )
-    levels = [player.level for player in table.players if player.level]
-    return seating.lay_table(host, wanted, levels, in_browser=in_browser)
+
+
+def _invite_the_others(host: User, ended: LockedTable, again: Game) -> None:
+    others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk)
+    guests = [guest for guest in others.exclude(blocked=host).exclude(blocked_by=host) if not guest.is_banned]
+    if guests:
+        with locked(again.pk) as table:
+            for guest in guests:
+                invitations.send(table, host, guest)

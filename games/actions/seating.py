@@ -1,8 +1,8 @@
 """Everything before the deal: opening a table, taking and giving up seats, starting."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Collection, Sequence
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from games import bots, store
-from games.actions import pacing
+from games.actions import pacing, table_settings
 from games.actions.lock import locked
 from games.actions.steps import seats
 from games.deciding import outbox
@@ -46,25 +46,42 @@ def lay_table(
     *,
     now: datetime | None = None,
     in_browser: bool = False,
+    **columns: Any,
 ) -> Game:
-    seats.account_of(user)
+    host = seats.account_of(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
         raise Refused(Code.TOO_MANY_TABLES)
-    game = Game.objects.create(
-        host=user,
-        pace=wanted.pace,
-        seats=wanted.seats,
-        public=wanted.public,
-        start_when_full=wanted.start_when_full,
-        rated=wanted.rated,
-        rules=asdict(wanted.rules.options()),
-        created_at=now or timezone.now(),
-        **asdict(wanted.limits()),
-    )
+    table_settings.check(host, wanted, now or timezone.now())
+    game = Game.objects.create(host=user, created_at=now or timezone.now(), **table_settings.columns(wanted), **columns)
     with locked(game.pk, now=now) as table:
         seats.seat_user(table, user, in_browser=in_browser)
         for level in with_bots:
             seats.seat_bot(table, level)
+    return table.game
+
+
+@transaction.atomic
+def deal_table(
+    users: Sequence[User],
+    wanted: NewTable,
+    *,
+    in_browser: Collection[int] = (),
+    now: datetime | None = None,
+    **columns: Any,
+) -> Game | None:
+    """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play."""
+    # Locked in one order, so that two such deals cannot deadlock.
+    accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
+    able = {account.pk for account in accounts if account and account.is_active and not account.is_banned}
+    users = [user for user in users if user.pk in able]
+    if len(users) < MIN_PLAYERS:
+        return None
+    fixed = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
+    row = {"host": users[0], "created_at": now or timezone.now(), **table_settings.columns(wanted), **fixed, **columns}
+    with locked(Game.objects.create(**row).pk, now=now) as table:
+        for user in users:
+            seats.seat_user(table, user, in_browser=user.pk in in_browser)
+        outbox.summon(table)
     return table.game
 
 

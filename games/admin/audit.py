@@ -23,7 +23,18 @@ def named_entries() -> QuerySet[AuditEntry]:
 class AuditAdmin(ReadOnly, ListedFiltersAdmin):
     list_display = ["action", "player", "reason", "moderator", "game_id", "at"]
     list_filter = ["action"]
-    fields = ["at", "moderator", "action", "player", "until", "reason", "game_id", "message_id", "report_id"]
+    fields = [
+        "at",
+        "moderator",
+        "action",
+        "player",
+        "until",
+        "reason",
+        "game_id",
+        "group_id",
+        "message_id",
+        "report_id",
+    ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[AuditEntry]:
         return named_entries()

@@ -81,16 +81,17 @@ class ModeratedAdmin(ListedFiltersAdmin):
     def panel(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         return {}
 
+    def do(self, deed: Deed, obj: Any, form: DeedForm) -> None:
+        moderate(deed)
+
     def after_deed(self, request: HttpRequest, obj: Any, deed: Deed) -> HttpResponse:
         return redirect("../change/")
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if obj := kwargs.get("obj"):
-            context |= self.panel(request, obj) | {
-                "panel_template": self.panel_template,
-                "title": str(obj),
-                "subtitle": None,
-            }
+            context |= {"panel_template": self.panel_template, "title": str(obj), "subtitle": None} | self.panel(
+                request, obj
+            )
             if request.user.has_perm("games.moderate"):
                 form = context["deed_form"] = self.deed_form(request, obj)
                 form.initial |= request.session.pop(self._draft_key(obj), {})
@@ -122,7 +123,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
             **self.subjects(obj, form),
         )
         try:
-            moderate(deed)
+            self.do(deed, obj, form)
         except Refused as refused:
             return self._refuse(request, obj, refused.message)
         messages.success(request, _("Done: %(action)s.") % {"action": deed.action.label})
@@ -133,7 +134,11 @@ class ModeratedAdmin(ListedFiltersAdmin):
 
     def _refuse(self, request: HttpRequest, obj: Any, why: str) -> HttpResponse:
         """The page comes back with all that was typed."""
-        typed = {name: request.POST[name] for name in ("reason", "hours", "shorten", "player") if name in request.POST}
+        typed = {
+            name: request.POST[name]
+            for name in ("reason", "hours", "shorten", "player", "name")
+            if name in request.POST
+        }
         request.session[self._draft_key(obj)] = typed
         messages.error(request, why)
         return redirect("../change/")

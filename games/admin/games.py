@@ -29,10 +29,10 @@ ACTIONS: dict[str, list[Action]] = {
 class GameAdmin(ReadOnly, ModeratedAdmin):
     list_display = ["__str__", "status", "pace", "public", "names", "created_at"]
     list_filter = ["status", "pace", "public"]
-    search_fields = ["players__name"]
-    search_help_text = _("Search by player")
+    search_fields = ["players__name", "name"]
+    search_help_text = _("Search by player, or by the table’s name")
     fields = [
-        ("status", "pace", "public"),
+        ("status", "pace", "public", "group"),
         ("rated", "walkover", "annulled"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
@@ -67,7 +67,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     def deed_form(self, request: HttpRequest, obj: Game, data: Any = None) -> DeedForm:
         players = None if obj.is_over else User.objects.filter(seats__game=obj)
         actions = [Action.END] if obj.set_aside_at else ACTIONS[obj.status]
-        form = DeedForm(data, [] if obj.annulled else actions, players)
+        form = DeedForm(data, [*([] if obj.annulled else actions), *([Action.UNNAME] if obj.name else [])], players)
         form.initial["seen"] = obj.version
         return form
 

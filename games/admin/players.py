@@ -27,21 +27,21 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     """Moderators only read it. Whoever may change users also sets passwords and rights here."""
 
     list_display = ["username", "standing", "is_staff", "date_joined"]
-    list_filter = ["is_staff", "groups"]
-    search_fields = ["username", "name_key"]
-    readonly_fields = ["standing", "date_joined", "last_login"]
+    list_filter = ["is_staff", "name_only", "groups"]
+    search_fields = ["username", "name_key", "former_names__name_key"]
+    readonly_fields = ["standing", "name_only", "former", "date_joined", "last_login"]
     change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return self.add_fieldsets
-        shown = [(None, {"fields": ["username", "standing", ("date_joined", "last_login")]})]
+        shown = [(None, {"fields": ["username", "standing", ("name_only", "former"), ("date_joined", "last_login")]})]
         rights = (_("Password and rights"), {"fields": ["password", "is_active", "is_staff", "is_superuser", "groups"]})
         return [*shown, rights] if self.has_change_permission(request, obj) else shown
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        """A name is copied onto seats, so it stays."""
+        """A name is copied onto seats, so only `naming.rename` changes it."""
         return [*self.readonly_fields, *(["username"] if obj else [])]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -61,6 +61,10 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     @admin.display(description=_("standing"))
     def standing(self, user: User) -> str:
         return "; ".join(words.sanctions(user)) or str(_("Good"))
+
+    @admin.display(description=_("former names"))
+    def former(self, user: User) -> str | None:
+        return ", ".join(map(str, user.former_names.order_by("pk"))) or None
 
     def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
         return {

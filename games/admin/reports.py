@@ -16,15 +16,21 @@ from games.reads.timeline import timeline
 class ReportAdmin(ReadOnly, ModeratedAdmin):
     list_display = ["reason", "about", "status", "reporter", "created_at"]
     list_filter = ["status"]
-    list_select_related = ["player", "reporter"]
+    list_select_related = ["player", "reporter", "group"]
     ordering = ["-status", "pk"]  # the open ones first, the oldest on top
     panel_template = "admin/timeline.html"
 
     @admin.display(description=_("About"), ordering="player")
     def about(self, report: Report) -> str:
-        return str(report.player or (_("A closed account") if report.about_closed_account else _("The whole game")))
+        return str(
+            report.player
+            or report.group
+            or (_("A closed account") if report.about_closed_account else _("The whole game"))
+        )
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj and obj.group:
+            return ["reason", "group", ("reporter", "created_at", "status")]
         about = "player" if obj and obj.player else "about"
         return [
             "reason",
@@ -33,6 +39,8 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
         ]
 
     def panel(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
+        if obj.game is None:
+            return {"panel_template": None}
         return {
             "timeline": timeline(obj.game, obj.message.at if obj.message else obj.created_at),
             "marked": obj.message,
@@ -41,9 +49,10 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
     def deed_form(self, request: HttpRequest, obj: Report, data: Any = None) -> DeedForm:
         if obj.status != Report.Status.OPEN:
             return DeedForm(data, [])
-        if obj.about_closed_account:
+        if obj.about_closed_account or obj.game is None:  # a group is renamed or closed on its own page
             return DeedForm(data, [Action.DISMISS])
         on_the_game = [Action.ANNUL] if obj.game.is_over else [Action.PAUSE, Action.END]
+        on_the_game += [Action.UNNAME] if obj.game.name else []
         actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
         return DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
 

@@ -3,8 +3,8 @@
 from typing import Any, cast
 
 from django.http import HttpRequest
-from django.urls import URLPattern, include, path, re_path
-from ninja import NinjaAPI
+from django.urls import URLPattern, URLResolver, include, path, re_path
+from ninja import NinjaAPI, Router
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.security import HttpBearer
@@ -48,12 +48,13 @@ for part in (tables, play, history, account):
     api.add_router("", part.router)
 errors.answer_with_refusals(api)
 
-routes = [
-    path(str(route.pattern), errors.refusing_wrong_methods(route.callback), name=route.name)
-    for route in cast(list[URLPattern], api.urls[0])
-]
-urlpatterns = [
-    path("v1/", errors.no_such_route),
-    path("v1/", include((routes, "api"))),
-    re_path("", errors.no_such_route),
-]
+
+def patterns_with(*routers: Router) -> list[URLPattern | URLResolver]:
+    """The game's own routes, and those of the packages above it."""
+    for router in routers:
+        api.add_router("", router)
+    routes = [
+        path(str(route.pattern), errors.refusing_wrong_methods(route.callback), name=route.name)
+        for route in cast(list[URLPattern], api.urls[0])
+    ]
+    return [path("v1/", errors.no_such_route), path("v1/", include((routes, "api"))), re_path("", errors.no_such_route)]

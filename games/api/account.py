@@ -1,9 +1,9 @@
 from ninja import Router, Status
 
-from games.actions import attendance, protection
+from games.actions import attendance, naming, protection
 from games.api.routing import Request, answers
 from games.formats.answers import Me
-from games.formats.requests import NewReport, NewVacation
+from games.formats.requests import NewReport, NewVacation, Someone
 from games.reads import lists
 from games.reads.access import game_to_watch, seat_of, user_named
 from games.refusals import Code, Refused
@@ -18,11 +18,25 @@ def me(request: Request) -> Me:
     user = User.objects.get(pk=request.auth.pk)  # afresh, as the routes below answer with what they changed
     return {
         "name": user.username,
+        "name_only": user.name_only,
         "awaited_in": lists.awaiting(user),
         "blocked": sorted(user.blocked_names),
         "vacation_until": user.vacation_until.isoformat() if user.vacation_until and user.is_on_vacation else None,
         "vacation_days_left": user.vacation_days_left(),
     }
+
+
+@router.post("/me/name", response=answers(Me))
+def rename(request: Request, body: Someone) -> Me:
+    """Once a month. The former name stays reserved, and still finds the caller wherever a call takes a name."""
+    naming.rename(request.auth, body.name)
+    return me(request)
+
+
+@router.get("/me/played-with", response=answers(list[str]))
+def played_with(request: Request) -> list[str]:
+    """The names of the people in the caller's last 50 games whom they could invite, the latest first."""
+    return [user.username for user in lists.played_with(request.auth)]
 
 
 @router.post("/me/vacation", response=answers(Me))

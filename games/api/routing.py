@@ -38,6 +38,17 @@ def once(request: Request, body: Once, act: Callable[[], View]) -> View:
         return view
 
 
+def taken_once(request: Request, body: Once, act: Callable[[], int]) -> int:
+    """For a call that makes or changes something other than a game. Returns that thing's id."""
+    if body.id is None:
+        return act()
+    with Intent(request.auth.pk, request.path, body.id) as intent:
+        if intent.earlier:
+            return int(intent.earlier)
+        intent.keep(made := act())
+        return made
+
+
 def id_if_any(request: Request) -> Once:
     """For a call that has no body of its own, and so ignores whatever else it is sent."""
     with suppress(ValueError):

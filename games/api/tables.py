@@ -3,16 +3,16 @@ from typing import Annotated, cast
 
 from ninja import Query, Router, Status
 
-from games.actions import invitations, seating
+from games.actions import invitations, seating, table_settings
 from games.actions.rematch import rematch as ask_for_rematch
 from games.api.routing import Request, answers, once, page_after
 from games.formats import views as shapes
-from games.formats.answers import GamesPage, Invited, Lobby, Outline
-from games.formats.requests import Joining, NewBot, NewTable, Someone
+from games.formats.answers import GamesPage, Invited, Lobby, Outline, Wins
+from games.formats.requests import Joining, NewBot, NewTable, Someone, TableChanges
 from games.formats.views import View
 from games.models import Game, Invitation
 from games.reads import lists, views
-from games.reads.access import game_by_invite
+from games.reads.access import game_by_invite, game_to_watch
 from games.refusals import Refused
 
 PAGE_LENGTH = 20
@@ -86,6 +86,12 @@ def remove(request: Request, id: int, body: Someone) -> View:
     return seating.remove(request.auth, id, body.name)
 
 
+@router.post("/games/{int:id}/settings", response=answers(View))
+def change_settings(request: Request, id: int, body: TableChanges) -> View:
+    """Host only, until the deal. It takes the keys of `POST /games`."""
+    return table_settings.change(request.auth, id, body)
+
+
 @router.post("/games/{int:id}/start", response=answers(View))
 def start(request: Request, id: int) -> View:
     """Host only. Two players are enough."""
@@ -100,8 +106,14 @@ def cancel(request: Request, id: int) -> View:
 
 @router.post("/games/{int:id}/rematch", response=answers(View))
 def rematch(request: Request, id: int) -> View:
-    """Seats the caller at the same table again, and answers with the new one. It starts when all have asked."""
+    """Seats the caller at the same table again, invites the others, and answers with it. It starts when all are in."""
     return views.current_view(request.auth, ask_for_rematch(request.auth, id).pk)
+
+
+@router.get("/games/{int:id}/tally", response=answers(list[Wins]))
+def tally(request: Request, id: int) -> list[Wins]:
+    """The wins in this game and in those of which it is a rematch, the most first."""
+    return lists.tally(game_to_watch(request.auth, id))
 
 
 @router.post("/games/{int:id}/invite", response=answers(View))

@@ -32,4 +32,11 @@ class MySocket(UserSocket):
 
     async def game_changed(self, message: Frame) -> None:
         (self.waiting.add if message["awaited"] else self.waiting.discard)(message["game"])
+        await self.page_changed(message)
+
+    async def page_changed(self, message: Frame) -> None:
         await self.send_frame({"type": "waiting", "games": sorted(self.waiting), "news": True})
+
+    async def game_begun(self, message: Frame) -> None:
+        frame = {"type": "waiting", "games": sorted(self.waiting), "news": False, "begun": message["game"]}
+        await self.send_frame(frame)

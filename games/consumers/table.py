@@ -120,6 +120,11 @@ class TableSocket(UserSocket):
             self.version = message["common"]["version"]
             await self.send_view(views.joined(self.user, message["common"], message["own"]))
 
+    async def check_login(self) -> None:
+        await super().check_login()
+        if self.is_spectator:  # perhaps as a member of a group, which they may have left
+            await self.show(await self.read_view())
+
     async def table_left(self, message: Frame) -> None:
         await self.show(await self.read_view())
 

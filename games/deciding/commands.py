@@ -33,6 +33,8 @@ def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
 
 
 def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
+    if table.game.public and player.user and player.user.name_only:
+        raise Refused(Code.NAME_ONLY)
     absence.come_back(table, player)
     talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
     table.write(player, sent.text, sent.id, talk=talk)

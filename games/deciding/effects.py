@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from games.rules import GameEvent, Move
 
-NoticeKind = Literal["turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled"]
+NoticeKind = Literal["turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled", "reminder", "dealt"]
 Channel = Literal["email", "push"]
 
 
@@ -43,3 +43,4 @@ class Effects:
     messages: list[MessageSent] = field(default_factory=list)
     notices: list[NoticePosted | NoticesWithdrawn] = field(default_factory=list)  # in order
     involved: set[int] = field(default_factory=set)  # users whom a note names, or who gave up a seat
+    summoned: list[int] = field(default_factory=list)  # users whose open pages are to go to this table

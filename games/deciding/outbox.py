@@ -10,6 +10,7 @@ from games.deciding.table import Table
 from games.formats.snapshots import Snapshot
 
 SHARE_LEFT_AT_A_HURRY = 0.2
+REMINDED_BEFORE = timedelta(minutes=30)
 # A push waits until a forced move has had its chance. An email waits for turns in other games to join it.
 TURN_WAITS: dict[Channel, timedelta] = {"email": timedelta(minutes=3), "push": timedelta(seconds=5)}
 
@@ -31,10 +32,17 @@ def withdraw(table: Table, kind: NoticeKind, user_ids: list[int] | None = None) 
     table.effects.notices.append(NoticesWithdrawn(kind, user_ids))
 
 
+def summon(table: Table) -> None:
+    """For a deal that its players were not waiting at the table for."""
+    table.effects.summoned = [player.user_id for player in table.players if player.user_id]
+    post(table, "dealt", table.effects.summoned)
+
+
 def follow_change(table: Table) -> None:
     """Post what the change gives cause for, and withdraw what it has made untrue."""
     if table.before.game.status == "waiting":
         _follow_room(table)
+        _follow_set_time(table)
     if not table.over_days or table.snapshot is None:
         return
     _follow_turn(table)
@@ -53,12 +61,27 @@ def _follow_room(table: Table) -> None:
     if was and was != host:
         withdraw(table, "full")
     # A bot in the last seat is the host's own doing.
-    if host and was != host and (was or table.players[-1].user_id):
+    if host and was != host and (was or _people(table.players) - _people(table.before.players)):
         post(table, "full", [host])
 
 
+def _follow_set_time(table: Table) -> None:
+    was, at = table.before.game.starts_at, table.game.starts_at if table.game.status == "waiting" else None
+    reminded, seated = _people(table.before.players) if at == was else set(), _people(table.players)
+    if was and was != at:
+        withdraw(table, "reminder")
+    elif was and reminded - seated:
+        withdraw(table, "reminder", sorted(reminded - seated))
+    if at and at - REMINDED_BEFORE > table.now:
+        post(table, "reminder", sorted(seated - reminded), at - REMINDED_BEFORE)
+
+
+def _people(players: Sequence[PlayerRow]) -> set[int]:
+    return {player.user_id for player in players if player.user_id}
+
+
 def _host_to_start(game: GameRow, players: Sequence[PlayerRow]) -> int | None:
-    return game.host_id if game.status == "waiting" and len(players) >= game.seats else None
+    return game.host_id if game.status == "waiting" and len(players) >= game.seats and not game.starts_at else None
 
 
 def _follow_turn(table: Table) -> None:

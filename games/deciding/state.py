@@ -21,6 +21,7 @@ class UserRow(Protocol):
     id: int
     username: str
     is_active: bool
+    name_only: bool
     banned_until: datetime | None
     muted_until: datetime | None
     time_zone: str
@@ -67,6 +68,9 @@ class GameRow(Protocol):
     public: bool
     seats: int
     host_id: int | None
+    starts_at: datetime | None
+    waiting_since: datetime | None
+    with_name_only: bool
     rules_version: int
     seed: str
     dealer: int

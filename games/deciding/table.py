@@ -124,11 +124,16 @@ class Table:
             shown = lines[-RECENT_MESSAGES:]
             self.chat = {"items": shown, "older_chat": shown[0]["number"] if len(lines) > len(shown) else None}
 
+    def deal(self, layout: Layout | None = None) -> None:
+        """It takes a fresh seed, which deciding cannot draw. A table that waits is always a `LockedTable`."""
+        raise NotImplementedError
+
     def begin(self, seed: str, dealer: int, layout: Layout | None = None) -> None:
         """Deal from the seed, or start from cards that are laid out, which the game's record then holds."""
         game = self.game
         game.seed, game.dealer, game.position = seed, dealer, layout and layout.model_dump()
         game.status, game.started_at = "playing", self.now
+        game.with_name_only = any(player.user.name_only for player in self.players if player.user)
         if layout:
             position = layout.position(game.options, seed, game.rules_version)
         else:
@@ -136,6 +141,9 @@ class Table:
         self.snapshot = Snapshot(position, Clock.afresh(position, game.limits, self.now), Marks(moved=self.touch()))
         self.set_clock(self.snapshot.clock)
         ahead.give_back(self.players)  # their page is about to turn into the table
+        if not game.limits.slap_ahead:  # it may have been, before the settings were changed
+            for player in self.players:
+                player.slap_ms = None
 
     def make(self, move: rules.Move, client_id: str | None = None, *, own: bool = False, planned: bool = False) -> None:
         """Put a move through the rules, and log it."""

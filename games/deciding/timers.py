@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games import bots, rules
-from games.deciding import absence, ahead, hosts, orders, pauses, reflex
+from games.deciding import absence, ahead, hosts, orders, outbox, pauses, reflex
 from games.deciding.state import PlayerRow
 from games.deciding.table import Table
 from games.rules.moves import NO_SEAT
@@ -16,7 +16,7 @@ class Timer(NamedTuple):
     """Something that will happen by itself, unless the table changes first."""
 
     at: datetime
-    kind: Literal["expiry", "host", "bot", "order", "reflex", "try", "clock", "pause"]
+    kind: Literal["expiry", "start", "host", "bot", "order", "reflex", "try", "clock", "pause"]
     seat: int = NO_SEAT
     move: rules.Move | None = None  # a plan's or a standing order's
     entry: int | None = None  # its place in the plan
@@ -25,6 +25,8 @@ class Timer(NamedTuple):
         match self.kind:
             case "expiry":
                 table.end("abandoned")
+            case "start":
+                _start(table)
             case "host":
                 hosts.pass_on(table)
             case "bot":
@@ -60,7 +62,9 @@ def pending_timers(table: Table) -> Iterator[Timer]:
         yield from (Timer(at, "try", seat) for at, seat in tries if at)
     if table.game.status == "waiting":
         yield Timer(table.game.expires_at, "expiry")
-        if at := hosts.passes_at(table):
+        if table.game.starts_at:
+            yield Timer(table.game.starts_at, "start")
+        elif at := hosts.passes_at(table):
             yield Timer(at, "host")
     elif table.in_play:
         for player in table.players:
@@ -74,6 +78,16 @@ def pending_timers(table: Table) -> Iterator[Timer]:
         yield Timer(table.dealt.clock.ends_at, "clock")
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
         yield Timer(table.snapshot.pause.ends_at, "pause")
+
+
+def _start(table: Table) -> None:
+    """With too few it turns into an ordinary table, since a latecomer should not be dealt in against an empty chair."""
+    if len(table.players) >= rules.MIN_PLAYERS:
+        table.deal()
+        outbox.summon(table)
+    else:
+        table.game.starts_at, table.game.waiting_since = None, table.now
+        table.note("too_few")
 
 
 def _plan(table: Table, player: PlayerRow) -> bots.Plan | None:

@@ -8,10 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from games import bots
-from games.actions import attendance, chat, invitations, protection, seating
+from games.actions import attendance, chat, invitations, naming, protection, seating
 from games.demo.acting import Stage
 from games.formats.requests import NewTable, SentChat, SentOrders
 from games.formats.snapshots import Snapshot
+from games.groups import members, organising, rounds, upkeep
+from games.groups.shapes import NewGroup, NewRound
 from games.models import Game, Outage, Pulse
 from games.ratings.entering import enter_ended_games
 from unosite.accounts.models import User
@@ -28,7 +30,9 @@ CAST: dict[str, bots.Level] = {
     "Umbu": "easy",
     "Pequi": "normal",
 }
+NAME_ONLY = "Cupuaçu Doce"  # who comes in by the group's link
 LIVE_GAMES, GAMES_OVER_DAYS = 18, 3
+ROUNDS_BY_SEASON = (2, 2)
 GREETINGS = ("Bora!", "Boa sorte, gente", "Hoje eu ganho", "Good luck!", "Quem bater por último compra")
 FAREWELLS = ("gg", "Boa!", "Revanche?", "Quase!", "Aquele +4 doeu")
 SPAM = "Compre cartas raras comigo!!! Promoção só hoje!!!"
@@ -52,6 +56,7 @@ def fill() -> bool:
     stage = Stage(today, Random(), levels)
     _the_past(stage, today)
     _the_present(stage, today)
+    _a_group(stage, today)
     enter_ended_games()
     return True
 
@@ -109,6 +114,28 @@ def _the_present(stage: Stage, today: datetime) -> None:
         acai, NewTable(seats=3, public=False, start_when_full=True, **days), ["normal"], now=stage.now
     )
     invitations.invite(acai, game.pk, player.username)
+
+
+def _a_group(stage: Stage, today: datetime) -> None:
+    """The visitor organises it. It has a champion, and a second season under way."""
+    stage.now = today - timedelta(days=7 * sum(ROUNDS_BY_SEASON))
+    organiser, *samples = stage.levels
+    group = organising.make_group(organiser, NewGroup(name="Mesa de domingo"), now=stage.now)
+    newcomer = naming.new_account(NAME_ONLY, date_joined=stage.now)
+    newcomer.groups.add(Group.objects.get(name=GROUP))
+    stage.levels[newcomer] = "easy"
+    for user in (*samples, newcomer):
+        members.join(user, group.pk, group.invite, made_by_the_link=user == newcomer, now=stage.now)
+    for season, count in enumerate(ROUNDS_BY_SEASON):
+        if season:
+            organising.end_season(organiser, group.pk, now=stage.now)
+        for _ in range(count):
+            dealt_at = stage.now = stage.now + timedelta(days=6)
+            for game_id in rounds.deal_round(organiser, group.pk, NewRound(), now=dealt_at):
+                stage.now = dealt_at
+                stage.play(game_id)
+            stage.now = dealt_at + timedelta(hours=12)
+            upkeep.catch_up_if_behind(group.pk, stage.now)
 
 
 def _a_few_turns_in(snapshot: Snapshot) -> bool:

@@ -71,8 +71,14 @@ class Invited(TypedDict):
     table: Outline
 
 
+class Wins(TypedDict):
+    name: str
+    wins: int
+
+
 class Me(TypedDict):
     name: str
+    name_only: bool  # the account has neither a password nor a confirmed email
     awaited_in: list[int]  # games, the most urgent first
     blocked: list[str]
     vacation_until: str | None

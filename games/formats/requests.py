@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, Validat
 
 from games.bots import Level
 from games.formats.moves import ClientMove, SentEntry
-from games.formats.shapes import HouseRules, Shape, Storable
+from games.formats.shapes import HouseRules, Shape, Storable, Time, one_line
 from games.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.timing.limits import LEAST, MOST, PACES, Limits, Pace, SlapMode
 
@@ -15,6 +15,7 @@ MAX_ID_LENGTH = 64
 MAX_CHAT_LENGTH = 500
 MAX_REASON_LENGTH = 1000
 MAX_NAME_LENGTH = 150
+MAX_TITLE_LENGTH = 60  # a table's or a group's name
 MAX_PLAN_LENGTH = 216  # two decks
 
 
@@ -34,6 +35,8 @@ def _not_blank(text: str) -> str:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), Storable]
+Reason = Annotated[str, Field(min_length=1, max_length=MAX_REASON_LENGTH), Storable, AfterValidator(_not_blank)]
+Title = Annotated[str, Field(max_length=MAX_TITLE_LENGTH), Storable, AfterValidator(one_line)]
 
 
 def _only_text(value: object) -> object:
@@ -54,10 +57,12 @@ class Once(Shape):
 class NewTable(Once):
     model_config = example(pace="live", seats=2, turn_seconds=600)
 
+    name: Title | None = Field(None, description='Shown instead of "Table 12"')
     pace: Pace = "live"
     seats: int = Field(4, ge=MIN_PLAYERS, le=MAX_PLAYERS)
     public: bool = True
     start_when_full: bool = False
+    starts_at: Time | None = Field(None, description="With its offset. The table then deals, if two are seated")
     rated: bool = Field(True, description="false keeps the game out of the ratings")
     rules: HouseRules = Field(default_factory=HouseRules)
     turn_seconds: float | None = _seconds("turn_seconds")
@@ -88,6 +93,32 @@ class NewTable(Once):
         chosen["reflex_slap"] |= self.slap_mode == "reflex"
         return replace(PACES[self.pace], **chosen, slap_ahead=self.slap_mode == "ahead")
 
+    def changed(self, changes: "NewTable") -> "NewTable":
+        """With the keys that were given. At another pace, the clocks and the slap that were not start afresh."""
+        given, kept = changes.model_dump(exclude_unset=True), self.model_dump()
+        if given.get("pace", self.pace) != self.pace:
+            kept = self.model_dump(exclude={*Limits.__annotations__, "slap_mode"})
+        elif given.keys() & {"slap_mode", "reflex_slap"}:
+            kept = self.model_dump(exclude={"slap_mode", "reflex_slap"})
+        return NewTable.model_validate(kept | given | {"rules": kept["rules"] | given.get("rules", {})})
+
+
+class TableChanges(NewTable):
+    """A key that is left out stays as it is."""
+
+    model_config = example(seats=6)
+
+    # Whether they fit is known only once the table's own pace is.
+    @field_validator("reflex_slap")
+    @classmethod
+    def _only_over_days(cls, reflex_slap: bool, info: ValidationInfo) -> bool:
+        return reflex_slap
+
+    @field_validator("slap_mode")
+    @classmethod
+    def _fits_the_table(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
+        return slap_mode
+
 
 class Joining(Shape):
     model_config = example()
@@ -112,7 +143,7 @@ class NewReport(Shape):
 
     model_config = example(reason="Someone is stalling on purpose.")
 
-    reason: Annotated[str, Field(min_length=1, max_length=MAX_REASON_LENGTH), Storable, AfterValidator(_not_blank)]
+    reason: Reason
     player: Name | None = None
     message: int | None = Field(None, ge=0, description="A chat message's `number`")
 

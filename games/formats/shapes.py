@@ -1,11 +1,13 @@
 """What all incoming JSON shares: strict types, and errors that name the key and the cause."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from games import rules
 
@@ -32,11 +34,27 @@ def _storable(text: str) -> str:
     return text
 
 
+def one_line(text: str) -> str:
+    """Without the control characters that could break a mail's subject, or turn the words around it backwards."""
+    return " ".join(re.sub("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
+
+
+def _iso_time(value: object) -> object:
+    return datetime.fromisoformat(value) if isinstance(value, str) else value
+
+
+def _in_utc(time: datetime) -> datetime:
+    if not 2000 <= time.year < 9000:
+        raise ValueError("that year is out of range")
+    return time.astimezone(UTC)
+
+
 AnyCase = BeforeValidator(_folded)
 Storable = AfterValidator(_storable)
 
 CardName = Annotated[str, AnyCase, AfterValidator(_known_card)]
 ColorName = Annotated[rules.Color, AnyCase]
+Time = Annotated[AwareDatetime, BeforeValidator(_iso_time), AfterValidator(_in_utc)]
 Seat = Annotated[int, Field(ge=0)]
 
 

@@ -13,7 +13,18 @@ from games.timing import Pace, SlapMode
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
 NoteKind = Literal[
-    "invited", "declined", "away", "back", "paused", "resumed", "pause_over", "more_time", "moderated", "hosts"
+    "invited",
+    "declined",
+    "away",
+    "back",
+    "paused",
+    "resumed",
+    "pause_over",
+    "more_time",
+    "moderated",
+    "hosts",
+    "changed",
+    "too_few",
 ]
 
 Soon = TypedDict("Soon", {"move": Postable, "from": str})
@@ -78,10 +89,12 @@ else:
 
 
 class Settings(TypedDict):
+    name: str | None
     pace: Pace
     seats: int
     public: bool
     start_when_full: bool
+    starts_at: str | None  # until the deal
     rules: TableRules
     turn_seconds: float
     slap_seconds: float
@@ -128,6 +141,7 @@ class CommonView(Settings, Piles, Clocks):
     seed_hash: str | None
     seed: str | None
     rematch: int | None
+    group: int | None  # whose members may watch
     annulled: bool
     walkover: bool
 

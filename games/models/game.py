@@ -1,4 +1,5 @@
 import secrets
+from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.formats.requests import MAX_TITLE_LENGTH, NewTable
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.timing import Limits
 
@@ -45,6 +47,11 @@ class Game(models.Model):
     RUNNING = (Status.PLAYING, Status.PAUSED)
     OVER = (Status.FINISHED, Status.ABANDONED)
 
+    name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH, blank=True, db_default="")
+    # Its members may watch. That is all that a game knows of `games.groups`.
+    group = models.ForeignKey(
+        "groups.Group", models.SET_NULL, null=True, related_name="games", db_index=False, verbose_name=_("group")
+    )
     host = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
     )
@@ -54,13 +61,19 @@ class Game(models.Model):
     seats = models.PositiveSmallIntegerField(_("seats"))
     invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
+    starts_at = models.DateTimeField(null=True)  # it deals by itself then, if two are seated
+    waiting_since = models.DateTimeField(null=True)  # once its settings have changed, or its time has passed
     removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
     # Whoever a note has named, or has given up a seat: the seats alone would not find this game for them.
     involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
+    with_name_only = models.BooleanField(default=False, db_default=False)  # nor does one dealt to such an account
     # By user id. As secret as on a seat, and kept so that leaving and sitting down again earns no second try.
     slaps_of_leavers = models.JSONField(default=dict, db_default={})
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
+    # These are a rematch's: the first game of the run, and the last one's seats, as users' ids and bots' names.
+    first_game_id = models.BigIntegerField(null=True)
+    seating_order = models.JSONField(default=list, db_default=[])
 
     rules = models.JSONField(_("house rules"))
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
@@ -111,6 +124,9 @@ class Game(models.Model):
             models.Index(fields=["status", "public", "-id"], name="game_lobby"),
             models.Index(fields=["set_aside_at"], condition=Q(set_aside_at__isnull=False), name="game_set_aside"),
             models.Index(fields=["ended_at"], condition=Q(to_enter=True), name="game_to_enter"),
+            models.Index(fields=["first_game_id"], condition=Q(first_game_id__isnull=False), name="game_rematches"),
+            models.Index(fields=["group"], condition=Q(group__isnull=False), name="game_of_a_group"),
+            models.Index(fields=["group"], condition=Q(annulled=True), name="game_annulled"),
         ]
         constraints = [
             # On the field, it would give PostgreSQL a second index to write at every move.
@@ -126,7 +142,7 @@ class Game(models.Model):
         ]
 
     def __str__(self) -> str:
-        return str(_("Table %(number)s") % {"number": self.pk})
+        return self.name or str(_("Table %(number)s") % {"number": self.pk})
 
     def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:
         self.revision = new_revision()
@@ -134,6 +150,12 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
+
+    def as_new_table(self) -> NewTable:
+        """The request that would open one like it."""
+        plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules")
+        chosen = {name: getattr(self, name) for name in plain} | asdict(self.limits)
+        return NewTable.model_validate(chosen | {"name": self.name or None, "slap_mode": self.limits.slap_mode})
 
     @staticmethod
     def set_aside(game_id: int) -> None:
@@ -150,7 +172,8 @@ class Game(models.Model):
     @property
     def expires_at(self) -> datetime:
         """When it closes, should it never start."""
-        return self.created_at + timedelta(days=14 if self.pace == self.Pace.DAYS else 1)
+        since = self.starts_at or self.waiting_since or self.created_at
+        return since + timedelta(days=14 if self.pace == self.Pace.DAYS else 1)
 
     @property
     def options(self) -> Options:

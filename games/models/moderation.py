@@ -8,7 +8,7 @@ from games.models.game import Game
 
 
 class Report(models.Model):
-    """About a game, a player in it, or one of that player's messages."""
+    """About a game, a player in it, one of that player's messages, or a group."""
 
     class Status(models.TextChoices):
         OPEN = "open", _("Open")
@@ -19,7 +19,10 @@ class Report(models.Model):
     reporter = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_made", verbose_name=_("reporter")
     )
-    game = models.ForeignKey(Game, models.CASCADE, related_name="reports", verbose_name=_("game"))
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="reports", verbose_name=_("game"))
+    group = models.ForeignKey(
+        "groups.Group", models.CASCADE, null=True, related_name="reports", verbose_name=_("group")
+    )
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="reports_received", verbose_name=_("player")
     )
@@ -62,12 +65,16 @@ class AuditEntry(models.Model):
         UNBAN = "unban", _("Lift the ban")
         DISMISS = "dismiss", _("Dismiss the report")
         RESET_LINK = "reset_link", _("Make a password-reset link")
+        UNNAME = "unname", _("Remove the table’s name")
+        RENAME = "rename", _("Rename the group")
+        CLOSE = "close", _("Close the group")
 
     at = models.DateTimeField(_("time"))
     moderator_id = models.BigIntegerField()
     action = models.CharField(_("action"), max_length=10, choices=Action)
     game_id = models.BigIntegerField(_("game"), null=True, db_index=True)
     player_id = models.BigIntegerField(null=True, db_index=True)  # a user's
+    group_id = models.BigIntegerField(_("group"), null=True)
     message_id = models.BigIntegerField(_("message"), null=True)
     report_id = models.BigIntegerField(_("report"), null=True)
     until = models.DateTimeField(_("until"), null=True)

@@ -17,13 +17,20 @@ class Notice(models.Model):
         OVER = "over", _("The game is over")
         FULL = "full", _("Your table is ready to start")
         CANCELLED = "cancelled", _("A table was cancelled")
+        REMINDER = "reminder", _("Your game starts soon")
+        DEALT = "dealt", _("Your game has begun")
+        SEASON = "season", _("A season has ended")
 
     class Channel(models.TextChoices):
         EMAIL = "email", _("Email")
         PUSH = "push", _("Push")
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
-    game = models.ForeignKey(Game, models.CASCADE, related_name="notices")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="notices")
+    # One about no game comes with its words, says what it is about, and is dropped if it could not leave in time.
+    letter = models.JSONField(null=True)
+    topic = models.CharField(max_length=32, blank=True, db_default="")
+    true_until = models.DateTimeField(null=True)
     kind = models.CharField(max_length=12, choices=Kind)
     channel = models.CharField(max_length=5, choices=Channel)
     due_at = models.DateTimeField()

@@ -66,6 +66,11 @@ class Player(models.Model):
         return self.name
 
     @property
+    def key(self) -> int | str:
+        """What tells who this is from one game to the next: a user's id, or a bot's name."""
+        return self.person or self.name
+
+    @property
     def level(self) -> bots.Level | None:
         return cast(bots.Level, self.bot) or None
 

@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone, translation
 
-from games.models import Notice
+from games.models import Game, Notice
 from games.notices import mail, web_push
 from games.reads import lists
 from games.reads.rests import rest_of
@@ -76,7 +76,11 @@ def _put_off(notices: list[Notice], error: Exception) -> None:
 
 
 def _is_no_news(notice: Notice) -> bool:
-    """An invitation from someone blocked since, or the end of a game that they watched."""
+    """One that comes too late, an invitation from someone blocked since, or a deal or an end that they watched."""
+    if notice.game is None:
+        return notice.true_until is not None and notice.true_until <= timezone.now()
+    if notice.kind == Notice.Kind.DEALT:
+        return notice.game.is_over or notice.game.players.filter(user=notice.user, seen_move__gt=0).exists()
     if notice.kind == Notice.Kind.INVITED:
         return not lists.invitations(notice.user).filter(game=notice.game_id).exists()
     if notice.kind != Notice.Kind.OVER or notice.game.winner is None:
@@ -87,11 +91,19 @@ def _is_no_news(notice: Notice) -> bool:
 
 def _good_time(notice: Notice, now: datetime) -> datetime:
     """Not while they are present or asleep, and no turn notice on vacation or just before a plan takes that turn."""
-    user, deadline = notice.user, notice.game.deadline
+    user, deadline = notice.user, notice.game and notice.game.deadline
+    if _cannot_wait(notice):
+        return max(now, user.present_until or now)
     if notice.kind == Notice.Kind.TURN and deadline and now - LEASE < deadline <= now:
         now += FIRST_RETRY
     rest = rest_of(user, with_vacation=notice.kind == Notice.Kind.TURN)
     return rest.awake_from(max(now, user.present_until or now))
+
+
+def _cannot_wait(notice: Notice) -> bool:
+    """The start of a live game, which will be over by the morning."""
+    is_live = notice.game.pace == Game.Pace.LIVE if notice.game else notice.letter.get("is_live", False)
+    return is_live and notice.kind == Notice.Kind.REMINDER
 
 
 def _rows(notices: list[Notice]) -> QuerySet[Notice]:

@@ -1,11 +1,10 @@
 """What a notice says. The caller activates the reader's language and time zone."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Max
 from django.urls import reverse
-from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from games.links import absolute
@@ -13,7 +12,7 @@ from games.models import Game, Notice, Player
 from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
-from games.words.options import duration
+from games.words.options import day_and_time, duration
 
 MAX_MOVES = 8
 
@@ -27,6 +26,9 @@ class Letter(NamedTuple):
 
 def write(notice: Notice) -> Letter:
     game = notice.game
+    if game is None:
+        letter = notice.letter
+        return Letter(notice.get_kind_display(), letter["about"], letter["lines"], absolute(letter["path"]))
     players = list(game.players.all())
     me = seat_of(notice.user, players)
     table = _("%(table)s, with %(names)s") % {
@@ -35,14 +37,19 @@ def write(notice: Notice) -> Letter:
     }
     if me is None:
         url = reverse("invitation", args=[game.invite])
-        return Letter(notice.get_kind_display(), table, _invitation(notice), absolute(url))
-    lines = _what_happened(game, players, me) + _what_now(notice, me)
+        return Letter(notice.get_kind_display(), table, _invitation(notice, game), absolute(url))
+    lines = _what_happened(game, players, me) + _what_now(notice, game, me)
     return Letter(notice.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
 
 
-def _invitation(notice: Notice) -> list[str]:
-    senders = notice.game.invitations.filter(guest=notice.user).values_list("sender__username", flat=True)
-    return [_("%(name)s invites you to play UNO") % {"name": name} + "." for name in senders]
+def _invitation(notice: Notice, game: Game) -> list[str]:
+    senders = game.invitations.filter(guest=notice.user).values_list("sender__username", flat=True)
+    asks = _("%(name)s asks for a rematch") if game.first_game_id else _("%(name)s invites you to play UNO")
+    return [asks % {"name": name} + "." for name in senders] + ([starts(game.starts_at)] if game.starts_at else [])
+
+
+def starts(at: datetime) -> str:
+    return _("The cards are dealt on %(time)s.") % {"time": day_and_time(at)}
 
 
 def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
@@ -53,8 +60,9 @@ def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
     return [line for entry in entries if (line := " ".join(narrator.tell(entry["events"])))][-MAX_MOVES:]
 
 
-def _what_now(notice: Notice, me: Player) -> list[str]:
-    game = notice.game
+def _what_now(notice: Notice, game: Game, me: Player) -> list[str]:
+    if notice.kind == Notice.Kind.REMINDER and game.starts_at:
+        return [starts(game.starts_at)]
     if notice.kind == Notice.Kind.FULL:
         return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]
     if notice.kind == Notice.Kind.CANCELLED:
@@ -69,9 +77,5 @@ def _what_now(notice: Notice, me: Player) -> list[str]:
             return [_("A bot is playing for you until you come back.")]
         return [_("After two time-outs in a row, a bot plays for you until you come back.")]
     if me.seat in game.awaited and game.awaited_until:
-        # Translators: a date, in Django's format characters.
-        until = date_format(timezone.localtime(game.awaited_until), _("l, j F, H:i"))
-        return [
-            _("You have until %(time)s (%(zone)s).") % {"time": until, "zone": timezone.get_current_timezone_name()}
-        ]
+        return [_("You have until %(time)s.") % {"time": day_and_time(game.awaited_until)}]
     return []

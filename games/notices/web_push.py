@@ -9,7 +9,7 @@ from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
 LINES_IN_A_PUSH = 3
-ON_THE_CLOCK = (Notice.Kind.TURN, Notice.Kind.HURRY, Notice.Kind.REFLEX)
+ON_THE_CLOCK = (Notice.Kind.TURN, Notice.Kind.HURRY, Notice.Kind.REFLEX, Notice.Kind.REMINDER, Notice.Kind.DEALT)
 SHORTEST_KEPT, NEWS_KEPT, LONGEST_KEPT = timedelta(seconds=10), timedelta(days=1), timedelta(days=28)
 
 
@@ -20,7 +20,7 @@ def send(user: User, notices: list[Notice]) -> None:
     if not devices:
         return
     # A device shows one notification for a tag, so a newer notice replaces the last.
-    letter, tag = write(notice), f"game-{notice.game_id}"
+    letter, tag = write(notice), notice.topic or f"game-{notice.game_id}"
     body = "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]])
     text = json.dumps({"title": letter.title, "body": body, "url": letter.url, "tag": tag}, ensure_ascii=False)
     failures = []
@@ -39,7 +39,11 @@ def send(user: User, notices: list[Notice]) -> None:
 def _kept_for(notice: Notice) -> timedelta:
     """A phone that is switched on later is told only what is still true."""
     game = notice.game
-    if notice.kind in (Notice.Kind.INVITED, Notice.Kind.FULL):
+    if game is None:
+        left = notice.true_until - timezone.now() if notice.true_until else NEWS_KEPT
+    elif notice.kind == Notice.Kind.REMINDER and game.starts_at:
+        left = game.starts_at - timezone.now()
+    elif notice.kind in (Notice.Kind.INVITED, Notice.Kind.FULL):
         left = game.expires_at - timezone.now()
     elif notice.kind in ON_THE_CLOCK and game.awaited_until:
         left = game.awaited_until - timezone.now()

@@ -1,9 +1,11 @@
 """Fetching a game and checking that the user may see it are one step, so that no caller can skip the check."""
 
+from collections.abc import Iterable
+
 from django.db.models import Prefetch
 
 from games import store
-from games.deciding.checks import check_may_watch as check_may_watch
+from games.deciding import checks
 from games.deciding.checks import seat_of as seat_of
 from games.models import Game, Player
 from games.refusals import Code, Refused
@@ -18,6 +20,16 @@ def with_users() -> "Prefetch[str]":
 def game_and_players(game_id: int, *, lock: bool) -> tuple[Game, list[Player]]:
     """The players are a second query: joined to the first, they would be read from before the wait for the lock."""
     return store.read_game(game_id, lock=lock), store.read_players(game_id)
+
+
+def check_may_watch(user: User, game: Game, players: Iterable[Player]) -> None:
+    """Besides its players, a private table is open to the members of its group."""
+    if not (game.group_id and seat_of(user, players) is None and is_in_the_group(user, game)):
+        checks.check_may_watch(user, game, players)
+
+
+def is_in_the_group(user: User, game: Game) -> bool:
+    return game.group_id is not None and user.memberships.filter(group=game.group_id).exists()
 
 
 def game_to_watch(user: User, game_id: int) -> Game:

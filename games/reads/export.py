@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
 
@@ -13,12 +13,14 @@ from unosite.accounts.models import User
 GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
-    *("notices_off", "muted_until", "banned_until"),
+    *("notices_off", "muted_until", "banned_until", "name_only", "last_table"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
 RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)
 # The reasons for these are written to the player. Those for the rest are the moderators' own.
 SANCTIONS = (AuditEntry.Action.WARN, AuditEntry.Action.MUTE, AuditEntry.Action.BAN)
+
+more_parts: dict[str, Callable[[User], Any]] = {}  # by key, from the packages above the game
 
 
 def data_of(user: User) -> dict[str, Any]:
@@ -44,13 +46,16 @@ def _short_parts(user: User) -> dict[str, Any]:
         "account": {field: getattr(user, field) for field in PROFILE},
         "emails": list(user.emailaddress_set.values("email", "verified")),  # type: ignore[attr-defined]
         "logins": list(user.usersession_set.values("created_at", "ip", "user_agent")),  # type: ignore[attr-defined]
+        "former_names": [former.name for former in user.former_names.order_by("pk")],
+        "ways_back": list(user.ways_back.values("created_at", "lender", "used_at")),
         "blocked": sorted(user.blocked_names),
         "tokens": list(user.tokens.values("name", "created_at")),
         "vacations": list(user.vacations.values("started_at", "days")),
         "advisories": list(user.advisories.values("kind", "reason")),
         "sanctions": list(sanctions.values("action", "at", "until", "reason")),
-        "reports": list(user.reports_made.values("game", "created_at", "reason", "status")),
+        "reports": list(user.reports_made.values("game", "group", "created_at", "reason", "status")),
         "ratings": list(Standing.objects.filter(user=user).order_by("-pace").values(*STANDING)),
+        **{name: read(user) for name, read in more_parts.items()},
     }
 
 

@@ -1,17 +1,20 @@
 """Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
 
+from collections import Counter
 from datetime import timedelta
 
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from games import store
-from games.models import Game, Invitation, Message
+from games.formats.answers import Wins
+from games.models import Game, Invitation, Message, Player
 from games.reads.access import game_to_watch, seat_of, with_users
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
+GAMES_LOOKED_BACK_ON = 50
 END_SHOWN_FOR = timedelta(days=14)
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
@@ -35,7 +38,7 @@ def ended_unseen(user: User) -> QuerySet[Game]:
 
 
 def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
-    """Adds `my_bot_plays`, and `unread` for the messages of others."""
+    """Adds `my_bot_plays`, `group_name`, and `unread` for the messages of others."""
     unread = (
         Message.objects.filter(game=OuterRef("pk"), number__gt=OuterRef("my_seen_chat"), hidden=False)
         .exclude(author=user)
@@ -45,7 +48,7 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
         .annotate(count=Count("pk"))
     )
     mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
-    return mine.annotate(unread=Subquery(unread.values("count")))
+    return mine.annotate(unread=Subquery(unread.values("count")), group_name=F("group__name"))
 
 
 def awaiting(user: User) -> list[int]:
@@ -93,6 +96,25 @@ def games_to_watch(user: User) -> QuerySet[Game]:
 def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
     others = Game.objects.filter(status=status, public=True).exclude(players__user=user)
     return others.defer("snapshot").prefetch_related("players").order_by("-pk")
+
+
+def played_with(user: User) -> QuerySet[User]:
+    """Those in the user's last games whom they could invite, the latest first."""
+    games = user.seats.filter(game__started_at__isnull=False).order_by("-pk").values("game")[:GAMES_LOOKED_BACK_ON]
+    others = User.objects.filter(seats__game__in=games, is_active=True).exclude(pk=user.pk)
+    welcome = others.exclude(blocked=user).exclude(blocked_by=user).exclude(banned_until__gt=timezone.now())
+    return welcome.annotate(last_game=Max("seats__game")).order_by("-last_game", "name_key")
+
+
+def tally(game: Game) -> list[Wins]:
+    """Over a game and its rematches, for those who sat in the last of them up to this one. The most wins first."""
+    first = game.first_game_id or game.pk
+    run = Game.objects.filter(Q(pk=first) | Q(first_game_id=first), pk__lte=game.pk, status=Game.Status.FINISHED)
+    seats = list(Player.objects.filter(game__in=run).annotate(winner=F("game__winner"), void=F("game__annulled")))
+    wins = Counter(seat.key for seat in seats if seat.seat == seat.winner and not (seat.away or seat.void))
+    last = max((seat.game_id for seat in seats), default=None)
+    rows = [Wins(name=seat.name, wins=wins[seat.key]) for seat in seats if seat.game_id == last]
+    return sorted(rows, key=lambda row: -row["wins"])
 
 
 def has_left(user: User, game_id: int) -> bool:

@@ -18,7 +18,7 @@ def places_of(players: Sequence[Player], position: Position) -> list[int]:
 
 
 def is_for_ratings(game: Game, players: Sequence[Player]) -> bool:
-    return game.rated and not any(player.bot for player in players)
+    return game.rated and not game.with_name_only and not any(player.bot for player in players)
 
 
 def is_walkover(game: Game, position: Position) -> bool:

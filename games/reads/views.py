@@ -46,7 +46,7 @@ class Views(TypedDict):
 
     common: CommonView
     seated: dict[str, OwnView]  # by user id, as text
-    spectator: OwnView | None  # None at a private table
+    spectator: OwnView | None  # None at a private table that is no group's
 
 
 def view_for(user: User, views: Views) -> View | None:
@@ -101,7 +101,7 @@ def all_views(
     return {
         "common": common_view(game, players, snapshot, now, messages),
         "seated": {str(player.user_id): _own(game, snapshot, player, now, log) for player in players if player.user_id},
-        "spectator": _own(game, snapshot, None, now, log) if game.public else None,
+        "spectator": _own(game, snapshot, None, now, log) if game.public or game.group_id else None,
     }
 
 
@@ -128,6 +128,7 @@ def common_view(
         "seed_hash": seed_hash(game.seed) if game.seed and snapshot else None,
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
+        "group": game.group_id,
         **settings_of(game),
         **piles_of(sight),
         **_clocks(game, players, snapshot, now),
@@ -235,10 +236,12 @@ def _pause(game: Game, players: Sequence[Player], pause: Pause) -> PauseView:
 
 def settings_of(game: Game) -> Settings:
     return {
+        "name": game.name or None,
         "pace": cast(Pace, game.pace),
         "seats": game.seats,
         "public": game.public,
         "start_when_full": game.start_when_full,
+        "starts_at": game.starts_at.isoformat() if game.starts_at and game.status == Game.Status.WAITING else None,
         "rules": cast(TableRules, USUAL_RULES | game.rules),
         "turn_seconds": game.turn_seconds,
         "slap_seconds": game.slap_seconds,
@@ -246,7 +249,7 @@ def settings_of(game: Game) -> Settings:
         "abandon_seconds": game.abandon_seconds,
         "reflex_slap": game.reflex_slap,
         "slap_mode": game.limits.slap_mode,
-        "rated": game.rated,
+        "rated": game.rated and not game.with_name_only,
     }
 
 

@@ -14,6 +14,7 @@ class SimulatedUser:
     id: int
     username: str = ""
     is_active: bool = True
+    name_only: bool = False
     banned_until: datetime | None = None
     muted_until: datetime | None = None
     time_zone: str = ""
@@ -60,6 +61,9 @@ class SimulatedGame:
     public: bool = False
     seats: int = rules.MAX_PLAYERS
     host_id: int | None = None
+    starts_at: datetime | None = None
+    waiting_since: datetime | None = None
+    with_name_only: bool = False
     rules_version: int = rules.RULES_VERSION
     seed: str = ""
     dealer: int = 0

@@ -167,11 +167,12 @@ def _write_the_rest(change: Change) -> None:
 
 
 def _write_players(before: Sequence[Player], after: Sequence[Player]) -> None:
-    """Leavers go first and the rest in order, so that each seat is free by the time that it is taken."""
+    """In such an order that each seat is free by the time that it is taken."""
     stored = {player.pk: player for player in before}
     if gone := stored.keys() - {player.pk for player in after}:
         Player.objects.filter(pk__in=gone).delete()
-    for player in after:
+    moving_up = [player for player in after if player.pk in stored and player.seat > stored[player.pk].seat]
+    for player in (*reversed(moving_up), *(player for player in after if player not in moving_up)):
         if player.pk not in stored:
             player.save()
         elif fields := changed_fields(stored[player.pk], player):

@@ -9,6 +9,7 @@ from games.words.cards import COLOR_NAMES, card_name
 register = template.Library()
 
 register.filter(options.duration)
+register.filter(options.day_and_time)
 
 
 @register.filter

@@ -37,6 +37,9 @@ class ClosingForm(forms.Form):
 
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data)
+        self.user = user
+        if not user.has_usable_password():
+            self.fields = {"name": forms.CharField(label=_("Type your name to confirm"))}
         if (
             user.is_superuser
             and not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk).exists()
@@ -45,6 +48,14 @@ class ClosingForm(forms.Form):
             self.fields["last_superuser"] = forms.BooleanField(
                 label=_("Leave the site without a superuser"), help_text=warning, error_messages={"required": warning}
             )
+
+    def clean_password(self) -> None:
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise ValidationError(_("That is not your password."))
+
+    def clean_name(self) -> None:
+        if User.named(self.cleaned_data["name"]) != self.user:
+            raise ValidationError(_("That is not your name."))
 
 
 @for_players
@@ -93,14 +104,8 @@ async def _one_by_one(pieces: Iterator[str]) -> AsyncIterator[str]:
 def close(request: PlayerRequest) -> HttpResponse:
     form = ClosingForm(request.POST if request.method == "POST" else None, request.user)
     if form.is_valid():
-        try:
-            if not get_adapter().reauthenticate(request.user, form.cleaned_data["password"]):
-                raise ValidationError(_("That is not your password."))
-        except ValidationError as error:
-            form.add_error("password", error)
-        else:
-            close_account(request.user)
-            auth.logout(request)
-            messages.success(request, _("Your account is closed."))
-            return redirect("home")
+        close_account(request.user)
+        auth.logout(request)
+        messages.success(request, _("Your account is closed."))
+        return redirect("home")
     return render(request, "games/close.html", {"form": form})

@@ -1,11 +1,15 @@
+from dataclasses import asdict
+from datetime import UTC, datetime
 from typing import Any, get_args
 
 from django import forms
+from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.formats.requests import NewTable
+from games.actions.table_settings import FURTHEST_AHEAD
+from games.formats.requests import MAX_TITLE_LENGTH, NewTable, TableChanges
 from games.models import Game, Player
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
 from games.simulation.estimates import BY_SEATS
@@ -42,7 +46,27 @@ def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:
     )
 
 
+class SetTimeField(forms.DateTimeField):
+    """In the player's time zone, which it names."""
+
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        self.help_text = _("In your time zone, %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
+        return super().get_bound_field(form, field_name)
+
+    def clean(self, value: Any) -> datetime | None:
+        at: datetime | None = super().clean(value)
+        if at and at <= timezone.now():
+            raise forms.ValidationError(_("That time has already passed."))
+        if at and at > timezone.now() + FURTHEST_AHEAD:
+            raise forms.ValidationError(_("Choose a time within a year from now."))
+        return at and at.astimezone(UTC)
+
+
 class NewTableForm(forms.Form):
+    name = forms.CharField(label=_("The table’s name, if you like"), max_length=MAX_TITLE_LENGTH, required=False)
+    starts_at = SetTimeField(label=_("Deal the cards at"), required=False)
     pace = forms.ChoiceField(label=_("Pace"), choices=Game.Pace.choices, initial="live", widget=forms.RadioSelect)
     live_turn = _turn_field("live", 15, 30, 60, 120)
     days_turn = _turn_field("days", 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
@@ -84,12 +108,28 @@ class NewTableForm(forms.Form):
         "cut_seconds", _("Seconds to cut in"), _("Leave it empty for 1.5 in a live game, or 3 over days.")
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, like: NewTable | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name, rule in HOUSE_RULES.items():
             self.fields[name] = forms.BooleanField(
                 label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
             )
+        if like:
+            self._begin_with(like)
+
+    def _begin_with(self, table: NewTable) -> None:
+        limits, usual = table.limits(), PACES[table.pace]
+        as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", "public", "start_when_full"})
+        self.initial = as_they_are | table.rules.model_dump() | {"unrated": not table.rated}
+        self.initial["two_decks"] = table.rules.options().decks == 2
+        for name in ("slap_seconds", "cut_seconds"):
+            self.initial[name] = None if getattr(limits, name) == getattr(usual, name) else getattr(limits, name)
+        if table.pace == "days":
+            self.initial["slap_mode"] = limits.slap_mode
+        # A program may have chosen a time that the form does not offer.
+        turn: Any = self.fields[f"{table.pace}_turn"]
+        seconds = self.initial[f"{table.pace}_turn"] = round(limits.turn_seconds)
+        turn.choices = sorted({**dict(turn.choices), seconds: duration(seconds)}.items())
 
     def house_rules(self) -> list[forms.BoundField]:
         return [self[name] for name in HOUSE_RULES]
@@ -102,14 +142,20 @@ class NewTableForm(forms.Form):
         return self.estimates().get(f"{self['slap_mode'].value()} {self['seats'].value()}", "")
 
     def table(self) -> NewTable:
-        chosen = self.cleaned_data
+        chosen = dict(self.cleaned_data)
         slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "window"
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         rules = {name: chosen[name] for name in HOUSE_RULES} | {"decks": 2 if chosen["two_decks"] else 1}
+        chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down
         turn_seconds = chosen[f"{chosen['pace']}_turn"]
         return NewTable.model_validate(
             {**chosen, "rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
         )
+
+    def changes(self) -> TableChanges:
+        """All that the form asks, and so nothing that only a program can choose."""
+        unasked = {"id": True, "abandon_seconds": True, "rules": set(asdict(Options())) - {*HOUSE_RULES, "decks"}}
+        return TableChanges.model_validate(self.table().model_dump(exclude=unasked))  # type: ignore[arg-type]
 
 
 class BotForm(forms.Form):

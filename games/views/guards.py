@@ -42,7 +42,7 @@ def explains_refusals(view: PageView) -> PageView:
             messages.error(request, refused.message)
             if "game_id" in arguments:
                 return redirect("game", arguments["game_id"])
-            return redirect(request.path if arguments else page_of_the_button(request))
+            return redirect(request.path if "invite" in arguments else page_of_the_button(request))
 
     return never_cache(explaining)
 

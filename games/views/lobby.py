@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from games.reads import lists
 from games.refusals import Code, Refused
 from games.views.guards import PlayerRequest, for_players
+from games.views.naming import EntryForm, entry_form
 from games.words.options import HOUSE_RULES
 from unosite.accounts.models import User
 
@@ -18,7 +20,7 @@ def home(request: HttpRequest) -> HttpResponse:
             messages.info(request, Refused(Code.REMOVED).message)
         return redirect("home")
     if not isinstance(user, User):
-        return render(request, "games/front.html", {"rules": HOUSE_RULES})
+        return front(request, entry_form(request, by_a_link=False))
     context = {
         "invitations": lists.invitations(user),
         "mine": lists.current_games(user),
@@ -27,6 +29,10 @@ def home(request: HttpRequest) -> HttpResponse:
         "running": lists.games_to_watch(user),
     }
     return render(request, "games/lobby.html", context)
+
+
+def front(request: HttpRequest, form: EntryForm | None) -> HttpResponse:
+    return render(request, "games/front.html", {"rules": HOUSE_RULES, "form": form, "is_open": settings.OPEN_SIGNUP})
 
 
 @for_players

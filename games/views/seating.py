@@ -1,55 +1,122 @@
 """The buttons that open a table and fill it."""
 
-from django.http import HttpRequest, HttpResponse
+from datetime import datetime
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.actions import invitations, seating
+from games import bots
+from games.actions import invitations, seating, table_settings
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
 from games.links import link_to
 from games.models import Game
 from games.reads import lists
-from games.reads.access import game_by_invite, game_to_watch, seat_of
+from games.reads.access import game_by_invite, game_to_watch, is_in_the_group, seat_of
 from games.refusals import Code, Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
+from games.views.lobby import front
+from games.views.naming import entry_form
+from games.words.calendar import calendar_file
 from unosite.accounts.adapter import note_invitation
 from unosite.accounts.models import User
+
+# A minute for each turn: this is where newcomers read the tips.
+AGAINST_BOTS = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
+THE_BOTS: list[bots.Level] = ["easy", "normal", "normal"]
 
 
 @for_players
 def new(request: PlayerRequest) -> HttpResponse:
-    form = NewTableForm(request.POST if request.method == "POST" else None)
+    last = NewTable.model_validate(request.user.last_table) if request.user.last_table else None
+    form = NewTableForm(request.POST if request.method == "POST" else None, like=last)
     if form.is_valid():
         with refusals_on(form):
-            return redirect(seating.open_table(request.user, form.table(), in_browser=True))
+            game = seating.open_table(request.user, form.table(), in_browser=True)
+            table_settings.remember(request.user, form.table())
+            return redirect(game)
     return render(request, "games/new.html", {"form": form})
 
 
-@require_POST
 @for_players
-def against_bots(request: PlayerRequest) -> HttpResponse:
-    """A minute for each turn: this is where newcomers read the tips."""
-    wanted = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
-    return redirect(seating.open_table(request.user, wanted, ["easy", "normal", "normal"], in_browser=True))
+def change_settings(request: PlayerRequest, game_id: int) -> HttpResponse:
+    game = game_to_watch(request.user, game_id)
+    if game.host_id != request.user.pk:
+        raise Refused(Code.NOT_HOST)
+    if game.status != Game.Status.WAITING:
+        messages.error(request, _("The settings cannot be changed after the deal."))
+        return redirect(game)
+    form = NewTableForm(request.POST if request.method == "POST" else None, like=game.as_new_table())
+    if form.is_valid():
+        with refusals_on(form):
+            table_settings.change(request.user, game_id, form.changes())
+            table_settings.remember(request.user, form.table())
+            return redirect(game)
+    return render(request, "games/new.html", {"form": form, "game": game})
+
+
+@require_POST
+@explains_refusals
+def against_bots(request: HttpRequest) -> HttpResponseBase:
+    """A visitor sends their name with it, from the front page."""
+    form = entry_form(request, by_a_link=False)
+    if form is None or "name" not in request.POST:
+        return _against_bots(request)
+    entered = form.enter(request, lambda user: seating.lay_table(user, AGAINST_BOTS, THE_BOTS, in_browser=True))
+    return entered or front(request, form)
+
+
+@for_players
+def _against_bots(request: PlayerRequest) -> HttpResponse:
+    return redirect(seating.open_table(request.user, AGAINST_BOTS, THE_BOTS, in_browser=True))
 
 
 @explains_refusals
 def invitation(request: HttpRequest, invite: str) -> HttpResponse:
-    """Open to visitors, who come back to it after signing up."""
-    game, user = game_by_invite(invite), request.user
+    """Open to visitors, who give a name or come back to it after logging in."""
+    game, user, form = game_by_invite(invite), request.user, entry_form(request)
+
+    def sit_down(user: User) -> Game:
+        seating.join(user, game.pk, invite, in_browser=True)
+        return game
+
     if isinstance(user, User):
         if request.method == "POST":
-            seating.join(user, game.pk, invite, in_browser=True)
-        if request.method == "POST" or seat_of(user, game.players.all()):
+            return redirect(sit_down(user))
+        if seat_of(user, game.players.all()) or (game.started_at and is_in_the_group(user, game)):
             return redirect(game)
+    elif form and (entered := form.enter(request, sit_down)):
+        return entered
     if game.status == Game.Status.WAITING and not user.is_authenticated:
         note_invitation(request)
     invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
-    # With no hash, since a chat app keeps the picture's address through our upgrades.
-    links = {"preview": link_to(request, "/static/preview.png"), "link": link_to(request, request.path)}
-    return render(request, "games/invitation.html", {"game": game, "invited": invited, **links})
+    context = {"game": game, "invited": invited, "form": form, **preview_links(request)}
+    return render(request, "games/invitation.html", context)
+
+
+def preview_links(request: HttpRequest) -> dict[str, str]:
+    """The picture's has no hash, since a chat app keeps its address through our upgrades."""
+    return {"preview": link_to(request, "/static/preview.png"), "link": link_to(request, request.path)}
+
+
+@for_players
+def calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
+    game = game_to_watch(request.user, game_id)
+    if game.starts_at is None or game.status != Game.Status.WAITING:
+        return redirect(game)
+    return calendar_response(request, game, game.starts_at, f"game-{game.pk}")
+
+
+def calendar_response(request: HttpRequest, about: Any, at: datetime, event_id: str) -> HttpResponse:
+    """`about` is a game or a group."""
+    content = calendar_file(str(about), at, link_to(request, about.get_absolute_url()), event_id)
+    headers = {"Content-Disposition": f'attachment; filename="uno-{event_id}.ics"'}
+    return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers=headers)
 
 
 @require_POST

@@ -10,8 +10,8 @@ from games import refusals
 from games.actions import visits
 from games.links import link_to
 from games.models import Game
-from games.reads import chat, logs, story, views
-from games.reads.access import game_to_watch, seat_of
+from games.reads import chat, lists, logs, story, views
+from games.reads.access import game_to_watch, is_in_the_group, seat_of
 from games.reads.playback import playback_for, playback_of
 from games.refusals import Code
 from games.rules import DECK_ORDER
@@ -22,6 +22,8 @@ from games.words.notes import tell_note
 from games.words.options import HOUSE_RULES
 from unosite.accounts import subscriptions
 from unosite.accounts.models import User
+
+MOST_OFFERED = 8  # of the people whom one has played with
 
 
 @for_players
@@ -38,9 +40,8 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         if game.is_over:
             visits.note_cancelling_seen(request.user, game_id)
             visits.note_end_seen(request.user, game_id)
-        room = {"bot_form": BotForm(), "invitations": game.invitations.select_related("guest"), "boot": {"view": view}}
-        room |= {"news": _room_news(game), "guest": request.session.pop("refused_guest", "")}
-        return render(request, "games/room.html", context | room)
+        return render(request, "games/room.html", context | _room(request, game) | {"boot": {"view": view}})
+    context["in_the_group"] = is_in_the_group(request.user, game)
     missed = me and over_days and me.seen_move < story.last_move(view)
     boot = {
         "view": view,
@@ -75,13 +76,32 @@ def _can_be_told(user: User) -> bool:
     return user.subscriptions.exists() or user.verified_email() is not None
 
 
+def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
+    players, awaited = game.players.all(), [each.guest for each in game.invitations.select_related("guest")]
+    free, is_seated = game.seats - len(players), seat_of(request.user, players) is not None
+    here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
+    return {
+        "bot_form": BotForm(),
+        "awaited": awaited,
+        "free": free,
+        "seats_are_kept": game.first_game_id is not None and bool(awaited) and free <= len(awaited),
+        "may_sit": free > 0 and (game.first_game_id is None or request.user in awaited),
+        "played_with": lists.played_with(request.user).exclude(pk__in=here)[:MOST_OFFERED] if is_seated else [],
+        "tally": lists.tally(game) if game.first_game_id else [],
+        "name_only": [player.name for player in players if player.user and player.user.name_only],
+        "news": _room_news(game),
+        "guest": request.session.pop("refused_guest", ""),
+    }
+
+
 def _room_news(game: Game) -> list[str]:
-    """Who has declined and not been asked again or sat down since, and why there is a new host."""
+    """Who has declined and not been asked again or sat down since, why there is a new host, and what has changed."""
     here = {*game.invitations.values_list("guest", flat=True), *(player.user_id for player in game.players.all())}
     last = {note["users"]["other"] or note["users"]["name"]: note for note in game.notes}
     declined = [note for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
     hosts = [note for note in game.notes if note["kind"] == "hosts" and note["users"]["name"] == game.host_id]
-    return [tell_note(note) for note in (*declined, *hosts[-1:])]
+    changes = [note for note in game.notes if note["kind"] in ("changed", "too_few")]
+    return [tell_note(note) for note in (*declined, *hosts[-1:], *changes[-1:])]
 
 
 def card_words() -> dict[str, object]:

@@ -12,6 +12,8 @@ SENTENCES: dict[NoteKind, object] = {
     "resumed": _("%(name)s resumed the game."),
     "pause_over": _("The pause ran out, and the game goes on."),
     "hosts": _("%(name)s is now the host, since the last one has gone."),
+    "changed": _("%(name)s changed the table’s settings."),
+    "too_few": _("The set time came with only one player here, so the host will start the game."),
     "more_time": _("%(name)s gave %(other)s another %(time)s."),
 }
 
@@ -26,6 +28,7 @@ DEEDS = {
     "end": _("%(name)s ended the game without a result."),
     "annul": _("%(name)s annulled the game."),
     "hide": _("%(name)s hid a message."),
+    "unname": _("%(name)s removed the table’s name."),
     "warn": _("%(name)s warned %(other)s."),
     "mute": _("%(name)s muted %(other)s."),
     "ban": _("%(name)s banned %(other)s."),

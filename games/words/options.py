@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -42,6 +43,13 @@ def duration(seconds: float) -> str:
     if seconds and seconds % 60 == 0:
         return f"{seconds // 60:.0f} min"
     return f"{seconds:g} s"
+
+
+def day_and_time(at: datetime) -> str:
+    """In the reader's time zone, which it names."""
+    # Translators: a date, in Django's format characters.
+    shown = date_format(timezone.localtime(at), str(_("l, j F, H:i")))
+    return f"{shown} ({timezone.get_current_timezone_name()})"
 
 
 def time_left(until: datetime) -> str:

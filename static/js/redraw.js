@@ -21,14 +21,21 @@ export async function fetchPage(signal) {
 }
 
 /**
- * Takes one part of the page afresh from the server, keeping the focus and what has been typed or chosen.
- * @param {string} id
+ * Takes parts of the page afresh from the server, keeping the focus and what has been typed, chosen or unfolded.
+ * @param {string[]} ids
  */
-export async function redraw(id) {
+export async function redraw(...ids) {
   pendingFetch?.abort();
   pendingFetch = new AbortController();
-  const fresh = (await fetchPage(pendingFetch.signal))?.getElementById(id);
-  const old = document.getElementById(id);
+  const page = await fetchPage(pendingFetch.signal);
+  for (const id of ids) replace(document.getElementById(id), page?.getElementById(id));
+}
+
+/**
+ * @param {HTMLElement | null} old
+ * @param {HTMLElement | null | undefined} fresh
+ */
+function replace(old, fresh) {
   if (!fresh || !old) return;
 
   // A second tap on a button that was redrawn after the first is still the same intent.
@@ -36,8 +43,10 @@ export async function redraw(id) {
   for (const field of fresh.querySelectorAll("[name=page_id]")) field.setAttribute("value", pageId);
 
   const focused = old.contains(document.activeElement) && document.activeElement?.id;
-  const fields = /** @type {HTMLInputElement[]} */ ([...old.querySelectorAll("input[id], select[id]")]);
+  const fields = [...old.querySelectorAll("input[id]:not([readonly]), select[id]")];
+  const unfolded = [...old.querySelectorAll("details[id][open]")];
   old.replaceWith(fresh);
   for (const field of fields) document.getElementById(field.id)?.replaceWith(field);
+  for (const { id } of unfolded) document.getElementById(id)?.setAttribute("open", "");
   if (focused) document.getElementById(focused)?.focus();
 }

@@ -7,6 +7,7 @@ import { announce, boot, byId, offerToShare } from "./dom.js";
 import { GameSocket } from "./game-socket.js";
 import { gettext } from "./i18n.js";
 import { redraw } from "./redraw.js";
+import "./share.js";
 import "./sound.js";
 import { guardLonger } from "./table/second-taps.js";
 import { Slap } from "./table/slap.js";
@@ -20,10 +21,11 @@ const socket = new GameSocket(boot.view, 0, {
     chat.show(view, caughtUp);
     if (view.status !== "waiting") return leave();
     showOwnPart(view);
+    if (partsOf(view) !== partsOf(boot.view)) return location.reload();
     if (describe(view) === seating) return;
     seating = describe(view);
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-    redraw("seats");
+    redraw("settings", "seats", "played-with");
   },
   onSameView(view) {
     chat.show(view, true);
@@ -66,14 +68,13 @@ function describe(view) {
   return JSON.stringify([view.host, view.players, view.notes]);
 }
 
+/**
+ * The settings that decide which parts the page has.
+ * @param {View} view
+ */
+function partsOf(view) {
+  return [view.pace, view.slap_mode, view.public].join();
+}
+
 const share = document.getElementById("share");
 if (share) offerToShare(share, gettext("Come and play UNO with me!"));
-
-document.getElementById("copy-invite")?.addEventListener("click", async () => {
-  const invite = /** @type {HTMLInputElement} */ (byId("invite"));
-  invite.select();
-  // The clipboard API exists only over HTTPS and on localhost.
-  if (navigator.clipboard) await navigator.clipboard.writeText(invite.value);
-  else document.execCommand("copy");
-  byId("copy-invite").textContent = gettext("Copied");
-});

@@ -60,10 +60,12 @@ export interface Piles {
   winner: number | null;
 }
 export interface View {
+  name: string | null;
   pace: "live" | "days";
   seats: number;
   public: boolean;
   start_when_full: boolean;
+  starts_at: string | null;
   rules: TableRules;
   turn_seconds: number;
   slap_seconds: number;
@@ -99,6 +101,7 @@ export interface View {
   seed_hash: string | null;
   seed: string | null;
   rematch: number | null;
+  group: number | null;
   annulled: boolean;
   walkover: boolean;
   seat: number | null;
@@ -173,7 +176,9 @@ export interface Note {
     | "pause_over"
     | "more_time"
     | "moderated"
-    | "hosts";
+    | "hosts"
+    | "changed"
+    | "too_few";
   name: string;
   other: string;
   seconds: number;

@@ -39,8 +39,9 @@ function replaceSocket() {
   connect();
 }
 
-/** @param {{ games: number[], news: boolean }} frame */
-function show({ games, news }) {
+/** @param {{ games: number[], news: boolean, begun?: number }} frame */
+function show({ games, news, begun }) {
+  if (begun && isBetweenGames()) return location.assign(`/games/${begun}/`);
   clearTimeout(answerTimer);
   answerTimer = 0;
   for (const badge of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-waiting]"))) {
@@ -55,8 +56,17 @@ function show({ games, news }) {
   document.body.dataset.site = "online";
 }
 
+/** On the lobby, a group's page or a result, and writing nothing. */
+function isBetweenGames() {
+  const field = document.activeElement;
+  const isWriting = field instanceof HTMLInputElement && !field.readOnly && field.value !== "";
+  return isAttended() && !isWriting && document.querySelector("[data-live], #result:not([hidden])") !== null;
+}
+
+/** Or a group's page. */
 function refreshLobby() {
-  if (!document.hidden && document.getElementById("lobby")) redraw("lobby");
+  const part = document.querySelector("[data-live]");
+  if (!document.hidden && part) redraw(part.id);
 }
 
 connect();

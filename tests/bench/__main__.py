@@ -7,7 +7,7 @@ import re
 import resource
 from pathlib import Path
 
-from tests.bench import bad_day, history, long_game, pure, sleepers, sockets
+from tests.bench import bad_day, groups, history, long_game, pure, sleepers, sockets
 from tests.support.services import Postgres
 
 BENCHMARKS = {
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "soak": sockets.soak,
     "long-game": long_game.long_game,
     "history": history.pages,
+    "groups": groups.group_page,
     "bad-day": bad_day.bad_day,
     "rules": pure.rules_alone,
     "bots": pure.bot_thinking,

@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from games.demo import filling
+from games.groups.models import Group
 from games.models import Game, Move, Outage, Pulse, Result, Standing
 from games.reads.audit import difference
 from unosite.accounts.models import User
@@ -30,6 +31,7 @@ def logged_in(name, password):
 def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     monkeypatch.setattr(filling, "LIVE_GAMES", 3)
     monkeypatch.setattr(filling, "GAMES_OVER_DAYS", 1)
+    monkeypatch.setattr(filling, "ROUNDS_BY_SEASON", (1, 1))
     # A site that was started and stopped before.
     now = timezone.now()
     Outage.objects.create(started_at=now - timedelta(days=9), ended_at=now - timedelta(days=8))
@@ -39,7 +41,7 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     finished = Game.objects.filter(status="finished")
     assert finished.earliest("ended_at").ended_at < now - timedelta(days=7)
     assert {game.pace for game in finished} == {"live", "days"}
-    assert Result.objects.filter(rated=True).count() == 4 * finished.count()
+    assert Result.objects.filter(rated=True).count() == 4 * finished.filter(with_name_only=False).count()
     assert Standing.objects.filter(best_slap__gt=300).exists()
     assert not Move.objects.filter(at__gt=timezone.now()).exists()
     assert not Move.objects.filter(body__do="timeout").exists()
@@ -50,6 +52,10 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     assert (view["pace"], view["turn"], bool(view["legal"])) == ("days", view["seat"], True)
     assert Game.objects.get(pk=view["id"]).deadline > now + timedelta(days=6)
     assert all(player.get("/").context[part] for part in ("invitations", "mine", "open", "running"))
+    group = player.get(Group.objects.get().get_absolute_url()).context
+    assert group["champions"]
+    assert [line["games"] for line in group["lines"]] == [1] * 8
+    assert User.objects.get(name_only=True).memberships.get().made_by_the_link
     assert player.get("/admin/").status_code == 302
     moderator = logged_in("demo-moderator", passwords["demo-moderator"])
     assert "Propaganda no chat" in moderator.get("/admin/games/report/").text

@@ -16,7 +16,7 @@ def test_it_prints_a_token_for_each_user_and_stores_only_hashes(ana, capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["Ana", "Ghost"], "no user named 'Ghost'"), (["--create", "Fine", "a b"], "'a b' cannot be a username")],
+    [(["Ana", "Ghost"], "no user named 'Ghost'"), (["--create", "Fine", "a<b"], "'a<b' cannot be a username")],
 )
 def test_one_bad_name_makes_nothing(ana, arguments, message):
     with pytest.raises(CommandError, match=message):

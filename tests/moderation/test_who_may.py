@@ -1,6 +1,7 @@
-"""Every route, tried by each kind of person against a private, finished game. A new route needs an entry."""
+"""Every route, tried by each kind of person against a group's finished game. A new route needs an entry."""
 
 import re
+from collections import defaultdict
 from contextlib import suppress
 
 import pytest
@@ -11,19 +12,22 @@ from django.urls import get_resolver
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from games.actions import uptime
+from games.actions import naming, uptime
 from games.models import AuditEntry, Game, Message, Report
 from games.notices.mail import UNSUBSCRIBING
 from games.urls import socket_patterns
 from tests.release.surface import routes
 from tests.support import rigging
+from tests.support.groups import Circle
+from unosite.accounts import way_back
 from unosite.accounts.models import User
 
-EVERYONE = {"visitor", "stranger", "player", "banned", "moderator"}
-USERS = {"stranger", "player", "moderator"}
-PLAYER = {"player"}  # who is also the host
+EVERYONE = {"visitor", "stranger", "member", "player", "banned", "moderator"}
+USERS = {"stranger", "member", "player", "moderator"}
+MEMBERS = {"member", "player"}  # of the group, of whom the first sat out
+PLAYER = ORGANISER = {"player"}  # who is also the host
 MODERATOR = {"moderator"}
-NOBODY = set()  # of these five: most are a superuser's
+NOBODY = set()  # of these six: most are a superuser's
 
 
 def under(prefix, who, *paths):
@@ -44,19 +48,29 @@ WHO_MAY = {
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
-    **under("games/", USERS, "new/", "next/", "against-bots/"),
-    **under("games/<game_id>/", PLAYER, "", "record.json", "join/", "leave/", "bots/", "remove/", "start/"),
+    **under("settings/", USERS, "name/", "way-back/new/", "way-back/saved/", "way-back/loan/"),
+    **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "groups/join/<invite>/"),
+    **under("", USERS, "games/new/", "games/next/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"),
+    **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
+    **under("groups/<group_id>/seasons/<number>/", MEMBERS, "", "standings.csv"),
+    **under("groups/<group_id>/", ORGANISER, "deal/", "time/", "settings/", "link/", "close/", "seasons/<number>/end/"),
+    **under("api/v1/groups/<id>", MEMBERS, "", "/join", "/leave", "/games", "/seasons/<number>", "/report"),
+    **under("api/v1/groups/<id>", ORGANISER, "/remove", "/readmit", "/way-back", "/settings", "/link", "/close"),
+    **under("api/v1/groups/<id>", ORGANISER, "/rounds", "/rounds/next", "/seasons/end"),
+    "api/v1/groups/<id>/members": MEMBERS,  # each for themselves, and an organiser for anyone
+    **under("games/<game_id>/", MEMBERS, "", "record.json", "calendar.ics", "join/"),
+    **under("games/<game_id>/", PLAYER, "leave/", "bots/", "remove/", "start/", "settings/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
-    **under("games/<game_id>/", PLAYER, "report/", "report/<number>/", "match/", "chat/<before>/"),
-    "games/<game_id>/playback/<after>/": PLAYER,
-    **under("api/v1/games/<id>", PLAYER, "/plan", "/playback"),
-    "games/<game_id>/decline/": PLAYER,  # who is led back to the table; it is for a guest who is invited
-    **under("api/v1/games/<id>", PLAYER, "", "/join", "/bots", "/start", "/moves", "/chat", "/orders", "/back"),
-    **under("api/v1/games/<id>", PLAYER, "/reflex", "/record", "/events", "/leave", "/remove", "/cancel", "/rematch"),
-    **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time", "/report"),
+    **under("games/<game_id>/", MEMBERS, "report/", "report/<number>/", "match/", "chat/<before>/"),
+    "games/<game_id>/playback/<after>/": MEMBERS,
+    **under("api/v1/games/<id>", MEMBERS, "", "/join", "/playback", "/record", "/events", "/report", "/tally", "/chat"),
+    "games/<game_id>/decline/": MEMBERS,  # who is led back to the table; it is for a guest who is invited
+    **under("api/v1/games/<id>", PLAYER, "/bots", "/start", "/moves", "/orders", "/back", "/plan", "/settings"),
+    **under("api/v1/games/<id>", PLAYER, "/reflex", "/leave", "/remove", "/cancel", "/rematch"),
+    **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time"),
     "api/v1/games/<id>/decline": NOBODY,
     **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
-    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>"),
+    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/played-with"),
     **under("", NOBODY, "metrics"),  # only with its own token
     "readyz": EVERYONE,
     **under("api/", NOBODY, "", "v1/"),
@@ -78,6 +92,7 @@ WHO_MAY = {
     **model_admin("games/game", viewers=MODERATOR, moderated=True),
     **model_admin("games/message", viewers=MODERATOR, moderated=True),
     **model_admin("games/report", viewers=MODERATOR, moderated=True),
+    **model_admin("groups/group", viewers=MODERATOR, moderated=True),
     **model_admin("games/auditentry", viewers=MODERATOR),
     **model_admin("accounts/user", viewers=MODERATOR, moderated=True),
     "admin/accounts/user/<id>/password/": NOBODY,
@@ -86,8 +101,8 @@ WHO_MAY = {
     **model_admin("mfa/authenticator", viewers=NOBODY),
 }
 SOCKETS = {
-    "ws/games/<game_id>/": PLAYER,
-    "ws/games/<game_id>/page/": PLAYER,
+    "ws/games/<game_id>/": MEMBERS,
+    "ws/games/<game_id>/page/": MEMBERS,
     "ws/me/": USERS,
     "<rest>": NOBODY,
     "": NOBODY,
@@ -106,7 +121,7 @@ def is_let_in(browser, token, path):
         answer = browser.get(path, headers=headers)
         if answer.status_code == 405:
             body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1, "moves": []}
-            send = browser.put if "PUT" in answer["Allow"] else browser.post
+            send = getattr(browser, next(way for way in ("put", "post", "delete") if way.upper() in answer["Allow"]))
             answer = send(path, body, *["application/json"] * bool(headers), headers=headers)
         # The admin sends some addresses on to others before it checks anything.
         while answer.status_code == 302 and re.match(r"/admin/(?!login)", answer.url):
@@ -119,29 +134,34 @@ def is_let_in(browser, token, path):
 @pytest.mark.django_db
 @pytest.mark.parametrize("who", sorted(EVERYONE))
 def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who):
-    zeca.game_id = ana.open_table(bia, public=False)["id"]
-    ana.post("start")
+    circle = Circle(ana, bia, caio)
+    circle.post("members", caio, **{"in": False})
+    circle.deal()
     ana.post("chat", text="gg")
     bia.move("resign")
     ana.press("report", reason="Hm")
     rigging.ban("Bia", by="Mod")
     game, other = Game.objects.get(), User.named("Caio")
     objects = {"game": game, "message": Message.objects.get(), "report": Report.objects.get(), "user": other}
-    objects |= {"auditentry": AuditEntry.objects.get(), "group": Group.objects.get()}
+    objects |= {"auditentry": AuditEntry.objects.get(), "auth/group": Group.objects.get()}
+    objects["groups/group"] = other.memberships.get().group
     rigging.verify_email("Caio")
     uptime.note_worker()
     objects["emailaddress"] = other.emailaddress_set.get()
     objects["authenticator"] = other.authenticator_set.create(type="totp", data={})
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
-    values["name"] = "Caio"
+    values |= {"name": "Caio", "secret": way_back.replace(naming.new_account("Vó Lia"))}
+    of_a_group = {"id": circle.id, "group_id": circle.id, "invite": circle.invite, "number": 1}
 
-    person = {"stranger": zeca, "player": ana, "banned": bia, "moderator": mod}.get(who)
+    person = {"stranger": zeca, "member": caio, "player": ana, "banned": bia, "moderator": mod}.get(who)
     browser = Client()
     wrong = []
     for route, allowed in WHO_MAY.items():
         values["object_id"] = next((found.pk for name, found in objects.items() if f"/{name}/" in route), 1)
-        path = "/" + re.sub(r"<(\w+)>", lambda name: str(values.get(name[1], 1)), route)
+        path = "/" + re.sub(r"<(\w+)>", r"{\1}", route).format_map(
+            defaultdict(lambda: 1, values | (of_a_group if "group" in route else {}))
+        )
         browser.cookies.clear()
         if person:
             browser.cookies["sessionid"] = person.cookie
@@ -151,8 +171,11 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
 
 
 def test_each_socket_lets_in_exactly_those_who_may(small_site):
-    people = dict(zip(["player", "banned", "stranger", "moderator"], small_site.players(*"ABZM"), strict=True))
-    game_id = small_site.table([people["player"], people["banned"]], "red-1 red-2", "red-3 red-4", public=False)
+    kinds = ["player", "banned", "member", "stranger", "moderator"]
+    people = dict(zip(kinds, small_site.players(*"ABCZM"), strict=True))
+    circle = Circle(people["player"], people["banned"], table={"turn_seconds": 600})
+    [game_id] = circle.post("rounds")["games"]
+    circle.admit(people["member"])
     small_site.inside(rigging.make_moderator, people["moderator"].name)
     small_site.inside(rigging.ban, people["banned"].name, by=people["moderator"].name)
     for route, allowed in SOCKETS.items():

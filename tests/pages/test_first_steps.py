@@ -9,8 +9,10 @@ from tests.support import rigging
 pytestmark = pytest.mark.django_db
 
 
-def test_a_name_with_a_space_gets_a_suggestion(client):
-    assert "A name cannot have spaces. Try Ana_Maria." in sign_up(client, username="Ana Maria").text
+def test_a_name_may_have_spaces_and_a_taken_one_gets_a_suggestion(client):
+    assert "Hello, Ana Maria!" in sign_up(client, username=" Ana \u00a0Maria").text
+    client.logout()
+    assert "ana maria 2 is free." in sign_up(client, username="ana  maria").text
 
 
 def test_account_emails_name_the_player_and_keep_the_link_on_its_own_line(client, mailoutbox):

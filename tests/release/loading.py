@@ -9,13 +9,16 @@ def rows_of(folder):
 
 def load(folder):
     """Into an empty database, which is migrated only as far as that release had it."""
+    from django.apps import apps as now
     from django.core.management.color import no_style
     from django.db import connection, transaction
     from django.db.migrations.executor import MigrationExecutor
 
     ours = json.loads((folder / "site.json").read_text())["migrations"]
     executor = MigrationExecutor(connection)
-    apps = executor.migrate([(app, ours.get(app, last)) for app, last in executor.loader.graph.leaf_nodes()]).apps
+    leaves = executor.loader.graph.leaf_nodes()
+    libraries = [leaf for leaf in leaves if not now.get_app_config(leaf[0]).name.startswith(("games", "unosite"))]
+    apps = executor.migrate([*libraries, *ours.items()]).apps
     with transaction.atomic(), connection.cursor() as cursor:
         for row in rows_of(folder):
             _insert(apps.get_model(row["model"]), row)

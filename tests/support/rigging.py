@@ -124,3 +124,14 @@ def warn(name):
     from unosite.accounts.models import User
 
     User.named(name).advisories.create(kind="warned", reason="Be kind")
+
+
+def lay_out(game_id, hands, first):
+    """Puts chosen cards in a game that has just been dealt. `hands` is by name, and `first` is on turn."""
+    from games.actions.lock import locked
+    from games.formats.records import StoredLayout
+
+    with locked(game_id) as table:
+        names = [player.name for player in table.players]
+        cards = {"hands": [hands[name].split() for name in names], "discard": ["red-5"], "turn": names.index(first)}
+        table.deal(StoredLayout(**cards, draw=DRAW_PILE.split()))

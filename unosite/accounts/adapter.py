@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from unosite.accounts import way_back
 from unosite.accounts.mail import has_mail_server, start_sending
 from unosite.accounts.middleware import remember_if_possible
 from unosite.accounts.models import Advisory, KeptMute, User, validate_username
@@ -28,7 +29,7 @@ SECONDS_TO_WAIT_FOR_MAIL = 0.75
 
 
 def note_invitation(request: HttpRequest) -> None:
-    """On a family's site, having opened a table's link is what lets a visitor sign up."""
+    """On a family's site, having opened a table's or a group's link is what lets a visitor sign up."""
     if not settings.OPEN_SIGNUP:
         remember_if_possible(request, INVITED_AT, time.time())
 
@@ -90,6 +91,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         for claim in EmailAddress.objects.filter(email=email_address.email, verified=False):
             claim.remove()
         KeptMute.pass_on(email_address.user, email_address.email)
+        way_back.outgrow(email_address.user)
         return True
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
@@ -108,6 +110,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Only that column: a ban or a closing may have come while the password waited to be hashed."""
         user.set_password(password)
         User.objects.filter(pk=user.pk).update(password=user.password)
+        way_back.outgrow(user)
         recheck_sockets(user.pk)
 
     def add_message(

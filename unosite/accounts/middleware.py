@@ -3,11 +3,19 @@ from collections.abc import Callable
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils import timezone, translation
 
+from unosite.accounts import way_back
 from unosite.accounts.models import User
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+# All that could take an account from its owner, or tell where the owner is.
+NOT_FOR_LIMITED_LOGINS = (
+    *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
+    *(f"/settings/{page}" for page in ("tokens/", "name/", "way-back/new/", "close/", "data.json")),
+)
 
 
 def own_language_and_time_zone(get_response: Handler) -> Handler:
@@ -33,6 +41,20 @@ def renew_login(get_response: Handler) -> Handler:
         if request.user.is_authenticated and request.session.get("used") != today:
             remember_if_possible(request, "used", today)
         return get_response(request)
+
+    return middleware
+
+
+def guard_ways_back(get_response: Handler) -> Handler:
+    """Holds a login from a lent link to its limits, and takes the link from a browser that has logged out."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path.startswith(NOT_FOR_LIMITED_LOGINS) and (until := way_back.limited_until(request)):
+            return render(request, "account/limited.html", {"until": until}, status=403)
+        response = get_response(request)
+        if way_back.COOKIE in request.COOKIES and not request.user.is_authenticated:
+            response.delete_cookie(way_back.COOKIE, samesite="Lax")
+        return response
 
     return middleware
 

@@ -7,7 +7,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Sum
 from django.utils import timezone
@@ -15,13 +14,14 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts import names
-from unosite.accounts.names import fold, is_reserved
+from unosite.accounts.names import fold
 
 LONGEST_USERNAME = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 PRESENCE = timedelta(seconds=30)
 MOST_QUIET_HOURS = 10
 VACATION_DAYS_A_YEAR = 30
+A_NAME_LASTS = timedelta(days=30)
 
 
 @cache
@@ -31,23 +31,9 @@ def time_zones() -> list[str]:
 
 def validate_username(name: str) -> None:
     """For a name that is newly chosen on the site."""
-    if len(name) > LONGEST_USERNAME:
-        raise ValidationError(_("Use at most %(most)s characters."), params={"most": LONGEST_USERNAME})
-    if any(map(str.isspace, name)):
-        raise ValidationError(_("A name cannot have spaces. Try %(name)s."), params={"name": "_".join(name.split())})
-    if "@" in name:
-        raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
-    names.validate_characters(name)
-    if is_reserved(name) or User.named(name):
-        raise ValidationError(_("That name is taken. Capitals and accents do not make it another."))
-    if not names.is_legible(name):
-        raise ValidationError(_("A name needs a letter or a digit, and cannot have invisible or piled-up signs."))
-    if names.looks_like_staff(name):
-        raise ValidationError(_("That name could be taken for the site’s staff. Choose another."))
-    similar = User.objects.filter(look_key__in=names.look_keys(name)).values_list("username", flat=True)
-    for other in (*sorted(names.reserved), *similar):
-        if names.look_alike(name, other):
-            raise ValidationError(_("That name looks too much like %(name)s."), params={"name": other})
+    from unosite.accounts import new_names  # which needs the models below
+
+    new_names.validate(name)
 
 
 class User(AbstractUser):
@@ -73,6 +59,10 @@ class User(AbstractUser):
     banned_until = models.DateTimeField(null=True, blank=True)
     logins_ended_at = models.DateTimeField(null=True, blank=True)
     closing = models.BooleanField(default=False, editable=False)  # inactive, and deleted once it has left its games
+    # Made from a name on one of the site's pages, and with neither a password nor a confirmed email since.
+    name_only = models.BooleanField(_("only a name"), default=False, db_default=False, editable=False)
+    renamed_at = models.DateTimeField(null=True, editable=False)
+    last_table = models.JSONField(null=True, editable=False)  # the settings last chosen in the form
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key, self.look_key = fold(self.username), names.look_key(self.username)
@@ -83,6 +73,10 @@ class User(AbstractUser):
         if self.pk is None and self.username:
             validate_username(self.username)
 
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return super().normalize_username(username) if username is None else names.tidy(username)
+
     def get_session_auth_hash(self) -> str:
         """Django ends every session whose hash no longer matches, which is how a ban logs its player out."""
         ended = self.logins_ended_at.timestamp() if self.logins_ended_at else ""
@@ -90,7 +84,17 @@ class User(AbstractUser):
 
     @staticmethod
     def named(name: str) -> "User | None":
-        return None if "\0" in name else User.objects.filter(name_key=fold(name)).first()
+        """By their name, or one that they had before."""
+        if "\0" in name:
+            return None
+        users, key = User.objects, fold(name)
+        return users.filter(name_key=key).first() or users.filter(former_names__name_key=key).first()
+
+    @property
+    def may_rename_from(self) -> datetime | None:
+        """None when they may now."""
+        allowed = self.renamed_at and self.renamed_at + A_NAME_LASTS
+        return allowed if allowed and allowed > timezone.now() else None
 
     @property
     def reading_language(self) -> str:
@@ -137,6 +141,42 @@ class User(AbstractUser):
             User.objects.filter(pk=self.pk, time_zone="").update(time_zone=time_zone)
 
 
+class FormerName(models.Model):
+    """It stays reserved, so that nobody can pass for its owner."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_names")
+    name = models.CharField(max_length=150)
+    name_key = models.CharField(max_length=400, unique=True)
+    look_key = models.TextField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class WayBack(models.Model):
+    """The link that logs in an account which has only a name. `unosite.accounts.way_back` has its rules."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="ways_back")
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    lender = models.CharField(max_length=150, blank=True)  # the organiser who made it, if its owner did not
+    used_at = models.DateTimeField(null=True)  # for a lent one, which then got a secret that the lender never saw
+
+    def __str__(self) -> str:
+        return f"{self.user} #{self.pk}"
+
+    @staticmethod
+    def with_secret(secret: str) -> models.QuerySet["WayBack"]:
+        return WayBack.objects.filter(digest=_digest(secret))
+
+    def renew(self) -> str:
+        """Returns the secret, which cannot be had again."""
+        secret = secrets.token_urlsafe(32)
+        self.digest = _digest(secret)
+        self.save()
+        return secret
+
+
 class Advisory(models.Model):
     """A word from the moderators or the site, shown on the player's pages until they have read it."""
 
@@ -149,6 +189,7 @@ class Advisory(models.Model):
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")
         UNSENT = "unsent", _("An email could not be sent. Check the address, or try again later:")
         CANCELLED = "cancelled", _("A table where you sat was cancelled:")
+        GROUP = "group", _("News of your group:")
 
     user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
     kind = models.CharField(max_length=9, choices=Kind)

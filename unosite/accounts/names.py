@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-SIGNS = "_.@+-'’·・"  # the last two are for Catalan and Japanese
+SIGNS = " _.@+-'’·・"  # the last two are for Catalan and Japanese
 JOINERS = "\u200c\u200d"  # which Persian and Sinhala are spelled with
 VIRAMAS = "\u0ccd\u0d4d"  # Kannada and Malayalam may end a word with one and a joiner
 MAX_MARKS_ON_A_LETTER = 4  # as in Burmese; more only pile up over the lines around
@@ -33,9 +33,14 @@ def reserve(names: Iterable[str]) -> None:
     reserved.update(names)
 
 
+def tidy(name: str) -> str:
+    """As it is stored, whatever spaces and forms of a letter were typed."""
+    return " ".join(unicodedata.normalize("NFKC", name).split())
+
+
 def fold(name: str) -> str:
-    """Names that differ only by case, accents or the kind of apostrophe are one name."""
-    return _unaccented(unicodedata.normalize("NFKD", name.strip()).casefold()).replace("’", "'")
+    """Names that differ only by case, accents, doubled spaces or the kind of apostrophe are one name."""
+    return _unaccented(unicodedata.normalize("NFKD", " ".join(name.split())).casefold()).replace("’", "'")
 
 
 def is_reserved(name: str) -> bool:
@@ -46,7 +51,7 @@ def validate_characters(name: str) -> None:
     """Django's own check has no room for an apostrophe, or for the vowel signs of Hindi and Thai."""
     for character in name:
         if not (character.isalnum() or _is_mark(character) or character in SIGNS + JOINERS):
-            raise ValidationError(_("A name can have only letters, digits and the signs ' _ . + and -."), "invalid")
+            raise ValidationError(_("A name can have only letters, digits, spaces and ' _ . + or -."), "invalid")
 
 
 def is_legible(name: str) -> bool:
@@ -56,7 +61,7 @@ def is_legible(name: str) -> bool:
     return (
         "a" in shape
         and not re.search(f"(^|-)m|m{{{MAX_MARKS_ON_A_LETTER + 1}}}", shape)
-        and all(disarm.skeleton_key(character) for character in spelled)
+        and all(disarm.skeleton_key(character) for character in spelled.replace(" ", ""))
     )
 
 

@@ -10,6 +10,7 @@ from django.contrib.auth import forms as auth
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from unosite.accounts import way_back
 from unosite.accounts.models import User
 from unosite.accounts.sockets import recheck_sockets
 
@@ -92,5 +93,7 @@ class ResetPasswordForm(allauth.ResetPasswordKeyForm):  # type: ignore[misc]
 class SuperuserPasswordForm(auth.AdminPasswordChangeForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> Any:
         user = super().save(commit)
+        if user.has_usable_password():
+            way_back.outgrow(user)
         end_all_access(user)
         return user

@@ -11,7 +11,7 @@ from games.models import AuditEntry, Report
 from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory
 
-__all__ = ["Action", "Deed", "moderate"]
+__all__ = ["Action", "Deed", "close_report", "moderate"]
 
 
 def moderate(deed: Deed) -> None:
@@ -26,7 +26,7 @@ def _do(deed: Deed) -> None:
         raise Refused(Code.NOT_MODERATOR)
     deed = players.unshortened(deed)
     if deed.report:
-        _close(deed, deed.report)
+        close_report(deed, deed.report)
     if deed.action in tables.DEEDS:
         assert deed.game is not None
         with locked(deed.game.pk, even_if_broken=deed.action in (Action.END, Action.HIDE)) as table:
@@ -39,6 +39,7 @@ def _do(deed: Deed) -> None:
         action=deed.action,
         game_id=deed.game.pk if deed.game else None,
         player_id=deed.player.pk if deed.player else None,
+        group_id=deed.group_id,
         message_id=deed.message.pk if deed.message else None,
         report_id=deed.report.pk if deed.report else None,
         until=deed.until if deed.action in (Action.MUTE, Action.BAN) else None,
@@ -46,8 +47,9 @@ def _do(deed: Deed) -> None:
     )
 
 
-def _close(deed: Deed, report: Report) -> None:
-    check_not_own_game(deed, report.game.players.all())
+def close_report(deed: Deed, report: Report) -> None:
+    if report.game:
+        check_not_own_game(deed, report.game.players.all())
     dismissed = deed.action == Action.DISMISS
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
     if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status, kept_text=""):

@@ -19,6 +19,7 @@ class Deed:
     game: Game | None = None
     player: User | None = None
     message: Message | None = None
+    group_id: int | None = None
     report: Report | None = None  # which the deed closes
     until: datetime = FOR_GOOD
     shorten: bool = False  # replace a mute or a ban that is in force, even with a shorter one

@@ -83,6 +83,10 @@ def _annul(deed: Deed, table: LockedTable) -> None:
     table.game.annulled = table.game.to_enter = True
 
 
+def _unname(deed: Deed, table: LockedTable) -> None:
+    table.game.name = ""
+
+
 def _hide(deed: Deed, table: LockedTable) -> None:
     assert deed.message is not None
     deed.message.hidden = True
@@ -104,5 +108,6 @@ DEEDS: dict[Action, Callable[[Deed, LockedTable], None]] = {
     Action.REMOVE: _remove,
     Action.END: _end,
     Action.ANNUL: _annul,
+    Action.UNNAME: _unname,
     Action.HIDE: _hide,
 }

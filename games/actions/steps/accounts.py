@@ -49,9 +49,18 @@ def follow_closing(table: LockedTable, user: User) -> None:
     table.game.messages.filter(author=user).delete()
     if player := seat_of(user, table.players):
         _leave(table, player)
+    _rename_in_notes(table, user, settings.ANONYMOUS_NAME)
+
+
+def follow_renaming(table: LockedTable, user: User) -> None:
+    if player := seat_of(user, table.players):
+        player.name = user.username
+    _rename_in_notes(table, user, user.username)
+
+
+def _rename_in_notes(table: LockedTable, user: User, name: str) -> None:
     table.game.notes = [
-        note | {key: settings.ANONYMOUS_NAME for key, named in note["users"].items() if named == user.pk}
-        for note in table.game.notes
+        note | {key: name for key, named in note["users"].items() if named == user.pk} for note in table.game.notes
     ]
 
 

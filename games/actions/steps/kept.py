@@ -27,7 +27,7 @@ from games.formats.views import View
 from games.models import Game
 from games.reads import chat
 from games.reads.views import Views, view_for
-from games.refusals import Refused
+from games.refusals import Code, Refused
 from games.rules import RULES_VERSION
 from games.runtime import faults
 from unosite.accounts.models import User
@@ -51,8 +51,9 @@ def act(user: User, game_id: int, command: Command, now: datetime | None = None)
     for guess, is_fresh in _guesses(game_id):
         try:
             write = _decide(guess, user, command, now)
-        except Refused:
-            if is_fresh:
+        except Refused as refused:
+            # Deciding cannot tell a group's spectator from a stranger.
+            if is_fresh and not (refused.code == Code.NOT_FOUND and cast(Game, guess.state.game).group_id):
                 raise
             continue
         if write and (views := _commit([write])[0]):

@@ -23,7 +23,7 @@ def seat_user(table: LockedTable, user: User, *, in_browser: bool = False) -> No
     account = account_of(user)
     if account.is_banned:
         raise Refused(Code.BANNED)
-    player = Player(user=account, person=user.pk, name=user.username)
+    player = Player(user=account, person=user.pk, name=account.username)
     if ms := table.game.slaps_of_leavers.get(str(user.pk)):
         player.slap_ms, player.try_offered = ms, False
     if in_browser:
@@ -33,7 +33,8 @@ def seat_user(table: LockedTable, user: User, *, in_browser: bool = False) -> No
 
 def seat_bot(table: LockedTable, level: bots.Level) -> None:
     taken = {player.name for player in table.players}
-    name = next((name for name in bots.NAMES if name not in taken), bots.NAMES[0])
+    of_the_last_game = [key for key in table.game.seating_order if key in bots.NAMES]
+    name = next((name for name in (*of_the_last_game, *bots.NAMES) if name not in taken), bots.NAMES[0])
     _seat(table, Player(name=name, bot=level))
 
 
@@ -63,7 +64,29 @@ def remove(table: LockedTable, player: Player) -> None:
 
 def _seat(table: LockedTable, player: Player) -> None:
     check_room(table)
-    player.game_id, player.seat = table.game.pk, len(table.players)
-    table.players.append(player)
+    player.game_id, player.seat = table.game.pk, _seat_for(table, player)
+    for other in table.players[player.seat :]:
+        other.seat += 1
+    table.players.insert(player.seat, player)
+    deal_if_full(table)
+
+
+def deal_if_full(table: LockedTable) -> None:
     if table.game.start_when_full and len(table.players) == table.game.seats:
         table.deal()
+
+
+def _seat_for(table: LockedTable, player: Player) -> int:
+    """The last, but at a rematch the one that they had. A newcomer there takes the place of someone who is missing."""
+    order, seated = list(table.game.seating_order), [each.key for each in table.players]
+    if not order:
+        return len(seated)
+    if player.key not in order:
+        awaited = set(table.game.invitations.values_list("guest", flat=True))
+        missing = sorted((key for key in order if key not in seated), key=lambda key: key in awaited)
+        if missing:
+            order[order.index(missing[0])] = player.key
+        else:
+            order.append(player.key)
+        table.game.seating_order = order
+    return sum(key in seated for key in order[: order.index(player.key)])

@@ -20,6 +20,9 @@ class Command(SiteCommand):
         site = settings.SITE_URL or "http://127.0.0.1:8000"
         self.stdout.write("The demo is ready." if made else "The demo was already here. Its passwords are now these.")
         self.stdout.write(f"Start the site with `unosite serve`, and log in at {site}/accounts/login/\n\n")
-        for name, hint in [(filling.PLAYER, "a game waits for you"), (filling.MODERATOR, "a report waits at /admin/")]:
+        for name, hint in [
+            (filling.PLAYER, "a game and a group wait for you"),
+            (filling.MODERATOR, "a report waits at /admin/"),
+        ]:
             if password := filling.new_password(name):
                 self.stdout.write(f"  {name:16}password: {password}   ({hint})")

@@ -14,6 +14,9 @@ export function showResult(view) {
     byId("resign").hidden = over || view.players[view.seat].resigned;
     setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
     if (justEnded) holdRematch();
+  } else {
+    byId("follow-rematch").hidden = !view.rematch;
+    byId("follow-rematch").setAttribute("href", `/games/${view.rematch}/`);
   }
   setText(byId("result-title"), headline(view));
   if (!over) return;

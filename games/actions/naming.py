@@ -1,0 +1,63 @@
+"""An account from a name alone, and a new name for any account."""
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from django.utils.formats import date_format
+
+from games.actions import chores
+from games.models import Chore
+from games.reads import lists
+from games.reads.access import still_open
+from games.refusals import Code, Refused
+from unosite.accounts import names, new_names
+from unosite.accounts.models import FormerName, KeptMute, User
+from unosite.accounts.sockets import recheck_sockets
+
+
+def new_account(name: str, **fields: object) -> User:
+    """Raises ValidationError for a name that cannot be had."""
+    name = names.tidy(name)
+    new_names.validate(name)
+    try:
+        with transaction.atomic():
+            user = User.objects.create_user(name, name_only=True, **fields)  # type: ignore[arg-type]
+    except IntegrityError:
+        new_names.validate(name)  # someone took it just now, and this says so
+        raise
+    KeptMute.pass_on(user, name)
+    return user
+
+
+def rename(user: User, name: str) -> None:
+    """Asking for the name that one has changes nothing."""
+    name = names.tidy(name)
+    try:
+        try:
+            _rename(user, name)
+        except IntegrityError:
+            _rename(user, name)  # someone took it just now, and this says so
+    except ValidationError as error:
+        raise Refused(Code.BAD_NAME, cause=" ".join(error.messages)) from None
+    user.refresh_from_db()
+    chores.finish(user)
+
+
+@transaction.atomic
+def _rename(user: User, name: str) -> None:
+    user = still_open(user)
+    if name == user.username:
+        return
+    if allowed := user.may_rename_from:
+        raise Refused(Code.RENAMED_LATELY, day=date_format(timezone.localtime(allowed)))
+    new_names.validate(name, user)
+    FormerName.objects.create(user=user, name=user.username, name_key=user.name_key, look_key=user.look_key)
+    user.username, user.renamed_at = name, timezone.now()
+    user.save(update_fields=["username", "name_key", "look_key", "renamed_at"])
+    user.former_names.filter(name_key=user.name_key).delete()
+    KeptMute.pass_on(user, name)
+    user.seats.filter(ended=True).update(name=name)
+    chores.leave(user, Chore.RENAMING, lists.open_game_ids(user))
+    # A socket hides a blocked player's chat by their name.
+    for user_id in (user.pk, *user.blocked_by.values_list("pk", flat=True)):
+        recheck_sockets(user_id)

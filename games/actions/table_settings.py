@@ -1,0 +1,74 @@
+"""A table's settings, which its host may change until the deal."""
+
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import Any, cast
+
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+
+from games.actions.lock import locked
+from games.actions.steps import seats
+from games.formats.requests import NewTable
+from games.formats.shapes import explain
+from games.formats.views import View
+from games.refusals import Code, Refused
+from unosite.accounts.models import User
+
+FURTHEST_AHEAD = timedelta(days=366)
+
+
+def change(user: User, game_id: int, changes: NewTable) -> View:
+    """Only the keys that were given."""
+    with locked(game_id) as table:
+        host, game = table.host(user), table.game
+        table.check_waiting()
+        was = game.as_new_table()
+        wanted = changed(was, changes)
+        if columns(wanted) == columns(was):
+            return table.view(user)
+        check(cast(User, host.user), wanted, table.now)
+        if wanted.seats < len(table.players):
+            raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
+        if wanted.public and not game.public and game.has_chat:
+            raise Refused(Code.PRIVATE_CHAT)
+        if wanted.pace != was.pace:
+            for player in table.players:
+                player.order_cut = wanted.pace == "days" and player.page_heard_at is not None
+        for name, value in columns(wanted).items():
+            setattr(game, name, value)
+        game.waiting_since = table.now
+        table.note("changed", user)
+        seats.deal_if_full(table)
+    return table.view(user)
+
+
+def remember(user: User, wanted: NewTable) -> None:
+    """For the next time that they open the form."""
+    User.objects.filter(pk=user.pk).update(last_table=wanted.model_dump(exclude={"id", "name", "starts_at"}))
+
+
+def changed(settings: NewTable, changes: NewTable) -> NewTable:
+    try:
+        return settings.changed(changes)
+    except ValidationError as invalid:
+        raise Refused(Code.MALFORMED, cause=explain(invalid.errors())) from None
+
+
+def check_set_time(at: datetime, now: datetime) -> None:
+    if at <= now:
+        raise Refused(Code.MALFORMED, _("The time to start (starts_at) has already passed."))
+    if at > now + FURTHEST_AHEAD:
+        raise Refused(Code.MALFORMED, _("The time to start (starts_at) can be at most a year away."))
+
+
+def check(host: User, wanted: NewTable, now: datetime) -> None:
+    if wanted.starts_at:
+        check_set_time(wanted.starts_at, now)
+    if wanted.name and wanted.public and host.name_only:
+        raise Refused(Code.NAME_ONLY, _("To name a public table, first add a password or an email."))
+
+
+def columns(wanted: NewTable) -> dict[str, Any]:
+    plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
+    return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}

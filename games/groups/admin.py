@@ -1,0 +1,82 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from games.actions.moderation import Action, Deed, close_report, moderate
+from games.admin.audit import named_entries
+from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
+from games.formats.requests import MAX_TITLE_LENGTH
+from games.formats.shapes import one_line
+from games.groups import access, organising
+from games.groups.models import Group
+from games.models import Report
+from games.refusals import Code, Refused
+
+RECENT = 20
+
+
+@admin.register(Group)
+class GroupAdmin(ReadOnly, ModeratedAdmin):
+    """It never shows a group's link, which would let a moderator in as a member."""
+
+    list_display = ["name", "size", "created_at", "closed_at"]
+    search_fields = ["name", "members__user__username"]
+    search_help_text = _("Search by the group’s name, or a member’s")
+    ordering = ["-pk"]
+    fields = ["name", ("created_at", "closed_at", "auto_deal")]
+    panel_template = "admin/group.html"
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.moderate")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
+        return Group.objects.annotate(member_count=Count("members", distinct=True))
+
+    @admin.display(description=_("members"), ordering="member_count")
+    def size(self, group: Any) -> int:
+        return int(group.member_count)
+
+    def panel(self, request: HttpRequest, obj: Group) -> dict[str, Any]:
+        return {
+            "reports": obj.reports.filter(status=Report.Status.OPEN),
+            "members": obj.members.select_related("user").order_by("-is_organiser", "user__name_key"),
+            "games": obj.games.defer("snapshot").prefetch_related("players").order_by("-pk")[:RECENT],
+            "entries": named_entries().filter(group_id=obj.pk)[:RECENT],
+        }
+
+    def deed_form(self, request: HttpRequest, obj: Group, data: Any = None) -> DeedForm:
+        form = DeedForm(data, [Action.RENAME, *([] if obj.closed_at else [Action.CLOSE])])
+        form.fields["name"] = forms.CharField(label=_("New name"), max_length=MAX_TITLE_LENGTH, required=False)
+        return form
+
+    def subjects(self, obj: Group, form: DeedForm) -> dict[str, Any]:
+        return {"group_id": obj.pk}
+
+    def do(self, deed: Deed, obj: Group, form: DeedForm) -> None:
+        """Either deed answers the group's open reports, and its organisers read the reason."""
+        with access.changing(obj.pk) as group:
+            if group.members.filter(user=deed.moderator).exists() and not deed.moderator.is_superuser:
+                raise Refused(Code.OWN_GAME, _("You are in this group, so another moderator must do it."))
+            if deed.action == Action.CLOSE:
+                organising.shut(group)
+            else:
+                group.name = one_line(form.cleaned_data["name"])
+                if not group.name:
+                    raise Refused(Code.MALFORMED, _("Type the new name."))
+                group.save(update_fields=["name"])
+            moderate(deed)
+            for report in group.reports.filter(status=Report.Status.OPEN):
+                close_report(deed, report)
+            access.advise_organisers(group.members.all(), lambda: _sentence(deed, group))
+
+
+def _sentence(deed: Deed, group: Group) -> str:
+    closed, renamed = _("A moderator closed %(group)s: %(reason)s"), _("A moderator renamed it %(group)s: %(reason)s")
+    return str(closed if deed.action == Action.CLOSE else renamed) % {"group": group, "reason": deed.reason}

@@ -1,0 +1,150 @@
+from typing import Annotated
+
+from django.urls import reverse
+from ninja import Query, Router, Status
+
+from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, page_after, taken_once
+from games.formats.requests import Joining, Someone
+from games.groups import access, loans, members, organising, reads, rounds
+from games.groups.shapes import (
+    Dealt,
+    GroupChanges,
+    GroupGamesPage,
+    GroupOutline,
+    GroupReport,
+    MemberChanges,
+    NewGroup,
+    NewRound,
+    SeasonToEnd,
+    WayBackLink,
+    WholeGroup,
+    WholeSeason,
+)
+from games.links import link_to
+
+router = Router(tags=["Groups"])
+
+
+@router.post("/groups", response=answers(WholeGroup, 201))
+def make_group(request: Request, body: NewGroup) -> Status[WholeGroup]:
+    """The caller is its organiser."""
+    return Status(201, group(request, taken_once(request, body, lambda: organising.make_group(request.auth, body).pk)))
+
+
+@router.get("/groups", response=answers(list[GroupOutline]))
+def my_groups(request: Request) -> list[GroupOutline]:
+    return [{"id": each.pk, "name": each.name} for each in reads.groups_of(request.auth)]
+
+
+@router.get("/group-links/{slug:invite}", response=answers(GroupOutline))
+def follow_group_link(request: Request, invite: str) -> GroupOutline:
+    """The group behind a link that ends in `/groups/join/{invite}/`."""
+    found = access.by_invite(invite)
+    return {"id": found.pk, "name": found.name}
+
+
+@router.get("/groups/{int:id}", response=answers(WholeGroup))
+def group(request: Request, id: int) -> WholeGroup:
+    """For its members. To anyone else it is a 404."""
+    return reads.whole(reads.visit(request.auth, id))
+
+
+@router.post("/groups/{int:id}/join", response=answers(WholeGroup))
+def join_group(request: Request, id: int, body: Joining = Joining()) -> WholeGroup:
+    """Joining twice is harmless."""
+    members.join(request.auth, id, body.invite)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/leave", response=answers(None, 204))
+def leave_group(request: Request, id: int) -> Status[None]:
+    members.leave(request.auth, id)
+    return Status(204, None)
+
+
+@router.post("/groups/{int:id}/members", response=answers(WholeGroup))
+def change_member(request: Request, id: int, body: MemberChanges) -> WholeGroup:
+    """Sits someone out or brings them in, and makes or unmakes an organiser."""
+    reads.visit(request.auth, id)
+    members.change(request.auth, id, body)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/remove", response=answers(WholeGroup))
+def remove_member(request: Request, id: int, body: Someone) -> WholeGroup:
+    """Organisers only. The link then no longer admits that person."""
+    members.remove(request.auth, id, body.name)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/readmit", response=answers(WholeGroup))
+def readmit_member(request: Request, id: int, body: Someone) -> WholeGroup:
+    """Organisers only. The link admits that person again."""
+    members.readmit(request.auth, id, body.name)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/way-back", response=answers(WayBackLink))
+def lend_way_back(request: Request, id: int, body: Someone) -> WayBackLink:
+    """Organisers only. A link that logs in, once, a member whose account this group's link made."""
+    return {"url": link_to(request, reverse("way_back", args=[loans.lend(request.auth, id, body.name)]))}
+
+
+@router.post("/groups/{int:id}/settings", response=answers(WholeGroup))
+def change_group(request: Request, id: int, body: GroupChanges) -> WholeGroup:
+    """Organisers only."""
+    organising.change(request.auth, id, body)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/link", response=answers(WholeGroup), openapi_extra=TAKES_AN_ID)
+def replace_link(request: Request, id: int) -> WholeGroup:
+    """Organisers only. The old `invite` stops working."""
+    taken_once(request, id_if_any(request), lambda: organising.replace_link(request.auth, id).pk)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/rounds", response=answers(Dealt))
+def deal_round(request: Request, id: int, body: NewRound = NewRound()) -> Dealt:
+    """Organisers only. Seats and deals everyone who is in. A repeat within a minute gets the same games."""
+    return {"games": rounds.deal_round(request.auth, id, body)}
+
+
+@router.delete("/groups/{int:id}/rounds/next", response=answers(WholeGroup))
+def call_off_round(request: Request, id: int) -> WholeGroup:
+    """Organisers only. Takes off the time that was set for the next round."""
+    rounds.set_time(request.auth, id, None)
+    return group(request, id)
+
+
+@router.get("/groups/{int:id}/games", response=answers(GroupGamesPage))
+def group_games(request: Request, id: int, before: Annotated[int | None, Query(ge=1)] = None) -> GroupGamesPage:
+    """Those that have ended, the last dealt first, 20 at a time."""
+    games, older = reads.past_games(reads.visit(request.auth, id).group, before)
+    return {"items": list(map(reads.past_game, games)), "next": page_after(request, before=older) if older else None}
+
+
+@router.get("/groups/{int:id}/seasons/{int:number}", response=answers(WholeSeason))
+def season(request: Request, id: int, number: int) -> WholeSeason:
+    """They are numbered from 1."""
+    return reads.whole_season(reads.season_numbered(reads.visit(request.auth, id).group, number))
+
+
+@router.post("/groups/{int:id}/seasons/end", response=answers(WholeSeason))
+def end_season(request: Request, id: int, body: SeasonToEnd = SeasonToEnd()) -> WholeSeason:
+    """Organisers only. It answers with the season that has ended, and the next begins."""
+    return season(request, id, organising.end_season(request.auth, id, body.number))
+
+
+@router.post("/groups/{int:id}/close", response=answers(WholeGroup))
+def close_group(request: Request, id: int) -> WholeGroup:
+    """Organisers only, and for good. Its members can still read it."""
+    organising.close(request.auth, id)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/report", response=answers(None, 204))
+def report_group(request: Request, id: int, body: GroupReport) -> Status[None]:
+    """Tells the moderators."""
+    organising.report(request.auth, id, body.reason)
+    return Status(204, None)

@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class GroupsConfig(AppConfig):
+    name = "games.groups"
+    verbose_name = _("Groups of players")
+
+    def ready(self) -> None:
+        from games.groups import loans, reads
+        from games.reads import export
+        from unosite.accounts import way_back
+
+        export.more_parts["groups"] = reads.data_of
+        way_back.loan_used.connect(loans.tell_the_group)

@@ -1,0 +1,92 @@
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH, NewTable
+from games.formats.shapes import one_line
+from games.groups.models import Group
+from games.groups.shapes import GroupChanges, NewGroup, NewRound
+from games.views.forms import NewTableForm, SetTimeField
+
+SEATS = 6  # so that most families sit at one table
+LONGEST_SEASON = timedelta(days=3653)
+
+
+class GroupNameField(forms.CharField):
+    def __init__(self) -> None:
+        super().__init__(label=_("The group’s name"), max_length=MAX_TITLE_LENGTH)
+
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+class NewGroupForm(forms.Form):
+    name = GroupNameField()
+    pace = forms.ChoiceField(
+        label=_("How will you play?"),
+        choices=[
+            ("days", _("Over days: each takes their turn when they can")),
+            ("live", _("Live: everyone at the same time")),
+        ],
+        initial="days",
+        widget=forms.RadioSelect,
+    )
+
+    def group(self) -> NewGroup:
+        pace = self.cleaned_data["pace"]
+        table = NewTable(pace=pace, seats=SEATS, slap_mode="ahead" if pace == "days" else "window")
+        return NewGroup(name=self.cleaned_data["name"], table=table)
+
+
+class SettingsForm(NewTableForm):
+    group_name = GroupNameField()
+    auto_deal = forms.BooleanField(label=_("Deal the next round when the last has ended"), required=False)
+    last_day = forms.DateField(
+        label=_("The season’s last day"),
+        required=False,
+        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
+        help_text=_("Leave it empty to end the season yourself."),
+    )
+
+    def __init__(self, data: Any, group: Group) -> None:
+        super().__init__(data, like=group.new_table)
+        last_moment = group.seasons.latest().last_moment
+        last_day = last_moment and timezone.localdate(last_moment)
+        self.initial.update(group_name=group.name, auto_deal=group.auto_deal, last_day=last_day)
+        self.fields["seats"].label = _("Seats at a table")
+        self.fields["seats"].help_text = _("A round has as few tables as this allows.")
+
+    def clean_last_day(self) -> datetime | None:
+        """The midnight that ends it, in the organiser's time zone."""
+        day = self.cleaned_data["last_day"]
+        if day and not timezone.localdate() <= day <= timezone.localdate() + LONGEST_SEASON:
+            raise forms.ValidationError(_("Choose a day from today to ten years from now."))
+        return datetime.combine(day + timedelta(days=1), time(), timezone.get_current_timezone()) if day else None
+
+    def group_changes(self) -> GroupChanges:
+        chosen = self.cleaned_data
+        changes = {"name": chosen["group_name"], "auto_deal": chosen["auto_deal"], "table": self.changes()}
+        # Or saving from another time zone would move it.
+        season = {"season_ends_at": chosen["last_day"]} if "last_day" in self.changed_data else {}
+        return GroupChanges(**changes, **season)
+
+
+class RoundForm(forms.Form):
+    after = forms.IntegerField(min_value=0, required=False)
+    even_if_running = forms.BooleanField(required=False)
+
+    def round(self) -> NewRound:
+        return NewRound(**self.cleaned_data) if self.is_valid() else NewRound()
+
+
+class TimeForm(forms.Form):
+    starts_at = SetTimeField(label=_("Deal the cards at"))
+
+
+class ReportForm(forms.Form):
+    reason = forms.CharField(
+        label=_("What happened?"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 4})
+    )

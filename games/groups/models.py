@@ -1,0 +1,199 @@
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games.formats.requests import MAX_TITLE_LENGTH, NewTable
+from games.models.game import Game, new_invite
+from unosite.accounts.models import WayBack
+
+
+def _person() -> Any:
+    """A closed account leaves its bare number behind, and keeps its line in the standings."""
+    return models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.DO_NOTHING, null=True, db_constraint=False, related_name="+"
+    )
+
+
+class Group(models.Model):
+    name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH)
+    invite = models.CharField(max_length=32, default=new_invite, unique=True)
+    table = models.JSONField()  # a body of `POST /games`
+    removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # the link no longer admits them
+    auto_deal = models.BooleanField(_("deals by itself"), default=False)
+    auto_deal_at = models.DateTimeField(null=True)  # between such rounds
+    round_at = models.DateTimeField(null=True)  # the time that an organiser has set for the next
+    reminded = models.BooleanField(default=False)  # of that time
+    created_at = models.DateTimeField(_("opened"))
+    closed_at = models.DateTimeField(_("closed"), null=True)
+
+    class Meta:
+        verbose_name = _("group")
+        verbose_name_plural = _("groups")
+        default_permissions = ()  # moderating is one permission, the game's
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("group", args=[self.pk])
+
+    @property
+    def new_table(self) -> NewTable:
+        return NewTable.model_validate(self.table)
+
+    @property
+    def topic(self) -> str:
+        """Of its notices."""
+        return f"group-{self.pk}"
+
+
+class MemberQuerySet(models.QuerySet["Member"]):
+    def able(self) -> "MemberQuerySet":
+        return self.filter(user__is_active=True).exclude(user__banned_until__gt=timezone.now())
+
+    def who_are_in(self) -> "MemberQuerySet":
+        """A vacation stops its player's clock, and so would hold up the whole round."""
+        return self.able().filter(sits_out=False, was_away=False).exclude(user__vacation_until__gt=timezone.now())
+
+
+class Member(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    is_organiser = models.BooleanField(default=False)
+    sits_out = models.BooleanField(default=False)
+    was_away = models.BooleanField(default=False)  # at the end of a game, and has not been back
+    in_browser = models.BooleanField(default=False)  # joined there, so gets a page's standing orders
+    made_by_the_link = models.BooleanField(default=False)  # the account was
+    joined_at = models.DateTimeField()
+
+    objects = MemberQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["group", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @property
+    def may_be_lent_a_way_back(self) -> bool:
+        user = self.user
+        return self.made_by_the_link and user.name_only and not (user.is_staff or user.is_superuser)
+
+
+class Loan(models.Model):
+    """A way-back link that an organiser made. It outlasts the link, so that the group can be told."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="loans")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    lender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    link = models.OneToOneField(WayBack, models.SET_NULL, null=True, related_name="loan")
+    used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.lender} to {self.user}"
+
+
+class Round(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveIntegerField()
+    dealt_at = models.DateTimeField()
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        get_latest_by = "number"
+        indexes = [models.Index(fields=["group"], condition=Q(ended_at=None), name="round_running")]
+        constraints = [models.UniqueConstraint(fields=["group", "number"], name="one_round_for_a_number")]
+
+    def __str__(self) -> str:
+        return str(_("Round %(number)s") % {"number": self.number})
+
+
+class RoundTable(models.Model):
+    """All of a round's are written at once. Each then gets its game in a transaction of its own."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="tables", db_index=False)
+    round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
+    people = models.JSONField()  # users' ids, by seat
+    game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="round_table")
+    counted = models.BooleanField(default=False)  # its game has ended, and is in the standings if it belongs there
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["group", "-id"], name="round_table_newest"),
+            models.Index(fields=["group"], condition=Q(counted=False), name="round_table_uncounted"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.round}: {self.game}"
+
+
+class Season(models.Model):
+    group = models.ForeignKey(Group, models.CASCADE, related_name="seasons", db_index=False)
+    number = models.PositiveIntegerField()
+    started_at = models.DateTimeField()
+    ends_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        get_latest_by = "number"
+        indexes = [models.Index(fields=["ends_at"], condition=Q(ended_at=None), name="season_due")]
+        constraints = [models.UniqueConstraint(fields=["group", "number"], name="one_season_for_a_number")]
+
+    def __str__(self) -> str:
+        return str(_("Season %(number)s") % {"number": self.number})
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.group_id, self.number])
+
+    @property
+    def last_moment(self) -> datetime | None:
+        """One that ends at midnight has the day before as its last."""
+        return self.ends_at and self.ends_at - timedelta(seconds=1)
+
+
+class Score(models.Model):
+    """What one game gave one person."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="scores")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="scores", db_index=False)
+    user = _person()
+    points = models.PositiveSmallIntegerField()
+    won = models.BooleanField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_score_for_a_game")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}: {self.points}"
+
+
+class Total(models.Model):
+    """One person's scores in one season, added up so that the group's page need not."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="totals", db_index=False)
+    user = _person()
+    points = models.PositiveIntegerField()
+    games = models.PositiveIntegerField()
+    wins = models.PositiveIntegerField()
+    form = models.JSONField()  # the points of the last few games, oldest first
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["season", "user"], name="one_total_for_a_season")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id}: {self.points}"

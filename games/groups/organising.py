@@ -1,0 +1,107 @@
+"""Making a group, and what its organisers decide for all of it."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.actions import pacing, table_settings
+from games.formats.requests import NewTable
+from games.groups import access, rounds, seasons, upkeep
+from games.groups.models import Group
+from games.groups.shapes import GroupChanges, NewGroup
+from games.models import Report
+from games.models.game import new_invite
+from games.reads.access import still_open
+from games.refusals import Code, Refused
+from unosite.accounts.models import User, WayBack
+
+
+def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: datetime | None = None) -> Group:
+    pacing.check_pace(user, pacing.GROUPS)
+    now = now or timezone.now()
+    if wanted.table.starts_at:
+        table_settings.check_set_time(wanted.table.starts_at, now)
+    with transaction.atomic():
+        settings = {"table": _saved(wanted.table), "auto_deal": wanted.auto_deal, "round_at": wanted.table.starts_at}
+        group = Group.objects.create(name=wanted.name, created_at=now, **settings)
+        group.members.create(user=still_open(user), is_organiser=True, in_browser=in_browser, joined_at=now)
+        group.seasons.create(number=1, started_at=now)
+    return group
+
+
+def _saved(table: NewTable) -> dict[str, Any]:
+    return table.model_dump(exclude={"id", "starts_at", "start_when_full"}) | {"public": False}
+
+
+def change(user: User, group_id: int, changes: GroupChanges) -> None:
+    """New table settings count from the next round."""
+    with access.organising(user, group_id) as group:
+        now = timezone.now()
+        upkeep.catch_up(group, now)
+        group.name = changes.name or group.name
+        if changes.table:
+            group.table = _saved(table_settings.changed(group.new_table, changes.table))
+        if changes.auto_deal is not None:
+            group.auto_deal, group.auto_deal_at = changes.auto_deal, group.auto_deal_at if changes.auto_deal else None
+        group.save()
+        if "season_ends_at" in changes.model_fields_set:
+            if changes.season_ends_at and changes.season_ends_at <= now:
+                raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))
+            group.seasons.filter(ended_at=None).update(ends_at=changes.season_ends_at)
+
+
+def replace_link(user: User, group_id: int) -> Group:
+    with access.organising(user, group_id) as group:
+        group.invite = new_invite()
+        group.save(update_fields=["invite"])
+    return group
+
+
+def end_season(user: User, group_id: int, number: int | None = None, *, now: datetime | None = None) -> int:
+    """Returns the number of the season that has ended."""
+    with access.organising(user, group_id) as group:
+        now = now or timezone.now()
+        upkeep.catch_up(group, now)
+        season = group.seasons.latest()
+        if number is not None and number < season.number:
+            return number
+        if not season.totals.exists():
+            raise Refused(Code.EMPTY_SEASON)
+        seasons.end(group, season, now)
+        seasons.announce(group, season)
+    return season.number
+
+
+def close(user: User, group_id: int) -> None:
+    member = access.membership(user, group_id)
+    if not (member.is_organiser and member.group.closed_at):
+        with access.organising(user, group_id) as group:
+            shut(group)
+
+
+def shut(group: Group) -> None:
+    """Under its lock. Its link stops working and its season ends. Its members can still read it, and finish games."""
+    access.check_open(group)
+    now = timezone.now()
+    upkeep.catch_up(group, now)
+    rounds.store_time(group, None)
+    group.closed_at, group.auto_deal_at = now, None
+    group.save(update_fields=["closed_at", "auto_deal_at"])
+    WayBack.objects.filter(loan__group=group, used_at=None).delete()
+    season = group.seasons.latest()
+    if season.number > 1 and not season.totals.exists():
+        season.delete()
+    else:
+        seasons.end(group, season, now)
+
+
+def report(user: User, group_id: int, reason: str) -> None:
+    """Reporting it again, while that is still open, only updates the reason."""
+    pacing.check_pace(user, pacing.REPORTS)
+    about = {"group": access.membership(user, group_id).group, "status": Report.Status.OPEN}
+    with transaction.atomic():
+        if not still_open(user).reports_made.filter(**about).update(reason=reason):
+            user.reports_made.create(**about, reason=reason, created_at=timezone.now())

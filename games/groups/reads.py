@@ -1,0 +1,149 @@
+"""What a member may read of a group. Each read makes a fixed number of queries."""
+
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F, Prefetch, QuerySet
+
+from games.actions.table_settings import columns
+from games.groups import access, loans, seasons, upkeep
+from games.groups.models import Group, Member, Season, Total
+from games.groups.shapes import GroupGame, Line, SeasonOutline, WayBackUsed, WholeGroup, WholeSeason
+from games.models import Game, Player
+from games.reads.views import settings_of
+from games.runtime import faults
+from unosite.accounts.models import User
+
+PAGE_LENGTH = 20
+
+
+def visit(user: User, group_id: int) -> Member:
+    """The user's membership of a group that is up to date, even if no worker has been by since its last game ended."""
+    member = access.membership(user, group_id)
+    with faults.if_possible():
+        if upkeep.catch_up_if_behind(group_id):
+            return access.membership(user, group_id)
+    return member
+
+
+def groups_of(user: User) -> QuerySet[Group]:
+    return Group.objects.filter(members__user=user).order_by(F("closed_at").asc(nulls_first=True), "name")
+
+
+def next_game(group: Group) -> Game:
+    """Not stored. It shows the saved settings as a table's."""
+    return Game(**columns(group.new_table))
+
+
+def last_round(group: Group) -> int:
+    return group.rounds.order_by("number").values_list("number", flat=True).last() or 0
+
+
+def season_numbered(group: Group, number: int) -> Season:
+    season = group.seasons.filter(number=number).first()
+    if season is None:
+        raise access.no_such_group()
+    return season
+
+
+def running_games(group: Group) -> QuerySet[Game]:
+    return _games(group).filter(round_table__counted=False)
+
+
+def past_games(group: Group, before: int | None = None, length: int = PAGE_LENGTH) -> tuple[list[Game], int | None]:
+    """A page, the last dealt first, and the `before` of the next. Each player of a game that counts has `points`."""
+    tables = group.tables.filter(counted=True).order_by("-pk")
+    found = list((tables.filter(pk__lt=before) if before else tables).values_list("pk", "game")[: length + 1])
+    games = list(_games(group).filter(pk__in=[game for _, game in found[:length]]).prefetch_related("scores"))
+    for game in games:
+        points = {score.user_id: score.points for score in game.scores.all()}
+        for player in game.players.all():
+            player.points = points.get(player.person)  # type: ignore[attr-defined]
+    return games, found[length - 1][0] if len(found) > length else None
+
+
+def _games(group: Group) -> QuerySet[Game]:
+    games = Game.objects.filter(round_table__group=group).only(
+        "name", "status", "pace", "annulled", "awaited", "ended_at"
+    )
+    seats = Prefetch("players", Player.objects.only("game", "seat", "name", "user", "person", "place"))
+    return games.annotate(round=F("round_table__round__number")).prefetch_related(seats).order_by("-round_table__pk")
+
+
+def whole(member: Member) -> WholeGroup:
+    group = member.group
+    season, who_are_in = group.seasons.latest(), set(group.members.who_are_in().values_list("pk", flat=True))
+    members = group.members.order_by("pk").values_list("pk", "user__username", "is_organiser")
+    lines = seasons.standings(season)
+    return {
+        "id": group.pk,
+        "name": group.name,
+        "invite": group.invite,
+        "closed": group.closed_at is not None,
+        "members": [{"name": name, "in": pk in who_are_in, "organiser": organises} for pk, name, organises in members],
+        "removed": sorted(group.removed.values_list("username", flat=True)) if member.is_organiser else [],
+        "standings": lines,
+        "season": outline(season, lines),
+        "table": settings_of(next_game(group)),
+        "auto_deal": group.auto_deal,
+        "round": last_round(group),
+        "round_at": _time(group.round_at),
+        "running": sorted(running_games(group).prefetch_related(None).values_list("pk", flat=True)),
+        "ways_back_used": ways_back_used(group),
+    }
+
+
+def ways_back_used(group: Group) -> list[WayBackUsed]:
+    return [
+        {
+            "name": loan.user.username,
+            "lender": loan.lender.username if loan.lender else settings.ANONYMOUS_NAME,
+            "at": _time(loan.used_at) or "",
+            "ended": loan.link_id is None,
+        }
+        for loan in loans.lately_used(group)
+    ]
+
+
+def outline(season: Season, lines: list[Line] | None = None) -> SeasonOutline:
+    return {
+        "number": season.number,
+        "started_at": season.started_at.isoformat(),
+        "ends_at": _time(season.ends_at),
+        "ended_at": _time(season.ended_at),
+        "champions": seasons.champions(season, lines),
+    }
+
+
+def whole_season(season: Season) -> WholeSeason:
+    lines = seasons.standings(season)
+    return {**outline(season, lines), "standings": lines}
+
+
+def past_game(game: Any) -> GroupGame:
+    points = [player.points for player in game.players.all()]
+    return {
+        "id": game.pk,
+        "round": game.round,
+        "status": game.status,
+        "annulled": game.annulled,
+        "players": [player.name for player in game.players.all()],
+        "points": None if None in points else points,
+    }
+
+
+def data_of(user: User) -> dict[str, Any]:
+    """For the download of a player's own data."""
+    memberships = user.memberships.order_by("pk")
+    totals = Total.objects.filter(user=user).order_by("season")
+    return {
+        "memberships": list(
+            memberships.values("group", "joined_at", "is_organiser", "sits_out", name=F("group__name"))
+        ),
+        "seasons": list(totals.values("points", "games", "wins", group=F("season__group"), number=F("season__number"))),
+    }
+
+
+def _time(at: datetime | None) -> str | None:
+    return at.isoformat() if at else None

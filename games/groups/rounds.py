@@ -1,0 +1,161 @@
+"""Dealing a round: by an organiser's hand, at a set time, or when the last one has ended."""
+
+from datetime import datetime, timedelta
+from random import Random
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from games.actions import pacing, table_settings
+from games.actions.seating import deal_table
+from games.deciding.outbox import REMINDED_BEFORE
+from games.groups import access, seating, upkeep
+from games.groups.models import Group, Round, RoundTable
+from games.groups.shapes import NewRound
+from games.models import Notice
+from games.notices import posting
+from games.notices.letters import starts
+from games.refusals import Code, Refused
+from games.rules import MIN_PLAYERS
+from games.runtime.threads import giving_way
+from unosite.accounts.models import User
+
+A_SECOND_TAP = timedelta(minutes=1)
+LOOKED_AT_AGAIN_AFTER = timedelta(minutes=1)
+
+
+def deal_round(user: User, group_id: int, wanted: NewRound, *, now: datetime | None = None) -> list[int]:
+    """Returns the games' ids. A repeat gets those of the round that it repeats."""
+    if wanted.starts_at:
+        set_time(user, group_id, wanted.starts_at)
+        return []
+    access.membership(user, group_id)
+    upkeep.catch_up_if_behind(group_id, now)
+    group, at = access.organised_by(user, group_id), now or timezone.now()
+    pacing.check_pace(user, pacing.TABLES)
+    last = _last(group)
+    if last and _is_repeat(wanted, last, at):
+        return deal_tables(last, now)
+    if (
+        not wanted.even_if_running
+        and group.rounds.filter(ended_at=None, number__lte=last.number if last else 0).exists()
+    ):
+        raise Refused(Code.ROUND_RUNNING)
+    return deal_tables(_begin(group, last, at), now)
+
+
+def _last(group: Group) -> Round | None:
+    return group.rounds.order_by("number").last()
+
+
+def _is_repeat(wanted: NewRound, last: Round, now: datetime) -> bool:
+    if wanted.after is not None:
+        return wanted.after < last.number
+    return last.ended_at is None and now - last.dealt_at < A_SECOND_TAP
+
+
+def _begin(group: Group, last: Round | None, now: datetime) -> Round:
+    """The round after `last`, which someone else may have just begun. The seating takes too long for the lock."""
+    tables = _seating(group)
+    with access.changing(group.pk) as group:
+        access.check_open(group)
+        if (newest := _last(group)) and newest != last:
+            return newest
+        begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
+        RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, people=people) for people in tables)
+        if group.round_at and group.round_at - REMINDED_BEFORE <= now:
+            store_time(group, None)  # this is that round, on time or a little early
+        group.auto_deal_at = None
+        group.save(update_fields=["auto_deal_at"])
+    return begun
+
+
+def _seating(group: Group) -> list[list[int]]:
+    organises = dict(group.members.who_are_in().values_list("user", "is_organiser"))
+    if len(organises) < MIN_PLAYERS:
+        raise Refused(Code.TOO_FEW_PLAYERS, _("A round needs at least two people who are in."))
+    blocks = User.objects.filter(pk__in=organises, blocked__in=organises).values_list("pk", "blocked")
+    past = group.tables.values_list("people", flat=True)
+    tables = seating.seat(list(organises), group.new_table.seats, past, blocks, Random())
+    return [sorted(people, key=lambda person: not organises[person]) for people in tables]  # the first is the host
+
+
+def deal_tables(round: Round, now: datetime | None = None) -> list[int]:
+    """Several processes may do this at once, and each table is dealt by one of them."""
+    group = round.group
+    for table_id in giving_way(list(round.tables.filter(game=None).order_by("pk").values_list("pk", flat=True))):
+        with transaction.atomic():
+            if table := round.tables.select_for_update().filter(pk=table_id, game=None).first():
+                _deal(group, table, now)
+    return list(round.tables.order_by("pk").values_list("game", flat=True))
+
+
+def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
+    members = {member.user_id: member for member in group.members.filter(user__in=table.people).select_related("user")}
+    users = [members[person].user for person in table.people if person in members]
+    in_browser = [person for person, member in members.items() if member.in_browser]
+    table.game = deal_table(users, group.new_table, in_browser=in_browser, now=now, group=group)
+    if table.game:
+        table.save(update_fields=["game"])
+    else:
+        table.delete()  # all but one of its people have gone since it was seated
+
+
+def set_time(user: User, group_id: int, at: datetime | None) -> None:
+    """Whoever is in at that time is seated, so a latecomer to the group plays too. None takes the time off."""
+    with access.organising(user, group_id) as group:
+        if at:
+            table_settings.check_set_time(at, timezone.now())
+        store_time(group, at)
+
+
+def store_time(group: Group, at: datetime | None) -> None:
+    if at != group.round_at:
+        group.round_at, group.reminded = at, False
+        group.save(update_fields=["round_at", "reminded"])
+        posting.withdraw(Notice.Kind.REMINDER, group.topic)
+
+
+def remind(group_id: int) -> None:
+    with access.changing(group_id) as group:
+        if not (at := group.round_at) or group.reminded or at - REMINDED_BEFORE > timezone.now():
+            return
+        group.reminded = True
+        group.save(update_fields=["reminded"])
+        path, is_live = group.get_absolute_url(), group.new_table.pace == "live"
+        posting.post(
+            Notice.Kind.REMINDER,
+            group.topic,
+            [member.user for member in group.members.who_are_in().select_related("user")],
+            lambda: {"about": group.name, "lines": [starts(at)], "path": path, "is_live": is_live},
+            true_until=at,
+        )
+
+
+def deal_if_due(group_id: int) -> None:
+    # In this order, so that a round which another worker begins between the two reads is noticed by `_begin`.
+    last = Round.objects.filter(group=group_id).order_by("number").last()
+    group, now = Group.objects.get(pk=group_id), timezone.now()
+    due = group.round_at or group.auto_deal_at
+    if due is None or due > now:
+        return
+    try:
+        deal_tables(_begin(group, last, now))
+    except Refused as refused:
+        if refused.code == Code.TOO_FEW_PLAYERS:
+            _put_off(group_id, now)
+
+
+def _put_off(group_id: int, now: datetime) -> None:
+    """Over days the next round waits for a second player. A live one would then be dealt to people who had gone."""
+    with access.changing(group_id) as group:
+        if group.round_at and group.round_at <= now:
+            store_time(group, None)
+            access.advise_organisers(
+                group.members.all(),
+                lambda: _("The round set for %(group)s was not dealt, as fewer than two were in.") % {"group": group},
+            )
+        waits = group.auto_deal_at and group.new_table.pace == "days"
+        group.auto_deal_at = now + LOOKED_AT_AGAIN_AFTER if waits else None
+        group.save(update_fields=["auto_deal_at"])

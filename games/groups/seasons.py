@@ -1,0 +1,123 @@
+"""Points, standings and champions. A game counts in the season in which it ends, so an ended season stands still."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+
+from django.conf import settings
+from django.utils.translation import gettext as _
+
+from games.groups.models import Group, Score, Season, Total
+from games.groups.shapes import Line
+from games.models import Game, Move, Notice, Player
+from games.notices import posting
+
+FOR_A_WIN = 10
+GAMES_IN_THE_FORM = 5
+
+
+def points_of(players: Sequence[Player], winner: int | None, resigned: Collection[int]) -> list[int]:
+    """By seat."""
+
+    def points(player: Player) -> int:
+        if player.away or player.seat in resigned:
+            return 0
+        return (
+            FOR_A_WIN if player.seat == winner else sum((other.place or 0) > (player.place or 0) for other in players)
+        )
+
+    return list(map(points, players))
+
+
+def count(group: Group, games: Iterable[Game]) -> None:
+    """Enters games that have ended. They come with their players."""
+    games = [game for game in games if game.status == Game.Status.FINISHED and not game.annulled]
+    resigned = defaultdict(set)
+    for game_id, seat in Move.objects.filter(game__in=games, body__do="resign").values_list("game", "seat"):
+        resigned[game_id].add(seat or 0)
+    seasons, scores = list(group.seasons.order_by("-number")), []
+    for game in games:
+        season = next((each for each in seasons if game.ended_at and each.started_at <= game.ended_at), seasons[-1])
+        if season.ended_at and game.ended_at and game.ended_at > season.ended_at:
+            continue  # the group was closed while it was being played
+        players = list(game.players.all())
+        for player, points in zip(players, points_of(players, game.winner, resigned[game.pk]), strict=True):
+            won = player.seat == game.winner and not player.away
+            scores.append(Score(season=season, game=game, user_id=player.person, points=points, won=won))
+    _add_up(Score.objects.bulk_create(scores))
+
+
+def strike_annulled(group: Group) -> None:
+    scores = list(Score.objects.filter(game__group=group, game__annulled=True))
+    Score.objects.filter(pk__in=[score.pk for score in scores]).delete()
+    _add_up(scores)
+
+
+def _add_up(changed: list[Score]) -> None:
+    """Afresh, for the people and the seasons of those scores."""
+    if not changed:
+        return
+    whose = {"season__in": {score.season_id for score in changed}, "user__in": {score.user_id for score in changed}}
+    found: dict[tuple[int, int], list[tuple[int, bool]]] = defaultdict(list)
+    scores = Score.objects.filter(**whose).order_by("game__ended_at", "game")
+    for season_id, user_id, points, won in scores.values_list("season", "user", "points", "won"):
+        found[season_id, user_id].append((points, won))
+    Total.objects.filter(**whose).delete()
+    Total.objects.bulk_create(
+        Total(
+            season_id=season_id,
+            user_id=user_id,
+            points=sum(points for points, _won in games),
+            games=len(games),
+            wins=sum(won for _points, won in games),
+            form=[points for points, _won in games[-GAMES_IN_THE_FORM:]],
+        )
+        for (season_id, user_id), games in found.items()
+    )
+
+
+def standings(season: Season) -> list[Line]:
+    """By points, then wins, then fewer games. A running season also lists the members who have yet to play in it."""
+    rows = list(season.totals.values_list("user__username", "points", "games", "wins", "form"))
+    if season.ended_at is None:
+        unplayed = season.group.members.exclude(user__in=season.totals.values("user"))
+        rows += [(name, 0, 0, 0, []) for name in unplayed.values_list("user__username", flat=True)]
+    lines = [
+        Line(rank=0, name=name or settings.ANONYMOUS_NAME, points=points, games=games, wins=wins, form=form)
+        for name, points, games, wins, form in rows
+    ]
+    lines.sort(key=lambda line: (_merit(line), line["name"].casefold()))
+    first_at: dict[tuple[int, int, bool, int], int] = {}
+    for place, line in enumerate(lines, 1):
+        line["rank"] = first_at.setdefault(_merit(line), place)
+    return lines
+
+
+def _merit(line: Line) -> tuple[int, int, bool, int]:
+    return -line["points"], -line["wins"], not line["games"], line["games"]
+
+
+def champions(season: Season, lines: list[Line] | None = None) -> list[str]:
+    if season.ended_at is None:
+        return []
+    return [line["name"] for line in lines or standings(season) if line["rank"] == 1 and line["points"]]
+
+
+def end(group: Group, season: Season, at: datetime) -> None:
+    """The next begins at once, unless the group is closed."""
+    season.ended_at = at
+    season.save(update_fields=["ended_at"])
+    if not group.closed_at:
+        group.seasons.create(number=season.number + 1, started_at=at)
+
+
+def announce(group: Group, season: Season) -> None:
+    if not (names := champions(season)):
+        return
+
+    def words() -> posting.Words:
+        line = _("%(season)s goes to %(names)s.") % {"season": season, "names": ", ".join(names)}
+        return {"about": group.name, "lines": [line], "path": season.get_absolute_url()}
+
+    members = group.members.select_related("user")
+    posting.post(Notice.Kind.SEASON, group.topic, [member.user for member in members], words)

@@ -1,0 +1,68 @@
+"""A game does not know that it has a round. So a group catches up with its games, before it is read and by a worker."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.groups import access, members, seasons
+from games.groups.models import Group, Round, RoundTable, Score, Season
+from games.models import Game
+
+BETWEEN_ROUNDS = {"live": timedelta(minutes=1), "days": timedelta()}  # time to see the result, and to sit out
+
+
+def behind(now: datetime) -> QuerySet[Group]:
+    """The groups for which `catch_up` has something to do."""
+    mine = {"group": OuterRef("pk")}
+    uncounted = RoundTable.objects.filter(counted=False)
+    annulled = Game.objects.filter(Exists(Score.objects.filter(game=OuterRef("pk"))), annulled=True, **mine)
+    lasting = members.lasting().filter(**mine)
+    return Group.objects.filter(
+        Exists(uncounted.filter(game__status__in=Game.OVER, **mine))
+        | Exists(annulled)
+        | Exists(Round.objects.filter(~Exists(uncounted.filter(round=OuterRef("pk"))), ended_at=None, **mine))
+        | Exists(Season.objects.filter(ended_at=None, ends_at__lte=now, **mine))
+        | Q(~Exists(lasting.filter(is_organiser=True)), Exists(lasting))
+    )
+
+
+def catch_up_if_behind(group_id: int, now: datetime | None = None) -> bool:
+    now = now or timezone.now()
+    if not behind(now).filter(pk=group_id).exists():
+        return False
+    with access.changing(group_id) as group:
+        catch_up(group, now)
+    return True
+
+
+def catch_up(group: Group, now: datetime) -> None:
+    """Under the group's lock."""
+    season = group.seasons.filter(ended_at=None, ends_at__lte=now).first()
+    if season and season.ends_at:
+        seasons.end(group, season, season.ends_at)
+    _count_ended_games(group)
+    seasons.strike_annulled(group)
+    if season:
+        seasons.announce(group, season)
+    _end_rounds(group, now)
+    members.find_an_organiser(group)
+
+
+def _count_ended_games(group: Group) -> None:
+    ended = Game.objects.filter(round_table__group=group, round_table__counted=False, status__in=Game.OVER)
+    games = list(ended.defer("snapshot").prefetch_related("players"))
+    if not games:
+        return
+    seasons.count(group, games)
+    away = [player.user_id for game in games for player in game.players.all() if player.away and player.user_id]
+    group.members.filter(user__in=away).update(was_away=True)
+    group.tables.filter(game__in=games).update(counted=True)
+
+
+def _end_rounds(group: Group, now: datetime) -> None:
+    running = group.rounds.filter(ended_at=None)
+    ended = running.exclude(pk__in=group.tables.filter(counted=False).values("round")).update(ended_at=now)
+    if ended and group.auto_deal and not (group.closed_at or running.exists()):
+        group.auto_deal_at = now + BETWEEN_ROUNDS[group.new_table.pace]
+        group.save(update_fields=["auto_deal_at"])

@@ -1,0 +1,1 @@
+"""`playing` has what every member uses, and `organising` the rest."""

@@ -1,0 +1,101 @@
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.formats.requests import MAX_NAME_LENGTH
+from games.groups import access, loans, members, organising, reads, rounds
+from games.groups.forms import RoundForm, SettingsForm, TimeForm
+from games.groups.models import Member
+from games.groups.shapes import MemberChanges
+from games.links import link_to
+from games.models import Player
+from games.refusals import Code, Refused
+from games.views.guards import PlayerRequest, for_players, refusals_on
+from games.views.repeats import ShownOnce
+
+# By the button's value.
+CHANGES = {"in": {"in": True}, "out": {"in": False}, "promote": {"organiser": True}, "demote": {"organiser": False}}
+
+
+@require_POST
+@for_players
+def deal(request: PlayerRequest, group_id: int) -> HttpResponse:
+    """An organiser who plays goes straight to their table."""
+    games = rounds.deal_round(request.user, group_id, RoundForm(request.POST).round())
+    seat = Player.objects.filter(game__in=games, user=request.user, ended=False).first()
+    return redirect("game", seat.game_id) if seat else redirect("group", group_id)
+
+
+@for_players
+def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group = access.organised_by(request.user, group_id)
+    form = TimeForm(request.POST if request.method == "POST" else None, initial={"starts_at": group.round_at})
+    if "off" in request.POST or form.is_valid():
+        with refusals_on(form):
+            rounds.set_time(request.user, group_id, None if "off" in request.POST else form.cleaned_data["starts_at"])
+            return redirect(group)
+    return render(request, "groups/time.html", {"group": group, "form": form})
+
+
+@for_players
+def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
+    reads.visit(request.user, group_id)
+    group = access.organised_by(request.user, group_id)
+    form = SettingsForm(request.POST if request.method == "POST" else None, group)
+    if form.is_valid():
+        with refusals_on(form):
+            organising.change(request.user, group_id, form.group_changes())
+            messages.success(request, _("Saved."))
+            return redirect(group)
+    return render(request, "groups/settings.html", {"group": group, "form": form, "season": group.seasons.latest()})
+
+
+@require_POST
+@for_players
+def replace_link(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group = organising.replace_link(request.user, group_id)
+    messages.success(request, _("The old link no longer works. Pin the new one."))
+    return redirect(group)
+
+
+@require_POST
+@for_players
+def end_season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
+    return redirect("season", group_id, organising.end_season(request.user, group_id, number))
+
+
+@require_POST
+@for_players
+def close(request: PlayerRequest, group_id: int) -> HttpResponse:
+    organising.close(request.user, group_id)
+    return redirect("group", group_id)
+
+
+@for_players
+def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
+    if request.method == "POST":
+        return _change_member(request, group_id)
+    me = reads.visit(request.user, group_id)
+    is_in = Exists(Member.objects.who_are_in().filter(pk=OuterRef("pk")))
+    listed = me.group.members.annotate(is_in=is_in).select_related("user").order_by("-is_organiser", "user__name_key")
+    context = {"me": me, "group": me.group, "members": listed, "removed": me.group.removed.order_by("name_key")}
+    return render(request, "groups/members.html", context)
+
+
+def _change_member(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group = access.organised_by(request.user, group_id)
+    name, do = request.POST.get("name", "").replace("\0", "")[:MAX_NAME_LENGTH], request.POST.get("do", "")
+    if not name or do not in (*CHANGES, "remove", "readmit", "lend"):
+        raise Refused(Code.MALFORMED, _("Choose a member, and what to do."))
+    if do == "lend":
+        url = link_to(request, reverse("way_back", args=[loans.lend(request.user, group_id, name)]))
+        return ShownOnce(render(request, "groups/loan.html", {"group": group, "name": name, "url": url}).content)
+    if do in CHANGES:
+        members.change(request.user, group_id, MemberChanges.model_validate({"name": name, **CHANGES[do]}))
+    else:
+        (members.remove if do == "remove" else members.readmit)(request.user, group_id, name)
+    return redirect("group_members", group_id)

@@ -1,0 +1,170 @@
+from django.contrib import messages
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from games.groups import access, members, organising, reads, seasons, sharing
+from games.groups.forms import NewGroupForm, ReportForm
+from games.groups.models import Group, Member, Season
+from games.groups.shapes import Line, MemberChanges
+from games.links import link_to
+from games.models import Player
+from games.refusals import Refused
+from games.runtime import faults
+from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
+from games.views.naming import entry_form
+from games.views.seating import calendar_response, preview_links
+from unosite.accounts.adapter import note_invitation
+from unosite.accounts.models import User
+
+# The group's page shows this many of each, and so takes as long for a school as for a family.
+LINES_SHOWN, RUNNING_SHOWN, PAST_SHOWN, NAMES_SHOWN = 20, 5, 5, 12
+
+
+@for_players
+def new(request: PlayerRequest) -> HttpResponse:
+    form = NewGroupForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(organising.make_group(request.user, form.group(), in_browser=True))
+    return render(request, "groups/new.html", {"form": form})
+
+
+@explains_refusals
+def invitation(request: HttpRequest, invite: str) -> HttpResponse:
+    """The link that is pinned. It leads a member straight to the group."""
+    try:
+        group, user, form = access.by_invite(invite), request.user, entry_form(request)
+    except Refused:
+        return render(request, "groups/dead_link.html", status=404)
+
+    def join(user: User) -> Group:
+        return members.join(user, group.pk, invite, in_browser=True, made_by_the_link=form is not None)
+
+    if isinstance(user, User):
+        if request.method == "POST" or group.members.filter(user=user).exists():
+            return redirect(join(user))
+    elif form and (entered := form.enter(request, join)):
+        return entered
+    else:
+        note_invitation(request)
+    context = {"group": group, "size": group.members.count(), "form": form, **preview_links(request)}
+    return render(request, "groups/invitation.html", context)
+
+
+@for_players
+def group(request: PlayerRequest, group_id: int) -> HttpResponse:
+    me = reads.visit(request.user, group_id)
+    _welcome_back(request, me)
+    group, season = me.group, me.group.seasons.latest()
+    lines = seasons.standings(season)
+    seated = Exists(Player.objects.filter(game=OuterRef("pk"), user=request.user))
+    running = reads.running_games(group).annotate(is_mine=seated).order_by("-is_mine", "-pk")
+    past, older = reads.past_games(group, length=PAST_SHOWN)
+    who_are_in = list(group.members.who_are_in().order_by("pk").values_list("user__username", flat=True))
+    last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
+    invite_url = link_to(request, reverse("group_invitation", args=[group.invite]))
+    context = {
+        **_standings(me, lines[:LINES_SHOWN] + _own(request, lines[LINES_SHOWN:]), season),
+        "more_lines": len(lines) > LINES_SHOWN,
+        "last_season": last_season,
+        "champions": seasons.champions(last_season) if last_season else [],
+        "running": running[:RUNNING_SHOWN],
+        "running_count": group.tables.filter(counted=False).count(),
+        "past": past,
+        "older": older,
+        "round": reads.last_round(group),
+        "next_game": reads.next_game(group),
+        "in_count": len(who_are_in),
+        "in_names": who_are_in if len(who_are_in) <= NAMES_SHOWN else [],
+        "ways_back_used": reads.ways_back_used(group),
+        "invite_url": invite_url,
+        "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": group, "link": invite_url},
+    }
+    return render(request, "groups/group.html", context)
+
+
+def _welcome_back(request: PlayerRequest, me: Member) -> None:
+    """A page that was left open draws itself again, which is no return."""
+    if me.was_away and "X-Redraw" not in request.headers:
+        with faults.if_possible():
+            members.note_return(me)
+            if not me.sits_out:
+                messages.info(request, _("Welcome back! A bot finished your last game, and now you are in again."))
+
+
+def _own(request: PlayerRequest, lines: list[Line]) -> list[Line]:
+    return [line for line in lines if line["name"] == request.user.username]
+
+
+def _standings(me: Member, lines: list[Line], season: Season) -> dict[str, object]:
+    return {
+        "me": me,
+        "group": me.group,
+        "season": season,
+        "lines": lines,
+        "message": sharing.as_message(season, lines) if any(line["games"] for line in lines) else None,
+    }
+
+
+@for_players
+def season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
+    me = reads.visit(request.user, group_id)
+    season = reads.season_numbered(me.group, number)
+    lines = seasons.standings(season)
+    context = {"champions": seasons.champions(season, lines), "seasons": me.group.seasons.order_by("-number")}
+    return render(request, "groups/season.html", context | _standings(me, lines, season))
+
+
+@for_players
+def standings_file(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
+    season = reads.season_numbered(reads.visit(request.user, group_id).group, number)
+    headers = {"Content-Disposition": f'attachment; filename="uno-{group_id}-{number}.csv"'}
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=headers)
+    sharing.write_csv(response, seasons.standings(season))
+    return response
+
+
+@for_players
+def games(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group, asked = reads.visit(request.user, group_id).group, request.GET.get("before", "")
+    past, older = reads.past_games(group, int(asked[:18]) if asked.isdecimal() else None)
+    running = [] if asked else reads.running_games(group)
+    return render(request, "groups/games.html", {"group": group, "running": running, "past": past, "older": older})
+
+
+@for_players
+def calendar(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group = access.membership(request.user, group_id).group
+    if group.round_at is None:
+        return redirect(group)
+    return calendar_response(request, group, group.round_at, f"{group.topic}-round-{reads.last_round(group) + 1}")
+
+
+@require_POST
+@for_players
+def be_in(request: PlayerRequest, group_id: int) -> HttpResponse:
+    members.change(request.user, group_id, MemberChanges.model_validate({"in": "out" not in request.POST}))
+    return redirect("group", group_id)
+
+
+@require_POST
+@for_players
+def leave(request: PlayerRequest, group_id: int) -> HttpResponse:
+    members.leave(request.user, group_id)
+    return redirect("home")
+
+
+@for_players
+def report(request: PlayerRequest, group_id: int) -> HttpResponse:
+    group = access.membership(request.user, group_id).group
+    form = ReportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with refusals_on(form):
+            organising.report(request.user, group_id, form.cleaned_data["reason"])
+            messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
+            return redirect(group)
+    return render(request, "groups/report.html", {"group": group, "form": form})

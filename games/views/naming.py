@@ -1,0 +1,77 @@
+"""Coming in with a name alone, and changing one's name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from allauth.account.utils import perform_login
+from allauth.core import ratelimit
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from games.actions import naming
+from games.formats.requests import MAX_NAME_LENGTH
+from games.views.guards import PlayerRequest, for_players, refusals_on
+from unosite.accounts import way_back
+from unosite.accounts.models import User, time_zones
+from unosite.accounts.new_names import NameTaken
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        max_length=MAX_NAME_LENGTH,
+        widget=forms.TextInput({"autocomplete": "nickname", "autocapitalize": "words", "enterkeyhint": "go"}),
+    )
+
+
+class EntryForm(NameForm):
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-time-zone": True}))
+    was_taken = False
+
+    def enter(self, request: HttpRequest, act: Callable[[User], Any]) -> HttpResponse | None:
+        """Makes the account, has it `act`, and leads it to what that returns. None if the form must be shown again."""
+        if not self.is_valid():
+            return None
+        if too_many := ratelimit.consume_or_429(request, action="signup"):
+            return too_many  # type: ignore[no-any-return]
+        zone = self.cleaned_data["time_zone"]
+        known = {"time_zone": zone if zone in time_zones() else "", "browser_language": translation.get_language()}
+        try:
+            # One transaction, so that a table which has just filled leaves no account behind with that name.
+            with refusals_on(self), transaction.atomic():
+                user = naming.new_account(self.cleaned_data["name"], **known)
+                page, secret = act(user).get_absolute_url(), way_back.replace(user)
+        except ValidationError as error:
+            self.add_error("name", error)
+            if isinstance(error, NameTaken):
+                self.data, self.was_taken = {"name": error.suggestion, "time_zone": zone}, True
+        if self.errors:
+            return None
+        response: HttpResponse = perform_login(request, user, redirect_url=page)
+        way_back.hand_over(response, secret)
+        return response
+
+
+def entry_form(request: HttpRequest, *, by_a_link: bool = True) -> EntryForm | None:
+    """None for someone who is logged in, and where a name alone lets nobody in."""
+    if request.user.is_authenticated or not (settings.NAME_ONLY_ACCOUNTS and (by_a_link or settings.OPEN_SIGNUP)):
+        return None
+    return EntryForm(request.POST if request.method == "POST" else None)
+
+
+@for_players
+def rename(request: PlayerRequest) -> HttpResponse:
+    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": request.user.username})
+    if form.is_valid():
+        with refusals_on(form):
+            naming.rename(request.user, form.cleaned_data["name"])
+            messages.success(request, _("You are now %(name)s.") % {"name": request.user.username})
+            return redirect("settings")
+    return render(request, "games/rename.html", {"form": form})

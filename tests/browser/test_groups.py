@@ -1,0 +1,152 @@
+"""A family, on phones."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import rigging
+from tests.support.axe import LOOKS, check
+from tests.support.groups import Circle
+from tests.support.pages import REACHABLE, TablePage
+
+
+def join(visit, link, name, **options):
+    """One screen, one field, one tap."""
+    page = visit(link, **options)
+    expect(page.locator("main input:visible")).to_have_count(1)
+    page.get_by_label("Your name").fill(name)
+    button = page.get_by_role("button", name="Join the group")
+    assert button.evaluate(REACHABLE)
+    button.click()
+    expect(page.locator("#league .mine")).to_contain_text(name)
+    expect(page.locator("body")).to_have_attribute("data-site", "online")
+    return page
+
+
+def expect_standings(page, *lines):
+    """Each is a name, points, games and wins."""
+    expect(page.locator("#league tbody :is(.name, th ~ td)")).to_have_text(
+        [str(cell) for line in lines for cell in line]
+    )
+
+
+def test_a_group_is_made_three_join_by_name_and_two_rounds_give_the_standings(visit, small_site):
+    [ana] = small_site.players("Ana")
+    home = visit("/", ana)
+    home.get_by_role("link", name="New group").click()
+    home.get_by_label("The group’s name").fill("Família Silva")
+    home.get_by_label("Live:").check()
+    home.get_by_role("button", name="Make the group").click()
+    link = home.get_by_label("Pin this link").input_value()
+    pages = {ana.name: home} | {name: join(visit, link, name) for name in ("Vó Lia", "Tio Zé", "Duda")}
+    expect(home.locator("#who-is-in")).to_contain_text("4 are in")
+
+    def play(winner, hands):
+        home.get_by_role("button", name="Deal a round").click()
+        for page in pages.values():  # each is taken there
+            expect(page.locator("#hand [data-card]")).to_have_count(7)
+        game_id = int(re.search(r"/games/(\d+)/", home.url)[1])
+        small_site.inside(rigging.lay_out, game_id, hands | {winner: "red-1"}, first=winner)
+        expect(pages[winner].locator("#hand [data-card]")).to_have_count(1)
+        TablePage(pages[winner]).card("red-1").click()
+        for page in pages.values():
+            page.get_by_role("link", name="Standings").click()
+            expect(page.locator("body")).to_have_attribute("data-site", "online")
+
+    # The winner gets 10, and the others 2, 1 and 0 by their cards.
+    play("Vó Lia", {"Duda": "blue-1", ana.name: "blue-2 blue-3", "Tio Zé": "blue-4 blue-5 blue-6"})
+    expect_standings(home, ("Vó Lia", 10, 1, 1), ("Duda", 2, 1, 0), (ana.name, 1, 1, 0), ("Tio Zé", 0, 1, 0))
+    # Two who are level are ahead of one player each.
+    play("Duda", {"Vó Lia": "blue-1", "Tio Zé": "blue-2", ana.name: "blue-4 blue-5"})
+    for page in pages.values():
+        expect_standings(page, ("Duda", 12, 2, 1), ("Vó Lia", 11, 2, 1), (ana.name, 1, 2, 0), ("Tio Zé", 1, 2, 0))
+    home.evaluate("navigator.share = async ({ text }) => { window.shared = text; }; 0")
+    home.get_by_role("link", name="Share the standings").click()
+    assert home.evaluate("shared").splitlines()[1:3] == ["🥇 Duda: 12 points", "🥈 Vó Lia: 11 points"]
+
+
+def test_a_member_loses_their_login_and_comes_back(visit, small_site):
+    [ana] = small_site.players("Ana")
+    group = Circle(ana, table={"pace": "days"})
+    page = join(visit, group.link, "Tia Nena")
+    own_link = page.get_by_label("Your way-back link").input_value()
+    group.deal()
+    expect(page.locator("#hand [data-card]")).to_have_count(7)
+    ana.move("resign")
+
+    def forget_and_open(link):
+        page.goto("about:blank")
+        page.context.clear_cookies()
+        page.goto(link)
+
+    def come_back_by(link):
+        forget_and_open(link)
+        page.get_by_role("button", name="Continue as Tia Nena").click()
+        expect_standings(page, ("Tia Nena", 10, 1, 1), (ana.name, 0, 1, 0))
+
+    come_back_by(own_link)
+
+    # Then she loses that link too.
+    forget_and_open(group.link)
+    page.get_by_label("Your name").fill("Tia Nena")
+    page.get_by_role("button", name="Join the group").click()
+    expect(page.locator(".notice")).to_contain_text("ask your group’s organiser")
+    organiser = visit(f"{group.path}/members/", ana)
+    organiser.get_by_text("Options: Tia Nena").click()
+    organiser.get_by_role("button", name="Make a way-back link").click()
+    lent = organiser.get_by_label("Send this link to Tia Nena alone").input_value()
+    visit(lent)  # as the chat app does, for its preview
+    come_back_by(lent)
+    expect(page.locator("#group .notice")).to_contain_text(f"that {ana.name} made for Tia Nena was used")
+    assert page.get_by_label("Your way-back link").input_value() not in (own_link, lent)
+
+
+def test_a_set_time_is_shown_in_a_visitors_own_zone_and_changed_settings_reach_the_room(visit, small_site):
+    [ana] = small_site.players("Ana")
+    at = (datetime.now(UTC) + timedelta(days=2)).replace(hour=23, minute=0)
+    view = ana.open_table(starts_at=at.isoformat(), public=False)
+    page = visit(f"/join/{view['invite']}/", timezone_id="America/Manaus")
+    expect(page.locator("time")).to_contain_text("19:00")
+    page.get_by_label("Your name").fill("Primo Beto")
+    page.get_by_role("button", name="Take a seat").click()
+    expect(page.locator("time")).to_contain_text("19:00 (America/Manaus)")
+    TablePage(page).online()
+    ana.post("settings", name="Domingão")
+    expect(page.locator("h1")).to_have_text("Domingão")
+    ana.post("settings", starts_at=(datetime.now(UTC) + timedelta(seconds=2)).isoformat())
+    expect(page.locator("#hand [data-card]")).to_have_count(7)
+
+
+def test_a_spectator_follows_the_rematch(deal, visit, small_site):
+    ana, bia = deal("red-1", "red-3 red-4")
+    [zeca] = small_site.players("Zeca")
+    page = TablePage(visit(f"/games/{ana.game_id}/", zeca)).online().page
+    ana.play("red-1")
+    bia.post("rematch")
+    page.get_by_role("link", name="Watch the rematch").click()
+    expect(page.locator("#tally li")).to_have_text([f"{ana.name} 1", f"{bia.name} 0"])
+    TablePage(page).online()
+    ana.post("rematch")
+    expect(page.locator("#hand")).to_contain_text("You are watching")
+
+
+@pytest.mark.slow
+@LOOKS
+def test_its_pages_are_accessible(visit, small_site, look):
+    ana, bia = small_site.players("Ana", "Bia")
+    group = Circle(ana, bia, table={"pace": "days"})
+    group.play_a_round()
+    group.post("seasons/end")
+    group.play_a_round()
+    group.deal()
+    check(visit(group.link, **look))
+    newcomer = join(visit, group.link, f"Nova {ana.name}", **look)
+    for path in (f"{group.path}/", "/settings/", "/settings/name/", "/accounts/logout/", "/groups/new/"):
+        newcomer.goto(path)
+        check(newcomer)
+    page = visit("/", ana, **look)
+    for path in ("", "members/", "games/", "seasons/1/", "seasons/2/", "settings/", "time/", "report/"):
+        page.goto(f"{group.path}/{path}")
+        check(page)
