@@ -62,8 +62,6 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     def do(self, deed: Deed, obj: Group, form: DeedForm) -> None:
         """Either deed answers the group's open reports, and its organisers read the reason."""
         with access.changing(obj.pk) as group:
-            if group.members.filter(user=deed.moderator).exists() and not deed.moderator.is_superuser:
-                raise Refused(Code.OWN_GAME, _("You are in this group, so another moderator must do it."))
             if deed.action == Action.CLOSE:
                 organising.shut(group)
             else:

@@ -6,7 +6,7 @@ from itertools import combinations
 from random import Random
 
 BLOCKED = 10**9  # the cost of seating a blocked pair together, beyond that of any number of meetings
-SWAPS_WEIGHED = 300_000  # at most, which is about 0.2 s
+SWAPS_WEIGHED = 300_000  # at most, so that a large group is seated in a fraction of a second
 MOST_STEPS = 2000
 
 

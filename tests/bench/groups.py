@@ -12,7 +12,7 @@ SEATS = 4
 
 
 def make_group(members, games, dice):
-    """One season of finished rounds, with no moves, which the page does not read; and one round that is really dealt."""
+    """A season of finished rounds, without the moves that the page never reads, and one round really dealt."""
     from django.utils import timezone
 
     from games.groups import organising, rounds, upkeep
@@ -52,6 +52,7 @@ def timings(sizes, requests):
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
+    make_group(SEATS * 3, 3, random.Random(0))  # a process's first deal also loads its modules
     visits, dealing, queries = [], [], []
     for members, games in sizes:
         organiser, path, seconds = make_group(members, games, random.Random(0))

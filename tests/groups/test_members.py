@@ -4,6 +4,7 @@ from django.test import Client
 from games.actions.closing import close_account
 from games.groups import members, tasks
 from games.groups.models import Group
+from games.models import Report
 from games.reads.export import data_of
 from tests.support import rigging
 from tests.support.groups import Circle
@@ -171,3 +172,5 @@ def test_but_not_their_own(family, mod):
     family.admit(mod)
     assert "another moderator must do it" in mod.do("close", f"groups/group/{family.id}")
     assert not family.read()["closed"]
+    family.post("report", reason="Rude")
+    assert "another moderator must do it" in mod.do("dismiss", f"games/report/{Report.objects.get().pk}")

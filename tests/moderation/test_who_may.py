@@ -24,7 +24,7 @@ from unosite.accounts.models import User
 
 EVERYONE = {"visitor", "stranger", "member", "player", "banned", "moderator"}
 USERS = {"stranger", "member", "player", "moderator"}
-MEMBERS = {"member", "player"}  # of the group, of whom the first sat out
+MEMBERS = {"member", "player"}  # of the group, of whom the first has not played
 PLAYER = ORGANISER = {"player"}  # who is also the host
 MODERATOR = {"moderator"}
 NOBODY = set()  # of these six: most are a superuser's
@@ -133,10 +133,10 @@ def is_let_in(browser, token, path):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("who", sorted(EVERYONE))
-def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who):
-    circle = Circle(ana, bia, caio)
-    circle.post("members", caio, **{"in": False})
+def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, zeca, who):
+    circle = Circle(ana, bia)
     circle.deal()
+    circle.admit(duda := person("Duda"))
     ana.post("chat", text="gg")
     bia.move("resign")
     ana.press("report", reason="Hm")
@@ -144,7 +144,7 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
     game, other = Game.objects.get(), User.named("Caio")
     objects = {"game": game, "message": Message.objects.get(), "report": Report.objects.get(), "user": other}
     objects |= {"auditentry": AuditEntry.objects.get(), "auth/group": Group.objects.get()}
-    objects["groups/group"] = other.memberships.get().group
+    objects["groups/group"] = game.group
     rigging.verify_email("Caio")
     uptime.note_worker()
     objects["emailaddress"] = other.emailaddress_set.get()
@@ -154,7 +154,7 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
     values |= {"name": "Caio", "secret": way_back.replace(naming.new_account("Vó Lia"))}
     of_a_group = {"id": circle.id, "group_id": circle.id, "invite": circle.invite, "number": 1}
 
-    person = {"stranger": zeca, "member": caio, "player": ana, "banned": bia, "moderator": mod}.get(who)
+    caller = {"stranger": zeca, "member": duda, "player": ana, "banned": bia, "moderator": mod}.get(who)
     browser = Client()
     wrong = []
     for route, allowed in WHO_MAY.items():
@@ -163,9 +163,9 @@ def test_each_route_lets_in_exactly_those_who_may(mod, ana, bia, caio, zeca, who
             defaultdict(lambda: 1, values | (of_a_group if "group" in route else {}))
         )
         browser.cookies.clear()
-        if person:
-            browser.cookies["sessionid"] = person.cookie
-        if is_let_in(browser, person.token if person else "", path) != (who in allowed):
+        if caller:
+            browser.cookies["sessionid"] = caller.cookie
+        if is_let_in(browser, caller.token if caller else "", path) != (who in allowed):
             wrong.append(route)
     assert not wrong, " ".join(wrong)
 

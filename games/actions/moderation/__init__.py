@@ -6,7 +6,7 @@ from django.utils import timezone
 from games.actions import chores
 from games.actions.lock import locked
 from games.actions.moderation import players, tables
-from games.actions.moderation.deeds import Action, Deed, check_not_own_game
+from games.actions.moderation.deeds import Action, Deed, check_not_own_game, check_not_own_group
 from games.models import AuditEntry, Report
 from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory
@@ -24,6 +24,7 @@ def moderate(deed: Deed) -> None:
 def _do(deed: Deed) -> None:
     if not deed.moderator.has_perm("games.moderate"):
         raise Refused(Code.NOT_MODERATOR)
+    check_not_own_group(deed)
     deed = players.unshortened(deed)
     if deed.report:
         close_report(deed, deed.report)

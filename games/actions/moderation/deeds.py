@@ -2,6 +2,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.utils.translation import gettext as _
+
 from games.actions.lock import LockedTable
 from games.models import AuditEntry, Game, Message, Player, Report
 from games.reads.access import seat_of
@@ -30,6 +32,12 @@ def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
     """A superuser is let through, being often a small site's only admin."""
     if seat_of(deed.moderator, players) and not deed.moderator.is_superuser:
         raise Refused(Code.OWN_GAME)
+
+
+def check_not_own_group(deed: Deed) -> None:
+    group_id = deed.group_id or (deed.report and deed.report.group_id)
+    if group_id and not deed.moderator.is_superuser and deed.moderator.memberships.filter(group=group_id).exists():
+        raise Refused(Code.OWN_GAME, _("You are in this group, so another moderator must do it."))
 
 
 def tell_table(deed: Deed, table: LockedTable) -> None:
