@@ -5,12 +5,13 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from typing import cast
 
 from django.db import Error, transaction
 from django.utils import timezone
 
-from games import store
+from games import pushes, store
 from games.actions.steps import outages
 from games.actions.steps.commit import commit
 from games.deciding import checks, pauses
@@ -70,6 +71,9 @@ class LockedTable(Table):
             self.game.walkover = is_walkover(self.game, self.snapshot.position)
         if self.game.seed != self.before.game.seed and self.game.position is self.before.game.position:
             self.game.position = None  # whoever gives it only a new seed has dealt again
+        if self.game.status != self.before.game.status == Game.Status.WAITING and self.game.notes:
+            guests = list(self.game.invitations.values_list("guest", flat=True))
+            transaction.on_commit(partial(pushes.push_news, guests))  # their lobby still offers a seat
         change = finish(self)
         if change.is_empty:
             # The block may have written rows of its own, or called other actions, so only the revision is renewed.

@@ -28,10 +28,11 @@ def prune() -> None:
 
 
 def _never_played() -> QuerySet[User]:
-    """Accounts of a name alone that were dealt no game, sit at no table, and have not been seen for a while."""
+    """Accounts of a name alone that were dealt no game, wait for none, and have not been seen for a while."""
     long_ago = timezone.now() - UNPLAYED_KEPT_FOR
     seats = Player.objects.filter(Q(ended=False) | Q(game__started_at__isnull=False), user=OuterRef("pk"))
     unplayed = User.objects.filter(~Exists(seats), name_only=True, is_staff=False, date_joined__lt=long_ago)
+    unplayed = unplayed.exclude(memberships__group__round_at__isnull=False)
     return unplayed.exclude(last_login__gt=long_ago).exclude(present_until__gt=long_ago)
 
 

@@ -1,6 +1,7 @@
 from games.actions import invitations, pacing, seating
 from games.actions.lock import LockedTable, locked
 from games.models import Game
+from games.reads.access import is_in_the_group
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
@@ -30,14 +31,14 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
         game.as_new_table().model_copy(update=changes),
         [player.level for player in table.players if player.level],
         in_browser=in_browser,
-        group_id=game.group_id,
+        group_id=game.group_id if is_in_the_group(host, game) else None,
         first_game_id=game.first_game_id or game.pk,
         seating_order=[player.key for player in table.players],
     )
 
 
 def _invite_the_others(host: User, ended: LockedTable, again: Game) -> None:
-    others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk)
+    others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk).order_by("seats__seat")
     guests = [guest for guest in others.exclude(blocked=host).exclude(blocked_by=host) if not guest.is_banned]
     if guests:
         with locked(again.pk) as table:

@@ -129,6 +129,8 @@ def remove(user: User, game_id: int, name: str) -> View:
         table.host(user)
         table.check_waiting()
         player = next((player for player in table.players if fold(player.name) == fold(name)), None)
+        if player is None and (renamed := User.named(name)):
+            player = seat_of(renamed, table.players)
         if player is None:
             raise Refused(Objection.NO_SUCH_SEAT)
         if player.user_id == user.pk:
@@ -156,4 +158,6 @@ def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
         if len(table.players) < MIN_PLAYERS:
             raise Refused(Code.TOO_FEW_PLAYERS)
         table.deal()
+        if table.game.starts_at:
+            outbox.summon(table)
     return table.view(user)

@@ -30,6 +30,8 @@ def change(user: User, game_id: int, changes: NewTable) -> View:
         check(cast(User, host.user), wanted, table.now)
         if wanted.seats < len(table.players):
             raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
+        if wanted.public and game.group_id:
+            raise Refused(Code.PRIVATE_CHAT, _("A group’s games are always private."))
         if wanted.public and not game.public and game.has_chat:
             raise Refused(Code.PRIVATE_CHAT)
         if wanted.pace != was.pace:

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from games.rules import GameEvent, Move
 
-NoticeKind = Literal["turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled", "reminder", "dealt"]
+NoticeKind = Literal[
+    "turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled", "reminder", "moved", "dealt"
+]
 Channel = Literal["email", "push"]
 
 

@@ -72,6 +72,9 @@ def _follow_set_time(table: Table) -> None:
         withdraw(table, "reminder")
     elif was and reminded - seated:
         withdraw(table, "reminder", sorted(reminded - seated))
+    if at != was and table.game.status == "waiting" and not (was and was <= table.now):
+        withdraw(table, "moved")
+        post(table, "moved", sorted(seated - {table.game.host_id}))
     if at and at - REMINDED_BEFORE > table.now:
         post(table, "reminder", sorted(seated - reminded), at - REMINDED_BEFORE)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from datetime import UTC, datetime
@@ -36,6 +37,8 @@ def _storable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Without the control characters that could break a mail's subject, or turn the words around it backwards."""
+    if all(unicodedata.category(character)[0] in "CMZ" for character in text):
+        return ""  # nothing of it would show
     return " ".join(re.sub("[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text).split())
 
 

@@ -45,8 +45,9 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
         if changes.table:
             group.table = _saved(table_settings.changed(group.new_table, changes.table))
         if changes.auto_deal is not None:
-            group.auto_deal, group.auto_deal_at = changes.auto_deal, group.auto_deal_at if changes.auto_deal else None
+            group.auto_deal = changes.auto_deal
         group.save()
+        upkeep.go_on_dealing(group, now)
         if "season_ends_at" in changes.model_fields_set:
             if changes.season_ends_at and changes.season_ends_at <= now:
                 raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))

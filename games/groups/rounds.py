@@ -21,6 +21,7 @@ from games.rules import MIN_PLAYERS
 from games.runtime.threads import giving_way
 from unosite.accounts.models import User
 
+A_LITTLE_EARLY = timedelta(minutes=5)
 A_SECOND_TAP = timedelta(minutes=1)
 LOOKED_AT_AGAIN_AFTER = timedelta(minutes=1)
 
@@ -64,8 +65,8 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
             return newest
         begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
         RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, people=people) for people in tables)
-        if group.round_at and group.round_at - REMINDED_BEFORE <= now:
-            store_time(group, None)  # this is that round, on time or a little early
+        if group.round_at and group.round_at - A_LITTLE_EARLY <= now:
+            store_time(group, None)  # this is that round
         group.auto_deal_at = None
         group.save(update_fields=["auto_deal_at"])
     return begun
@@ -107,14 +108,22 @@ def set_time(user: User, group_id: int, at: datetime | None) -> None:
     with access.organising(user, group_id) as group:
         if at:
             table_settings.check_set_time(at, timezone.now())
+        if at == group.round_at:
+            return
+        was = group.round_at
         store_time(group, at)
+        upkeep.go_on_dealing(group, timezone.now())
+        words = posting.Words(about=group.name, lines=[], path=group.get_absolute_url())
+        others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
+        posting.post(Notice.Kind.MOVED, group.topic, others, lambda: {**words, "lines": [starts(at)]}, at or was)
 
 
 def store_time(group: Group, at: datetime | None) -> None:
     if at != group.round_at:
         group.round_at, group.reminded = at, False
         group.save(update_fields=["round_at", "reminded"])
-        posting.withdraw(Notice.Kind.REMINDER, group.topic)
+        for kind in (Notice.Kind.REMINDER, Notice.Kind.MOVED):
+            posting.withdraw(kind, group.topic)
 
 
 def remind(group_id: int) -> None:
@@ -156,6 +165,4 @@ def _put_off(group_id: int, now: datetime) -> None:
                 group.members.all(),
                 lambda: _("The round set for %(group)s was not dealt, as fewer than two were in.") % {"group": group},
             )
-        waits = group.auto_deal_at and group.new_table.pace == "days"
-        group.auto_deal_at = now + LOOKED_AT_AGAIN_AFTER if waits else None
-        group.save(update_fields=["auto_deal_at"])
+        upkeep.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

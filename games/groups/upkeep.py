@@ -63,6 +63,14 @@ def _count_ended_games(group: Group) -> None:
 def _end_rounds(group: Group, now: datetime) -> None:
     running = group.rounds.filter(ended_at=None)
     ended = running.exclude(pk__in=group.tables.filter(counted=False).values("round")).update(ended_at=now)
-    if ended and group.auto_deal and not (group.closed_at or running.exists()):
-        group.auto_deal_at = now + BETWEEN_ROUNDS[group.new_table.pace]
-        group.save(update_fields=["auto_deal_at"])
+    if ended:
+        go_on_dealing(group, now, has_just_ended=True)
+
+
+def go_on_dealing(group: Group, now: datetime, *, has_just_ended: bool = False) -> None:
+    """Works out when it next deals by itself. Live, that is only just after a round, while its players are there."""
+    pace, rounds = group.new_table.pace, group.rounds.all()
+    is_between_rounds = rounds.exists() and not rounds.filter(ended_at=None).exists()
+    deals = group.auto_deal and is_between_rounds and not (group.closed_at or group.round_at)
+    group.auto_deal_at = now + BETWEEN_ROUNDS[pace] if deals and (has_just_ended or pace == "days") else None
+    group.save(update_fields=["auto_deal_at"])

@@ -135,6 +135,7 @@ class Migration(migrations.Migration):
                     ("full", "Your table is ready to start"),
                     ("cancelled", "A table was cancelled"),
                     ("reminder", "Your game starts soon"),
+                    ("moved", "The time of your game has changed"),
                     ("dealt", "Your game has begun"),
                     ("season", "A season has ended"),
                 ],

@@ -4,7 +4,7 @@ from django.db import migrations
 
 BATCH = 500
 OLD_KINDS = ("turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled")
-NEW_KINDS = ("reminder", "dealt", "season")
+NEW_KINDS = ("reminder", "moved", "dealt", "season")
 
 
 def keep_silent_channels_silent(apps: Any, schema_editor: Any) -> None:

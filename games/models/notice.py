@@ -18,6 +18,7 @@ class Notice(models.Model):
         FULL = "full", _("Your table is ready to start")
         CANCELLED = "cancelled", _("A table was cancelled")
         REMINDER = "reminder", _("Your game starts soon")
+        MOVED = "moved", _("The time of your game has changed")
         DEALT = "dealt", _("Your game has begun")
         SEASON = "season", _("A season has ended")
 

@@ -79,6 +79,8 @@ def _is_no_news(notice: Notice) -> bool:
     """One that comes too late, an invitation from someone blocked since, or a deal or an end that they watched."""
     if notice.game is None:
         return notice.true_until is not None and notice.true_until <= timezone.now()
+    if notice.kind == Notice.Kind.MOVED:
+        return notice.game.status != Game.Status.WAITING or not notice.game.players.filter(user=notice.user).exists()
     if notice.kind == Notice.Kind.DEALT:
         return notice.game.is_over or notice.game.players.filter(user=notice.user, seen_move__gt=0).exists()
     if notice.kind == Notice.Kind.INVITED:

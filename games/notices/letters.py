@@ -48,7 +48,9 @@ def _invitation(notice: Notice, game: Game) -> list[str]:
     return [asks % {"name": name} + "." for name in senders] + ([starts(game.starts_at)] if game.starts_at else [])
 
 
-def starts(at: datetime) -> str:
+def starts(at: datetime | None) -> str:
+    if at is None:
+        return _("It no longer has a set time.")
     return _("The cards are dealt on %(time)s.") % {"time": day_and_time(at)}
 
 
@@ -61,7 +63,7 @@ def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
 
 
 def _what_now(notice: Notice, game: Game, me: Player) -> list[str]:
-    if notice.kind == Notice.Kind.REMINDER and game.starts_at:
+    if notice.kind in (Notice.Kind.REMINDER, Notice.Kind.MOVED):
         return [starts(game.starts_at)]
     if notice.kind == Notice.Kind.FULL:
         return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]

@@ -15,6 +15,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 
 from games.refusals import Code, Refused
+from unosite.accounts import way_back
 from unosite.accounts.models import User
 
 PageView = Callable[..., HttpResponseBase]
@@ -45,6 +46,17 @@ def explains_refusals(view: PageView) -> PageView:
             return redirect(request.path if "invite" in arguments else page_of_the_button(request))
 
     return never_cache(explaining)
+
+
+def not_from_a_lent_link(view: PageView) -> PageView:
+    """For a button whose effect would outlast the undoing of such a login."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        refusal = way_back.refusal_if_limited(request) if request.method == "POST" else None
+        return refusal or view(request, **arguments)
+
+    return guarded
 
 
 def page_of_the_button(request: HttpRequest) -> str:

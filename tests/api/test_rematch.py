@@ -85,3 +85,13 @@ def test_inviting_offers_the_people_one_has_played_with(ended, ana, bia, caio, z
     assert [user.username for user in room(ana, view).context["played_with"]] == ["Caio"]
     caio.request("PUT", "/me/blocked/Ana")
     assert ana.get("/me/played-with") == ["Bia"]
+
+
+def test_whoever_asked_hears_when_it_is_accepted_much_later(post_office, table, ana, bia, clock):
+    table("red-1", "red-3 red-4")
+    ana.play("red-1")
+    ana.post("rematch")
+    clock.run(3600)
+    bia.post("rematch")
+    clock.run(1)
+    assert post_office.subjects() == [("bia", "You are invited"), ("ana", "Your game has begun")]

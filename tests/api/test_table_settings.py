@@ -70,7 +70,15 @@ def test_the_reminder_moves_with_the_time_and_goes_with_the_table(post_office, a
     clock.run(2 * HOUR)
     ana.post("cancel")
     clock.run(2 * HOUR)
-    assert post_office.subjects() == [("bia", "A table was cancelled")]
+    assert post_office.subjects() == [("bia", "The time of your game has changed"), ("bia", "A table was cancelled")]
+    assert "Monday, 4 March, 15:00 (UTC)" in post_office.messages[0].get_content()
+
+
+def test_starting_early_tells_those_who_were_promised_a_time(post_office, ana, bia, clock):
+    ana.open_table(bia, starts_at=after(clock, DAY))
+    ana.post("start")
+    clock.run(1)
+    assert ("bia", DEALT) in post_office.subjects()
 
 
 def test_the_calendar_file(ana, clock):

@@ -150,3 +150,14 @@ def test_its_pages_are_accessible(visit, small_site, look):
     for path in ("", "members/", "games/", "seasons/1/", "seasons/2/", "settings/", "time/", "report/"):
         page.goto(f"{group.path}/{path}")
         check(page)
+
+
+def test_an_invitation_leaves_the_lobby_when_its_table_deals(visit, small_site):
+    ana, bia, caio = small_site.players("Ana", "Bia", "Caio")
+    ana.open_table(bia, public=False)
+    ana.post("invite", name=caio.name)
+    lobby = visit("/", caio)
+    expect(lobby.locator("body")).to_have_attribute("data-site", "online")
+    expect(lobby.locator("#invitations")).to_contain_text(ana.name)
+    ana.post("start")
+    expect(lobby.locator("#invitations")).to_have_count(0)

@@ -32,7 +32,7 @@ def test_a_new_group(ana):
     ("body", "cause"),
     [
         ({}, "name: Field required"),
-        ({"name": " \t"}, "name: it cannot be blank"),
+        ({"name": " \t\u200b"}, "name: it cannot be blank"),
         ({"name": "x" * 61}, "name: String should have at most 60"),
         ({"name": "x", "table": {"seats": 1}}, "table.seats"),
         ({"name": "x", "table": {"slap_mode": "ahead"}}, "table.slap_mode"),

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.django_db
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 REMINDER, DEALT = "Your game starts soon", "Your game has begun"
+MOVED = "The time of your game has changed"
 
 
 def tend(clock, seconds):
@@ -167,7 +168,8 @@ def test_a_round_at_a_set_time_reminds_and_seats_a_latecomer(post_office, family
     assert family.post("rounds", starts_at=at.isoformat()) == {"games": []}
     assert b"DTSTART:20300304T230000Z" in family.page("calendar.ics").content
     tend(clock, 10.4 * HOUR)
-    assert post_office.subjects() == []
+    assert post_office.subjects() == [("bia", MOVED)]
+    post_office.raw.clear()
     tend(clock, 0.1 * HOUR)
     tend(clock, MINUTE)
     assert sorted(post_office.subjects()) == [("ana", REMINDER), ("bia", REMINDER)]
@@ -192,3 +194,35 @@ def test_a_time_can_be_called_off_and_one_with_too_few_is_told(ana, clock):
     tend(clock, HOUR)
     assert "was not dealt, as fewer than two were in" in ana.browser.get("/").text
     assert Group.objects.get().round_at is None
+
+
+@pytest.mark.parametrize(("minutes_before", "stays"), [(25, True), (4, False)])
+def test_a_warm_up_round_leaves_the_set_one_alone(family, clock, minutes_before, stays):
+    family.post("rounds", starts_at=(clock.now() + timedelta(minutes=minutes_before)).isoformat())
+    family.deal()
+    assert (family.read()["round_at"] is not None) == stays
+
+
+@pytest.mark.parametrize(("pace", "deals"), [("live", False), ("days", True)])
+def test_calling_a_time_off_is_told_and_deals_no_live_round(post_office, family, ana, clock, pace, deals):
+    family.post("settings", auto_deal=True, table={"pace": pace})
+    family.post("rounds", starts_at=(clock.now() + timedelta(days=5)).isoformat())
+    family.play_a_round()
+    tend(clock, 2 * DAY)
+    post_office.raw.clear()
+    ana.request("DELETE", f"{family.path}/rounds/next")
+    clock.run(1)
+    assert sorted(post_office.subjects()) == [("bia", MOVED), ("caio", MOVED)]
+    tend(clock, 2 * MINUTE)
+    assert bool(family.read()["running"]) == deals
+
+
+def test_a_rematch_stays_private_and_is_the_groups_only_for_a_member(family, ana, bia, caio):
+    family.play_a_round()
+    again = ana.post("rematch")
+    assert again["group"] == family.id
+    assert ana.refusal(f"/games/{again['id']}/settings", public=True) == (409, "private_chat")
+    ana.post(f"/games/{again['id']}/cancel")
+    family.post("remove", name="Bia")
+    assert bia.post("rematch")["group"] is None
+    assert "Os Silva" not in bia.browser.get("/").text

@@ -154,3 +154,18 @@ def test_only_for_an_account_that_this_groups_link_made(family, vo, bia, zeca):
     vo.post("/accounts/password/set/", {"password1": PASSWORD, "password2": PASSWORD})
     assert family.refusal("way-back", name="Vó Lia") == (409, "no_way_back")
     assert not User.named("Vó Lia").ways_back.exists()
+
+
+def test_nor_does_one_from_an_organiser_who_is_banned_since(family, vo, mod):
+    link = lend(family)
+    rigging.ban("Ana", by="Mod")
+    assert who(come_back(link)) == ""
+
+
+def test_a_limited_login_cannot_give_away_a_group_that_she_organises(family, vo, ana):
+    hers = vo.post("/groups/new/", {"name": "Igreja", "pace": "days"}, follow=True).context["group"]
+    ana.post(f"/groups/{hers.pk}/join", invite=hers.invite)
+    back = come_back(lend(family))
+    for button in ("members", "settings", "link", "close", "leave", "seasons/1/end"):
+        assert "Not yet" in back.post(f"/groups/{hers.pk}/{button}/", {"name": "Ana", "do": "promote"}).text
+    assert [member["organiser"] for member in ana.get(f"/groups/{hers.pk}")["members"]] == [True, False]

@@ -35,6 +35,10 @@ def test_a_former_name_stays_reserved_and_finds_its_owner(ana, bia):
     assert "looks too much like Ana" in sign_up(Client(), username="\u0410na").text
     assert bia.refusal("/me/name", name="Ana") == (409, "bad_name")
     assert data_of(User.named("Ana"))["former_names"] == ["Ana"]
+    bia.request("DELETE", "/me/blocked/Ana")
+    bia.open_table()
+    ana.post(f"/games/{bia.game_id}/join")
+    assert names(bia.post("remove", name="Ana")) == ["Bia"]
 
 
 def test_once_a_month_and_one_may_go_back(ana, clock):

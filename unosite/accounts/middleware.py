@@ -3,7 +3,6 @@ from collections.abc import Callable
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone, translation
 
 from unosite.accounts import way_back
@@ -49,8 +48,8 @@ def guard_ways_back(get_response: Handler) -> Handler:
     """Holds a login from a lent link to its limits, and takes the link from a browser that has logged out."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith(NOT_FOR_LIMITED_LOGINS) and (until := way_back.limited_until(request)):
-            return render(request, "account/limited.html", {"until": until}, status=403)
+        if request.path.startswith(NOT_FOR_LIMITED_LOGINS) and (refusal := way_back.refusal_if_limited(request)):
+            return refusal
         response = get_response(request)
         if way_back.COOKIE in request.COOKIES and not request.user.is_authenticated:
             response.delete_cookie(way_back.COOKIE, samesite="Lax")

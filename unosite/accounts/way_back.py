@@ -13,7 +13,8 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
 from django.utils import timezone
 
 from unosite.accounts.models import User, WayBack
@@ -48,8 +49,10 @@ def find(secret: str, *, lock: bool = False) -> WayBack | None:
     link, now = (links.select_for_update() if lock else links).first(), timezone.now()
     if link is None or not (link.user.name_only and link.user.is_active):
         return None
-    if link.lender and link.used_at is None and link.created_at < now - LENT_FOR:
-        return None
+    if link.lender and link.used_at is None:
+        lender = User.named(link.lender)
+        if link.created_at < now - LENT_FOR or lender is None or lender.is_banned or not lender.is_active:
+            return None
     return None if link.user.ways_back.filter(pk__gt=link.pk, used_at__lt=now - LIMITED_FOR).exists() else link
 
 
@@ -70,10 +73,11 @@ def mark_login(request: HttpRequest, link: WayBack) -> None:
         request.session[LIMITED_UNTIL] = (link.used_at + LIMITED_FOR).isoformat()
 
 
-def limited_until(request: HttpRequest) -> datetime | None:
+def refusal_if_limited(request: HttpRequest) -> HttpResponse | None:
     stored = request.session.get(LIMITED_UNTIL)
-    until = datetime.fromisoformat(stored) if stored else None
-    return until if until and until > timezone.now() else None
+    if stored and (until := datetime.fromisoformat(stored)) > timezone.now():
+        return render(request, "account/limited.html", {"until": until}, status=403)
+    return None
 
 
 def undoable(request: HttpRequest, user: User) -> QuerySet[WayBack]:

@@ -2,6 +2,7 @@
 
 from games import bots, store
 from games.actions.lock import LockedTable
+from games.deciding import outbox
 from games.models import Player
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
@@ -74,6 +75,8 @@ def _seat(table: LockedTable, player: Player) -> None:
 def deal_if_full(table: LockedTable) -> None:
     if table.game.start_when_full and len(table.players) == table.game.seats:
         table.deal()
+        if table.game.first_game_id or table.game.starts_at:  # those who sat down first may have gone to wait
+            outbox.post(table, "dealt", [player.user_id for player in table.before.players if player.user_id])
 
 
 def _seat_for(table: LockedTable, player: Player) -> int:

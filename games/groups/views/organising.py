@@ -14,7 +14,7 @@ from games.groups.shapes import MemberChanges
 from games.links import link_to
 from games.models import Player
 from games.refusals import Code, Refused
-from games.views.guards import PlayerRequest, for_players, refusals_on
+from games.views.guards import PlayerRequest, for_players, not_from_a_lent_link, refusals_on
 from games.views.repeats import ShownOnce
 
 # By the button's value.
@@ -42,6 +42,7 @@ def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 
 @for_players
+@not_from_a_lent_link
 def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
     reads.visit(request.user, group_id)
     group = access.organised_by(request.user, group_id)
@@ -56,6 +57,7 @@ def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
+@not_from_a_lent_link
 def replace_link(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = organising.replace_link(request.user, group_id)
     messages.success(request, _("The old link no longer works. Pin the new one."))
@@ -64,18 +66,21 @@ def replace_link(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
+@not_from_a_lent_link
 def end_season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
     return redirect("season", group_id, organising.end_season(request.user, group_id, number))
 
 
 @require_POST
 @for_players
+@not_from_a_lent_link
 def close(request: PlayerRequest, group_id: int) -> HttpResponse:
     organising.close(request.user, group_id)
     return redirect("group", group_id)
 
 
 @for_players
+@not_from_a_lent_link
 def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
     if request.method == "POST":
         return _change_member(request, group_id)

@@ -14,7 +14,7 @@ from games.links import link_to
 from games.models import Player
 from games.refusals import Refused
 from games.runtime import faults
-from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
+from games.views.guards import PlayerRequest, explains_refusals, for_players, not_from_a_lent_link, refusals_on
 from games.views.naming import entry_form
 from games.views.seating import calendar_response, preview_links
 from unosite.accounts.adapter import note_invitation
@@ -153,6 +153,7 @@ def be_in(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
+@not_from_a_lent_link
 def leave(request: PlayerRequest, group_id: int) -> HttpResponse:
     members.leave(request.user, group_id)
     return redirect("home")
