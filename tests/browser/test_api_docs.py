@@ -13,7 +13,7 @@ def test_the_interactive_docs_make_a_call_and_load_nothing_from_another_host(vis
     page.get_by_role("button", name="Authorize").click()
     page.get_by_label("auth-bearer-value").fill(ana.token)
     page.get_by_role("button", name="Apply credentials").click()
-    page.get_by_role("button", name="Close").last.click()
+    page.get_by_role("button", name="Close", exact=True).last.click()
     page.locator('[data-path="/api/v1/me"]').click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()

@@ -15,7 +15,7 @@ A_SHORT_GAME = f"{13131:064x}"  # for two: some 20 moves, however it is played. 
 
 
 def sign_up(page, name):
-    page.get_by_role("link", name="Sign up and play").click()
+    page.get_by_role("link", name="Sign up with a password").click()
     page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill("tapa no monte")
     page.get_by_role("button", name="Sign Up").click()
