@@ -132,10 +132,10 @@ def test_a_plan_whose_answer_was_lost_still_shows(deal, sit, line):
 def test_a_try_is_not_begun_late_by_a_line_that_comes_back(deal, sit, line):
     ana, _ = deal(*HANDS, turn=1, pace="days", slap_mode="ahead")
     table = sit(ana, before=line.install)
-    line.loses_up = True
+    line.loses_up = line.loses_down = True  # or it would be back too soon for the test to see it go
     table.button("Take my slap").click()
     expect(table["offline"]).to_be_visible()
-    line.loses_up = False
+    line.loses_up = line.loses_down = False
     table.online().button("Plan for me").click()
     expect(table.page.locator("[data-planned]")).to_have_count(5)
     assert ana.view()["reflex"] == "ready"
