@@ -69,7 +69,7 @@ def test_a_wheel_serves_a_game_from_an_empty_folder(tmp_path):
         headers = {"Accept-Language": "pt-BR", "Authorization": f"Bearer {token}"}
         with httpx.Client(base_url=site.url, headers=headers, trust_env=False) as client:
             home = client.get("/").text
-            assert "Criar conta e jogar" in home
+            assert "Jogar contra robôs" in home
             [script] = re.findall(r"/static/\w+/js/forms.js", home)
             assert "immutable" in client.get(script).headers["Cache-Control"]
             assert "Sua vez" in client.get("/catalog.js").text
