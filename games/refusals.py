@@ -32,6 +32,7 @@ class Code(StrEnum):
     NOT_STARTED = auto()
     ALREADY_STARTED = auto()
     NOT_OVER = auto()
+    SERIES_GOES_ON = auto()
     TABLE_FULL = auto()
     ALREADY_SEATED = auto()
     TOO_MANY_TABLES = auto()
@@ -92,10 +93,10 @@ RULES = {
     Objection.NOT_IN_HAND: _("That card is not in your hand."),
     Objection.NO_MATCH: _("That card matches neither the colour nor the top card."),
     Objection.BLACK_ON_BLACK: _("A black card cannot go on a black card."),
-    Objection.OWING: _("Only a +2 answers a +2. Play one, or draw what you owe."),
-    Objection.STACK_OFF: _("A +2 cannot be answered at this table. Draw what you owe."),
+    Objection.OWING: _("That card does not answer this debt. Draw what you owe."),
+    Objection.STACK_OFF: _("A debt cannot be answered at this table. Draw what you owe."),
     Objection.MUST_PLAY: _("You have a card that can be played, so you must play."),
-    Objection.MUST_PLAY_DRAWN: _("You must play the card you just drew."),
+    Objection.MUST_PLAY_DRAWN: _("After a draw, only the card that you drew can be played."),
     Objection.BAD_COUNT: _("Cards go down alone or in pairs."),
     Objection.PAIRS_OFF: _("Pairs are off at this table."),
     Objection.BLACK_PAIR: _("Black cards cannot go down as a pair."),
@@ -116,6 +117,9 @@ RULES = {
     Objection.CATCH_SELF: _("You cannot catch yourself. Call UNO!"),
     Objection.NOT_EXPOSED: _("That player has no UNO left to call."),
     Objection.NO_SILENCE: _("There is no silence now."),
+    Objection.NOTHING_TO_KEEP: _("You can pass only after drawing, at a table where a drawn card may be kept."),
+    Objection.NOTHING_TO_CHALLENGE: _("There is no wild +4 that you can challenge."),
+    Objection.NUMBER_FINISH: _("At this table your last card must be a number."),
 }
 CLOCK = {
     Code.STALE: _("The table moved on before your move arrived."),
@@ -139,6 +143,7 @@ TABLE = {
     Code.NOT_STARTED: _("The game has not started yet."),
     Code.ALREADY_STARTED: _("The game has already started."),
     Code.NOT_OVER: _("A rematch comes after a game has been played."),
+    Code.SERIES_GOES_ON: _("A rematch comes after the last game of a series."),
     Code.TABLE_FULL: _("Every seat at this table is taken."),
     Code.ALREADY_SEATED: _("%(name)s is already at this table."),
     Code.TOO_MANY_TABLES: _("You have too many tables waiting for players. Start or cancel one first."),

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 
 from games.bots.memory import Clues, Memory, Suit, suit_of
-from games.bots.outlook import Outlook, foresee
+from games.bots.outlook import Outlook, foresee, is_stranded
 from games.rules import Move, Sight
 from games.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards
 
@@ -31,7 +31,10 @@ WEIGHTS = {
     "next_brink": -7.4,
     "next_stuck": 22.8,
     "others_lack_color": 13.8,
+    # Under some options only. These are set by hand.
+    "stranded": -9.0,
 }
+TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
 
 
 def weigh(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:
@@ -83,6 +86,7 @@ class Count:
         return {
             "cards": size,
             "nearness": 1 / size,
+            "stranded": size == len(hand) and is_stranded(hand, self.sight),
             "new_cards": size - len(hand),
             "black": colors[None],
             "zero": zeros,
@@ -101,7 +105,7 @@ class Count:
             "rivals_nearness": sum(1 / sizes[seat] for seat in rivals),
             "rivals_brink": sum(1 / sizes[seat] ** 2 for seat in rivals),
             "others_lack_color": sum(
-                self._chance_of_none(clues, sizes[seat], outlook.color) / sizes[seat]
+                self.chance_of_none(clues, sizes[seat], outlook.color) / sizes[seat]
                 for seat, clues in rivals.items()
                 if seat != following
             ),
@@ -113,16 +117,20 @@ class Count:
         return traits
 
     def _chance_of_no_play(self, clues: Clues, size: int, move: Move, outlook: Outlook) -> float:
-        chance, rank = self._chance_of_none(clues, size, outlook.color), RANK_OF[move.card]
+        chance, rank = self.chance_of_none(clues, size, outlook.color), RANK_OF[move.card]
         if move.card in BLACK:
-            return chance
+            return chance * (self.chance_of_none(clues, size, "black") if self.sight.options.black_on_black else 1)
         if any(RANK_OF[card] == rank for card in clues.known):
             return 0
         no_rank = (1 - self.share_of_rank[rank]) ** (size - len(clues.known))
-        return chance * no_rank * self._chance_of_none(clues, size, "black")
+        return chance * no_rank * self.chance_of_none(clues, size, "black")
 
-    def _chance_of_none(self, clues: Clues, size: int, suit: Suit) -> float:
+    def chance_of_none(self, clues: Clues, size: int, suit: Suit) -> float:
         if any(suit_of(card) == suit for card in clues.known):
             return 0
         unknown = size - len(clues.known)
-        return (1 - self.share_of_suit[suit]) ** min(unknown, clues.lacked.get(suit, unknown))
+        at_most = min(unknown, clues.lacked.get(suit, unknown))
+        sure, likely = (
+            (1 - self.share_of_suit[suit]) ** n for n in (at_most, min(at_most, clues.shunned.get(suit, unknown)))
+        )
+        return sure + TRUST_IN_A_FREE_DRAW * (likely - sure)

@@ -20,22 +20,41 @@ class Clues:
 
     known: Cards = ()  # seen while the hand was one's own
     lacked: dict[Suit, int] = field(default_factory=dict)  # and the most cards of that suit that it can hold by now
-    holds_drawn: bool = False  # which must go straight down, and so is counted in neither
+    holds_drawn: bool = False  # which goes straight down unless it is kept, and so is counted in none of these
+    shunned: dict[Suit, int] = field(default_factory=dict)  # like `lacked`, from draws that may have been by choice
 
     def after_drawing(self, count: int) -> Self:
-        return replace(self, lacked={suit: most + count for suit, most in self.lacked.items()})
+        lacked, shunned = ({suit: most + count for suit, most in each.items()} for each in (self.lacked, self.shunned))
+        return replace(self, lacked=lacked, shunned=shunned)
+
+    def after_a_turns_draw(self, before: Sight, seat: int) -> Self:
+        """It proves that nothing fitted only where whoever can play must, and not of a last card that is held back."""
+        options = before.options
+        black_fits = before.top not in BLACK or options.black_on_black
+        suits: list[Suit] = [before.color, "black"] if black_fits else [before.color]
+        if options.number_finish and before.hand_sizes[seat] == 1:
+            return self
+        return (
+            replace(self, shunned=self.shunned | dict.fromkeys(suits, 0))
+            if options.free_draw
+            else self.after_lacking(*suits)
+        )
 
     def after_lacking(self, *suits: Suit) -> Self:
         return replace(self, lacked=self.lacked | dict.fromkeys(suits, 0))
 
     def after_playing(self, card: Card, count: int) -> Self:
-        known, lacked = list(self.known), dict(self.lacked)
+        known, lacked, shunned = list(self.known), dict(self.lacked), dict(self.shunned)
         for _ in range(count - self.holds_drawn):
             if card in known:
                 known.remove(card)
-            elif lacked.get(suit_of(card)):
-                lacked[suit_of(card)] -= 1
-        return type(self)(tuple(known), lacked)
+                continue
+            suit = suit_of(card)
+            if lacked.get(suit):
+                lacked[suit] -= 1
+            if most := shunned.pop(suit, 0):  # if it was none, that draw was by choice after all
+                shunned[suit] = most - 1
+        return type(self)(tuple(known), lacked, shunned=shunned)
 
 
 NO_CLUES = Clues()
@@ -67,9 +86,10 @@ class Memory:
                     clues[seat] = hand.after_playing(event["card"], event["count"])
                 case "drew" if event["why"] == "turn":
                     passed = any(other["kind"] == "passed" for other in events)
-                    hand = hand.after_drawing(event["count"]) if passed else replace(hand, holds_drawn=True)
-                    hand = hand.after_lacking(before.color)
-                    clues[seat] = hand if before.top in BLACK else hand.after_lacking("black")
+                    hand = replace(hand.after_drawing(event["count"] - (not passed)), holds_drawn=not passed)
+                    clues[seat] = hand.after_a_turns_draw(before, seat)
+                case "kept":
+                    clues[seat] = replace(hand.after_drawing(1), holds_drawn=False)
                 case "drew":
                     clues[seat] = hand.after_drawing(event["count"])
                 case "timed_out":

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from games.rules import Move, Sight
-from games.rules.cards import COLOR_OF, RANK_OF
+from games.rules.cards import COLOR_OF, is_number
 
 
 def sensible_order(ways: Sequence[Move], sight: Sight) -> list[Move]:
@@ -20,11 +20,15 @@ def sensible_order(ways: Sequence[Move], sight: Sight) -> list[Move]:
     def place(way: Move) -> tuple[bool, bool, int, int, bool]:
         gains = way.swap is not None and sight.hand_sizes[way.swap] < len(sight.hand) - 2
         color = COLOR_OF[way.card]
-        return color is None, not gains, -way.copies, -held[color], RANK_OF[way.card].isdecimal()
+        return color is None, not gains, -way.copies, -held[color], is_number(way.card)
 
     order: list[Move] = []
     for card, copies in Counter(sight.hand).items():
         while copies:
             order.append(max((way for way in ways if way.card == card and way.copies <= copies), key=worth))
             copies -= order[-1].copies
-    return sorted(order, key=place)
+    order.sort(key=place)
+    if sight.options.number_finish and (numbers := [way for way in order if is_number(way.card)]):
+        order.remove(numbers[-1])
+        order.append(numbers[-1])
+    return order

@@ -6,10 +6,12 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from games.bots import nerve
 from games.bots.levels import Temper
 from games.bots.memory import Memory
 from games.bots.outlook import cards_left
 from games.rules import Move, Sight
+from games.rules.moves import ON_TURN
 from games.timing import Clock
 
 # Counted from the end of the exposed player's grace, so a forgetful bot can be caught.
@@ -37,7 +39,7 @@ class Bot(NamedTuple):
     def _plans(self) -> Iterator[Plan]:
         clock, reflexes, legal = self.clock, self.temper.reflexes, self.sight.legal
 
-        if clock.phase == "turn" and (moves := [move for move in legal if move.do in ("play", "draw")]):
+        if clock.phase == "turn" and (moves := [move for move in legal if move.do in ON_TURN]):
             dice = self._dice("turn", clock.started_at)
             yield Plan(clock.started_at + self._in_time(dice, reflexes.think_seconds), partial(self._pick, moves, dice))
 
@@ -68,6 +70,7 @@ class Bot(NamedTuple):
 
     def _pick(self, moves: list[Move], dice: Random) -> Move:
         calls = dice.random() < self.temper.reflexes.calls
+        moves = nerve.narrowed(moves, self.sight, self.memory if self.temper.remembers else None, dice)
         if len(moves) > 1:
             weights = self.temper.weigh(moves, self.sight, self.memory)
             most = max(weights)

@@ -3,7 +3,7 @@
 import math
 
 from games.bots.memory import Memory
-from games.bots.outlook import cards_left, foresee
+from games.bots.outlook import cards_left, foresee, is_stranded
 from games.rules import Move, Sight
 from games.rules.cards import BLACK, COLOR_OF
 
@@ -26,6 +26,7 @@ def _worth(move: Move, sight: Sight) -> float:
     lets_a_leader_play = outlook.next != move.seat and outlook.sizes[outlook.next] <= ABOUT_TO_WIN
     return (
         -left
+        - 1.5 * (move.swap is None and is_stranded(outlook.kept, sight))
         - 0.45 * lets_a_leader_play
         - 0.25 * (move.card in BLACK)
         + 0.15 * in_its_color

@@ -8,6 +8,7 @@ from games import rules
 from games.deciding import plans
 from games.deciding.state import PlayerRow, last_heartbeat
 from games.deciding.table import Table
+from games.rules.moves import ON_TURN
 from games.timing.clock import CATCH_GRACE_AFTER_A_SWAP
 
 # Long enough for those watching to follow a run of such moves. It is the same for a plan, or it would give one away.
@@ -63,7 +64,8 @@ def _has_looked(player: PlayerRow, since: datetime) -> bool:
 def _forced(legal: list[rules.Move], position: rules.Position) -> rules.Move | None:
     # Cutting with a card that could also be played is the same choice under another name.
     moves = (move._replace(do="play") if move.do == "cut" else move for move in legal)
-    choices = list(dict.fromkeys(move for move in moves if move.do in ("play", "draw")))
-    if choices and len(position.hands[choices[0].seat]) == 1 and choices[0].lands_a_card:
+    choices = list(dict.fromkeys(move for move in moves if move.do in ON_TURN))
+    is_last_card = choices and len(position.hands[choices[0].seat]) == 1 and choices[0].lands_a_card
+    if is_last_card and not position.options.free_draw:
         return choices[0]  # a last card wins, whatever its colour or swap
     return choices[0] if len(choices) == 1 else None

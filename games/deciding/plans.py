@@ -8,6 +8,7 @@ from games import bots, rules
 from games.deciding.state import PlayerRow
 from games.formats.moves import Plan, PlanEntry, plan_entry, planned_play
 from games.formats.requests import SentPlan
+from games.rules import Objection
 
 
 def made(sent: SentPlan, position: rules.Position, seat: int) -> Plan | None:
@@ -35,9 +36,9 @@ def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[i
     hand = position.hands[seat]
     for place, entry in enumerate(plan["moves"]):
         play = planned_play(entry, seat)
-        if play.copies == 2 and hand.count(play.card) == 1:
+        if play.copies == 2 and rules.objection(position, play) in (Objection.NO_TWIN, Objection.NUMBER_FINISH):
             play = play._replace(copies=1)
-        if len(hand) == 1 and rules.objection(position, play) == rules.Objection.COLOR_NEEDED:
+        if len(hand) == 1 and rules.objection(position, play) == Objection.COLOR_NEEDED:
             play = play._replace(color=position.color)
         if rules.objection(position, play):
             continue

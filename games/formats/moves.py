@@ -47,7 +47,7 @@ class _MoveKeys(Shape):
 class ClientMove(_MoveKeys):
     """`timeout`, `close` and `talk` are the server's to log."""
 
-    do: Annotated[Literal["play", "cut", "draw", "slap", "uno", "catch", "resign"], AnyCase]
+    do: Annotated[Literal["play", "cut", "draw", "slap", "uno", "catch", "resign", "pass", "challenge"], AnyCase]
 
 
 class LoggedMove(_MoveKeys):

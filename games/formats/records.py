@@ -132,6 +132,7 @@ class Replay:
             "silence": position.silence,
             "exposed": position.exposed,
             "winner": position.winner,
+            "points": position.points,
             "refused": self.refused,
         }
 

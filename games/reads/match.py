@@ -12,7 +12,7 @@ from games.reads.logs import positions_of, record_of
 from games.rules.cards import Cards
 from games.words.events import Narrator
 
-MOMENTS = ("cut", "slap_lost", "swapped", "caught")
+MOMENTS = ("cut", "slap_lost", "swapped", "caught", "challenged")
 
 
 class ShownFrame(TypedDict):

@@ -6,7 +6,7 @@ from games.deciding.table import rank
 from games.models import Game, Player
 from games.rules import Position
 
-TURNS = ("play", "cut", "draw", "timeout")
+TURNS = ("play", "cut", "draw", "timeout", "challenge")
 TURNS_IN_A_REAL_GAME = 3
 
 

@@ -7,6 +7,7 @@ from games.rules.legality import Objection, every_play, legal_moves, objection
 from games.rules.moves import Move
 from games.rules.options import Options
 from games.rules.position import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Position, deal
+from games.rules.presets import PRESETS, Preset
 from games.rules.sight import Sight, see, see_events, why_not
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "DECK_ORDER",
     "MAX_PLAYERS",
     "MIN_PLAYERS",
+    "PRESETS",
     "RULES_VERSION",
     "Card",
     "Color",
@@ -24,6 +26,7 @@ __all__ = [
     "Objection",
     "Options",
     "Position",
+    "Preset",
     "Sight",
     "apply",
     "deal",

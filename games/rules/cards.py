@@ -26,6 +26,14 @@ def copies(card: Card, decks: int) -> int:
     return decks if RANK_OF[card] == "0" else 2 * decks
 
 
+def is_number(card: Card) -> bool:
+    return RANK_OF[card].isdecimal()
+
+
+def points_of(card: Card) -> int:
+    return int(RANK_OF[card]) if is_number(card) else 50 if card in BLACK else 20
+
+
 @cache
 def full_deck(decks: int) -> Cards:
     return tuple(card for card in DECK_ORDER for _ in range(copies(card, decks)))

@@ -1,15 +1,17 @@
 """What each legal move does."""
 
 from collections.abc import Callable
+from functools import partial
 
 from games.rules.cards import BLACK, COLOR_OF, RANK_OF
 from games.rules.draft import Draft
 from games.rules.events import GameEvent, Landed
 from games.rules.legality import Objection, fits, objection
 from games.rules.moves import Move, Verb
-from games.rules.position import Position
+from games.rules.position import Draw4, Position
 
 EMPTY_DRAWS_THAT_END_A_GAME = 30
+FOR_A_WRONG_CHALLENGE = 2
 
 
 class Illegal(Exception):
@@ -35,8 +37,10 @@ def _land(draft: Draft, move: Move) -> None:
     first = hand.index(card)
     draft.set_hand(seat, hand[:first] + hand[first + move.copies :])
     position.discards += (card,) * move.copies
+    position.drawn = position.draw4 = None
+    if card == "wild-draw4" and position.options.challenge and not position.owed:
+        position.draw4 = Draw4(seat, position.color, any(COLOR_OF[held] == position.color for held in hand))
     position.color = COLOR_OF[card] or move.color or position.color
-    position.drawn = None
     position.cuttable = position.options.cut and card not in BLACK
 
     landed: Landed = {
@@ -52,6 +56,8 @@ def _land(draft: Draft, move: Move) -> None:
     draft.tell(landed)
 
     if not position.hands[seat]:
+        if position.options.last_card_draws and (debt := _debt_after(position, move)):
+            draft.draw(position.seat_after(seat), debt, "debt")
         draft.win(seat, "last_card")
         return
     _take_effect(draft, move)
@@ -60,22 +66,33 @@ def _land(draft: Draft, move: Move) -> None:
         _call(draft, move)
 
 
+def _debt_after(position: Position, move: Move) -> int:
+    match RANK_OF[move.card]:
+        case "draw2":
+            return (position.owed if position.options.stack else 0) + 2 * move.copies
+        case "wild-draw4":
+            return position.owed + 4
+    return 0
+
+
 def _take_effect(draft: Draft, move: Move) -> None:
     """Move the turn on from whoever put the card down, as its rank says."""
-    position, rank = draft.position, RANK_OF[move.card]
+    position, options, rank = draft.position, draft.position.options, RANK_OF[move.card]
+    skips = move.copies if rank == "skip" else 0
     if rank == "reverse" and move.copies == 1:
         position.direction = -position.direction
         draft.tell({"kind": "reversed"})
+        skips = options.reverse_skips and len(position.playing) == 2
     turn = position.seat_after(move.seat)
-    if rank == "skip":
-        for _ in range(move.copies):
-            draft.tell({"kind": "skipped", "seat": turn})
-            turn = position.seat_after(turn)
-    elif rank == "draw2":
-        position.owed = (position.owed if position.options.stack else 0) + 2 * move.copies
-        draft.tell({"kind": "owes", "seat": turn, "count": position.owed})
-    elif rank == "wild-draw4":
+    if rank == "wild-draw4" and not (options.stack_draw4 or options.challenge):
         draft.draw(turn, 4, "draw4")
+        skips = options.penalty_skips
+    elif debt := _debt_after(position, move):
+        position.owed = debt
+        draft.tell({"kind": "owes", "seat": turn, "count": debt})
+    for _ in range(skips):
+        draft.tell({"kind": "skipped", "seat": turn})
+        turn = position.seat_after(turn)
     position.turn = turn
 
 
@@ -98,15 +115,41 @@ def _draw(draft: Draft, move: Move) -> None:
     position = draft.position
     position.cuttable = False
     if position.owed:
-        draft.draw(move.seat, position.owed, "debt")
-        position.owed = 0
+        _pay(draft, move.seat, position.owed)
         return
-    cards = draft.draw(move.seat, 1, "turn")
-    if cards and fits(position, cards[0]):
-        position.drawn = cards[0]
+    if position.options.draw_until:
+        cards = draft.draw_until(move.seat, partial(fits, position))
+    else:
+        cards = draft.draw(move.seat, 1, "turn")
+    if cards and fits(position, cards[-1]):
+        position.drawn = cards[-1]
     else:
         draft.tell({"kind": "passed", "seat": move.seat})
         draft.pass_turn(move.seat)
+
+
+def _pay(draft: Draft, seat: int, debt: int) -> None:
+    draft.draw(seat, debt, "debt")
+    draft.position.owed, draft.position.draw4 = 0, None
+    if draft.position.options.penalty_skips:
+        draft.tell({"kind": "skipped", "seat": seat})
+        draft.pass_turn(seat)
+
+
+def _keep(draft: Draft, move: Move) -> None:
+    draft.tell({"kind": "kept", "seat": move.seat})
+    draft.pass_turn(move.seat)
+
+
+def _challenge(draft: Draft, move: Move) -> None:
+    position, draw4 = draft.position, draft.position.draw4
+    assert draw4 is not None
+    draft.tell({"kind": "challenged", "seat": move.seat, "target": draw4.seat, "bluff": draw4.is_bluff})
+    if draw4.is_bluff:
+        draft.draw(draw4.seat, position.owed, "bluff")
+        position.owed, position.draw4 = 0, None
+    else:
+        _pay(draft, move.seat, position.owed + FOR_A_WRONG_CHALLENGE)
 
 
 def _time_out(draft: Draft, move: Move) -> None:
@@ -161,6 +204,8 @@ def _resign(draft: Draft, move: Move) -> None:
     position.discards = position.hands[seat] + position.discards
     draft.set_hand(seat, ())
     position.resigned += (seat,)
+    if position.draw4 and position.draw4.seat == seat:
+        position.draw4 = None
     draft.tell({"kind": "resigned", "seat": seat})
     if len(position.playing) == 1:
         draft.win(position.playing[0], "last_player")
@@ -182,6 +227,8 @@ _EFFECTS: dict[Verb, Callable[[Draft, Move], None]] = {
     "play": _land,
     "cut": _land,
     "draw": _draw,
+    "pass": _keep,
+    "challenge": _challenge,
     "timeout": _time_out,
     "slap": _slap,
     "close": lambda draft, _: _settle_slap(draft),

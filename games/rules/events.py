@@ -25,7 +25,7 @@ _T = TypeVar("_T")
 Public = Annotated[_T, Audience.EVERYONE]
 Own = Annotated[_T, Audience.ITS_SEAT]
 
-DrawReason = Literal["turn", "debt", "draw4", "slap", "talk", "catch", "timeout"]
+DrawReason = Literal["turn", "debt", "draw4", "slap", "talk", "catch", "timeout", "bluff"]
 WinReason = Literal["last_card", "last_player", "fewest_cards"]
 
 
@@ -42,13 +42,20 @@ class _OfASeat(TypedDict):
 
 @final
 class AtASeat(_OfASeat):
-    kind: Public[Literal["passed", "skipped", "slapped", "called", "timed_out", "resigned"]]
+    kind: Public[Literal["passed", "skipped", "slapped", "called", "timed_out", "resigned", "kept"]]
 
 
 @final
 class BetweenSeats(_OfASeat):
     kind: Public[Literal["swapped", "caught"]]
     target: Public[int]
+
+
+@final
+class Challenged(_OfASeat):
+    kind: Public[Literal["challenged"]]
+    target: Public[int]
+    bluff: Public[bool]
 
 
 @final
@@ -89,7 +96,7 @@ class Won(_OfASeat):
     lot: Public[bool]
 
 
-GameEvent = AtTheTable | AtASeat | BetweenSeats | Landed | Drew | Owes | SlapLost | Won
+GameEvent = AtTheTable | AtASeat | BetweenSeats | Challenged | Landed | Drew | Owes | SlapLost | Won
 
 
 def fields_of(event_type: type) -> Iterator[tuple[str, Any, Audience]]:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum, auto
 
-from games.rules.cards import BLACK, COLOR_OF, COLORS, RANK_OF, Card
+from games.rules.cards import BLACK, COLOR_OF, COLORS, RANK_OF, Card, is_number
 from games.rules.moves import Move
 from games.rules.position import Position
 
@@ -41,6 +41,9 @@ class Objection(StrEnum):
     CATCH_SELF = auto()
     NOT_EXPOSED = auto()
     NO_SILENCE = auto()
+    NOTHING_TO_KEEP = auto()
+    NOTHING_TO_CHALLENGE = auto()
+    NUMBER_FINISH = auto()
 
 
 def objection(position: Position, move: Move) -> Objection | None:
@@ -60,6 +63,11 @@ def objection(position: Position, move: Move) -> Objection | None:
             return cut_objection(position, move.seat, move.card) or _choice_objection(position, move)
         case "draw":
             return turn_objection(position, move.seat) or _draw_objection(position, move.seat)
+        case "pass":
+            may_keep = position.options.free_draw and position.drawn is not None
+            return turn_objection(position, move.seat) or (None if may_keep else Objection.NOTHING_TO_KEEP)
+        case "challenge":
+            return turn_objection(position, move.seat) or (None if position.draw4 else Objection.NOTHING_TO_CHALLENGE)
         case "timeout":
             return turn_objection(position, move.seat)
         case "slap" if position.slaps is None:
@@ -78,18 +86,22 @@ def objection(position: Position, move: Move) -> Objection | None:
 
 
 def legal_moves(position: Position, seat: int) -> list[Move]:
-    """Every play, cut, draw, slap, call and catch open to a seat: one per colour, count and swap target."""
+    """Every move open to a seat but talking and resigning: one for each colour, count and swap target."""
     if position.winner is not None or seat in position.resigned:
         return []
     moves: list[Move] = []
     if turn_objection(position, seat) is None:
         for card in dict.fromkeys(position.hands[seat]):
             if _fit_objection(position, card) is None:
-                moves += _choices(position, Move("play", seat, card))
-        if position.owed or not moves:
+                moves += _allowed_choices(position, Move("play", seat, card))
+        if position.owed or (position.drawn is None and (position.options.free_draw or not moves)):
             moves.append(Move("draw", seat))
+        if position.drawn is not None and position.options.free_draw:
+            moves.append(Move("pass", seat))
+        if position.draw4:
+            moves.append(Move("challenge", seat))
     if cut_objection(position, seat, position.top) is None:
-        moves += _choices(position, Move("cut", seat, position.top))
+        moves += _allowed_choices(position, Move("cut", seat, position.top))
     if position.slaps is not None and seat not in position.slapped:
         moves.append(Move("slap", seat))
     for exposed in position.exposed:
@@ -102,7 +114,7 @@ def play_objection(position: Position, seat: int, card: Card) -> Objection | Non
         return code
     if card not in position.hands[seat]:
         return Objection.NOT_IN_HAND
-    return _fit_objection(position, card)
+    return _fit_objection(position, card) or _finish_objection(position, seat, card, 1)
 
 
 def cut_objection(position: Position, seat: int, card: Card) -> Objection | None:
@@ -128,16 +140,27 @@ def turn_objection(position: Position, seat: int) -> Objection | None:
 def _fit_objection(position: Position, card: Card) -> Objection | None:
     """Why the player on turn cannot put this card on the pile."""
     if position.owed:
-        if not position.options.stack:
-            return Objection.STACK_OFF
-        return None if RANK_OF[card] == "draw2" else Objection.OWING
+        return _answer_objection(position, card)
     if position.drawn is not None:
         return None if card == position.drawn else Objection.MUST_PLAY_DRAWN
     if card in BLACK:
-        return Objection.BLACK_ON_BLACK if position.top in BLACK else None
+        return Objection.BLACK_ON_BLACK if position.top in BLACK and not position.options.black_on_black else None
     if COLOR_OF[card] == position.color or RANK_OF[card] == RANK_OF[position.top]:
         return None
     return Objection.NO_MATCH
+
+
+def _answer_objection(position: Position, card: Card) -> Objection | None:
+    if card == "wild-draw4" and position.options.stack_draw4:
+        return None
+    if not position.options.stack:
+        return Objection.OWING if position.options.stack_draw4 else Objection.STACK_OFF
+    return None if RANK_OF[card] == RANK_OF[position.top] == "draw2" else Objection.OWING
+
+
+def _finish_objection(position: Position, seat: int, card: Card, copies: int) -> Objection | None:
+    held_back = position.options.number_finish and copies == len(position.hands[seat]) and not is_number(card)
+    return Objection.NUMBER_FINISH if held_back else None
 
 
 def _draw_objection(position: Position, seat: int) -> Objection | None:
@@ -145,8 +168,8 @@ def _draw_objection(position: Position, seat: int) -> Objection | None:
         return None
     if position.drawn is not None:
         return Objection.MUST_PLAY_DRAWN
-    can_play = any(_fit_objection(position, card) is None for card in position.hands[seat])
-    return Objection.MUST_PLAY if can_play else None
+    can_play = any(play_objection(position, seat, card) is None for card in position.hands[seat])
+    return Objection.MUST_PLAY if can_play and not position.options.free_draw else None
 
 
 def _choice_objection(position: Position, move: Move) -> Objection | None:
@@ -161,6 +184,8 @@ def _choice_objection(position: Position, move: Move) -> Objection | None:
             return Objection.BLACK_PAIR
         if position.hands[move.seat].count(move.card) < 2:
             return Objection.NO_TWIN
+    if code := _finish_objection(position, move.seat, move.card, move.copies):
+        return code
     if black != (move.color is not None):
         return Objection.COLOR_NEEDED if black else Objection.COLOR_NOT_ALLOWED
     if move.swap is None:
@@ -175,6 +200,10 @@ def _choice_objection(position: Position, move: Move) -> Objection | None:
 def every_play(position: Position, seat: int) -> list[Move]:
     """All the ways to put down each of the seat's cards, were it to fit."""
     return [way for card in dict.fromkeys(position.hands[seat]) for way in _choices(position, Move("play", seat, card))]
+
+
+def _allowed_choices(position: Position, move: Move) -> list[Move]:
+    return [way for way in _choices(position, move) if not _finish_objection(position, way.seat, way.card, way.copies)]
 
 
 def _choices(position: Position, move: Move) -> list[Move]:

@@ -2,9 +2,10 @@ from typing import Literal, NamedTuple
 
 from games.rules.cards import Card, Color
 
-Verb = Literal["play", "cut", "draw", "slap", "uno", "catch", "talk", "resign", "timeout", "close"]
+Verb = Literal["play", "cut", "draw", "slap", "uno", "catch", "talk", "resign", "timeout", "close", "pass", "challenge"]
 
 NO_SEAT = -1
+ON_TURN = ("play", "draw", "pass", "challenge")  # what only the player on turn can do
 
 
 class Move(NamedTuple):

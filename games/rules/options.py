@@ -15,3 +15,13 @@ class Options:
     pairs: bool = True
     stack: bool = True
     decks: int = field(default=1, metadata={"ge": 1, "le": 2})
+    free_draw: bool = False
+    draw_until: bool = False
+    penalty_skips: bool = False
+    black_on_black: bool = False
+    stack_draw4: bool = False
+    challenge: bool = False
+    first_card_acts: bool = False
+    last_card_draws: bool = False
+    reverse_skips: bool = False
+    number_finish: bool = False

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from games.rules.cards import BLACK, COLOR_OF, Card, Cards, Color, full_deck, in_deck_order
+from games.rules.cards import BLACK, COLOR_OF, RANK_OF, Card, Cards, Color, full_deck, in_deck_order, points_of
 from games.rules.chance import shuffled
 from games.rules.options import Options
 
@@ -10,6 +10,15 @@ HAND_SIZE = 7
 # Stored with every game and record. When a rule changes, raise it, and keep the old rule for positions that carry an
 # older number. A new option that is off by default changes no rule.
 RULES_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Draw4:
+    """One that its debtor may still challenge."""
+
+    seat: int
+    on_color: Color  # the one that was current before it
+    is_bluff: bool  # secret until the verdict
 
 
 @dataclass(slots=True, kw_only=True)
@@ -25,7 +34,8 @@ class Position:
     turn: int | None  # None once the game is won
     direction: int = 1
     owed: int = 0
-    drawn: Card | None = None  # just drawn, and must be played
+    drawn: Card | None = None  # just drawn, and the only card that may be played
+    draw4: Draw4 | None = None
     cuttable: bool = False
     silence: bool = False
     slaps: tuple[tuple[int, int], ...] | None = None  # (seat, ms) in log order, while a slap is open
@@ -55,6 +65,13 @@ class Position:
     def slapped(self) -> list[int]:
         return [seat for seat, _ in self.slaps or ()]
 
+    @property
+    def points(self) -> int | None:
+        """What a won game is worth: the cards left in the other hands."""
+        if self.winner is None:
+            return None
+        return sum(points_of(card) for seat, hand in enumerate(self.hands) if seat != self.winner for card in hand)
+
     def seat_after(self, seat: int) -> int:
         while True:
             seat = (seat + self.direction) % len(self.hands)
@@ -70,7 +87,7 @@ def deal(players: int, options: Options, seed: str, dealer: int, rules_version: 
         pile = (*pile[1:], pile[0])
     color = COLOR_OF[pile[0]]
     assert color is not None
-    return Position(
+    position = Position(
         options=options,
         seed=seed,
         hands=tuple(in_deck_order(deck[first : first + HAND_SIZE]) for first in range(0, dealt, HAND_SIZE)),
@@ -81,3 +98,12 @@ def deal(players: int, options: Options, seed: str, dealer: int, rules_version: 
         shuffles=1,
         rules_version=rules_version,
     )
+    if options.first_card_acts:
+        match RANK_OF[position.top]:
+            case "skip":
+                position.turn = (dealer + 2) % players
+            case "draw2":
+                position.owed = 2
+            case "reverse":
+                position.turn, position.direction = dealer, -1
+    return position

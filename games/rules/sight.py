@@ -32,6 +32,8 @@ class Sight:
     draw_size: int
     silence: bool
     winner: int | None
+    points: int | None = None
+    draw4: tuple[int, Color] | None = None  # who played one that may be challenged, and on which colour
 
 
 def see(position: Position, seat: int | None) -> Sight:
@@ -53,6 +55,8 @@ def see(position: Position, seat: int | None) -> Sight:
         draw_size=len(position.draw_pile),
         silence=position.silence,
         winner=position.winner,
+        points=position.points,
+        draw4=position.draw4 and (position.draw4.seat, position.draw4.on_color),
     )
 
 

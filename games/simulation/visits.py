@@ -15,6 +15,7 @@ from games.deciding.table import Table
 from games.deciding.timers import next_timer
 from games.formats.moves import postable
 from games.formats.requests import NewTable, SentMove, SentPlan
+from games.rules.moves import ON_TURN
 from games.simulation.game import DEALER, START
 from games.simulation.match import GAMES_IN_A_BATCH, seed_of
 from games.simulation.rows import SimulatedGame, SimulatedPlayer, SimulatedUser
@@ -116,7 +117,7 @@ class _Game:
         return plan.at, partial(self._move, player, plan.decide())
 
     def _move(self, player: PlayerRow, move: rules.Move) -> None:
-        if move.do in ("play", "draw") or (move.do == "slap" and self.table.dealt.clock.phase == "reflex"):
+        if move.do in ON_TURN or (move.do == "slap" and self.table.dealt.clock.phase == "reflex"):
             self.visits.add((player.seat, self.next_look[player.seat]))
         commands.move(self.table, player, SentMove.model_validate(postable(move)))
         self._stay(player)

@@ -85,7 +85,7 @@ class Clock:
             if after.cuttable and twins_left and limits.cut_seconds:
                 return clock._start("cut", limits.cut_seconds, now)
             return clock.start_turn(limits, now)
-        if move.do == "draw" or after.turn != before.turn:
+        if move.do in ("draw", "challenge") or after.turn != before.turn:
             return clock.start_turn(limits, now)
         return clock
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from games.rules import Move, Position
+from games.rules.moves import ON_TURN
 
 TALKS_IN_ONE_SILENCE = 3
 
@@ -26,7 +27,7 @@ class Marks:
             marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
         if move.swap is not None:
             marks = replace(marks, swapped={**self.swapped, move.seat: version, move.swap: version})
-        if move.do == "draw":
+        if move.do in ("draw", "challenge"):
             marks = replace(marks, drew=version, paid=version if before.owed else self.paid)
         if after.exposed != before.exposed:
             marks = replace(marks, exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
@@ -41,7 +42,7 @@ class Marks:
     def is_stale(self, move: Move, seen: int | None) -> bool:
         if seen is None:
             return False
-        if move.lands_a_card or move.do == "draw":
+        if move.lands_a_card or move.do in ON_TURN:
             return seen < self.moved
         return move.do == "slap" and seen < self.nine
 
@@ -50,7 +51,7 @@ class Marks:
         if move.do == "catch" and move.target is not None:
             since = self.exposed.get(move.target, 0)
         else:
-            since = {"draw": self.drew, "play": self.paid}.get(move.do, 0)
+            since = {"draw": self.drew, "pass": self.drew, "play": self.paid}.get(move.do, 0)
         return seen is not None and seen < since
 
     def missed_a_swap(self, seat: int, seen: int | None) -> bool:

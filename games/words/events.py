@@ -70,7 +70,13 @@ def _sentence(event: GameEvent) -> str | None:
         case {"kind": "cut"}:
             return _("%(name)s cut in with a %(card)s.")
         case {"kind": "passed"}:
-            return _("%(name)s could not play, and passed.")
+            return _("%(name)s passed.")
+        case {"kind": "kept"}:
+            return _("%(name)s kept the card, and passed.")
+        case {"kind": "challenged", "bluff": True}:
+            return _("%(name)s challenged %(other)s, and it was a bluff!")
+        case {"kind": "challenged"}:
+            return _("%(name)s challenged %(other)s, but it was no bluff.")
         case {"kind": "skipped"}:
             return _("%(name)s lost the turn.")
         case {"kind": "reversed"}:

@@ -15,5 +15,5 @@ def test_example(example):
     assert {key: result[key] for key in example["expect"]} == example["expect"]
 
 
-def test_all_three_files_are_found():
-    assert [file.stem for file in FILES] == ["edges", "seeded", "worked"]
+def test_all_the_files_are_found():
+    assert [file.stem for file in FILES] == ["edges", "options", "seeded", "worked"]

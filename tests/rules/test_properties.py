@@ -11,11 +11,13 @@ from games.formats.moves import logged
 from games.formats.records import Record
 from games.rules import Move
 from games.rules.cards import full_deck, in_deck_order
+from games.rules.presets import SWITCHES
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=60)
 LONGEST_GAME = 20_000
 
-options = st.builds(rules.Options, *[st.booleans()] * 6, st.integers(1, 2)) | st.just(rules.Options())
+mixes = st.builds(rules.Options, decks=st.integers(1, 2), **dict.fromkeys(SWITCHES, st.booleans()))
+options = st.one_of(mixes, mixes, mixes, st.sampled_from(list(rules.PRESETS.values())))
 deals = st.builds(
     rules.deal, st.integers(2, 10), options, st.binary(min_size=32, max_size=32).map(bytes.hex), st.just(0)
 )
@@ -42,7 +44,7 @@ def random_game(position, dice):
 
 def conceivable_moves(position, seat):
     seats = range(len(position.hands))
-    yield from (Move(verb, seat) for verb in ("draw", "slap", "uno"))
+    yield from (Move(verb, seat) for verb in ("draw", "slap", "uno", "pass", "challenge"))
     yield from (Move("catch", seat, target=target) for target in seats)
     cards = {*position.hands[seat], position.top, "wild"}
     for choices in product(("play", "cut"), [seat], cards, (1, 2, 3), (None, *rules.COLORS), (None, *seats)):
@@ -115,4 +117,7 @@ def test_a_seat_sees_nothing_of_how_the_other_cards_lie(start, dice):
         twin = replace(position, hands=hands, draw_pile=tuple(hidden), seed="ff" * 32)
         if position.drawn and position.turn != seat:
             twin.drawn = hands[position.turn][0]
-        assert rules.see(twin, seat) == rules.see(position, seat)
+        if position.draw4:
+            twin.draw4 = replace(position.draw4, is_bluff=not position.draw4.is_bluff)
+        if position.winner is None:  # the points of a won game are public
+            assert rules.see(twin, seat) == rules.see(position, seat)

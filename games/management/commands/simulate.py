@@ -4,7 +4,7 @@ import signal
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
 from games import bots
-from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options, Preset
+from games.rules.presets import SWITCHES
 from games.simulation.match import Match
 from games.simulation.summary import Summary, comparison, over_days
 from games.simulation.visits import USUAL_LOOKS, Habits, Visited
@@ -23,7 +24,6 @@ BAD_ARGUMENTS = 2
 INTERRUPTED = 130
 USUAL_PLAYERS = 4
 GAMES_WORTH_A_POOL = 200
-SWITCHES = [name for name, value in asdict(Options()).items() if isinstance(value, bool)]
 MAX_LOOKS = 100
 # Whether they plan, and how they slap.
 WAYS_OVER_DAYS: dict[str, tuple[bool, SlapMode]] = {
@@ -52,6 +52,8 @@ class Command(BaseCommand):
         levels_help = "easy, normal or hard for each seat; the last one fills the seats that are left"
         add("--levels", nargs="+", choices=bots.LEVELS, default=["normal"], metavar="LEVEL", help=levels_help)
         add("--equal-reflexes", action="store_true", help="give all a normal bot's, so that only their choices differ")
+        add("--preset", choices=PRESETS, default="brazilian", help="the rules that --with and --without change")
+        add("--with", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help="any of those of --without")
         add("--without", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help=f"any of {', '.join(SWITCHES)}")
         add("--decks", type=int, choices=(1, 2), default=1)
         add("--compare", action="store_true", help="play again with each house rule changed, and compare the lengths")
@@ -64,7 +66,7 @@ class Command(BaseCommand):
         match = Match(
             levels=seated(chosen["levels"], chosen["players"]),
             seed=secrets.token_hex(4) if chosen["seed"] is None else chosen["seed"],
-            options=Options(**dict.fromkeys(chosen["without"], False), decks=chosen["decks"]),
+            options=options_of(chosen["preset"], chosen["with"], chosen["without"], chosen["decks"]),
             equal_reflexes=chosen["equal_reflexes"],
         )
         others = dict(one_rule_changed(match)) if compare else {}
@@ -94,6 +96,13 @@ def seated(levels: list[bots.Level], players: int | None) -> tuple[bots.Level, .
     if len(levels) > seats:
         raise CommandError(f"--levels names {len(levels)} bots for {seats} seats.", returncode=BAD_ARGUMENTS)
     return (*levels, *levels[-1:] * (seats - len(levels)))
+
+
+def options_of(preset: Preset, on: list[str], off: list[str], decks: int) -> Options:
+    if both := sorted(set(on) & set(off)):
+        raise CommandError(f"--with and --without both name {both[0]}.", returncode=BAD_ARGUMENTS)
+    switches: dict[str, Any] = dict.fromkeys(on, True) | dict.fromkeys(off, False)
+    return replace(PRESETS[preset], **switches, decks=decks)
 
 
 def one_rule_changed(match: Match) -> Iterator[tuple[str, Match]]:
