@@ -13,8 +13,9 @@ from django.utils import timezone
 
 from games import pushes, store
 from games.actions.steps import outages
+from games.actions.steps import series as series_rows
 from games.actions.steps.commit import commit
-from games.deciding import checks, pauses
+from games.deciding import checks, pauses, series
 from games.deciding.changes import finish
 from games.deciding.state import State
 from games.deciding.table import Table
@@ -59,6 +60,16 @@ class LockedTable(Table):
 
     def deal(self, layout: Layout | None = None) -> None:
         self.begin(secrets.token_hex(32), secrets.randbelow(len(self.players)), layout)
+
+    def deal_next(self) -> None:
+        """In the transaction that notes it on this game, so that a crash neither loses it nor deals it twice."""
+        self.game.next_game_at, closing = None, series_rows.closing(self.players)
+        if staying := series.go_on(self.game, self.players, self.dealt.position, self.now, closing):
+            following = series_rows.next_game(self.game, staying, self.now)
+            with locked(following.pk, now=self.now) as table:
+                table.players += series_rows.seats_at(following, staying)
+                table.begin(secrets.token_hex(32), series.next_dealer(self.game.dealer, staying))
+            self.game.next_game_id = following.pk
 
     def views(self) -> Views:
         return self._committed or all_views(self.game, self.players, self.snapshot, self.now)

@@ -73,4 +73,5 @@ def check(host: User, wanted: NewTable, now: datetime) -> None:
 
 def columns(wanted: NewTable) -> dict[str, Any]:
     plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
+    plain["series"] = wanted.series and wanted.series.model_dump(exclude_none=True)
     return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}

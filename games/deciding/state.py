@@ -40,6 +40,7 @@ class PlayerRow(Protocol):
     replaced: bool
     ended: bool
     place: int | None
+    score: int
     order_cut: bool
     order_forced: bool
     order_uno: bool
@@ -71,6 +72,9 @@ class GameRow(Protocol):
     starts_at: datetime | None
     waiting_since: datetime | None
     with_name_only: bool
+    series: Any
+    series_winner: int | None
+    next_game_at: datetime | None
     rules_version: int
     seed: str
     dealer: int

@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any, Literal, cast
 
 from games import bots, rules
-from games.deciding import ahead, plans
+from games.deciding import ahead, plans, series
 from games.deciding.effects import Effects, MessageSent, MoveMade, NoticesWithdrawn
 from games.deciding.state import GameRow, PlayerRow, State, UserRow, changed_fields, copy_of, rest_of
 from games.formats.records import Layout
@@ -128,6 +128,10 @@ class Table:
         """It takes a fresh seed, which deciding cannot draw. A table that waits is always a `LockedTable`."""
         raise NotImplementedError
 
+    def deal_next(self) -> None:
+        """In a series. That makes a new game, so a table that is due to is always a `LockedTable` too."""
+        raise NotImplementedError
+
     def begin(self, seed: str, dealer: int, layout: Layout | None = None) -> None:
         """Deal from the seed, or start from cards that are laid out, which the game's record then holds."""
         game = self.game
@@ -223,6 +227,8 @@ class Table:
         for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):
             player.place = place
             player.missed_the_end = self.over_days and player in self.people
+        if self.game.series and status == "finished":
+            series.enter(self.game, self.players, self.snapshot.position, self.now)
 
 
 def _name_and_id(someone: Any) -> tuple[str, int | None]:

@@ -16,7 +16,7 @@ class Timer(NamedTuple):
     """Something that will happen by itself, unless the table changes first."""
 
     at: datetime
-    kind: Literal["expiry", "start", "host", "bot", "order", "reflex", "try", "clock", "pause"]
+    kind: Literal["expiry", "start", "host", "bot", "order", "reflex", "try", "clock", "pause", "next"]
     seat: int = NO_SEAT
     move: rules.Move | None = None  # a plan's or a standing order's
     entry: int | None = None  # its place in the plan
@@ -44,6 +44,8 @@ class Timer(NamedTuple):
                 _run_out(table)
             case "pause":
                 _end_pause(table)
+            case "next":
+                table.deal_next()
 
 
 def next_timer(table: Table) -> Timer | None:
@@ -76,6 +78,8 @@ def pending_timers(table: Table) -> Iterator[Timer]:
                     yield Timer(at, "order", player.seat, move, entry)
         yield from (Timer(at, "reflex", seat) for at, seat in reflex.pending(table))
         yield Timer(table.dealt.clock.ends_at, "clock")
+    elif table.game.next_game_at:
+        yield Timer(table.game.next_game_at, "next")
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
         yield Timer(table.snapshot.pause.ends_at, "pause")
 

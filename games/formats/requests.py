@@ -1,9 +1,17 @@
 """What clients send, over HTTP and over the socket."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from games.bots import Level
 from games.formats.moves import ClientMove, SentEntry
@@ -54,6 +62,19 @@ class Once(Shape):
     )
 
 
+class SeriesGoal(Shape):
+    """Games are dealt one after another until someone reaches it."""
+
+    points: int | None = Field(None, ge=1, le=10_000, description="The winner of each game scores its `points`")
+    wins: int | None = Field(None, ge=1, le=100)
+
+    @model_validator(mode="after")
+    def _is_one_goal(self) -> Self:
+        if (self.points is None) == (self.wins is None):
+            raise ValueError('it needs either "points" or "wins"')
+        return self
+
+
 class NewTable(Once):
     model_config = example(pace="live", seats=2, turn_seconds=600)
 
@@ -65,6 +86,7 @@ class NewTable(Once):
     starts_at: Time | None = Field(None, description="With its offset. The table then deals, if two are seated")
     rated: bool = Field(True, description="false keeps the game out of the ratings")
     rules: HouseRules = Field(default_factory=HouseRules)
+    series: SeriesGoal | None = None
     turn_seconds: float | None = _seconds("turn_seconds")
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")

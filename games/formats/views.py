@@ -1,6 +1,6 @@
 """The view: all that one person may know of a game. Times are ISO 8601."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -88,6 +88,18 @@ else:
     TableRules = TypedDict("TableRules", Options.__annotations__)
 
 
+class Series(TypedDict):
+    """It has one of the first two keys. The rest are only in a view."""
+
+    points: NotRequired[int]
+    wins: NotRequired[int]
+    number: NotRequired[int]  # of this game, from 1
+    scores: NotRequired[dict[str, int]]  # by name, with this game's once it has ended
+    winner: NotRequired[str | None]
+    next: NotRequired[int | None]  # the following game, once it is dealt
+    next_at: NotRequired[str | None]  # until then
+
+
 class Settings(TypedDict):
     name: str | None
     pace: Pace
@@ -96,6 +108,7 @@ class Settings(TypedDict):
     start_when_full: bool
     starts_at: str | None  # until the deal
     rules: TableRules
+    series: Series | None
     turn_seconds: float
     slap_seconds: float
     cut_seconds: float
@@ -142,6 +155,7 @@ class CommonView(Settings, Piles, Clocks):
     seed: str | None
     rematch: int | None
     group: int | None  # whose members may watch
+    points: int | None  # what the game is worth, once it is won
     annulled: bool
     walkover: bool
 

@@ -124,7 +124,7 @@ class RoundTable(models.Model):
 
     group = models.ForeignKey(Group, models.CASCADE, related_name="tables", db_index=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
-    people = models.JSONField()  # users' ids, by seat
+    people = models.JSONField()  # users' ids, by seat; none for a series' later games, which are no new meeting
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="round_table")
     counted = models.BooleanField(default=False)  # its game has ended, and is in the standings if it belongs there
 

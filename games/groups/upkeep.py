@@ -19,7 +19,7 @@ def behind(now: datetime) -> QuerySet[Group]:
     annulled = Game.objects.filter(Exists(Score.objects.filter(game=OuterRef("pk"))), annulled=True, **mine)
     lasting = members.lasting().filter(**mine)
     return Group.objects.filter(
-        Exists(uncounted.filter(game__status__in=Game.OVER, **mine))
+        Exists(uncounted.filter(game__status__in=Game.OVER, game__next_game_at=None, **mine))
         | Exists(annulled)
         | Exists(Round.objects.filter(~Exists(uncounted.filter(round=OuterRef("pk"))), ended_at=None, **mine))
         | Exists(Season.objects.filter(ended_at=None, ends_at__lte=now, **mine))
@@ -41,7 +41,8 @@ def catch_up(group: Group, now: datetime) -> None:
     season = group.seasons.filter(ended_at=None, ends_at__lte=now).first()
     if season and season.ends_at:
         seasons.end(group, season, season.ends_at)
-    _count_ended_games(group)
+    while _count_ended_games(group):
+        pass
     seasons.strike_annulled(group)
     if season:
         seasons.announce(group, season)
@@ -49,15 +50,24 @@ def catch_up(group: Group, now: datetime) -> None:
     members.find_an_organiser(group)
 
 
-def _count_ended_games(group: Group) -> None:
+def _count_ended_games(group: Group) -> bool:
+    """Says whether a series has gone on from any. Its next game then joins the round, and may have ended too."""
     ended = Game.objects.filter(round_table__group=group, round_table__counted=False, status__in=Game.OVER)
-    games = list(ended.defer("snapshot").prefetch_related("players"))
+    games = list(
+        ended.filter(next_game_at=None).select_related("round_table").defer("snapshot").prefetch_related("players")
+    )
     if not games:
-        return
+        return False
     seasons.count(group, games)
     away = [player.user_id for game in games for player in game.players.all() if player.away and player.user_id]
     group.members.filter(user__in=away).update(was_away=True)
     group.tables.filter(game__in=games).update(counted=True)
+    following = [
+        RoundTable(group=group, round_id=game.round_table.round_id, people=[], game_id=game.next_game_id)
+        for game in games
+        if game.next_game_id
+    ]
+    return bool(RoundTable.objects.bulk_create(following))
 
 
 def _end_rounds(group: Group, now: datetime) -> None:

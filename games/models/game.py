@@ -75,6 +75,13 @@ class Game(models.Model):
     first_game_id = models.BigIntegerField(null=True)
     seating_order = models.JSONField(default=list, db_default=[])
 
+    series = models.JSONField(null=True)  # its goal: {"points": N} or {"wins": N}
+    series_id = models.BigIntegerField(null=True)  # the id of its first game, in the later ones
+    series_number = models.PositiveIntegerField(default=1, db_default=1)
+    series_winner = models.PositiveSmallIntegerField(null=True)  # a seat, in its last game
+    next_game_at = models.DateTimeField(null=True)  # from this game's end until the next is dealt
+    next_game_id = models.BigIntegerField(null=True)
+
     rules = models.JSONField(_("house rules"))
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
     turn_seconds = models.FloatField(_("seconds for a turn"))
@@ -125,6 +132,7 @@ class Game(models.Model):
             models.Index(fields=["set_aside_at"], condition=Q(set_aside_at__isnull=False), name="game_set_aside"),
             models.Index(fields=["ended_at"], condition=Q(to_enter=True), name="game_to_enter"),
             models.Index(fields=["first_game_id"], condition=Q(first_game_id__isnull=False), name="game_rematches"),
+            models.Index(fields=["series_id"], condition=Q(series_id__isnull=False), name="game_series"),
             models.Index(fields=["group"], condition=Q(group__isnull=False), name="game_of_a_group"),
             models.Index(fields=["group"], condition=Q(annulled=True), name="game_annulled"),
         ]
@@ -153,7 +161,7 @@ class Game(models.Model):
 
     def as_new_table(self) -> NewTable:
         """The request that would open one like it."""
-        plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules")
+        plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules", "series")
         chosen = {name: getattr(self, name) for name in plain} | asdict(self.limits)
         return NewTable.model_validate(chosen | {"name": self.name or None, "slap_mode": self.limits.slap_mode})
 

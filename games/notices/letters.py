@@ -13,6 +13,7 @@ from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
 from games.words.options import day_and_time, duration
+from games.words.series import series_in_words
 
 MAX_MOVES = 8
 
@@ -39,6 +40,8 @@ def write(notice: Notice) -> Letter:
         url = reverse("invitation", args=[game.invite])
         return Letter(notice.get_kind_display(), table, _invitation(notice, game), absolute(url))
     lines = _what_happened(game, players, me) + _what_now(notice, game, me)
+    if game.series and notice.kind == Notice.Kind.OVER:
+        lines.append(series_in_words(game))
     return Letter(notice.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
 
 

@@ -32,6 +32,7 @@ from games.reads.access import check_may_watch, game_and_players, seat_of
 from games.reads.logs import entry_for, notes_of
 from games.reads.pauses import liftable_from, pauses_left
 from games.reads.places import places_of
+from games.reads.series import series_of
 from games.reads.snapshots import snapshot_of
 from games.refusals import Code, Refused
 from games.rules.chance import seed_hash
@@ -129,7 +130,9 @@ def common_view(
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         "group": game.group_id,
+        "points": sight.points if sight else None,
         **settings_of(game),
+        "series": series_of(game, players),
         **piles_of(sight),
         **_clocks(game, players, snapshot, now),
     }
@@ -243,6 +246,7 @@ def settings_of(game: Game) -> Settings:
         "start_when_full": game.start_when_full,
         "starts_at": game.starts_at.isoformat() if game.starts_at and game.status == Game.Status.WAITING else None,
         "rules": cast(TableRules, USUAL_RULES | game.rules),
+        "series": game.series,
         "turn_seconds": game.turn_seconds,
         "slap_seconds": game.slap_seconds,
         "cut_seconds": game.cut_seconds,

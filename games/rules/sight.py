@@ -56,7 +56,7 @@ def see(position: Position, seat: int | None) -> Sight:
         silence=position.silence,
         winner=position.winner,
         points=position.points,
-        draw4=position.draw4 and (position.draw4.seat, position.draw4.on_color),
+        draw4=(position.draw4.seat, position.draw4.on_color) if position.draw4 else None,
     )
 
 

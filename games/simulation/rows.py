@@ -36,6 +36,7 @@ class SimulatedPlayer:
     replaced: bool = False
     ended: bool = False
     place: int | None = None
+    score: int = 0
     order_cut: bool = False
     order_forced: bool = True
     order_uno: bool = True
@@ -64,6 +65,9 @@ class SimulatedGame:
     starts_at: datetime | None = None
     waiting_since: datetime | None = None
     with_name_only: bool = False
+    series: Any = None
+    series_winner: int | None = None
+    next_game_at: datetime | None = None
     rules_version: int = rules.RULES_VERSION
     seed: str = ""
     dealer: int = 0

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, get_args
 
@@ -11,10 +10,18 @@ from django.utils.translation import gettext_lazy as _
 from games.actions.table_settings import FURTHEST_AHEAD
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable, TableChanges
 from games.models import Game, Player
-from games.rules import MAX_PLAYERS, MIN_PLAYERS, Options
+from games.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options
+from games.rules.presets import differences
 from games.simulation.estimates import BY_SEATS
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
-from games.words.options import HOUSE_RULES, duration
+from games.words.options import all_rules, duration
+from games.words.series import goal_in_words
+
+GOALS = [("points", 500), ("points", 200), ("wins", 2), ("wins", 3), ("wins", 5)]
+
+
+def _goal_choice(unit: str, count: int) -> tuple[str, Any]:
+    return f"{unit} {count}", lazy(goal_in_words, str)({unit: count})
 
 
 def _turn_field(pace: Pace, *choices: int) -> forms.Field:
@@ -98,6 +105,25 @@ class NewTableForm(forms.Form):
         widget=forms.RadioSelect,
     )
     reflex_slap = forms.BooleanField(required=False)  # not on the page, but programs may post it
+    preset = forms.ChoiceField(
+        label=_("Rules"),
+        choices=[
+            ("brazilian", _("Brazilian: slap, silence, swap, cut, pairs and stacking")),
+            ("classic", _("Classic: as printed in the box")),
+            ("own", _("Our own")),
+        ],
+        initial="brazilian",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    series = forms.ChoiceField(
+        label=_("How many games"),
+        choices=[("", _("One game")), *(_goal_choice(*goal) for goal in GOALS)],
+        required=False,
+        help_text=_(
+            "In a series to points, each game’s winner scores the cards left in the other hands. The box plays to 500."
+        ),
+    )
     two_decks = forms.BooleanField(
         label=_("Two decks"), required=False, help_text=_("More pairs and more cuts. Good for a big table.")
     )
@@ -110,7 +136,7 @@ class NewTableForm(forms.Form):
 
     def __init__(self, *args: Any, like: NewTable | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for name, rule in HOUSE_RULES.items():
+        for name, rule in all_rules().items():
             self.fields[name] = forms.BooleanField(
                 label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
             )
@@ -122,6 +148,11 @@ class NewTableForm(forms.Form):
         as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", "public", "start_when_full"})
         self.initial = as_they_are | table.rules.model_dump() | {"unrated": not table.rated}
         self.initial["two_decks"] = table.rules.options().decks == 2
+        self.initial["preset"] = next((name for name in PRESETS if not differences(table.rules.options(), name)), "own")
+        for unit, count in table.series.model_dump(exclude_none=True).items() if table.series else ():
+            series: Any = self.fields["series"]
+            self.initial["series"], label = _goal_choice(unit, count)
+            series.choices = {**dict(series.choices), self.initial["series"]: label}
         for name in ("slap_seconds", "cut_seconds"):
             self.initial[name] = None if getattr(limits, name) == getattr(usual, name) else getattr(limits, name)
         if table.pace == "days":
@@ -132,7 +163,10 @@ class NewTableForm(forms.Form):
         turn.choices = sorted({**dict(turn.choices), seconds: duration(seconds)}.items())
 
     def house_rules(self) -> list[forms.BoundField]:
-        return [self[name] for name in HOUSE_RULES]
+        return [self[name] for name in all_rules()]
+
+    def presets(self) -> dict[str, dict[str, bool]]:
+        return {name: {rule: getattr(options, rule) for rule in all_rules()} for name, options in PRESETS.items()}
 
     def estimates(self) -> dict[str, str]:
         seats = range(MIN_PLAYERS, MAX_PLAYERS + 1)
@@ -145,7 +179,10 @@ class NewTableForm(forms.Form):
         chosen = dict(self.cleaned_data)
         slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "window"
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
-        rules = {name: chosen[name] for name in HOUSE_RULES} | {"decks": 2 if chosen["two_decks"] else 1}
+        switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
+        rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}
+        unit, _space, count = chosen["series"].partition(" ")
+        chosen["series"] = {unit: int(count)} if unit else None
         chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down
         turn_seconds = chosen[f"{chosen['pace']}_turn"]
         return NewTable.model_validate(
@@ -154,8 +191,7 @@ class NewTableForm(forms.Form):
 
     def changes(self) -> TableChanges:
         """All that the form asks, and so nothing that only a program can choose."""
-        unasked = {"id": True, "abandon_seconds": True, "rules": set(asdict(Options())) - {*HOUSE_RULES, "decks"}}
-        return TableChanges.model_validate(self.table().model_dump(exclude=unasked))  # type: ignore[arg-type]
+        return TableChanges.model_validate(self.table().model_dump(exclude={"id", "abandon_seconds"}))
 
 
 class BotForm(forms.Form):

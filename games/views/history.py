@@ -10,6 +10,7 @@ from games.models import Game, Result
 from games.reads import history as reads
 from games.reads import match as matches
 from games.reads.access import game_to_watch
+from games.reads.series import sheet
 from games.reads.views import view_of
 from games.refusals import Refused
 from games.views.guards import PlayerRequest, for_players
@@ -97,6 +98,7 @@ def match(request: PlayerRequest, game_id: int) -> HttpResponse:
         "seat": seat,
         "seats": [(player, results.get(player.person or 0)) for player in players],
         "frames": frames,
+        "sheet": sheet(request.user, game),
         "moments": matches.moments(frames),
         "largest_debt": matches.largest_debt(frames),
         "hand_sizes": matches.hand_sizes(frames),

@@ -19,7 +19,7 @@ from games.views.forms import BotForm
 from games.views.guards import PlayerRequest, for_players
 from games.words.cards import COLOR_NAMES, card_name
 from games.words.notes import tell_note
-from games.words.options import HOUSE_RULES
+from games.words.options import all_rules
 from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
@@ -51,7 +51,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         "seen": me.seen_move if me else story.last_move(view),
         **card_words(),
         "refusals": refusals.RULES | {code: refusals.CONFLICTS[code] for code in (Code.PAUSED, Code.REPLACED)},
-        "rules": {name: rule.summary for name, rule in HOUSE_RULES.items()},
+        "rules": {name: rule.summary for name, rule in all_rules().items()},
     }
     return render(request, "games/table.html", context | {"boot": boot})
 

@@ -30,6 +30,36 @@ HOUSE_RULES = {
         _("Stacking"), _("Answer a +2 with a +2, and the next player owes it all."), ["blue-draw2", "red-draw2"]
     ),
 }
+# These are off by default.
+MORE_RULES = {
+    "free_draw": HouseRule(
+        _("Free draw"), _("You may draw even if you can play, and may keep the card that you drew."), []
+    ),
+    "draw_until": HouseRule(
+        _("Draw until it fits"), _("Keep drawing until a card fits. With many players, use two decks."), []
+    ),
+    "penalty_skips": HouseRule(_("Penalties skip"), _("Whoever draws for a +2 or a +4 loses their turn."), []),
+    "black_on_black": HouseRule(_("Black on black"), _("A black card can go on a black card."), []),
+    "stack_draw4": HouseRule(_("Stacking a +4"), _("A wild +4 answers any debt, and adds four to it."), []),
+    "challenge": HouseRule(
+        _("Challenging a +4"),
+        _("A +4 is a bluff if its player held the colour. Challenge it, and a bluffer draws 4; otherwise you draw 6."),
+        [],
+    ),
+    "first_card_acts": HouseRule(
+        _("The first card acts"), _("A skip, a reverse or a +2 that is turned up first has its effect."), []
+    ),
+    "last_card_draws": HouseRule(
+        _("The last card draws"), _("A winning +2 or +4 is still drawn, and adds to the points."), []
+    ),
+    "reverse_skips": HouseRule(_("A reverse skips"), _("With two players, whoever plays a reverse plays again."), []),
+    "number_finish": HouseRule(_("Finish on a number"), _("Your last card must be a number."), []),
+}
+PRESET_NAMES = {"brazilian": _("Brazilian rules"), "classic": _("Classic rules")}
+
+
+def all_rules() -> dict[str, HouseRule]:
+    return HOUSE_RULES | MORE_RULES
 
 
 def duration(seconds: float) -> str:

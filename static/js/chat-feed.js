@@ -48,6 +48,17 @@ export class ChatFeed {
     return news;
   }
 
+  /**
+   * The lines so far stay where they are, above those of a series' next game.
+   * @param {View} view
+   */
+  goOnWith(view) {
+    for (const line of this.#lines.values()) delete line.dataset.number;
+    this.#lines.clear();
+    this.#last = 0;
+    this.show(view, true);
+  }
+
   /** @param {string} text a message that the server has yet to answer */
   showSending(text) {
     const line = element("li", "sending", element("bdi", "", text), " ", element("i", "", gettext("Sending…")));

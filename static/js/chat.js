@@ -54,6 +54,16 @@ export class Chat {
     return heard;
   }
 
+  /** @param {View} view of a series' next game */
+  goOnWith(view) {
+    session.set(this.#key, null);
+    this.#feed.goOnWith(view);
+    this.#key = seatKey(view, "draft");
+    this.#begunAt = null;
+    if (this.input) this.#noteDraft();
+    this.#showCost(view);
+  }
+
   /** @param {View} view */
   #showCost(view) {
     if (view.talk_costs === this.#costs) return;

@@ -9,8 +9,8 @@ export function bootOf(page) {
 }
 
 /** For when another page has taken this one's place. */
-export function readBootAgain() {
-  boot = bootOf(document);
+export function readBootAgain(page = document) {
+  boot = bootOf(page);
 }
 
 /** @param {string} id */

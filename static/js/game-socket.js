@@ -68,6 +68,20 @@ export class GameSocket {
   }
 
   /**
+   * Moves to a series' next game. Whatever has no answer yet is handed back.
+   * @param {View} view
+   * @param {number} lastMove
+   */
+  goOnWith(view, lastMove) {
+    for (const id of Object.keys(this.#unanswered)) this.#answer({ type: "refused", id });
+    [this.gameId, this.version, this.lastMove, this.#read] = [view.id, view.version, lastMove, 0];
+    this.#key = seatKey(view, "unanswered");
+    this.#drop();
+    this.#connect();
+    byId("offline").hidden = true; // nothing is wrong
+  }
+
+  /**
    * Takes over the frames that were sent before this page was loaded, and have no answer yet.
    * @param {"move" | "chat"} type
    * @returns {[any, Promise<Answer>][]} each one's body and answer

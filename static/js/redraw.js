@@ -8,9 +8,10 @@ let pendingFetch;
  * This page as the server would draw it now, or null if it cannot be had.
  * After an upgrade it reloads instead, since these scripts may not fit the new page.
  * @param {AbortSignal} [signal]
+ * @param {string} [address] of another page instead
  */
-export async function fetchPage(signal) {
-  const page = await fetch(location.href, { signal, headers: { "X-Redraw": "1" } })
+export async function fetchPage(signal, address = location.href) {
+  const page = await fetch(address, { signal, headers: { "X-Redraw": "1" } })
     .then((answer) => answer.text())
     .then((html) => new DOMParser().parseFromString(html, "text/html"))
     .catch(() => null);

@@ -27,8 +27,10 @@ export interface Event {
     | "called"
     | "timed_out"
     | "resigned"
+    | "kept"
     | "swapped"
     | "caught"
+    | "challenged"
     | "played"
     | "cut"
     | "drew"
@@ -38,12 +40,13 @@ export interface Event {
   seat?: number;
   stand_in?: boolean;
   target?: number;
+  bluff?: boolean;
   card?: string;
   count?: number;
   color?: "red" | "yellow" | "green" | "blue";
   planned?: boolean;
   why?:
-    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout")
+    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout" | "bluff")
     | ("last_card" | "last_player" | "fewest_cards");
   cards?: string[];
   times?: (number | null)[];
@@ -67,6 +70,7 @@ export interface View {
   start_when_full: boolean;
   starts_at: string | null;
   rules: TableRules;
+  series: Series | null;
   turn_seconds: number;
   slap_seconds: number;
   cut_seconds: number;
@@ -102,6 +106,7 @@ export interface View {
   seed: string | null;
   rematch: number | null;
   group: number | null;
+  points: number | null;
   annulled: boolean;
   walkover: boolean;
   seat: number | null;
@@ -131,6 +136,30 @@ export interface TableRules {
   pairs: boolean;
   stack: boolean;
   decks: number;
+  free_draw: boolean;
+  draw_until: boolean;
+  penalty_skips: boolean;
+  black_on_black: boolean;
+  stack_draw4: boolean;
+  challenge: boolean;
+  first_card_acts: boolean;
+  last_card_draws: boolean;
+  reverse_skips: boolean;
+  number_finish: boolean;
+}
+/**
+ * It has one of the first two keys. The rest are only in a view.
+ */
+export interface Series {
+  points?: number;
+  wins?: number;
+  number?: number;
+  scores?: {
+    [k: string]: number;
+  };
+  winner?: string | null;
+  next?: number | null;
+  next_at?: string | null;
 }
 export interface Window {
   kind: "slap" | "cut" | "reflex";
@@ -190,7 +219,8 @@ export interface Note {
  * A move, ready to post.
  */
 export interface Postable {
-  do: "play" | "cut" | "draw" | "slap" | "uno" | "catch" | "talk" | "resign" | "timeout" | "close";
+  do:
+    "play" | "cut" | "draw" | "slap" | "uno" | "catch" | "talk" | "resign" | "timeout" | "close" | "pass" | "challenge";
   card?: string;
   count?: number;
   color?: "red" | "yellow" | "green" | "blue";

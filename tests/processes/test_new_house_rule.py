@@ -10,7 +10,7 @@ from tests.support.sites import Site
 ROOT = Path(__file__).parents[2]
 STEPS = {
     "games/rules/options.py": "    mercy: bool = False\n",
-    "games/words/options.py": 'HOUSE_RULES["mercy"] = HouseRule("Mercy", "Nobody holds over 25 cards.", ["red-1"])\n',
+    "games/words/options.py": 'MORE_RULES["mercy"] = HouseRule("Mercy", "Nobody holds over 25 cards.", ["red-1"])\n',
 }
 
 
@@ -33,8 +33,10 @@ def test_an_option_is_declared_once_and_stored_tables_get_its_default(tmp_path):
             answer = httpx.get(after.url + path, cookies={"sessionid": ana.cookie}, trust_env=False)
             return answer.raise_for_status().text
 
-        assert "Mercy: off" in page(f"/games/{waiting}/")
+        assert "Mercy" not in page(f"/games/{waiting}/")
+        assert "Mercy" in page("/games/new/")
         assert all(map(page, ("/", "/games/new/", f"/games/{running}/")))
         assert upgraded.play("red-1")["rules"]["mercy"] is False
         assert page(f"/games/{running}/match/")
         assert upgraded.open_table(rules={"mercy": True})["rules"]["mercy"] is True
+        assert "+ Mercy" in page(f"/games/{upgraded.game_id}/")

@@ -130,6 +130,8 @@ def _read(game_id: int, kept: Kept | None) -> Kept | None:
     game, seating = store.read_game_and_seating(game_id)
     if not seating or not game.started_at or game.set_aside_at or game.rules_version > RULES_VERSION:
         return None
+    if game.next_game_at:
+        return None
     if kept and kept.seating == seating:
         if cast(Game, kept.state.game).revision == game.revision and kept.state.game.version == game.version:
             return kept

@@ -21,6 +21,13 @@ export class Alerts {
       this.#showMute();
     });
     this.#showMute();
+    this.reset();
+  }
+
+  /** For the game that `boot` has, whose title the page has. */
+  reset() {
+    this.#title = document.title;
+    this.#call = null;
     const key = seatKey(boot.view, "dealt");
     if (boot.story.length < 2 && !session.get(key, false)) this.#play("deal");
     session.set(key, true);

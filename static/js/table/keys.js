@@ -29,7 +29,8 @@ export function listenToKeys({ slap, move, back, letters }) {
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key === " ") {
       // A slap that comes too late must not play the card that happens to have the focus.
-      spaceTaken = (event.repeat ? spaceTaken : slap(event)) || target.matches("#hand *, #deck, #draw");
+      spaceTaken =
+        (event.repeat ? spaceTaken : slap(event)) || target.matches("#hand *, #deck, #draw, #pass, #challenge");
       if (spaceTaken) event.preventDefault();
     } else if (event.key in ARROWS) {
       event.preventDefault();

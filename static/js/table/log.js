@@ -53,6 +53,14 @@ export class Log {
     this.#append([dealt(), ...story, ...since]);
   }
 
+  /** For a series' next game, which `boot` now has. */
+  reset() {
+    this.#story = [];
+    this.retell(boot.story);
+    this.#seenKey = seatKey(boot.view, "seen");
+    this.#missedKey = seatKey(boot.view, "missed");
+  }
+
   showLastMove() {
     showInTicker(byId("log-lines").lastElementChild?.textContent ?? "", false);
   }
@@ -108,7 +116,9 @@ function isLookedAt() {
 }
 
 function dealt() {
-  return { number: 0, events: [], lines: [gettext("The cards are dealt. Good luck!")] };
+  const number = boot.view.series?.number;
+  const which = number ? [gettext("Game %(number)s of the series.", { number })] : [];
+  return { number: 0, events: [], lines: [...which, gettext("The cards are dealt. Good luck!")] };
 }
 
 /** @param {Told[]} story */

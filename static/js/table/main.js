@@ -23,6 +23,7 @@ import { showClock, showPrompt } from "./prompt.js";
 import { showResult } from "./result.js";
 import { Seats } from "./seats.js";
 import { stopGuarding } from "./second-taps.js";
+import { mayFollow, turnPageInto } from "./series.js";
 import { Slap } from "./slap.js";
 import { showTip } from "./tips.js";
 import { TryAhead } from "./try-ahead.js";
@@ -30,9 +31,9 @@ import { Unread } from "./unread.js";
 
 const CLOCK_TICK_MS = 200;
 const STANDSTILL_TICK_MS = 1000;
-const TURNS = ["played", "cut", "drew", "timed_out"];
+const TURNS = ["played", "cut", "drew", "timed_out", "kept", "challenged"];
 
-const socket = new GameSocket(boot.view, Math.max(0, ...boot.story.map(({ number }) => number)), {
+const socket = new GameSocket(boot.view, lastMoveOfThePage(), {
   onView,
   onSameView(view) {
     chat.show(view, true);
@@ -69,6 +70,7 @@ let watched = log.seen;
 function onView(view, story, caughtUp) {
   if (!view.top) return location.reload(); // a broken game was ended, and has no cards to show
   const events = story.flatMap((told) => told.events);
+  const hasGoneOn = mayFollow(view) && !controller.view.series?.next;
   const someoneClosed = view.players.some(({ name }, seat) => name !== controller.view.players[seat].name);
   if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();
   log.show(story, caughtUp);
@@ -89,6 +91,24 @@ function onView(view, story, caughtUp) {
   if (heard.length && !isChatVisible() && !playback?.isOn) {
     showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
   }
+  // Over days, someone who has yet to see how it ended goes on by the result's button.
+  if (hasGoneOn && view.series?.next && (!overDays || (isAttended() && !playback?.isOn))) goOnWith(view.series.next);
+}
+
+function lastMoveOfThePage() {
+  return Math.max(0, ...boot.story.map(({ number }) => number));
+}
+
+/** @param {number} gameId of the series' next game */
+async function goOnWith(gameId) {
+  if (!(await turnPageInto(gameId))) return;
+  const wasOnTheResult = byId("result").contains(document.activeElement);
+  socket.goOnWith(boot.view, lastMoveOfThePage());
+  for (const part of [seats, log, unread, alerts, controller]) part.reset();
+  chat.goOnWith(boot.view);
+  show(boot.view, []);
+  unread.show(boot.view);
+  if (wasOnTheResult) hand.moveFocus(1);
 }
 
 /**
@@ -170,6 +190,9 @@ if (boot.view.seat !== null) {
     });
   byId("deck").addEventListener("click", draw);
   byId("draw").addEventListener("click", draw);
+  const choose = (/** @type {"pass" | "challenge"} */ verb) => () => closeOverlaysAnd(() => controller.choose(verb));
+  byId("pass").addEventListener("click", choose("pass"));
+  byId("challenge").addEventListener("click", choose("challenge"));
   byId("uno").addEventListener("click", () => controller.uno());
   byId("resign-confirm").addEventListener("click", () => closeOverlaysAnd(() => controller.sendNow({ do: "resign" })));
   listenToKeys({
@@ -182,6 +205,8 @@ if (boot.view.seat !== null) {
       }),
     letters: {
       d: draw,
+      p: choose("pass"),
+      b: choose("challenge"),
       u: () => controller.uno(),
       x: () => offered(controller.view, "cut").length && closeOverlaysAnd(() => controller.tap(controller.view.top)),
       c: () => offered(controller.view, "catch").map((move) => controller.sendNow(move)),

@@ -43,7 +43,7 @@ export class MoveController {
   resume() {
     for (const [move, answer] of this.socket.resume("move")) {
       const shown = this.#toastRefusal(answer);
-      if (move.card || move.do === "draw") this.#await(move, shown);
+      if (move.card || ["draw", "pass", "challenge"].includes(move.do)) this.#await(move, shown);
     }
   }
 
@@ -102,6 +102,23 @@ export class MoveController {
     else if (this.view.hand.length) this.#sayWhyNot(Object.values(this.view.why_not)[0]);
   }
 
+  /** @param {"pass" | "challenge"} verb */
+  choose(verb) {
+    const [move] = offered(this.view, verb);
+    const asked = this.unconfirmed;
+    this.cancel();
+    if (move) this.#confirm(move, asked);
+  }
+
+  /** For a series' next game, which `boot` now has. */
+  reset() {
+    this.view = boot.view;
+    this.#sent = null;
+    this.#armedKey = seatKey(boot.view, "armed");
+    this.#armed = false;
+    this.cancel();
+  }
+
   /** Calls UNO if there is one to call, and otherwise arms the call for the next play. */
   uno() {
     const [call] = offered(this.view, "uno");
@@ -139,10 +156,12 @@ export class MoveController {
    * @param {Move | null} asked the one that the last tap was for
    */
   #confirm(move, asked) {
-    if (!local.get("confirm-moves", false) || (asked && asked.card === move.card)) return this.#make(move);
+    if (!local.get("confirm-moves", false) || (asked?.card === move.card && (move.card || asked?.do === move.do)))
+      return this.#make(move);
     this.unconfirmed = move;
     stopGuarding(); // this time a second tap is wanted
-    toast(move.card ? gettext("Tap it again to play it.") : gettext("Tap again to draw."));
+    const again = move.do === "draw" ? gettext("Tap again to draw.") : gettext("Tap again to confirm.");
+    toast(move.card ? gettext("Tap it again to play it.") : again);
     this.onChange();
   }
 
@@ -160,7 +179,7 @@ export class MoveController {
 
   /** @param {Move} move */
   #send(move) {
-    const uno = this.#armed && move.do !== "draw";
+    const uno = this.#armed && Boolean(move.card);
     if (uno) this.#armed = false;
     this.#showUno();
     this.#await({ ...move, uno }, this.sendNow({ ...move, uno }));

@@ -35,7 +35,13 @@ export function msToWait(view, move) {
 
 /** @param {View} view */
 export function isMyTurn(view) {
-  return offered(view, "play").length > 0 || offered(view, "draw").length > 0;
+  return waysToTakeTheTurn(view) > 0;
+}
+
+/** @param {View} view */
+export function waysToTakeTheTurn(view) {
+  return /** @type {const} */ (["play", "draw", "pass", "challenge"]).filter((verb) => offered(view, verb).length)
+    .length;
 }
 
 /** @param {View} view */

@@ -3,7 +3,7 @@
 import { byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { msUntil } from "../server-time.js";
-import { isMyTurn, isOver, offered } from "./offers.js";
+import { isMyTurn, isOver, offered, waysToTakeTheTurn } from "./offers.js";
 
 const HURRY_SECONDS = 6;
 const HOUR = 3600;
@@ -21,13 +21,15 @@ const weekdayAndTime = new Intl.DateTimeFormat(document.documentElement.lang, {
 export function showPrompt(view, holding, instead) {
   byId("table").classList.toggle("my-turn", isMyTurn(view));
   byId("table").classList.toggle("slapping", isSlapping(view) || offered(view, "slap").length > 0);
-  byId("table").classList.toggle("two-ways", offered(view, "play").length > 0 && offered(view, "draw").length > 0);
+  byId("table").classList.toggle("two-ways", waysToTakeTheTurn(view) > 1);
   const held = view.window?.kind === "cut" && view.turn === view.seat;
   const waiting = held ? gettext("Waiting for cuts…") : gettext("Playing in a moment…");
   setText(byId("prompt"), instead ?? (holding ? waiting : prompt(view)));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
   setText(draw, view.owed ? gettext("Draw %(count)s", { count: view.owed }) : gettext("Draw"));
+  byId("pass").hidden = holding || !offered(view, "pass").length;
+  byId("challenge").hidden = holding || !offered(view, "challenge").length;
   showClock(view);
 }
 
@@ -52,9 +54,12 @@ export function prompt(view) {
     if (offered(view, "cut").length) return gettext("You can cut in!");
     return gettext("%(name)s’s turn", { name: view.players[view.turn].name });
   }
+  if (offered(view, "pass").length) return gettext("Play the card you drew, or keep it");
   if (view.drawn) return gettext("Play the card you drew");
+  if (offered(view, "challenge").length) return gettext("Was that +4 a bluff?");
   if (!offered(view, "draw").length) return gettext("Your turn");
-  return offered(view, "play").length ? gettext("Your turn: answer or draw") : gettext("Your turn: draw");
+  if (!offered(view, "play").length) return gettext("Your turn: draw");
+  return view.owed ? gettext("Your turn: answer or draw") : gettext("Your turn: play or draw");
 }
 
 /** @param {View} view */

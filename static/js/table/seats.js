@@ -6,8 +6,11 @@ import { isInFuture, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
 const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
+const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
 
 export class Seats {
+  /** @type {ReturnType<typeof drawSeat>[]} */
+  seats = [];
   /** @type {number[]} */
   #connected = [];
   /** @type {GameEvent | null} */
@@ -19,9 +22,17 @@ export class Seats {
   /** @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected */
   constructor(onCatch) {
     this.live = onCatch !== null;
-    this.seats = this.#view.players.map((_, seat) => drawSeat(seat, onCatch));
-    const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
+    this.onCatch = onCatch;
     short.addEventListener("change", () => this.#arrange(short.matches));
+    this.reset();
+  }
+
+  /** Draws the seats of the game that `boot` has. */
+  reset() {
+    this.#view = boot.view;
+    this.#connected = [];
+    this.forgetSlap();
+    this.seats = this.#view.players.map((_, seat) => drawSeat(seat, this.onCatch));
     this.#arrange(short.matches);
   }
 
@@ -74,7 +85,7 @@ export class Seats {
   #showSeat(seat) {
     const view = this.#view;
     const player = view.players[seat];
-    const { root, count, dot, flag, status, catcher } = this.seats[seat];
+    const { root, count, dot, score, flag, status, catcher } = this.seats[seat];
     this.#showName(seat);
     const connected = this.#connected.includes(seat);
     const onTurn = view.turn === seat && view.status === "playing";
@@ -89,6 +100,10 @@ export class Seats {
     const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
     if (player.bot) words.push(gettext("bot"));
     else if (this.live) words.push(connected ? gettext("connected") : gettext("not connected"));
+    const points = this.live ? view.series?.scores?.[player.name] : undefined;
+    score.hidden = points === undefined;
+    setText(score, `★${points}`);
+    if (points !== undefined) words.push(gettext("%(count)s in the series", { count: points }));
     if (onTurn) words.push(gettext("on turn"));
     setText(status, words.join(", "));
 
@@ -150,7 +165,8 @@ function drawSeat(seat, onCatch) {
   const face = element("span", "face");
   const count = element("span", "count");
   const dot = element("span", "dot");
-  const avatar = element("div", "avatar", face, count, dot);
+  const score = element("span", "score");
+  const avatar = element("div", "avatar", face, count, dot, score);
   const flag = element("span", "flag");
   const status = element("span", "visually-hidden");
   const catcher = element("button", "catch", gettext("Catch!"));
@@ -160,5 +176,5 @@ function drawSeat(seat, onCatch) {
   root.dataset.seat = String(seat);
   root.style.setProperty("--seat", String(seat));
   catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
-  return { root, avatar, face, name, count, dot, flag, status, catcher };
+  return { root, avatar, face, name, count, dot, score, flag, status, catcher };
 }

@@ -6,15 +6,20 @@ import { local } from "../storage.js";
 import { offered } from "./offers.js";
 
 const TIP_MS = 7000;
+const CANNOT_WAIT = ["slap", "challenge", "keep"];
 
 /** @type {Record<string, (view: View, happened: (kind: string) => boolean) => unknown>} Most pressing first. */
 const TRIGGERS = {
   slap: (view) => view.window?.kind === "slap",
+  challenge: (view) => offered(view, "challenge").length,
+  keep: (view) => offered(view, "pass").length,
   cut: (view, happened) => offered(view, "cut").length || happened("cut"),
   catch: (view) => offered(view, "catch").length,
   uno: (view) => offered(view, "uno").length || (view.hand.length === 2 && offered(view, "play").length),
   silence: (view) => view.silence,
-  stack: (view) => view.owed && view.rules.stack,
+  stack: (view) => view.owed && view.rules.stack && view.top !== "wild-draw4",
+  stack_draw4: (view) => view.owed && view.rules.stack_draw4,
+  number_finish: (view) => view.rules.number_finish && view.hand.length === 3,
   swap: (view, happened) => offered(view, "play").some((move) => move.swap !== undefined) || happened("swapped"),
   pairs: (view, happened) => offered(view, "play").some((move) => move.count === 2) || happened("pair"),
 };
@@ -23,6 +28,7 @@ const TRIGGERS = {
 const TIPS = {
   ...boot.rules,
   uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
+  keep: gettext("The card that you drew fits. Tap it to play it, or keep it and pass."),
   catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
 };
 
@@ -42,8 +48,8 @@ export function showTip(view, events) {
   const happened = (/** @type {string} */ kind) =>
     events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
   const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && TRIGGERS[name](view, happened));
-  // A tip stays while its rule is in play. Only a slap cannot wait.
-  if (!rule || (showing && TRIGGERS[showing.rule](view, happened) && rule !== "slap")) return;
+  // A tip stays while its rule is in play, unless another asks for a choice now.
+  if (!rule || (showing && TRIGGERS[showing.rule](view, happened) && !CANNOT_WAIT.includes(rule))) return;
   hideTip();
   local.set(key, [...known, rule]);
   byId("tip").hidden = false;

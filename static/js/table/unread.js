@@ -33,6 +33,11 @@ export class Unread {
     byId("unread").hidden = !count;
   }
 
+  /** For a series' next game, whose messages are numbered afresh. */
+  reset() {
+    this.#read = 0;
+  }
+
   #lines() {
     return this.#view.chat.filter(
       ({ number, seat }) => number > this.#read && (seat === null || seat !== this.#view.seat),
