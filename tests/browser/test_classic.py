@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 from playwright.sync_api import expect
 
@@ -91,7 +92,7 @@ def test_a_classic_series_with_a_challenge_each_way_to_its_winner(visit, small_s
 def test_keeping_a_drawn_card_is_one_tap_and_is_explained(deal, sit):
     ana, bia = deal("red-1 red-2 red-3", "green-1 green-2", draw="red-8 blue-1", rules={"free_draw": True})
     table = sit(ana)
-    expect(table["prompt"]).to_have_text("Your turn: play or draw")
+    expect(table["prompt"]).to_have_text("Your turn")
     tap(table["draw"])
     expect(table["tip"]).to_contain_text("keep it and pass")
     tap(table["pass"])
@@ -124,3 +125,13 @@ def test_the_switches_and_the_presets_follow_each_other(visit, small_site):
     expect(form.get_by_label("Our own")).to_be_checked()
     form.get_by_label("Finish on a number").uncheck()
     expect(form.get_by_label("Classic: as printed")).to_be_checked()
+
+
+def test_the_choice_on_a_draw4_fits_a_small_phone_in_portuguese(deal, sit):
+    ana, bia = deal("wild-draw4 red-1 red-2", "green-1 green-2", rules={"challenge": True}, series={"points": 500})
+    table = sit(bia, locale="pt-BR")
+    ana.play("wild-draw4", color="red")
+    expect(table["challenge"]).to_be_visible()
+    seat, draw, challenge, uno = (table[part].bounding_box() for part in ("my-seat", "draw", "challenge", "uno"))
+    for left, right in pairwise([seat, draw, challenge, uno]):
+        assert left["x"] + left["width"] <= right["x"]

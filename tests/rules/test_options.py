@@ -24,7 +24,7 @@ def sizes(position):
 
 
 def test_a_draw2_never_answers_a_draw4():
-    position = after(["wild-draw4 green-1", "blue-draw2 green-2"], DRAW4, challenge=True)
+    position = after(["wild-draw4 green-1 green-3", "blue-draw2 green-2"], DRAW4, challenge=True)
     assert [move.do for move in rules.legal_moves(position, 1)] == ["draw", "challenge"]
 
 

@@ -27,6 +27,7 @@ export function showPrompt(view, holding, instead) {
   setText(byId("prompt"), instead ?? (holding ? waiting : prompt(view)));
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
+  draw.classList.toggle("primary", view.owed > 0 || !offered(view, "play").length);
   setText(draw, view.owed ? gettext("Draw %(count)s", { count: view.owed }) : gettext("Draw"));
   byId("pass").hidden = holding || !offered(view, "pass").length;
   byId("challenge").hidden = holding || !offered(view, "challenge").length;
@@ -54,12 +55,12 @@ export function prompt(view) {
     if (offered(view, "cut").length) return gettext("You can cut in!");
     return gettext("%(name)s’s turn", { name: view.players[view.turn].name });
   }
-  if (offered(view, "pass").length) return gettext("Play the card you drew, or keep it");
+  if (offered(view, "pass").length) return gettext("Play it or keep it");
   if (view.drawn) return gettext("Play the card you drew");
-  if (offered(view, "challenge").length) return gettext("Was that +4 a bluff?");
+  if (offered(view, "challenge").length) return gettext("A bluff?");
   if (!offered(view, "draw").length) return gettext("Your turn");
   if (!offered(view, "play").length) return gettext("Your turn: draw");
-  return view.owed ? gettext("Your turn: answer or draw") : gettext("Your turn: play or draw");
+  return view.owed ? gettext("Your turn: answer or draw") : gettext("Your turn");
 }
 
 /** @param {View} view */

@@ -63,6 +63,7 @@ export async function turnPageInto(gameId) {
   history.replaceState(null, "", next);
   document.title = page.title;
   readBootAgain(page);
+  delete byId("discard").dataset.card; // or the last game's top card would lie under the first
   for (const name of ADDRESSES) {
     for (const node of document.querySelectorAll(`[${name}^="${last}"]:not(.report)`)) {
       node.setAttribute(name, node.getAttribute(name)?.replace(last, next) ?? "");
