@@ -14,6 +14,7 @@ from games.reads.snapshots import snapshot_of
 from games.reads.timeline import VERSIONS_IN_A_PAGE, timeline
 from games.reads.views import common_view
 from games.words.notes import tell_note
+from games.words.series import series_in_words
 from unosite.accounts.models import User
 
 ACTIONS: dict[str, list[Action]] = {
@@ -37,6 +38,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
         ("reflex_slap", "slap_ahead"),
+        ("rules", "in_its_series"),
     ]
     panel_template = "admin/game.html"
 
@@ -46,6 +48,10 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     @admin.display(description=_("players"))
     def names(self, game: Game) -> str:
         return ", ".join(player.name for player in game.players.all())
+
+    @admin.display(description=_("Series"))
+    def in_its_series(self, game: Game) -> str | None:
+        return series_in_words(game) if game.series else None
 
     def panel(self, request: HttpRequest, obj: Game) -> dict[str, Any]:
         newest, asked = obj.version + 1, request.GET.get("before", "")

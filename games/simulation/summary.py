@@ -48,12 +48,13 @@ class Summary:
 
 
 def comparison(usual: Summary, changed: dict[str, Summary]) -> Iterator[str]:
-    yield f"{'Rules':24}{'Turns':>14}{'Seconds':>14}{'Change in turns, %':>21}"
-    yield f"{'as above':24}{mean(usual.turns)!s:>14}{mean(usual.seconds)!s:>14}"
+    width = max(18, *map(len, changed))
+    yield f"{'Rules':{width}}{'Turns':>14}{'Seconds':>14}{'Change in turns, %':>21}"
+    yield f"{'as above':{width}}{mean(usual.turns)!s:>14}{mean(usual.seconds)!s:>14}"
     for name, summary in changed.items():
         change = _change(usual.turns, summary.turns)
         signed = f"{'+' * (change.value >= 0)}{change}"
-        yield f"{name:24}{mean(summary.turns)!s:>14}{mean(summary.seconds)!s:>14}{signed:>21}"
+        yield f"{name:{width}}{mean(summary.turns)!s:>14}{mean(summary.seconds)!s:>14}{signed:>21}"
 
 
 def over_days(runs: dict[str, list[Visited]]) -> Iterator[str]:

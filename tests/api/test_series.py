@@ -68,9 +68,10 @@ def test_a_series_to_points_from_its_first_game_to_its_winner(table, ana, bia, c
     assert (again["points"], again["number"], again["scores"]) == (100, 1, {"Ana": 0})
 
 
-def test_a_series_to_wins_with_a_bot(table, ana, clock):
-    table("red-1", "wild", people=1, series={"wins": 2})
+def test_a_series_to_wins_with_a_bot(table, mod, ana, clock):
+    first = table("red-1", "wild", people=1, series={"wins": 2})
     ana.play("red-1")
+    assert "Series to 2 wins, game 1: Ana 1" in mod.browser.get(f"/admin/games/game/{first}/change/").text
     bot = names(go_on(clock, ana))[1]
     assert win(ana, **{bot: "blue-1"})["series"]["winner"] == "Ana"
 

@@ -98,7 +98,7 @@ def test_a_pair_stacks_on_a_debt_which_is_then_drawn(deal, sit):
     mine.card("red-draw2").click()
     expect(hers["state"]).to_contain_text("Debt: +2")
     hers.card("green-1").click()
-    expect(hers["toast"]).to_have_text("Only a +2 answers a +2. Play one, or draw what you owe.")
+    expect(hers["toast"]).to_have_text("That card does not answer this debt. Draw what you owe.")
     hers.card("green-draw2").click()
     hers.button("Play the pair").click()
     mine.button("Draw 6").click()

@@ -5,12 +5,14 @@ import re
 import subprocess
 import termios
 from collections import Counter
+from dataclasses import replace
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from games.formats.record_files import read_records
+from games.rules import PRESETS, Options
 from games.simulation.estimates import BY_SEATS
 from games.simulation.summary import mean, wilson
 from tests.support.sites import BIN, Site
@@ -52,6 +54,13 @@ def test_it_compares_the_house_rules():
     assert f"of which {' '.join(rows[4].split()[2:5])} are" in alone
 
 
+def test_it_takes_a_preset_and_options(tmp_path):
+    printed = simulate(f"--games 1 --preset classic --with cut --without challenge --compare --out {tmp_path}/games")
+    rules = json.loads((tmp_path / "games").read_text())["rules"]
+    assert Options(**rules) == replace(PRESETS["classic"], cut=True, challenge=False)
+    assert "without free_draw" in printed
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -59,6 +68,7 @@ def test_it_compares_the_house_rules():
         ("--games 1 --players 11", "--players: invalid choice: 11"),
         ("--games 1 --levels genius", "invalid choice: 'genius'"),
         ("--games 1 --players 2 --levels easy easy easy", "3 bots for 2 seats"),
+        ("--games 1 --with cut --without cut", "--with and --without both name cut"),
         ("--games 1 --out /nowhere/games.jsonl", "Cannot write /nowhere/games.jsonl: No such file"),
     ],
 )

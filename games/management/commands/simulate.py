@@ -106,7 +106,8 @@ def options_of(preset: Preset, on: list[str], off: list[str], decks: int) -> Opt
 
 
 def one_rule_changed(match: Match) -> Iterator[tuple[str, Match]]:
-    for name in SWITCHES:
+    """Each house rule, each further option that is on, and the decks."""
+    for name in (name for name in SWITCHES if getattr(Options(), name) or getattr(match.options, name)):
         flipped: dict[str, Any] = {name: not getattr(match.options, name)}
         yield (
             f"{'with' if flipped[name] else 'without'} {name}",
