@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from icalendar import Calendar
+from websockets.exceptions import ConnectionClosed
 
 from tests.support import rigging
 from tests.support.players import take_try
@@ -143,7 +144,7 @@ def test_a_table_that_turns_private_loses_its_spectators(small_site):
     with zeca.socket() as socket:
         socket.view()
         ana.post("settings", public=False)
-        with pytest.raises(Exception, match="4403"):
+        with pytest.raises(ConnectionClosed, match="4403"):
             socket.next()
 
 

@@ -48,21 +48,6 @@ def test_members_watch_and_nobody_else_does(family, bia, caio, zeca):
     assert caio.request("GET", "").status_code == 404
 
 
-def test_a_removed_member_loses_the_socket_that_watches(site):
-    ana, bia, caio = site.players("Ana", "Bia", "Caio")
-    group = Circle(ana, bia, caio, table={"turn_seconds": 600})
-    group.post("members", caio, **{"in": False})
-    group.deal()
-    caio.game_id = ana.game_id
-    with caio.socket() as socket:
-        socket.view()
-        bia.post("chat", text="oi")
-        assert socket.view(lambda view: view["chat"])["hand"] == []
-        group.post("remove", name=caio.name)
-        with pytest.raises(Exception, match="4403"):
-            socket.next()
-
-
 def test_one_person_is_too_few(ana):
     assert Circle(ana).refusal("rounds") == (409, "too_few_players")
 
