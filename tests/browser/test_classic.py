@@ -33,7 +33,7 @@ def test_a_classic_series_with_a_challenge_each_way_to_its_winner(visit, small_s
     form.locator("#id_seats").select_option("2")
     form.locator("#id_live_turn").select_option("120")
     form.get_by_role("button", name="Open the table").click()
-    guest = visit(form.locator("#invite").input_value(), bia)
+    guest = visit(form.locator("#invite").input_value(), bia, reduced_motion="reduce")
     expect(guest.locator(".chips")).to_contain_text("Classic rules")
     guest.get_by_role("button", name="Take a seat").click()
     hers, his = tables = TablePage(form), TablePage(guest)

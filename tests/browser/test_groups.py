@@ -115,7 +115,7 @@ def test_a_set_time_is_shown_in_a_visitors_own_zone_and_changed_settings_reach_t
     TablePage(page).online()
     ana.post("settings", name="Domingão")
     expect(page.locator("h1")).to_have_text("Domingão")
-    ana.post("settings", starts_at=(datetime.now(UTC) + timedelta(seconds=2)).isoformat())
+    ana.post("settings", starts_at=(datetime.now(UTC) + timedelta(seconds=5)).isoformat())
     expect(page.locator("#hand [data-card]")).to_have_count(7)
 
 
