@@ -82,5 +82,8 @@ def go_on_dealing(group: Group, now: datetime, *, has_just_ended: bool = False) 
     pace, rounds = group.new_table.pace, group.rounds.all()
     is_between_rounds = rounds.exists() and not rounds.filter(ended_at=None).exists()
     deals = group.auto_deal and is_between_rounds and not (group.closed_at or group.round_at)
-    group.auto_deal_at = now + BETWEEN_ROUNDS[pace] if deals and (has_just_ended or pace == "days") else None
+    if not deals:
+        group.auto_deal_at = None
+    elif has_just_ended or pace == "days":
+        group.auto_deal_at = now + BETWEEN_ROUNDS[pace]
     group.save(update_fields=["auto_deal_at"])

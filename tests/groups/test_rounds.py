@@ -134,6 +134,15 @@ def test_the_next_round_deals_itself_once(family, clock, on):
     assert Round.objects.count() == 1 + on
 
 
+def test_saving_the_settings_between_live_rounds_keeps_the_next_one(family, clock):
+    family.post("settings", auto_deal=True, table={"turn_seconds": HOUR})
+    family.play_a_round()
+    tend(clock, 0)
+    family.post("settings", name="Os Souza")
+    tend(clock, MINUTE)
+    assert Round.objects.count() == 2
+
+
 def test_over_days_it_waits_for_a_second_player(ana, bia, clock):
     group = Circle(ana, bia, auto_deal=True, table={"pace": "days"})
     group.play_a_round()
