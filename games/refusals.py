@@ -33,6 +33,7 @@ class Code(StrEnum):
     ALREADY_STARTED = auto()
     NOT_OVER = auto()
     SERIES_GOES_ON = auto()
+    LESSON = auto()
     TABLE_FULL = auto()
     ALREADY_SEATED = auto()
     TOO_MANY_TABLES = auto()
@@ -144,6 +145,7 @@ TABLE = {
     Code.ALREADY_STARTED: _("The game has already started."),
     Code.NOT_OVER: _("A rematch comes after a game has been played."),
     Code.SERIES_GOES_ON: _("A rematch comes after the last game of a series."),
+    Code.LESSON: _("Not in this lesson. Do as the hint says."),
     Code.TABLE_FULL: _("Every seat at this table is taken."),
     Code.ALREADY_SEATED: _("%(name)s is already at this table."),
     Code.TOO_MANY_TABLES: _("You have too many tables waiting for players. Start or cancel one first."),
@@ -212,6 +214,7 @@ REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLI
 # Closer sentences, for some of the codes above.
 SOMEONE_WAS_FIRST = _("Too late: %(name)s was first.")
 HAND_WAS_SWAPPED = _("Your hand was swapped before your plan arrived.")
+WOULD_COST_A_CARD = _("Shh! In a real game that message would have cost you a card.")
 TALKED_ENOUGH = _("You have broken this silence three times, so your message was not sent.")
 
 

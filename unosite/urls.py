@@ -27,6 +27,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("accounts/signup/", accounts.SignUp.as_view()),
     path("accounts/sessions/", accounts.Logins.as_view()),
+    path("accounts/sessions/<int:login_id>/end/", accounts.end_login, name="end_login"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("manifest.json", pwa.manifest, name="manifest"),

@@ -10,7 +10,8 @@ from pydantic.json_schema import GenerateJsonSchema
 
 # Each comes with all that it refers to.
 SHAPES = {
-    "games.formats.answers": ["Scene"],
+    "games.formats.answers": ["Scene", "GameResult"],
+    "games.groups.shapes": ["Climb"],
     "games.formats.views": ["View", "Refusal"],
     "games.reads.match": ["ShownFrame"],
     "games.reads.story": ["Told"],

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django.db import IntegrityError
+from django.utils import translation
 
 from games.actions import pacing
 from games.actions.steps.kept import act
@@ -12,12 +13,16 @@ from games.formats.views import View
 from games.reads.chat import was_said
 from games.reads.views import current_view
 from games.refusals import Code, Refused
+from games.words.phrases import PHRASES
 from unosite.accounts.models import User
 from unosite.accounts.words import until
 
 
 def say(user: User, game_id: int, sent: SentChat, *, now: datetime | None = None) -> View:
     """A repeated id outranks any refusal, as with a move."""
+    if sent.phrase:
+        with translation.override("en"):
+            sent = sent.model_copy(update={"text": str(PHRASES[sent.phrase])})
 
     def unless_muted(table: Table, player: PlayerRow) -> None:
         if player.user and player.user.muted_until and player.user.muted_until > table.now:

@@ -11,6 +11,7 @@ from games.reads import lists
 from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts import names, new_names
+from unosite.accounts.faces import Face
 from unosite.accounts.models import FormerName, KeptMute, User
 from unosite.accounts.sockets import recheck_sockets
 
@@ -61,3 +62,9 @@ def _rename(user: User, name: str) -> None:
     # A socket hides a blocked player's chat by their name.
     for user_id in (user.pk, *user.blocked_by.values_list("pk", flat=True)):
         recheck_sockets(user_id)
+
+
+def choose_face(user: User, face: Face) -> None:
+    """Their tables show it from their next change on."""
+    user.avatar, user.avatar_color = face
+    user.save(update_fields=["avatar", "avatar_color"])

@@ -15,6 +15,7 @@ from games.models import Game, Invitation, Outage, Player, Receipt
 from games.runtime.threads import giving_way
 from unosite.accounts.models import KeptMute, User
 
+LESSONS_KEPT_FOR = timedelta(days=1)
 UNPLAYED_KEPT_FOR = timedelta(days=30)
 OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, vacations included
 
@@ -43,4 +44,5 @@ def _expired() -> Iterator[QuerySet[Any]]:
     yield Receipt.objects.filter(at__lt=now - intents.KEPT_FOR)
     yield KeptMute.objects.filter(until__lt=now)
     yield Outage.objects.filter(ended_at__lt=now - OUTAGES_MATTER_FOR)
+    yield Game.objects.filter(lesson=True, ended_at__lt=now - LESSONS_KEPT_FOR)
     yield Invitation.objects.exclude(game__status=Game.Status.WAITING)

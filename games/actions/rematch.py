@@ -13,6 +13,8 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
         table.player(user)
         if not table.game.is_over or table.snapshot is None:
             raise Refused(Code.NOT_OVER)
+        if table.game.lesson:
+            raise Refused(Code.LESSON)
         if table.game.next_game_at or table.game.next_game_id:
             raise Refused(Code.SERIES_GOES_ON)
         again = table.game.rematch

@@ -29,12 +29,13 @@ ACTIONS: dict[str, list[Action]] = {
 @admin.register(Game)
 class GameAdmin(ReadOnly, ModeratedAdmin):
     list_display = ["__str__", "status", "pace", "public", "names", "created_at"]
-    list_filter = ["status", "pace", "public"]
+    list_filter = ["status", "pace", "public", "lesson"]
     search_fields = ["players__name", "name"]
     search_help_text = _("Search by player, or by the table’s name")
     fields = [
         ("status", "pace", "public", "group"),
         ("rated", "walkover", "annulled"),
+        ("play_now", "lesson"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
         ("reflex_slap", "slap_ahead"),

@@ -29,14 +29,27 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     list_display = ["username", "standing", "is_staff", "date_joined"]
     list_filter = ["is_staff", "name_only", "groups"]
     search_fields = ["username", "name_key", "former_names__name_key"]
-    readonly_fields = ["standing", "name_only", "former", "date_joined", "last_login"]
+    readonly_fields = ["standing", "name_only", "former", "avatar", "avatar_color", "date_joined", "last_login"]
     change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return self.add_fieldsets
-        shown = [(None, {"fields": ["username", "standing", ("name_only", "former"), ("date_joined", "last_login")]})]
+        shown = [
+            (
+                None,
+                {
+                    "fields": [
+                        "username",
+                        "standing",
+                        ("name_only", "former"),
+                        ("avatar", "avatar_color"),
+                        ("date_joined", "last_login"),
+                    ]
+                },
+            )
+        ]
         rights = (_("Password and rights"), {"fields": ["password", "is_active", "is_staff", "is_superuser", "groups"]})
         return [*shown, rights] if self.has_change_permission(request, obj) else shown
 

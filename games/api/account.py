@@ -1,15 +1,32 @@
+from typing import TYPE_CHECKING, Literal
+
 from ninja import Router, Status
 
 from games.actions import attendance, naming, protection
 from games.api.routing import Request, answers
 from games.formats.answers import Me
-from games.formats.requests import NewReport, NewVacation, Someone
+from games.formats.requests import NewReport, NewVacation, Someone, example
+from games.formats.shapes import Shape
 from games.reads import lists
 from games.reads.access import game_to_watch, seat_of, user_named
 from games.refusals import Code, Refused
+from unosite.accounts.faces import ANIMALS, COLORS, Face
 from unosite.accounts.models import User
 
 router = Router(tags=["The caller"])
+
+if TYPE_CHECKING:
+    Animal = str
+    Tint = str
+else:
+    Animal, Tint = Literal[tuple(ANIMALS)], Literal[tuple(COLORS)]
+
+
+class NewFace(Shape):
+    model_config = example(avatar="onca", avatar_color="lime")
+
+    avatar: Animal | None = None
+    avatar_color: Tint | None = None
 
 
 @router.get("/me", response=answers(Me))
@@ -18,6 +35,8 @@ def me(request: Request) -> Me:
     user = User.objects.get(pk=request.auth.pk)  # afresh, as the routes below answer with what they changed
     return {
         "name": user.username,
+        "avatar": user.face.avatar,
+        "avatar_color": user.face.avatar_color,
         "name_only": user.name_only,
         "awaited_in": lists.awaiting(user),
         "blocked": sorted(user.blocked_names),
@@ -30,6 +49,14 @@ def me(request: Request) -> Me:
 def rename(request: Request, body: Someone) -> Me:
     """Once a month. The former name stays reserved, and still finds the caller wherever a call takes a name."""
     naming.rename(request.auth, body.name)
+    return me(request)
+
+
+@router.post("/me/face", response=answers(Me))
+def choose_face(request: Request, body: NewFace) -> Me:
+    """An animal and a colour. A key that is left out stays as it is."""
+    face = request.auth.face
+    naming.choose_face(request.auth, Face(body.avatar or face.avatar, body.avatar_color or face.avatar_color))
     return me(request)
 
 

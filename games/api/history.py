@@ -4,12 +4,13 @@ from typing import Annotated, cast
 from ninja import Field, Query, Router, Schema
 
 from games.api.routing import Request, answers, page_after
-from games.formats.answers import Counts, Figures, HistoryPage, Outcome, PastGame, Profile
+from games.formats.answers import Counts, Figures, GameResult, HistoryPage, Outcome, PastGame, Profile
 from games.formats.records import Export
 from games.models import Result, Standing
 from games.reads import history as reads
 from games.reads import logs
 from games.reads.access import user_named
+from games.reads.result import result_for
 from games.timing import Pace
 
 router = Router(tags=["History"])
@@ -33,6 +34,12 @@ def record(request: Request, id: int) -> Export:
     return logs.record_for(request.auth, id)
 
 
+@router.get("/games/{int:id}/result", response=answers(GameResult))
+def result(request: Request, id: int) -> GameResult:
+    """The caller's change of rating, and the game's best moment, once it is finished or abandoned."""
+    return result_for(request.auth, id)
+
+
 @router.get("/history", response=answers(HistoryPage))
 def history(request: Request, search: Query[Search]) -> HistoryPage:
     """Ended games, newest first, 20 at a time. A game enters it a moment after its last move."""
@@ -52,6 +59,8 @@ def profile(request: Request, name: str) -> Profile:
     met = reads.head_to_head(request.auth, player)
     return {
         "name": player.username,
+        "avatar": player.face.avatar,
+        "avatar_color": player.face.avatar_color,
         "standings": [_figures(player.username, standing) for standing in reads.standings(player)],
         "head_to_head": {"games": met.games, "ahead": met.ahead, "behind": met.behind} if met else None,
     }

@@ -3,12 +3,12 @@ from typing import Annotated, cast
 
 from ninja import Query, Router, Status
 
-from games.actions import invitations, seating, table_settings
+from games.actions import invitations, quick_start, seating, table_settings
 from games.actions.rematch import rematch as ask_for_rematch
 from games.api.routing import Request, answers, once, page_after
 from games.formats import views as shapes
 from games.formats.answers import GamesPage, Invited, Lobby, Outline, Wins
-from games.formats.requests import Joining, NewBot, NewTable, Someone, TableChanges
+from games.formats.requests import Joining, NewBot, NewTable, PlayNow, Someone, TableChanges
 from games.formats.views import View
 from games.models import Game, Invitation
 from games.reads import lists, views
@@ -23,9 +23,7 @@ router = Router(tags=["Tables"])
 @router.post("/games", response=answers(View, 201))
 def open_table(request: Request, body: NewTable = NewTable()) -> Status[View]:
     """The caller is host, and seated."""
-    return Status(
-        201, once(request, body, lambda: views.current_view(request.auth, seating.open_table(request.auth, body).pk))
-    )
+    return Status(201, once(request, body, lambda: _view_of(request, seating.open_table(request.auth, body))))
 
 
 @router.get("/games", response=answers(GamesPage))
@@ -52,7 +50,20 @@ def lobby(request: Request) -> Lobby:
     return {
         "open": [_outline(game) for game in lists.open_tables(request.auth)],
         "running": [_outline(game) for game in lists.games_to_watch(request.auth)],
+        "playing": lists.people_playing(),
     }
+
+
+@router.post("/play-now", response=answers(View))
+def play_now(request: Request, body: PlayNow = PlayNow()) -> View:
+    """Seats the caller at the fullest open public table of that pace, or opens one."""
+    return once(request, body, lambda: _view_of(request, quick_start.play_now(request.auth, body.pace)))
+
+
+@router.post("/lesson", response=answers(View))
+def start_lesson(request: Request) -> View:
+    """A short game from chosen cards, whose `legal` has one move at a time. It waits, and leaves no result."""
+    return _view_of(request, quick_start.start_lesson(request.auth))
 
 
 @router.get("/links/{slug:invite}", response=answers(Outline))
@@ -98,6 +109,12 @@ def start(request: Request, id: int) -> View:
     return seating.start(request.auth, id)
 
 
+@router.post("/games/{int:id}/start-with-bots", response=answers(View))
+def start_with_bots(request: Request, id: int) -> View:
+    """Bots make the table up to four, and it is dealt. For the host, or after 15 s anyone at a `play-now` table."""
+    return quick_start.start_with_bots(request.auth, id)
+
+
 @router.post("/games/{int:id}/cancel", response=answers(View))
 def cancel(request: Request, id: int) -> View:
     """The host closes the table, before the deal."""
@@ -107,7 +124,7 @@ def cancel(request: Request, id: int) -> View:
 @router.post("/games/{int:id}/rematch", response=answers(View))
 def rematch(request: Request, id: int) -> View:
     """Seats the caller at the same table again, invites the others, and answers with it. It starts when all are in."""
-    return views.current_view(request.auth, ask_for_rematch(request.auth, id).pk)
+    return _view_of(request, ask_for_rematch(request.auth, id))
 
 
 @router.get("/games/{int:id}/tally", response=answers(list[Wins]))
@@ -138,6 +155,10 @@ def table_invitations(request: Request, id: int) -> list[Invited]:
 def my_invitations(request: Request) -> list[Invited]:
     """Those that wait for the caller's answer."""
     return [_invited(invitation) for invitation in lists.invitations(request.auth)]
+
+
+def _view_of(request: Request, game: Game) -> View:
+    return views.current_view(request.auth, game.pk)
 
 
 def _invited(invitation: Invitation) -> Invited:

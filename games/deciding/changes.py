@@ -93,7 +93,9 @@ def _awaited_until(table: Table) -> datetime:
 
 
 def _awaited(table: Table) -> list[int]:
-    """The people who can move the game on."""
+    """The people who can move the game on. A lesson nags nobody."""
+    if table.game.lesson:
+        return []
     if table.in_play:
         return [player.seat for player in table.people if player.seat in table.dealt.awaited and not player.away]
     if table.snapshot and table.snapshot.pause and table.snapshot.pause.by == "absence":

@@ -3,11 +3,11 @@
 from random import Random
 
 from games import rules
-from games.deciding import absence, ahead, plans, reflex
+from games.deciding import absence, ahead, lesson, plans, reflex, timers
 from games.deciding.state import PlayerRow
 from games.deciding.table import Table
 from games.formats.requests import SentChat, SentMove, SentOrders, SentPlan
-from games.refusals import HAND_WAS_SWAPPED, SOMEONE_WAS_FIRST, TALKED_ENOUGH, Code, Refused
+from games.refusals import HAND_WAS_SWAPPED, SOMEONE_WAS_FIRST, TALKED_ENOUGH, WOULD_COST_A_CARD, Code, Refused
 from games.timing import slap_ms
 
 SECRET_IDS_KEPT = 10
@@ -27,17 +27,21 @@ def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
     if made.do == "resign":  # the one move that a pause allows
         absence.check_not_replaced(player)
         table.make(made, sent.id)
+        timers.play_out(table)
+    elif table.game.lesson and not lesson.allows(table.dealt.position, made):
+        raise Refused(Code.LESSON)
     else:
         absence.note_own_move(table, player)
         table.make(_on_the_clock(table, made, sent), sent.id, own=True)
 
 
 def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
-    if table.game.public and player.user and player.user.name_only:
+    assert sent.text is not None  # a set phrase has been given its words
+    if table.game.public and player.user and player.user.name_only and not sent.phrase:
         raise Refused(Code.NAME_ONLY)
     absence.come_back(table, player)
     talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)
-    table.write(player, sent.text, sent.id, talk=talk)
+    table.write(player, sent.text, sent.id, talk=talk, phrase=sent.phrase)
 
 
 def start_reflex(table: Table, player: PlayerRow, seen: int | None, dice: Random) -> None:
@@ -130,6 +134,8 @@ def _pay_for_talk(table: Table, seat: int, seen: int | None) -> bool:
     talk = rules.Move("talk", seat)
     if not table.in_play or rules.objection(table.dealt.position, talk):
         return False
+    if table.game.lesson:
+        raise Refused(Code.LESSON, WOULD_COST_A_CARD)
     if table.dealt.marks.missed_the_seven(seen):
         raise Refused(Code.UNSENT)
     if table.dealt.marks.has_talked_enough(seat):

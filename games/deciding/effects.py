@@ -25,6 +25,7 @@ class MessageSent(NamedTuple):
     text: str
     talk: bool
     client_id: str | None
+    phrase: str
 
 
 class NoticePosted(NamedTuple):

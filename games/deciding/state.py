@@ -22,6 +22,8 @@ class UserRow(Protocol):
     username: str
     is_active: bool
     name_only: bool
+    avatar: str
+    avatar_color: str
     banned_until: datetime | None
     muted_until: datetime | None
     time_zone: str
@@ -72,6 +74,7 @@ class GameRow(Protocol):
     starts_at: datetime | None
     waiting_since: datetime | None
     with_name_only: bool
+    lesson: bool
     series: Any
     series_winner: int | None
     next_game_at: datetime | None

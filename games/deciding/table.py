@@ -9,6 +9,7 @@ from games.deciding import ahead, plans, series
 from games.deciding.effects import Effects, MessageSent, MoveMade, NoticesWithdrawn
 from games.deciding.state import GameRow, PlayerRow, State, UserRow, changed_fields, copy_of, rest_of
 from games.formats.records import Layout
+from games.formats.requests import Phrase
 from games.formats.snapshots import Entry, Snapshot
 from games.formats.views import ChatLine, Note, NoteKind
 from games.refusals import Code, Refused
@@ -112,13 +113,15 @@ class Table:
         self.game.notes = [*self.game.notes, {**note, "users": {"name": by, "other": to}}][-RECENT_NOTES:]
         self.effects.involved.update(filter(None, (by, to)))
 
-    def write(self, player: PlayerRow, text: str, client_id: str | None, *, talk: bool) -> None:
+    def write(
+        self, player: PlayerRow, text: str, client_id: str | None, *, talk: bool, phrase: Phrase | None = None
+    ) -> None:
         """Add a message to the chat."""
         assert player.user is not None
         self.game.has_chat = True
-        self.effects.messages.append(MessageSent(player.user.id, text, talk, client_id))
+        self.effects.messages.append(MessageSent(player.user.id, text, talk, client_id, phrase or ""))
         at, name = self.now.isoformat(), player.user.username
-        line = ChatLine(number=self.touch(), seat=player.seat, name=name, text=text, at=at, talk=talk)
+        line = ChatLine(number=self.touch(), seat=player.seat, name=name, text=text, phrase=phrase, at=at, talk=talk)
         if self.chat:
             lines = [*self.chat["items"], line]
             shown = lines[-RECENT_MESSAGES:]
@@ -223,7 +226,7 @@ class Table:
         if self.snapshot is None:
             self.effects.notices.append(NoticesWithdrawn())
             return
-        self.snapshot, self.game.to_enter = replace(self.snapshot, pause=None), True
+        self.snapshot, self.game.to_enter = replace(self.snapshot, pause=None), not self.game.lesson
         for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):
             player.place = place
             player.missed_the_end = self.over_days and player in self.people

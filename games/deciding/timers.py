@@ -6,19 +6,21 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games import bots, rules
-from games.deciding import absence, ahead, hosts, orders, outbox, pauses, reflex
+from games.deciding import absence, ahead, hosts, lesson, orders, outbox, pauses, reflex
 from games.deciding.state import PlayerRow
 from games.deciding.table import Table
 from games.rules.moves import NO_SEAT
+
+MAX_STEPS_PLAYED_OUT = 1500  # any game that is longer goes on at the bots' usual pace
 
 
 class Timer(NamedTuple):
     """Something that will happen by itself, unless the table changes first."""
 
     at: datetime
-    kind: Literal["expiry", "start", "host", "bot", "order", "reflex", "try", "clock", "pause", "next"]
+    kind: Literal["expiry", "start", "host", "bot", "script", "order", "reflex", "try", "clock", "pause", "next"]
     seat: int = NO_SEAT
-    move: rules.Move | None = None  # a plan's or a standing order's
+    move: rules.Move | None = None  # a plan's, a standing order's or a lesson's
     entry: int | None = None  # its place in the plan
 
     def fire(self, table: Table) -> None:
@@ -33,6 +35,9 @@ class Timer(NamedTuple):
                 plan = _plan(table, table.players[self.seat])
                 assert plan is not None
                 table.make(plan.decide())
+            case "script":
+                assert self.move is not None
+                table.make(self.move)
             case "order":
                 assert self.move is not None
                 orders.carry_out(table, self.move, self.entry)
@@ -68,6 +73,8 @@ def pending_timers(table: Table) -> Iterator[Timer]:
             yield Timer(table.game.starts_at, "start")
         elif at := hosts.passes_at(table):
             yield Timer(at, "host")
+    elif table.in_play and table.game.lesson and (step := lesson.step_at(table.dealt.position)):
+        yield _in_a_lesson(table, step)
     elif table.in_play:
         for player in table.players:
             if player.temper or player.away:
@@ -82,6 +89,23 @@ def pending_timers(table: Table) -> Iterator[Timer]:
         yield Timer(table.game.next_game_at, "next")
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
         yield Timer(table.snapshot.pause.ends_at, "pause")
+
+
+def play_out(table: Table) -> None:
+    """With nobody left to wait for, the bots end the game at once, so that whoever resigned last has their result."""
+    absence.settle_pause(table)
+    for _ in range(MAX_STEPS_PLAYED_OUT):
+        if table.people or not table.in_play or (timer := next_timer(table)) is None:
+            return
+        timer.fire(table)
+
+
+def _in_a_lesson(table: Table, step: lesson.Step) -> Timer:
+    since = table.dealt.clock.started_at
+    if step.move.seat == lesson.LEARNER:
+        return Timer(since + lesson.ABANDONED_AFTER, "expiry")
+    move = lesson.move_of_a_bot(step, table.dealt.position)
+    return Timer(since + lesson.A_BOT_THINKS, "script", move.seat, move)
 
 
 def _start(table: Table) -> None:

@@ -63,6 +63,7 @@ class Outline(Settings):
 class Lobby(TypedDict):
     open: list[Outline]
     running: list[Outline]
+    playing: int  # how many people have a game under way
 
 
 class Invited(TypedDict):
@@ -78,6 +79,8 @@ class Wins(TypedDict):
 
 class Me(TypedDict):
     name: str
+    avatar: str
+    avatar_color: str
     name_only: bool  # the account has neither a password nor a confirmed email
     awaited_in: list[int]  # games, the most urgent first
     blocked: list[str]
@@ -106,6 +109,20 @@ class PastGame(Counts):
     slaps: list[int]
     rating: int | None
     rating_change: int | None
+
+
+class Moment(TypedDict):
+    move: int
+    words: str
+
+
+class GameResult(TypedDict):
+    """What an ended game meant for the caller."""
+
+    entered: bool  # until it is, a moment after its last move, the rating is not known
+    rating: int | None  # null in a game that was not rated
+    rating_change: int | None
+    best_moment: Moment | None
 
 
 class HistoryPage(TypedDict):
@@ -139,5 +156,7 @@ class HeadToHead(TypedDict):
 
 class Profile(TypedDict):
     name: str
+    avatar: str
+    avatar_color: str
     standings: list[Figures]
     head_to_head: HeadToHead | None

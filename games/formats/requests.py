@@ -1,7 +1,7 @@
 """What clients send, over HTTP and over the socket."""
 
 from dataclasses import replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -26,6 +26,11 @@ MAX_NAME_LENGTH = 150
 MAX_TITLE_LENGTH = 60  # a table's or a group's name
 MAX_PLAN_LENGTH = 216  # two decks
 
+Phrase = Literal[
+    "good_luck", "well_played", "good_game", "thanks", "oops", "sorry", "come_on", "payback", "close_one", "one_more",
+    "laugh", "wow", "cry", "fume", "clap", "cool",
+]  # fmt: skip
+
 
 def example(**body: Any) -> ConfigDict:
     """What the interactive docs fill in. Left to themselves they make up every key, an `id` and a `seen` too."""
@@ -44,6 +49,7 @@ def _not_blank(text: str) -> str:
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), Storable]
 Reason = Annotated[str, Field(min_length=1, max_length=MAX_REASON_LENGTH), Storable, AfterValidator(_not_blank)]
+ChatText = Annotated[str, Field(min_length=1, max_length=MAX_CHAT_LENGTH), Storable, AfterValidator(_not_blank)]
 Title = Annotated[str, Field(max_length=MAX_TITLE_LENGTH), Storable, AfterValidator(one_line)]
 
 
@@ -148,6 +154,12 @@ class Joining(Shape):
     invite: str | None = Field(None, max_length=200, description="Needed for a private table")
 
 
+class PlayNow(Once):
+    model_config = example(pace="live")
+
+    pace: Pace = "live"
+
+
 class NewBot(Once):
     model_config = example(level="normal")
 
@@ -210,4 +222,11 @@ class SentPlan(Sent):
 class SentChat(Sent):
     model_config = example(text="Boa sorte!")
 
-    text: Annotated[str, Field(min_length=1, max_length=MAX_CHAT_LENGTH), Storable, AfterValidator(_not_blank)]
+    text: ChatText | None = None
+    phrase: Phrase | None = Field(None, description="Instead of `text`. Each reader gets it in their own language")
+
+    @model_validator(mode="after")
+    def _is_one_message(self) -> Self:
+        if (self.text is None) == (self.phrase is None):
+            raise ValueError('it needs either "text" or "phrase"')
+        return self

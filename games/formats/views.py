@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from games.bots import Level
 from games.formats.moves import Plan, PlanEntry, Postable
+from games.formats.requests import Phrase
 from games.formats.snapshots import Entry, PausedBy
 from games.rules import Card, Color, Options
 from games.timing import Pace, SlapMode
@@ -27,11 +28,15 @@ NoteKind = Literal[
     "too_few",
 ]
 
+LessonTopic = Literal["nine", "slap", "cut", "stack", "silence", "swap", "uno", "call", "win", "watch", "done"]
+
 Soon = TypedDict("Soon", {"move": Postable, "from": str})
 
 
 class SeatView(TypedDict):
     name: str
+    avatar: str  # an animal. No two seats have the same animal in the same colour
+    avatar_color: str
     cards: int
     exposed: bool
     resigned: bool
@@ -77,9 +82,18 @@ class ChatLine(TypedDict):
     number: int
     seat: int | None
     name: str
-    text: str
+    text: str  # a set phrase's is in the reader's language
+    phrase: Phrase | None
     at: str
     talk: bool
+
+
+class Reaction(TypedDict):
+    """A bot's, to the last move. It is not kept in the chat."""
+
+    seat: int
+    phrase: Phrase
+    after: int  # that move's number
 
 
 if TYPE_CHECKING:
@@ -150,6 +164,7 @@ class CommonView(Settings, Piles, Clocks):
     awaited: list[int]  # the seats of the people who can move the game on
     chat: list[ChatLine]
     older_chat: int | None  # the `before` that reads on from `chat`, if there is more
+    reaction: Reaction | None
     notes: list[Note]
     seed_hash: str | None
     seed: str | None
@@ -158,6 +173,7 @@ class CommonView(Settings, Piles, Clocks):
     points: int | None  # what the game is worth, once it is won
     annulled: bool
     walkover: bool
+    lesson: LessonTopic | None  # what a first lesson is at; null in any other game
 
 
 class OwnView(TypedDict):

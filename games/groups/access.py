@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from games import pushes
 from games.groups.models import Group, Member
 from games.refusals import Code, Refused
+from games.store.reading import LARGEST_ID
 from unosite.accounts.models import Advisory, User
 
 MOST_TOLD_AT_ONCE = 30
@@ -22,7 +23,7 @@ def no_such_group() -> Refused:
 
 def membership(user: User, group_id: int) -> Member:
     """With its `group`. To anyone else, a group is no different from one that does not exist."""
-    member = user.memberships.filter(group__pk=min(group_id, 2**63 - 1)).select_related("group").first()
+    member = user.memberships.filter(group__pk=min(group_id, LARGEST_ID)).select_related("group").first()
     if member is None:
         raise no_such_group()
     return member

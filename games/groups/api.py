@@ -7,6 +7,7 @@ from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, page_aft
 from games.formats.requests import Joining, Someone
 from games.groups import access, loans, members, organising, reads, rounds
 from games.groups.shapes import (
+    Climb,
     Dealt,
     GroupChanges,
     GroupGamesPage,
@@ -122,6 +123,12 @@ def group_games(request: Request, id: int, before: Annotated[int | None, Query(g
     """Those that have ended, the last dealt first, 20 at a time."""
     games, older = reads.past_games(reads.visit(request.auth, id).group, before)
     return {"items": list(map(reads.past_game, games)), "next": page_after(request, before=older) if older else None}
+
+
+@router.get("/groups/{int:id}/games/{int:game}/climb", response=answers(Climb | None))
+def climb(request: Request, id: int, game: int) -> Climb | None:
+    """What that game did to the caller's place in the standings, or null if it gave them no score."""
+    return reads.climb_of(request.auth, id, game)
 
 
 @router.get("/groups/{int:id}/seasons/{int:number}", response=answers(WholeSeason))

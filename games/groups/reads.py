@@ -8,11 +8,12 @@ from django.db.models import F, Prefetch, QuerySet
 
 from games.actions.table_settings import columns
 from games.groups import access, loans, seasons, upkeep
-from games.groups.models import Group, Member, Season, Total
-from games.groups.shapes import GroupGame, Line, SeasonOutline, WayBackUsed, WholeGroup, WholeSeason
+from games.groups.models import Group, Member, Score, Season, Total
+from games.groups.shapes import Climb, GroupGame, Line, SeasonOutline, WayBackUsed, WholeGroup, WholeSeason
 from games.models import Game, Player
 from games.reads.views import settings_of
 from games.runtime import faults
+from games.store.reading import LARGEST_ID
 from unosite.accounts.models import User
 
 PAGE_LENGTH = 20
@@ -45,6 +46,14 @@ def season_numbered(group: Group, number: int) -> Season:
     if season is None:
         raise access.no_such_group()
     return season
+
+
+def climb_of(user: User, group_id: int, game_id: int) -> Climb | None:
+    """None for a game that has given the user no score in that group."""
+    scores = Score.objects.filter(
+        user=user, season__group=visit(user, group_id).group, game__pk=min(game_id, LARGEST_ID)
+    )
+    return next(map(seasons.climb, scores), None)
 
 
 def running_games(group: Group) -> QuerySet[Game]:

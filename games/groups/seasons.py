@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
+from operator import itemgetter
 
 from django.conf import settings
 from django.utils.translation import gettext as _
 
 from games.groups.models import Group, Score, Season, Total
-from games.groups.shapes import Line
+from games.groups.shapes import Climb, Line
 from games.models import Game, Move, Notice, Player
 from games.notices import posting
 
@@ -86,15 +87,37 @@ def standings(season: Season) -> list[Line]:
         Line(rank=0, name=name or settings.ANONYMOUS_NAME, points=points, games=games, wins=wins, form=form)
         for name, points, games, wins, form in rows
     ]
-    lines.sort(key=lambda line: (_merit(line), line["name"].casefold()))
-    first_at: dict[tuple[int, int, bool, int], int] = {}
+    figures = itemgetter("points", "wins", "games")
+    lines.sort(key=lambda line: (_merit(*figures(line)), line["name"].casefold()))
+    first_at: dict[object, int] = {}
     for place, line in enumerate(lines, 1):
-        line["rank"] = first_at.setdefault(_merit(line), place)
+        line["rank"] = first_at.setdefault(figures(line), place)
     return lines
 
 
-def _merit(line: Line) -> tuple[int, int, bool, int]:
-    return -line["points"], -line["wins"], not line["games"], line["games"]
+def climb(score: Score) -> Climb:
+    scores, totals = {each.user_id: each for each in score.game.scores.all()}, score.season.totals.all()
+    now = {total.user_id: (total.points, total.wins, total.games) for total in totals}
+    without = now | {
+        user_id: (points - scores[user_id].points, wins - scores[user_id].won, games - 1)
+        for user_id, (points, wins, games) in now.items()
+        if user_id in scores
+    }
+    points, _wins, games = now[score.user_id]
+    return Climb(
+        gained=score.points,
+        points=points,
+        rank=_rank(now[score.user_id], now.values()),
+        rank_without=_rank(without[score.user_id], without.values()) if games > 1 else None,
+    )
+
+
+def _rank(mine: tuple[int, int, int], everyone: Iterable[tuple[int, int, int]]) -> int:
+    return 1 + sum(_merit(*theirs) < _merit(*mine) for theirs in everyone)
+
+
+def _merit(points: int, wins: int, games: int) -> tuple[int, int, bool, int]:
+    return -points, -wins, not games, games
 
 
 def champions(season: Season, lines: list[Line] | None = None) -> list[str]:

@@ -128,6 +128,15 @@ class GroupGame(TypedDict):
     points: list[int] | None  # by seat, if it counts
 
 
+class Climb(TypedDict):
+    """What one game did to the caller's line in its season."""
+
+    gained: int
+    points: int
+    rank: int
+    rank_without: int | None  # had that game not been played; null if it is their only one
+
+
 class GroupGamesPage(TypedDict):
     items: list[GroupGame]
     next: str | None

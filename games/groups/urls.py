@@ -7,6 +7,7 @@ urlpatterns = [
     path("join/<slug:invite>/", playing.invitation, name="group_invitation"),
     path("<int:group_id>/", playing.group, name="group"),
     path("<int:group_id>/games/", playing.games, name="group_games"),
+    path("<int:group_id>/games/<int:game_id>/climb/", playing.climb),
     path("<int:group_id>/seasons/<int:number>/", playing.season, name="season"),
     path("<int:group_id>/seasons/<int:number>/standings.csv", playing.standings_file, name="standings_file"),
     path("<int:group_id>/calendar.ics", playing.calendar, name="group_calendar"),

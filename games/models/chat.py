@@ -16,6 +16,7 @@ class Message(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="messages", verbose_name=_("author")
     )
     text = models.CharField(_("text"), max_length=MAX_CHAT_LENGTH)
+    phrase = models.CharField(max_length=20, blank=True, db_default="")  # a set one, whose `text` is in English
     talk = models.BooleanField(_("broke the silence"), default=False)
     hidden = models.BooleanField(_("hidden"), default=False)
     client_id = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # noqa: DJ001 (as on a move)

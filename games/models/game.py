@@ -61,6 +61,8 @@ class Game(models.Model):
     seats = models.PositiveSmallIntegerField(_("seats"))
     invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
+    play_now = models.BooleanField(_("opened by Play now"), default=False, db_default=False)
+    lesson = models.BooleanField(_("a lesson"), default=False, db_default=False)  # see `deciding/lesson.py`
     starts_at = models.DateTimeField(null=True)  # it deals by itself then, if two are seated
     waiting_since = models.DateTimeField(null=True)  # once its settings have changed, or its time has passed
     removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
@@ -135,6 +137,7 @@ class Game(models.Model):
             models.Index(fields=["series_id"], condition=Q(series_id__isnull=False), name="game_series"),
             models.Index(fields=["group"], condition=Q(group__isnull=False), name="game_of_a_group"),
             models.Index(fields=["group"], condition=Q(annulled=True), name="game_annulled"),
+            models.Index(fields=["host"], condition=Q(lesson=True), name="game_lesson"),
         ]
         constraints = [
             # On the field, it would give PostgreSQL a second index to write at every move.
@@ -150,6 +153,8 @@ class Game(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.lesson:
+            return str(_("First lesson"))
         return self.name or str(_("Table %(number)s") % {"number": self.pk})
 
     def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:

@@ -45,6 +45,7 @@ def rebuild() -> int:
     with closing(lease):
         _enter_new(lease)  # so that an interrupted rebuild leaves none of them marked, and without its results
         new = Game.objects.filter(to_enter=False, status__in=Game.OVER, started_at__isnull=False, entered_at=None)
+        new = new.exclude(lesson=True)
         now = timezone.now()
         for batch in _batches(list(new.values_list("pk", flat=True))):
             new.filter(pk__in=batch).update(entered_at=now)

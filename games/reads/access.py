@@ -13,7 +13,7 @@ from unosite.accounts.models import User
 
 
 def with_users() -> "Prefetch[str]":
-    """A view needs each player's user, for their vacation."""
+    """A view needs each player's user, for their face and their vacation."""
     return Prefetch("players", Player.objects.select_related("user"))
 
 

@@ -10,6 +10,7 @@ from games.formats.answers import ChatPage
 from games.formats.views import ChatLine
 from games.models import Game, Message
 from games.reads.access import game_to_watch
+from games.words.phrases import PHRASES
 from unosite.accounts.models import User
 
 
@@ -45,7 +46,9 @@ def between(game: Game, seats: dict[int, int], after: int, last: int) -> list[Ch
 
 
 def unblocked(user: User, lines: list[ChatLine]) -> list[ChatLine]:
-    return [line for line in lines if line["name"] not in user.blocked_names]
+    """As that user reads them, with set phrases in the language of their request or socket."""
+    shown = (line for line in lines if line["name"] not in user.blocked_names)
+    return [{**line, "text": str(PHRASES[phrase])} if (phrase := line.get("phrase")) else line for line in shown]
 
 
 def _lines(rows: Iterable[Any], seats: dict[int, int]) -> list[ChatLine]:
@@ -55,6 +58,7 @@ def _lines(rows: Iterable[Any], seats: dict[int, int]) -> list[ChatLine]:
             seat=seats.get(row.author_id),
             name=row.name,
             text=row.text,
+            phrase=row.phrase or None,
             at=row.at.isoformat(),
             talk=row.talk,
         )

@@ -13,7 +13,7 @@ from unosite.accounts.models import User
 GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
-    *("notices_off", "muted_until", "banned_until", "name_only", "last_table"),
+    *("notices_off", "muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
 RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from games import bots
 from games.models import Game, Player, Result, Rivalry, Standing
 from games.models.results import PROVISIONAL_GAMES
-from games.reads.access import user_named
+from games.reads.access import user_named, with_users
 from unosite.accounts.models import User
 from unosite.accounts.names import fold
 
@@ -38,7 +38,7 @@ def matches(viewer: User, player: User, search: Search, length: int = PAGE_LENGT
     found = Result.objects.filter(_conditions(search), user=player)
     if viewer != player:
         found = found.filter(Q(game__public=True) | _played_in_it(viewer))
-    games = Prefetch("game", Game.objects.defer("snapshot").prefetch_related("players"))
+    games = Prefetch("game", Game.objects.defer("snapshot").prefetch_related(with_users()))
     page = list(found.order_by("-pk").prefetch_related(games)[: length + 1])
     return page[:length], page[length - 1].pk if len(page) > length else None
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
-from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from games import store
@@ -15,19 +15,20 @@ from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
 GAMES_LOOKED_BACK_ON = 50
+JUST_OPENED = timedelta(minutes=2)
 END_SHOWN_FOR = timedelta(days=14)
 MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 
 def games_of(user: User, **seat: bool) -> QuerySet[Game]:
-    """Newest first."""
-    mine = Game.objects.filter(players__user=user, **seat).annotate(my_seat=F("players__seat"))
+    """Newest first. A lesson is in no list."""
+    mine = Game.objects.filter(players__user=user, lesson=False, **seat).annotate(my_seat=F("players__seat"))
     return mine.prefetch_related(with_users()).order_by("-pk")
 
 
 def current_games(user: User) -> list[Game]:
     """Those that wait for the user come first, by time left."""
-    games = _with_my_news(user, games_of(user, players__ended=False)).order_by(*MOST_URGENT)
+    games = _with_my_news(user, games_of(user, players__ended=False)).defer(None).order_by(*MOST_URGENT)
     return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
 
 
@@ -90,13 +91,31 @@ def open_tables(user: User) -> QuerySet[Game]:
     return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))[:LOBBY_LENGTH]
 
 
+def tables_for_play_now(user: User, pace: str) -> QuerySet[Game]:
+    """The one that the user waits at, then the fullest. A live table at which nobody is still present is left out."""
+    now, seats = timezone.now(), Player.objects.filter(game=OuterRef("pk"))
+    waiting = Game.objects.filter(status=Game.Status.WAITING, public=True, pace=pace, starts_at=None, rematch_of=None)
+    tables = waiting.annotate(taken=Count("players"), is_mine=Exists(seats.filter(user=user)))
+    welcome = Q(~Exists(seats.filter(user__blocked_by=user)), taken__lt=F("seats"), is_mine=False)
+    if pace == Game.Pace.LIVE:
+        welcome &= Q(created_at__gt=now - JUST_OPENED) | Q(Exists(seats.filter(user__present_until__gt=now)))
+    fullest = (F("taken") * 100 / F("seats")).desc()
+    mine = Q(is_mine=True) & (Q(play_now=True) | ~Q(host=user))
+    return tables.filter(welcome | mine).order_by("-is_mine", fullest, "-taken", "pk")[:LOBBY_LENGTH]
+
+
+def people_playing() -> int:
+    seats = Player.objects.filter(ended=False, user__isnull=False, away=False)
+    return seats.filter(game__status=Game.Status.PLAYING, game__lesson=False).values("user").distinct().count()
+
+
 def games_to_watch(user: User) -> QuerySet[Game]:
     return _public_games(user, Game.Status.PLAYING)[:LOBBY_LENGTH]
 
 
 def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
     others = Game.objects.filter(status=status, public=True).exclude(players__user=user)
-    return others.defer("snapshot").prefetch_related("players").order_by("-pk")
+    return others.defer("snapshot").prefetch_related(with_users()).order_by("-pk")
 
 
 def played_with(user: User) -> QuerySet[User]:

@@ -19,6 +19,7 @@ class ShownFrame(TypedDict):
     """A frame, as the replay's script gets it."""
 
     table: Piles
+    under: rules.Card | None  # the top card
     hands: tuple[Cards, ...]
     exposed: list[int]
     resigned: tuple[int, ...]
@@ -37,6 +38,7 @@ class Frame(NamedTuple):
         sight = rules.see(self.position, None)
         return {
             "table": cast(Piles, {name: getattr(sight, name) for name in Piles.__annotations__}),
+            "under": self.position.discards[-2] if len(self.position.discards) > 1 else None,
             "hands": self.position.hands,
             "exposed": sight.exposed,
             "resigned": sight.resigned,
@@ -46,17 +48,27 @@ class Frame(NamedTuple):
         }
 
 
-def frames_of(game: Game) -> list[Frame]:
+def frames_of(game: Game, seat: int | None = None) -> list[Frame]:
+    """From one seat, the words also name the cards that it drew."""
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
     opening, *positions = positions_of(record)
     frames = [Frame(0, opening, [], "")]
     # The stored events also say when a stand-in was playing.
     stored = game.moves.values_list("events", flat=True)
-    for number, (position, events) in enumerate(zip(positions, stored, strict=True), 1):
+    for number, (position, events, move) in enumerate(zip(positions, stored, record.moves, strict=True), 1):
         public = rules.see_events(events, None)
-        frames.append(Frame(number, position, public, " ".join(narrator.tell(public))))
+        lines = narrator.tell(_with_own_draws(public, events, seat)) or [narrator.tell_slap(move.seat, move.ms)]
+        frames.append(Frame(number, position, public, " ".join(lines)))
     return frames
+
+
+def _with_own_draws(
+    public: list[rules.GameEvent], events: list[rules.GameEvent], seat: int | None
+) -> list[rules.GameEvent]:
+    """Whether a card was planned stays its player's own secret."""
+    own = rules.see_events(events, seat)
+    return [mine if mine["kind"] == "drew" else shown for shown, mine in zip(public, own, strict=True)]
 
 
 def moments(frames: list[Frame]) -> list[Frame]:

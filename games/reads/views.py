@@ -1,24 +1,23 @@
 """Builds views. The position reaches one only through `rules.see`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import TypedDict, cast
 
 from django.utils import timezone
 
 from games import rules, store
-from games.deciding import ahead
+from games.deciding import ahead, lesson
 from games.deciding.state import State
 from games.formats.answers import ChatPage
 from games.formats.moves import plan_entry, postable
-from games.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot
+from games.formats.snapshots import Entry, Snapshot, UnreadableSnapshot
 from games.formats.views import (
-    Clocks,
     CommonView,
+    LessonTopic,
     Orders,
     OwnView,
-    PauseView,
     Piles,
     SeatView,
     Settings,
@@ -29,14 +28,17 @@ from games.formats.views import (
 from games.models import Game, Player
 from games.reads import chat
 from games.reads.access import check_may_watch, game_and_players, seat_of
+from games.reads.clocks import clocks_of
+from games.reads.faces import faces_of
 from games.reads.logs import entry_for, notes_of
-from games.reads.pauses import liftable_from, pauses_left
 from games.reads.places import places_of
+from games.reads.reactions import reaction_to_the_last_move
 from games.reads.series import series_of
 from games.reads.snapshots import snapshot_of
 from games.refusals import Code, Refused
 from games.rules.chance import seed_hash
 from games.timing import Clock, Pace
+from unosite.accounts.faces import Face
 from unosite.accounts.models import User
 
 USUAL_RULES = asdict(rules.Options())
@@ -113,16 +115,19 @@ def common_view(
     seats = {player.user_id: player.seat for player in players if player.user_id}
     messages = messages or chat.last_page(game, players)
     places = places_of(players, snapshot.position) if snapshot and game.is_over else None
+    faces = faces_of(players)
     return {
         "id": game.pk,
         "version": game.version,
         "now": now.isoformat(),
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(game, player, sight, places) for player in players],
+        "players": [_seat(game, player, faces[player.seat], sight, places) for player in players],
         "awaited": game.awaited,
         "chat": messages["items"],
         "older_chat": messages["older_chat"],
+        "reaction": reaction_to_the_last_move(game, players, snapshot),
+        "lesson": _lesson(game, snapshot),
         "annulled": game.annulled,
         "walkover": game.walkover,
         "notes": notes_of(game),
@@ -134,8 +139,14 @@ def common_view(
         **settings_of(game),
         "series": series_of(game, players),
         **piles_of(sight),
-        **_clocks(game, players, snapshot, now),
+        **clocks_of(game, players, snapshot, now),
     }
+
+
+def _lesson(game: Game, snapshot: Snapshot | None) -> LessonTopic | None:
+    if not game.lesson:
+        return None
+    return lesson.topic_at(snapshot.position) if snapshot and not game.is_over else "done"
 
 
 def _public_log(snapshot: Snapshot | None) -> list[Entry]:
@@ -182,6 +193,8 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         own["why_not"] = {card: str(code) for card, code in rules.why_not(snapshot.position, player.seat).items()}
         # Under a pause for absence too, since the message brings its writer back.
         own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
+        if game.lesson:
+            sight = replace(sight, legal=[move for move in sight.legal if lesson.allows(snapshot.position, move)])
         _offer_moves(own, sight, snapshot.clock, now)
     return own
 
@@ -207,34 +220,6 @@ def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) 
             own["soon"].append({"move": postable(move), "from": until.isoformat()})
         else:
             own["legal"].append(postable(move))
-
-
-def _clocks(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Clocks:
-    left = pauses_left(game, players)
-    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None, pause=None, pauses_left=left)
-    if snapshot is None or game.is_over:
-        return clocks
-    clock = snapshot.clock
-    if snapshot.pause:
-        clocks["paused_by"], clocks["pause"] = snapshot.pause.by, _pause(game, players, snapshot.pause)
-    elif clock.phase != "turn":
-        clocks["window"] = {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
-    else:
-        clocks["turn_ends_at"] = clock.ends_at.isoformat()
-        if clock.rest and (wakes := clock.rest.awake_from(now)) > now:
-            clocks["resting_until"] = wakes.isoformat()
-    return clocks
-
-
-def _pause(game: Game, players: Sequence[Player], pause: Pause) -> PauseView:
-    host = next((player.name for player in players if player.user_id == game.host_id), None)
-    liftable = liftable_from(game, players, pause)
-    return {
-        "name": host if pause.by == "host" else None,
-        "since": pause.since.isoformat(),
-        "until": pause.ends_at.isoformat() if pause.ends_at else None,
-        "liftable_from": liftable.isoformat() if liftable else None,
-    }
 
 
 def settings_of(game: Game) -> Settings:
@@ -272,11 +257,13 @@ def piles_of(sight: rules.Sight | None) -> Piles:
     )
 
 
-def _seat(game: Game, player: Player, sight: rules.Sight | None, places: list[int] | None) -> SeatView:
+def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None, places: list[int] | None) -> SeatView:
     user = player.user
     vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
     return {
         "name": player.name,
+        "avatar": face.avatar,
+        "avatar_color": face.avatar_color,
         "cards": sight.hand_sizes[player.seat] if sight else 0,
         "exposed": sight is not None and player.seat in sight.exposed,
         "resigned": sight is not None and player.seat in sight.resigned,

@@ -15,6 +15,8 @@ class SimulatedUser:
     username: str = ""
     is_active: bool = True
     name_only: bool = False
+    avatar: str = ""
+    avatar_color: str = ""
     banned_until: datetime | None = None
     muted_until: datetime | None = None
     time_zone: str = ""
@@ -65,6 +67,7 @@ class SimulatedGame:
     starts_at: datetime | None = None
     waiting_since: datetime | None = None
     with_name_only: bool = False
+    lesson: bool = False
     series: Any = None
     series_winner: int | None = None
     next_game_at: datetime | None = None

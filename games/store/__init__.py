@@ -15,12 +15,13 @@ from games.store.reading import (
     read_user,
     read_versions,
 )
-from games.store.writing import Uptime, Write, is_plain, write
+from games.store.writing import Uptime, Write, is_plain, queue_for_a_seat, write
 
 __all__ = [
     "Uptime",
     "Write",
     "is_plain",
+    "queue_for_a_seat",
     "read_admission",
     "read_game",
     "read_game_and_seating",

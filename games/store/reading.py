@@ -77,7 +77,7 @@ def read_players(game_id: int) -> list[Player]:
 def read_messages(game_id: int, before: int, most: int) -> list[Message]:
     """Those that are not hidden, newest first, each with its author's `name`."""
     sql = """
-        SELECT m.id, m.number, m.author_id, m.text, m.at, m.talk, u.username AS name
+        SELECT m.id, m.number, m.author_id, m.text, m.phrase, m.at, m.talk, u.username AS name
         FROM games_message m JOIN accounts_user u ON u.id = m.author_id
         WHERE m.game_id = %s AND m.number < %s AND NOT m.hidden ORDER BY m.number DESC LIMIT %s"""
     return list(Message.objects.raw(sql, [game_id, before, most]))

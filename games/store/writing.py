@@ -94,6 +94,12 @@ def write(writes: Sequence[Write]) -> set[int]:
     return written
 
 
+def queue_for_a_seat(pace: str) -> None:
+    """Until the transaction ends, nobody else looks for a table of that pace. SQLite's own lock does the same."""
+    if ON_POSTGRESQL:
+        fetch("SELECT pg_advisory_xact_lock(hashtext(%s))", [f"play now {pace}"])
+
+
 def is_plain(change: Change) -> bool:
     """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
     effects = change.effects

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from games.models import Game
 from games.rules import presets
-from games.words import options, series
+from games.words import options, phrases, series
 from games.words.cards import COLOR_NAMES, card_name
 
 register = template.Library()
@@ -16,6 +16,11 @@ register.filter(options.duration)
 register.filter(options.day_and_time)
 register.filter(series.goal_in_words)
 register.filter(series.series_in_words)
+
+
+@register.inclusion_tag("games/parts/phrases.html")
+def phrase_buttons() -> dict[str, object]:
+    return {"emoji": phrases.EMOJI, "sayings": phrases.SAYINGS}
 
 
 @register.filter

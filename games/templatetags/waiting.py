@@ -3,12 +3,14 @@ from django.utils.timesince import timesince
 
 from games.models import Game
 from games.reads import lists
+from games.reads.glances import glance_at
 from games.words.options import duration, time_left
 from unosite.accounts.models import User
 
 register = template.Library()
 
 register.filter(time_left)
+register.simple_tag(glance_at)
 
 
 @register.simple_tag

@@ -89,9 +89,9 @@ def match(request: PlayerRequest, game_id: int) -> HttpResponse:
     ended = view_of(request.user, game) if game.is_over else None
     if ended is None or ended["top"] is None:
         return redirect(game)
-    players, frames = list(game.players.all()), matches.frames_of(game)
+    players = list(game.players.all())
     seat = next((player.seat for player in players if str(player.seat) == request.GET.get("seat")), None)
-    view = {**ended, "seat": seat}
+    view, frames = {**ended, "seat": seat}, matches.frames_of(game, seat)
     results = {result.user_id: result for result in game.results.all()}
     context = {
         "game": game,

@@ -27,6 +27,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "ended": lists.ended_unseen(user),
         "open": lists.open_tables(user),
         "running": lists.games_to_watch(user),
+        "playing": lists.people_playing(),
+        "is_new": not user.results.exists(),
     }
     return render(request, "games/lobby.html", context)
 

@@ -1,4 +1,4 @@
-"""Coming in with a name alone, and changing one's name."""
+"""Coming in with a name alone, and changing one's name or face."""
 
 from collections.abc import Callable
 from typing import Any
@@ -18,7 +18,7 @@ from django.utils.translation import gettext_lazy as _
 from games.actions import naming
 from games.formats.requests import MAX_NAME_LENGTH
 from games.views.guards import PlayerRequest, for_players, refusals_on
-from unosite.accounts import way_back
+from unosite.accounts import faces, way_back
 from unosite.accounts.models import User, time_zones
 from unosite.accounts.new_names import NameTaken
 
@@ -75,3 +75,17 @@ def rename(request: PlayerRequest) -> HttpResponse:
             messages.success(request, _("You are now %(name)s.") % {"name": request.user.username})
             return redirect("settings")
     return render(request, "games/rename.html", {"form": form})
+
+
+class FaceForm(forms.Form):
+    avatar = forms.ChoiceField(label=_("Animal"), choices=faces.ANIMALS)
+    avatar_color = forms.ChoiceField(label=_("Colour"), choices=faces.COLORS)
+
+
+@for_players
+def choose_face(request: PlayerRequest) -> HttpResponse:
+    form = FaceForm(request.POST if request.method == "POST" else None, initial=request.user.face._asdict())
+    if form.is_valid():
+        naming.choose_face(request.user, faces.Face(**form.cleaned_data))
+        return redirect("profile", request.user.pk)
+    return render(request, "games/face.html", {"form": form})

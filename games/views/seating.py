@@ -4,12 +4,11 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games import bots
 from games.actions import invitations, seating, table_settings
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
@@ -20,15 +19,10 @@ from games.reads.access import game_by_invite, game_to_watch, is_in_the_group, s
 from games.refusals import Code, Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
-from games.views.lobby import front
 from games.views.naming import entry_form
 from games.words.calendar import calendar_file
 from unosite.accounts.adapter import note_invitation
 from unosite.accounts.models import User
-
-# A minute for each turn: this is where newcomers read the tips.
-AGAINST_BOTS = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
-THE_BOTS: list[bots.Level] = ["easy", "normal", "normal"]
 
 
 @for_players
@@ -58,22 +52,6 @@ def change_settings(request: PlayerRequest, game_id: int) -> HttpResponse:
             table_settings.remember(request.user, form.table())
             return redirect(game)
     return render(request, "games/new.html", {"form": form, "game": game})
-
-
-@require_POST
-@explains_refusals
-def against_bots(request: HttpRequest) -> HttpResponseBase:
-    """A visitor sends their name with it, from the front page."""
-    form = entry_form(request, by_a_link=False)
-    if form is None or "name" not in request.POST:
-        return _against_bots(request)
-    entered = form.enter(request, lambda user: seating.lay_table(user, AGAINST_BOTS, THE_BOTS, in_browser=True))
-    return entered or front(request, form)
-
-
-@for_players
-def _against_bots(request: PlayerRequest) -> HttpResponse:
-    return redirect(seating.open_table(request.user, AGAINST_BOTS, THE_BOTS, in_browser=True))
 
 
 @explains_refusals

@@ -1,5 +1,7 @@
 """A game's own page: the waiting room until the deal, and the table from then on."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -8,18 +10,23 @@ from django.urls import reverse
 
 from games import refusals
 from games.actions import visits
+from games.actions.quick_start import BOTS_OFFERED_AFTER
 from games.links import link_to
 from games.models import Game
 from games.reads import chat, lists, logs, story, views
 from games.reads.access import game_to_watch, is_in_the_group, seat_of
+from games.reads.faces import faces_of
 from games.reads.playback import playback_for, playback_of
+from games.reads.result import result_for
 from games.refusals import Code
 from games.rules import DECK_ORDER
 from games.views.forms import BotForm
 from games.views.guards import PlayerRequest, for_players
 from games.words.cards import COLOR_NAMES, card_name
+from games.words.lesson import HINTS
 from games.words.notes import tell_note
 from games.words.options import all_rules
+from games.words.phrases import PHRASES
 from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
@@ -50,7 +57,10 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
         "story": story.story_since(view, 0, 0),
         "seen": me.seen_move if me else story.last_move(view),
         **card_words(),
-        "refusals": refusals.RULES | {code: refusals.CONFLICTS[code] for code in (Code.PAUSED, Code.REPLACED)},
+        "refusals": refusals.RULES
+        | {code: refusals.CONFLICTS[code] for code in (Code.PAUSED, Code.REPLACED, Code.LESSON)},
+        "hints": HINTS if game.lesson else {},
+        "phrases": PHRASES,
         "rules": {name: rule.summary for name, rule in all_rules().items()},
     }
     return render(request, "games/table.html", context | {"boot": boot})
@@ -72,6 +82,11 @@ def playback(request: PlayerRequest, game_id: int, after: int) -> HttpResponse:
     return JsonResponse(playback_for(request.user, game_id, after))
 
 
+@for_players
+def result(request: PlayerRequest, game_id: int) -> HttpResponse:
+    return JsonResponse(result_for(request.user, game_id))
+
+
 def _can_be_told(user: User) -> bool:
     return user.subscriptions.exists() or user.verified_email() is not None
 
@@ -82,6 +97,9 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
     return {
         "bot_form": BotForm(),
+        "seated": list(zip(players, faces_of(players), strict=True)),
+        "offers_bots": is_seated and game.public and game.pace == "live" and not (game.starts_at or game.first_game_id),
+        "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
         "free": free,
         "seats_are_kept": game.first_game_id is not None and bool(awaited) and free <= len(awaited),
@@ -105,9 +123,10 @@ def _room_news(game: Game) -> list[str]:
 
 
 def card_words() -> dict[str, object]:
-    """What a script needs to draw and name the cards."""
+    """What a script needs to draw the faces, and to draw and name the cards."""
     return {
         "sprite": static("cards.svg"),
+        "faces": static("faces.svg"),
         "cards": {card: card_name(card) for card in DECK_ORDER},
         "colors": COLOR_NAMES,
     }

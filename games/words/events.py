@@ -20,6 +20,10 @@ class Narrator(NamedTuple):
         """A sentence for each event that is worth one. Give it only what `rules.see_events` lets through."""
         return [line for event in events if (line := self._line(event))]
 
+    def tell_slap(self, seat: int | None, ms: int | None) -> str:
+        """For a replay. At the table a slap has no words until the last, since its time is secret so long."""
+        return _("%(name)s slapped in %(time)s.") % {"name": self._name(seat, "You"), "time": _seconds(ms or 0)}
+
     def _line(self, event: GameEvent) -> str | None:
         sentence = _sentence(event)
         if sentence is None:
@@ -49,8 +53,12 @@ class Narrator(NamedTuple):
 
     def _times(self, times: list[int | None]) -> str:
         slaps = sorted((ms, seat) for seat, ms in enumerate(times) if ms is not None)
-        told = [f"{self._name(seat, 'you')} {number_format(f'{ms / 1000:.3f}', 3)} s" for ms, seat in slaps]
+        told = [f"{self._name(seat, 'you')} {_seconds(ms)}" for ms, seat in slaps]
         return ", ".join(told) or _("nobody slapped")
+
+
+def _seconds(ms: int) -> str:
+    return f"{number_format(f'{ms / 1000:.3f}', 3)} s"
 
 
 def _sentence(event: GameEvent) -> str | None:

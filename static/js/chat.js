@@ -27,13 +27,16 @@ export class Chat {
     this.input = /** @type {HTMLInputElement | null} */ (document.getElementById("chat-text"));
     this.#feed = new ChatFeed(view);
     this.#key = seatKey(view, "draft");
+    this.#showCost(view);
+    for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-phrase]"))) {
+      button.addEventListener("click", () => this.#react(button.dataset.phrase));
+    }
+    for (const [{ text }, answer] of socket.resume("chat")) if (text) this.#await(text, answer);
     if (!this.input) return;
 
     const draft = session.get(this.#key, { text: "", begunAt: null });
     if (!this.input.value) this.input.value = draft.text;
     this.#begunAt = draft.begunAt;
-    this.#showCost(view);
-    for (const [{ text }, answer] of socket.resume("chat")) this.#await(text, answer);
     byId("chat-send").removeAttribute("disabled");
     this.input.addEventListener("input", () => this.#noteDraft());
     this.input.form?.addEventListener("submit", (event) => {
@@ -45,13 +48,13 @@ export class Chat {
   /**
    * @param {View} view
    * @param {boolean} reset whether messages that are already shown may have gone
-   * @returns {ChatLine[]} what others have said since the last view
+   * @returns {ChatLine[]} what has been said since the last view
    */
   show(view, reset) {
-    const heard = this.#feed.show(view, reset).filter(({ seat }) => seat === null || seat !== view.seat);
-    for (const { name, text } of heard) announce(`${name}: ${text}`);
+    const said = this.#feed.show(view, reset);
+    for (const { seat, name, text } of said) if (seat === null || seat !== view.seat) announce(`${name}: ${text}`);
     this.#showCost(view);
-    return heard;
+    return said;
   }
 
   /** @param {View} view of a series' next game */
@@ -87,6 +90,15 @@ export class Chat {
     this.#await(text, answer);
   }
 
+  /** @param {string | undefined} phrase */
+  async #react(phrase) {
+    this.#warn("");
+    const answer = await this.socket.send("chat", { phrase, seen: this.#feed.view.version });
+    if (answer.type !== "refused") return;
+    this.#warn(answer.message ?? "");
+    this.onRefused?.(answer.message ?? "");
+  }
+
   /**
    * @param {string} text
    * @param {Promise<Answer>} answering
@@ -112,9 +124,9 @@ export class Chat {
 
   /** @param {string} refusal */
   #warn(refusal) {
-    if (!this.input) return;
     const cost = this.#costs ? gettext("Silence! Each message costs you a card.") : "";
-    setText(byId("chat-note"), `${refusal} ${cost}`.trim());
-    setText(byId("chat-send"), this.#costs ? `${gettext("Send")} +1` : gettext("Send"));
+    for (const note of document.querySelectorAll("#chat-note")) setText(note, `${refusal} ${cost}`.trim());
+    for (const note of document.querySelectorAll("#reactions-cost")) setText(note, cost);
+    if (this.input) setText(byId("chat-send"), this.#costs ? `${gettext("Send")} +1` : gettext("Send"));
   }
 }

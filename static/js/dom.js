@@ -52,6 +52,13 @@ export function drawCard(face) {
   return svgSymbol("card", `${boot.sprite}#${face}`);
 }
 
+/** @param {Player} player */
+export function drawFace({ avatar, avatar_color }) {
+  const face = svgSymbol("face", `${boot.faces}#${avatar}`);
+  face.dataset.tint = avatar_color;
+  return face;
+}
+
 /**
  * A colour is always shown with its shape and its name.
  * @param {string} tag

@@ -1,6 +1,6 @@
 // A finished game on the table's own drawing. The server has replayed it; this only steps through the frames.
 
-import { boot, byId, drawCard, element, setText } from "./dom.js";
+import { boot, byId, drawCard, drawFace, element, offerToShare, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
 import { animateEvents } from "./table/animations.js";
 import { showPiles } from "./table/piles.js";
@@ -23,8 +23,8 @@ function goTo(wanted) {
   const view = viewOf(frame);
   seats.forgetSlap();
   seats.show(view, frame.events);
-  showPiles(view, frame.events);
-  if (number === current + 1) animateEvents(frame.events, (seat) => seats.avatar(seat));
+  showPiles(view, frame.events, frame.under);
+  if (number === current + 1) animateEvents(view, frame.events, (seat) => seats.avatar(seat));
   current = number;
 
   showHands(frame);
@@ -51,13 +51,14 @@ function viewOf({ table, hands, exposed, resigned, slapped }) {
 }
 
 /** @param {Frame} frame */
-function showHands({ hands }) {
+function showHands({ hands, table }) {
   const open = [...hands.entries()].filter(([seat]) => boot.view.seat === null || seat === boot.view.seat);
   const rows = open.map(([seat, hand]) => {
-    const cards = element("div", "", ...hand.map(drawCard));
+    const cards = element("div", "", ...hand.map((card) => element("span", "", drawCard(card))));
     cards.setAttribute("role", "img");
     cards.setAttribute("aria-label", hand.map((card) => boot.cards[card]).join(", ") || gettext("No cards"));
-    return element("li", "", element("b", "", boot.view.players[seat].name), cards);
+    const player = boot.view.players[seat];
+    return element("li", seat === table.turn ? "acts" : "", drawFace(player), element("b", "", player.name), cards);
   });
   byId("hands").replaceChildren(...rows);
 }
@@ -69,6 +70,8 @@ function showPlace() {
   scrub.value = String(current);
   byId("move").setAttribute("value", String(current));
   byId("here").setAttribute("href", address.search);
+  byId("share").dataset.url = address.href;
+  offerToShare(byId("share"), gettext("Watch this game of UNO:"));
   document.querySelector(".languages [name=next]")?.setAttribute("value", address.pathname + address.search);
   setText(byId("here"), gettext("Move %(number)s of %(last)s", { number: current, last: frames.length - 1 }));
   // Safari throws after a hundred changes of address in quick succession, which one scrub can make.
@@ -105,7 +108,7 @@ for (const link of links) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
     jumpTo(Number(link.dataset.move));
-    byId("words").scrollIntoView({ block: "nearest" });
+    byId("replay").scrollIntoView({ block: "nearest" });
   });
 }
 addEventListener("keydown", (event) => {

@@ -8,13 +8,15 @@ import { GameSocket } from "./game-socket.js";
 import { gettext } from "./i18n.js";
 import { redraw } from "./redraw.js";
 import "./share.js";
-import "./sound.js";
+import { play } from "./sound.js";
+import { seatKey, session } from "./storage.js";
 import { guardLonger } from "./table/second-taps.js";
 import { Slap } from "./table/slap.js";
 import { TryAhead } from "./table/try-ahead.js";
 import { offerNotices } from "./tell-me.js";
 
 let seating = describe(boot.view);
+let seated = boot.view.players.length;
 
 const socket = new GameSocket(boot.view, 0, {
   onView(view, _story, caughtUp) {
@@ -24,8 +26,10 @@ const socket = new GameSocket(boot.view, 0, {
     if (partsOf(view) !== partsOf(boot.view)) return location.reload();
     if (describe(view) === seating) return;
     seating = describe(view);
+    if (view.players.length > seated) play("sit");
+    seated = view.players.length;
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-    redraw("settings", "seats", "played-with");
+    redraw("settings", "seats", "played-with", "bots-offer");
   },
   onSameView(view) {
     chat.show(view, true);
@@ -48,6 +52,21 @@ function showOwnPart(view) {
 
 showOwnPart(boot.view);
 offerNotices(boot.view);
+offerBots();
+
+/** Once the player has waited a while, in all, since a reload must not start the wait again. */
+function offerBots() {
+  const offer = document.getElementById("nobody-yet");
+  if (!offer) return;
+  const key = seatKey(boot.view, "waiting-since");
+  const since = session.get(key, Date.now());
+  session.set(key, since);
+  const reveal = () => {
+    offer.hidden = false;
+    announce(offer.querySelector("p")?.textContent ?? "");
+  };
+  setTimeout(reveal, since + Number(offer.dataset.afterMs) - Date.now());
+}
 
 function leave() {
   if (leaving) return;
@@ -58,7 +77,7 @@ function leave() {
 // The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.
 addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
-  if (form.id !== "start-form") return;
+  if (!form.matches("#start-form, [data-deals]")) return;
   event.preventDefault();
   fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).then(leave, () => form.submit());
 });

@@ -1,6 +1,6 @@
 // Generated from the Python declarations by `make types`. Do not edit.
 
-export type Sent = Scene | View | Refusal | ShownFrame | Told;
+export type Sent = Scene | GameResult | Climb | View | Refusal | ShownFrame | Told;
 
 /**
  * The table after one move, as the caller's seat saw it.
@@ -62,6 +62,28 @@ export interface Piles {
   silence: boolean;
   winner: number | null;
 }
+/**
+ * What an ended game meant for the caller.
+ */
+export interface GameResult {
+  entered: boolean;
+  rating: number | null;
+  rating_change: number | null;
+  best_moment: Moment | null;
+}
+export interface Moment {
+  move: number;
+  words: string;
+}
+/**
+ * What one game did to the caller's line in its season.
+ */
+export interface Climb {
+  gained: number;
+  points: number;
+  rank: number;
+  rank_without: number | null;
+}
 export interface View {
   name: string | null;
   pace: "live" | "days";
@@ -101,6 +123,7 @@ export interface View {
   awaited: number[];
   chat: ChatLine[];
   older_chat: number | null;
+  reaction: Reaction | null;
   notes: Note[];
   seed_hash: string | null;
   seed: string | null;
@@ -109,6 +132,7 @@ export interface View {
   points: number | null;
   annulled: boolean;
   walkover: boolean;
+  lesson: ("nine" | "slap" | "cut" | "stack" | "silence" | "swap" | "uno" | "call" | "win" | "watch" | "done") | null;
   seat: number | null;
   invite: string | null;
   hand: string[];
@@ -173,6 +197,8 @@ export interface PauseView {
 }
 export interface SeatView {
   name: string;
+  avatar: string;
+  avatar_color: string;
   cards: number;
   exposed: boolean;
   resigned: boolean;
@@ -188,8 +214,52 @@ export interface ChatLine {
   seat: number | null;
   name: string;
   text: string;
+  phrase:
+    | (
+        | "good_luck"
+        | "well_played"
+        | "good_game"
+        | "thanks"
+        | "oops"
+        | "sorry"
+        | "come_on"
+        | "payback"
+        | "close_one"
+        | "one_more"
+        | "laugh"
+        | "wow"
+        | "cry"
+        | "fume"
+        | "clap"
+        | "cool"
+      )
+    | null;
   at: string;
   talk: boolean;
+}
+/**
+ * A bot's, to the last move. It is not kept in the chat.
+ */
+export interface Reaction {
+  seat: number;
+  phrase:
+    | "good_luck"
+    | "well_played"
+    | "good_game"
+    | "thanks"
+    | "oops"
+    | "sorry"
+    | "come_on"
+    | "payback"
+    | "close_one"
+    | "one_more"
+    | "laugh"
+    | "wow"
+    | "cry"
+    | "fume"
+    | "clap"
+    | "cool";
+  after: number;
 }
 /**
  * Something that happened at the table and is no move.
@@ -267,6 +337,7 @@ export interface Refusal {
  */
 export interface ShownFrame {
   table: Piles;
+  under: string | null;
   hands: string[][];
   exposed: number[];
   resigned: number[];

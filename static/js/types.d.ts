@@ -6,6 +6,8 @@ type Move = import("./server-types").Postable;
 type PlanEntry = import("./server-types").PlanEntry;
 type Scene = import("./server-types").Scene;
 type Player = import("./server-types").SeatView;
+type GameResult = import("./server-types").GameResult;
+type Climb = import("./server-types").Climb;
 type ChatLine = import("./server-types").ChatLine;
 
 /** `top` and `color` are null only before the deal and in a broken game, where no script draws cards. */
@@ -22,6 +24,9 @@ interface Boot {
   scenes: Scene[];
   read: number | null;
   sprite: string;
+  faces: string;
+  hints: Record<string, string>;
+  phrases: Record<string, string>;
   cards: Record<string, string>;
   colors: Record<string, string>;
   refusals: Record<string, string>;

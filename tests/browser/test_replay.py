@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.axe import LOOKS, check
-from tests.support.pages import TablePage
+from tests.support.pages import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE, TablePage
 from tests.support.services import wait_for
 
 RECORDS = (Path(__file__).parents[1] / "rules/examples/seeded.jsonl").read_text().splitlines()
@@ -54,6 +54,35 @@ def test_stepping_scrubbing_playing_and_linking(match, visit):
     moment.click()
     page.wait_for_url(f"**?move={moment.get_attribute('data-move')}")
     expect(visit(page.url, ana).locator("#words")).to_have_text(moment.text_content())
+
+
+@pytest.mark.parametrize("screen", [PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=["phone", "on its side", "desktop"])
+def test_all_of_it_fits_the_screen_and_the_buttons_stay_put(match, visit, screen):
+    ana, path = match
+    table = TablePage(page := visit(path, ana, viewport=screen, reduced_motion="reduce"))
+    places = set()
+    for _ in RECORD["moves"]:
+        page.keyboard.press("ArrowRight")
+        expect(table["words"]).not_to_be_empty()
+        places.add(tuple(table["next"].bounding_box().values()))
+    assert len(places) == 1
+    assert page.evaluate("scrollY") == 0
+    for part in (table["discard"], table["next"], table["share"], *page.locator("#hands li").all()):
+        assert part.evaluate(REACHABLE)
+
+
+def test_stepping_back_shows_the_pile_as_it_was(match, visit):
+    ana, path = match
+    page = visit(f"{path}?move=2", ana)
+
+    def pile():
+        return page.locator("#discard use").evaluate_all("cards => cards.map((card) => card.href.baseVal)")
+
+    expect(page.locator("#discard use")).to_have_count(2)
+    before = pile()
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert pile() == before
 
 
 def test_one_seats_view_shows_only_that_hand_at_the_same_move(match, visit):

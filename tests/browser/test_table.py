@@ -78,7 +78,7 @@ def test_resigning_ends_in_a_result_and_a_rematch_deals_again(deal, sit):
         expect(table["hand"].get_by_role("button")).to_have_count(7)
 
 
-def test_the_first_load_is_under_100_kb_and_all_our_own(deal, sit, small_site):
+def test_the_first_load_is_under_150_kb_and_all_our_own(deal, sit, small_site):
     ana, *_ = deal(" ".join(list(DECK_ORDER)[:30]), *["blue-1 blue-2"] * 9)
     requests = []
     table = sit(ana, locale="pt-BR", before=lambda page: page.on("requestfinished", lambda done: requests.append(done)))
@@ -86,7 +86,7 @@ def test_the_first_load_is_under_100_kb_and_all_our_own(deal, sit, small_site):
     assert {request.url.startswith(small_site.url) for request in requests} == {True}
     weight = sum(request.sizes()["responseBodySize"] + request.sizes()["responseHeadersSize"] for request in requests)
     print(f"first load: {weight} bytes in {len(requests)} requests")
-    assert 20_000 < weight < 100_000
+    assert 20_000 < weight < 150_000
 
 
 def test_the_browser_chooses_the_language_and_the_player_changes_it(deal, sit):

@@ -48,10 +48,16 @@ WHO_MAY = {
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
-    **under("settings/", USERS, "name/", "way-back/new/", "way-back/saved/", "way-back/loan/"),
-    **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "groups/join/<invite>/"),
+    **under("settings/", USERS, "name/", "face/", "way-back/new/", "way-back/saved/", "way-back/loan/"),
+    **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "games/lesson/", "groups/join/<invite>/"),
     **under("", USERS, "games/new/", "games/next/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"),
     **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
+    **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/play-now"),
+    **under("", MEMBERS, "groups/<group_id>/games/<game_id>/climb/", "api/v1/groups/<id>/games/<game>/climb"),
+    **under("", MEMBERS, "games/<game_id>/result/", "api/v1/games/<id>/result"),
+    **under("games/<game_id>/", PLAYER, "start-with-bots/", "leave-for-bots/"),
+    "api/v1/games/<id>/start-with-bots": PLAYER,
+    "accounts/sessions/<login_id>/end/": USERS,  # each only their own
     **under("groups/<group_id>/seasons/<number>/", MEMBERS, "", "standings.csv"),
     **under("groups/<group_id>/", ORGANISER, "deal/", "time/", "settings/", "link/", "close/", "seasons/<number>/end/"),
     **under("api/v1/groups/<id>", MEMBERS, "", "/join", "/leave", "/games", "/seasons/<number>", "/report"),
@@ -70,7 +76,7 @@ WHO_MAY = {
     **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time"),
     "api/v1/games/<id>/decline": NOBODY,
     **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
-    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/played-with"),
+    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/face", "/played-with"),
     **under("", NOBODY, "metrics"),  # only with its own token
     "readyz": EVERYONE,
     **under("api/", NOBODY, "", "v1/"),

@@ -135,3 +135,13 @@ def lay_out(game_id, hands, first):
         names = [player.name for player in table.players]
         cards = {"hands": [hands[name].split() for name in names], "discard": ["red-5"], "turn": names.index(first)}
         table.deal(StoredLayout(**cards, draw=DRAW_PILE.split()))
+
+
+def close_waiting_tables():
+    """Those that earlier tests left on a site that they share."""
+    from games.actions.lock import locked
+    from games.models import Game
+
+    for game_id in Game.objects.filter(status="waiting", public=True).values_list("pk", flat=True):
+        with locked(game_id) as table:
+            table.end("abandoned")

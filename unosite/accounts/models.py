@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from unosite.accounts import names
+from unosite.accounts import faces, names
 from unosite.accounts.names import fold
 
 LONGEST_USERNAME = 20  # what fits on a seat
@@ -62,6 +62,9 @@ class User(AbstractUser):
     # Made from a name on one of the site's pages, and with neither a password nor a confirmed email since.
     name_only = models.BooleanField(_("only a name"), default=False, db_default=False, editable=False)
     renamed_at = models.DateTimeField(null=True, editable=False)
+    # Both are blank until the player has chosen a face.
+    avatar = models.CharField(_("animal"), max_length=12, choices=faces.ANIMALS, blank=True, db_default="")
+    avatar_color = models.CharField(_("colour"), max_length=12, choices=faces.COLORS, blank=True, db_default="")
     last_table = models.JSONField(null=True, editable=False)  # the settings last chosen in the form
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -95,6 +98,10 @@ class User(AbstractUser):
         """None when they may now."""
         allowed = self.renamed_at and self.renamed_at + A_NAME_LASTS
         return allowed if allowed and allowed > timezone.now() else None
+
+    @property
+    def face(self) -> faces.Face:
+        return faces.Face(self.avatar, self.avatar_color) if self.avatar else faces.given_face(self.pk)
 
     @property
     def reading_language(self) -> str:

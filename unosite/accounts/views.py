@@ -1,17 +1,23 @@
 from typing import Any, cast
 
 from allauth.account.views import SignupView
+from allauth.usersessions.adapter import get_adapter
+from allauth.usersessions.models import UserSession
 from allauth.usersessions.views import ListUserSessionsView
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
-from unosite.accounts import subscriptions
+from unosite.accounts import subscriptions, way_back
+from unosite.accounts.devices import device_name
 from unosite.accounts.forms import SubscriptionForm
 from unosite.accounts.models import Subscription, User
 from unosite.accounts.recovery import EndOtherLoginsForm
@@ -32,6 +38,23 @@ class SignUp(SignupView):  # type: ignore[misc]
 
 class Logins(ListUserSessionsView):  # type: ignore[misc]
     form_class = EndOtherLoginsForm
+
+    def get_context_data(self, **kwargs: Any) -> Any:
+        context = super().get_context_data(**kwargs)
+        return context | {"logins": [(login, device_name(login.user_agent)) for login in context["sessions"]]}
+
+
+@require_POST
+@login_required
+def end_login(request: HttpRequest, login_id: int) -> HttpResponse:
+    """One of the user's others. One that has already ended is no error."""
+    if refusal := way_back.refusal_if_limited(request):
+        return refusal
+    others = UserSession.objects.filter(user=request.user).exclude(session_key=request.session.session_key)
+    for login in others.filter(pk=login_id):
+        get_adapter().end_sessions([login])
+        messages.success(request, _("Logged out: %(device)s.") % {"device": device_name(login.user_agent)})
+    return redirect("usersessions_list")
 
 
 @require_http_methods(["GET", "POST"])

@@ -75,7 +75,9 @@ def _seat(table: LockedTable, player: Player) -> None:
 def deal_if_full(table: LockedTable) -> None:
     if table.game.start_when_full and len(table.players) == table.game.seats:
         table.deal()
-        if table.game.first_game_id or table.game.starts_at:  # those who sat down first may have gone to wait
+        if table.game.play_now:
+            outbox.summon(table)
+        elif table.game.first_game_id or table.game.starts_at:  # those who sat down first may have gone to wait
             outbox.post(table, "dealt", [player.user_id for player in table.before.players if player.user_id])
 
 

@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -169,3 +169,9 @@ def report(request: PlayerRequest, group_id: int) -> HttpResponse:
             messages.success(request, _("Thank you. You will hear on your home page when a moderator has looked."))
             return redirect(group)
     return render(request, "groups/report.html", {"group": group, "form": form})
+
+
+@for_players
+def climb(request: PlayerRequest, group_id: int, game_id: int) -> HttpResponse:
+    """For the result at a table."""
+    return JsonResponse({"climb": reads.climb_of(request.user, group_id, game_id)})

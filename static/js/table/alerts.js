@@ -1,36 +1,31 @@
-// The tab's title and a short sound, for the deal, the viewer's turn and a slap.
+// The tab's title, a sound and a word to the screen reader, when the table asks something of the viewer.
 
 import { announce, boot, byId } from "../dom.js";
 import { gettext } from "../i18n.js";
-import { play } from "../sound.js";
-import { local, seatKey, session } from "../storage.js";
+import { isMuted, play, toggleMute, vibrate } from "../sound.js";
 import { isMyTurn, offered } from "./offers.js";
 import { isSlapping, prompt } from "./prompt.js";
 
+const AFTER_THE_MOVES_OWN_MS = 250;
+
 export class Alerts {
   #title = document.title;
-  #muted = local.get("muted", false);
   /** @type {"turn" | "slap" | null} */
   #call = null;
   #prompt = "";
 
   constructor() {
     byId("mute").addEventListener("click", () => {
-      this.#muted = !this.#muted;
-      local.set("muted", this.#muted);
+      toggleMute();
       this.#showMute();
     });
     this.#showMute();
-    this.reset();
   }
 
   /** For the game that `boot` has, whose title the page has. */
   reset() {
     this.#title = document.title;
     this.#call = null;
-    const key = seatKey(boot.view, "dealt");
-    if (boot.story.length < 2 && !session.get(key, false)) this.#play("deal");
-    session.set(key, true);
   }
 
   /** @param {View} view */
@@ -38,7 +33,11 @@ export class Alerts {
     const call = callOf(view);
     const heading = { slap: gettext("Slap!"), turn: gettext("Your turn") };
     document.title = call ? `● ${heading[call]} · ${this.#title}` : this.#title;
-    if (call && call !== this.#call) this.#play(call);
+    if (call === "turn" && call !== this.#call) play("turn", { afterMs: AFTER_THE_MOVES_OWN_MS });
+    if (call === "slap" && call !== this.#call) {
+      play("slap");
+      vibrate([120]);
+    }
     this.#call = call;
 
     const asked = call || isSlapping(view) || offered(view, "cut").length ? prompt(view) : "";
@@ -50,15 +49,10 @@ export class Alerts {
   }
 
   #showMute() {
-    byId("mute").setAttribute("aria-pressed", String(this.#muted));
+    byId("mute").setAttribute("aria-pressed", String(isMuted()));
     byId("mute")
       .querySelector("use")
-      ?.setAttribute("href", this.#muted ? "#icon-muted" : "#icon-sound");
-  }
-
-  /** @param {Parameters<typeof play>[0]} tune */
-  #play(tune) {
-    if (!this.#muted) play(tune);
+      ?.setAttribute("href", isMuted() ? "#icon-muted" : "#icon-sound");
   }
 }
 

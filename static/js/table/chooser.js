@@ -1,19 +1,30 @@
 // The second tap: which colour, one card or the pair, and whose hand.
 
-import { boot, byId, drawColor, element } from "../dom.js";
+import { boot, byId, drawColor, drawFace, element } from "../dom.js";
 import { countCards, gettext } from "../i18n.js";
+
+const CROWDED_FROM = 5;
 
 export class Chooser {
   /** @type {Move[]} What is on offer; empty while it is closed. */
   moves = [];
+  /** @type {Move[]} Those that have a button. With a pair of 0s, a switch chooses between the two halves. */
+  #shown = [];
   /** @type {Element | null} */
   #opener = null;
+  #view = boot.view;
+  /** @type {(move: Move) => void} */
+  #onChoice = () => {};
   #root = byId("chooser");
+  #asPair = byId("as-pair");
 
   /** @param {() => void} onChange */
   constructor(onChange) {
     this.onChange = onChange;
     byId("chooser-close").addEventListener("click", () => this.close());
+    this.#asPair.addEventListener("click", () =>
+      this.#drawChoices(this.#asPair.getAttribute("aria-checked") !== "true"),
+    );
   }
 
   /**
@@ -23,19 +34,14 @@ export class Chooser {
    */
   open(view, moves, onChoice) {
     this.moves = moves;
+    this.#view = view;
+    this.#onChoice = onChoice;
     this.#opener = document.activeElement;
-    const buttons = moves.map((move) => {
-      const button = move.color ? drawColor("button", move.color) : element("button", "", ...label(view, moves, move));
-      button.addEventListener("click", () => {
-        this.close();
-        onChoice(move);
-      });
-      return button;
-    });
+    this.#asPair.hidden = !(moves.some(swaps) && moves.some(isPair));
     byId("chooser-title").textContent = title(moves);
-    byId("choices").replaceChildren(...buttons);
+    this.#drawChoices(true);
     this.#root.hidden = false;
-    buttons[0].focus();
+    byId("choices").querySelector("button")?.focus();
     this.onChange();
   }
 
@@ -44,8 +50,9 @@ export class Chooser {
    * @param {View} view
    */
   relabel(view) {
+    this.#view = view;
     if (!this.moves.some(swaps)) return;
-    for (const [place, move] of this.moves.entries()) {
+    for (const [place, move] of this.#shown.entries()) {
       byId("choices").children[place].replaceChildren(...label(view, this.moves, move));
     }
   }
@@ -59,9 +66,27 @@ export class Chooser {
 
   /** @param {number} step */
   moveFocus(step) {
-    const buttons = [...byId("choices").querySelectorAll("button")];
+    const buttons = [...byId("choices").querySelectorAll("button"), ...(this.#asPair.hidden ? [] : [this.#asPair])];
     const focused = buttons.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
     buttons.at((focused + step) % buttons.length)?.focus();
+  }
+
+  /** @param {boolean} asPair */
+  #drawChoices(asPair) {
+    this.#asPair.setAttribute("aria-checked", String(asPair));
+    this.#shown = this.#asPair.hidden ? this.moves : this.moves.filter((move) => isPair(move) === asPair);
+    const buttons = this.#shown.map((move) => {
+      const button = move.color
+        ? drawColor("button", move.color)
+        : element("button", "", ...label(this.#view, this.moves, move));
+      button.addEventListener("click", () => {
+        this.close();
+        this.#onChoice(move);
+      });
+      return button;
+    });
+    byId("choices").classList.toggle("crowded", buttons.length >= CROWDED_FROM);
+    byId("choices").replaceChildren(...buttons);
   }
 }
 
@@ -78,14 +103,19 @@ function swaps(move) {
   return move.swap !== undefined;
 }
 
+/** @param {Move} move */
+function isPair(move) {
+  return move.count === 2;
+}
+
 /**
  * @param {View} view
  * @param {Move[]} moves
  * @param {Move} move
  */
 function label(view, moves, move) {
-  if (!moves.some(swaps)) return [move.count === 2 ? gettext("Play the pair") : gettext("Play one")];
-  const other = move.swap === undefined ? null : view.players[move.swap];
-  const details = [other && countCards(other.cards), move.count === 2 && gettext("as a pair")].filter(Boolean);
-  return [element("span", "", other?.name ?? gettext("Keep mine")), " ", element("small", "", details.join(", "))];
+  if (!moves.some(swaps)) return [isPair(move) ? gettext("Play the pair") : gettext("Play one")];
+  if (move.swap === undefined) return [gettext("Keep mine")];
+  const other = view.players[move.swap];
+  return [drawFace(other), element("span", "", other.name), " ", element("small", "", countCards(other.cards))];
 }

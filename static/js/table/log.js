@@ -5,6 +5,8 @@ import { announce, appendToFeed, boot, byId, element, setText } from "../dom.js"
 import { gettext } from "../i18n.js";
 import { seatKey, session } from "../storage.js";
 
+const MAX_READ_OUT = 3;
+
 export class Log {
   /** @type {Told[]} What has happened while nobody was looking, or the page was cut off. */
   #unseen = [];
@@ -34,7 +36,7 @@ export class Log {
     this.#append(story);
     if (caughtUp || !isLookedAt()) this.#unseen.push(...story);
     else this.#markSeen(story);
-    for (const { lines } of caughtUp ? story.slice(-1) : story) if (lines.length) announce(lines.join(" "));
+    for (const { lines } of story.slice(caughtUp ? -1 : -MAX_READ_OUT)) if (lines.length) announce(lines.join(" "));
     this.#showUnseen();
   }
 

@@ -9,10 +9,10 @@ import { fetchPage, redraw } from "../redraw.js";
 import { offerNotices } from "../tell-me.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
-import { animateEvents } from "./animations.js";
 import { Hand } from "./hand.js";
 import { listenToKeys } from "./keys.js";
 import { Log, showInTicker } from "./log.js";
+import { showMoments, showTheDeal } from "./moments.js";
 import { MoveController } from "./move-controller.js";
 import { offered } from "./offers.js";
 import { isChatVisible, openSheet, toast } from "./overlays.js";
@@ -20,6 +20,7 @@ import { showPiles } from "./piles.js";
 import { Planner } from "./planner.js";
 import { Playback, viewAt } from "./playback.js";
 import { showClock, showPrompt } from "./prompt.js";
+import { showReactions } from "./reactions.js";
 import { showResult } from "./result.js";
 import { Seats } from "./seats.js";
 import { stopGuarding } from "./second-taps.js";
@@ -31,6 +32,7 @@ import { Unread } from "./unread.js";
 
 const CLOCK_TICK_MS = 200;
 const STANDSTILL_TICK_MS = 1000;
+const MAX_MOVES_SHOWN = 12;
 const TURNS = ["played", "cut", "drew", "timed_out", "kept", "challenged"];
 
 const socket = new GameSocket(boot.view, lastMoveOfThePage(), {
@@ -69,7 +71,8 @@ let watched = log.seen;
  */
 function onView(view, story, caughtUp) {
   if (!view.top) return location.reload(); // a broken game was ended, and has no cards to show
-  const events = story.flatMap((told) => told.events);
+  // When the last person resigns, the rest of the game comes at once.
+  const events = story.slice(story.length > MAX_MOVES_SHOWN ? -1 : 0).flatMap((told) => told.events);
   const hasGoneOn = mayFollow(view) && !controller.view.series?.next;
   const someoneClosed = view.players.some(({ name }, seat) => name !== controller.view.players[seat].name);
   if (story.some(({ events: [first] }) => first?.seat !== view.seat && TURNS.includes(first?.kind))) stopGuarding();
@@ -79,15 +82,17 @@ function onView(view, story, caughtUp) {
   else if (caughtUp && story.length) playMissed();
   if (someoneClosed) fetchPage().then((page) => page?.getElementById("table") && log.retell(bootOf(page).story));
   show(view, events);
-  if (!caughtUp && !playback?.isOn) animate(events);
+  if (!caughtUp && !playback?.isOn) showMoments(view, events, placeOf);
   if (overDays && offered(view, "cut").length && !playback?.isOn) socket.heartbeat(); // so no order cuts for them
 
   const me = view.players[view.seat ?? -1]?.name;
   const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
   if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
 
-  const heard = chat.show(view, caughtUp);
-  unread.show(view);
+  const said = chat.show(view, caughtUp);
+  const bubbles = caughtUp ? [] : showReactions(seats, view, said, story);
+  const heard = said.filter((line) => (line.seat === null || line.seat !== view.seat) && !bubbles.includes(line));
+  unread.show(view, bubbles);
   if (heard.length && !isChatVisible() && !playback?.isOn) {
     showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
   }
@@ -108,6 +113,7 @@ async function goOnWith(gameId) {
   chat.goOnWith(boot.view);
   show(boot.view, []);
   unread.show(boot.view);
+  showTheDeal(placeOf);
   if (wasOnTheResult) hand.moveFocus(1);
 }
 
@@ -140,9 +146,9 @@ function showIntent() {
   showPrompt(controller.view, controller.pending !== null);
 }
 
-/** @param {GameEvent[]} events */
-function animate(events) {
-  animateEvents(events, (seat) => (seat === boot.view.seat ? byId("hand") : seats.avatar(seat)));
+/** @param {number} seat */
+function placeOf(seat) {
+  return seat === boot.view.seat ? byId("hand") : seats.avatar(seat);
 }
 
 function playMissed() {
@@ -161,7 +167,7 @@ function showScene(scene) {
   showPiles(view, scene.events);
   showPrompt(view, false, gettext("While you were gone…"));
   showInTicker(scene.lines.join(" "), false);
-  animate(scene.events);
+  showMoments(view, scene.events, placeOf);
 }
 
 function showAfterPlayback() {
@@ -221,6 +227,7 @@ document.addEventListener("visibilitychange", playMissed);
 onTouchedAgain(playMissed);
 show(boot.view, []);
 unread.show(boot.view);
+if (!playback?.isOn) showTheDeal(placeOf);
 offerNotices(boot.view);
 controller.resume();
 toast(byId("toast").textContent ?? ""); // the server's word on the button that led here

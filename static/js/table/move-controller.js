@@ -88,7 +88,7 @@ export class MoveController {
     const ways = waysToPlay(this.view, card).filter(
       (move) => move.swap === undefined || (move.count ?? 1) < this.view.hand.length,
     );
-    if (ways.length > 1) this.chooser.open(this.view, ways, (move) => this.#make(move));
+    if (ways.length > 1 || ways[0]?.swap !== undefined) this.chooser.open(this.view, ways, (move) => this.#make(move));
     else if (ways.length) this.#confirm(ways[0], asked);
     else this.#sayWhyNot(this.view.why_not[card]);
   }
@@ -98,6 +98,7 @@ export class MoveController {
     const asked = this.unconfirmed;
     this.cancel();
     if (draw) this.#confirm(draw, asked);
+    else if (this.view.lesson) this.#sayWhyNot(undefined);
     else if (offered(this.view, "play").length) toast(boot.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
     else if (this.view.hand.length) this.#sayWhyNot(Object.values(this.view.why_not)[0]);
   }
@@ -208,7 +209,7 @@ export class MoveController {
 
   /** @param {string | undefined} objection of the rules. They have none when something else stops the player. */
   #sayWhyNot(objection) {
-    const standstill = this.view.status === "paused" ? "paused" : "replaced";
+    const standstill = this.view.status === "paused" ? "paused" : this.view.lesson ? "lesson" : "replaced";
     toast(boot.refusals[objection ?? (isOver(this.view) ? "game_over" : standstill)]);
   }
 

@@ -1,4 +1,4 @@
-// What lies over the felt: the toast, and on a small screen the log, the chat and the menu, one at a time.
+// What lies over the felt: the toast, and on a small screen the log, the chat, the reactions and the menu, one at a time.
 
 import { byId } from "../dom.js";
 
@@ -25,7 +25,7 @@ export function openSheet(name) {
     if (!open) continue;
     const feed = sheet.querySelector(".feed");
     if (feed) feed.scrollTop = feed.scrollHeight;
-    /** @type {HTMLElement | null} */ (feed ?? sheet.querySelector("a"))?.focus();
+    /** @type {HTMLElement | null} */ (feed ?? sheet.querySelector("a, [data-phrase]"))?.focus();
   }
 }
 

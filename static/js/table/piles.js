@@ -7,9 +7,11 @@ import { landsACard, offered } from "./offers.js";
 /**
  * @param {View} view
  * @param {GameEvent[]} events
+ * @param {string | null} [under] the top card, where that is known
  */
-export function showPiles(view, events) {
-  showDiscard(view, events.findLast(landsACard));
+export function showPiles(view, events, under) {
+  showDiscard(view, events.findLast(landsACard), under);
+  byId("piles").closest(".felt")?.classList.toggle("hushed", view.silence);
 
   const deck = byId("deck");
   const canDraw = offered(view, "draw").length > 0;
@@ -31,13 +33,15 @@ export function showPiles(view, events) {
 /**
  * @param {View} view
  * @param {GameEvent | undefined} landed
+ * @param {string | null | undefined} known
  */
-function showDiscard(view, landed) {
+function showDiscard(view, landed, known) {
   const discard = byId("discard");
   discard.dataset.color = view.color;
-  if (!landed && discard.dataset.card === view.top) return;
+  if (!landed && known === undefined && discard.dataset.card === view.top) return;
   // The card before stays underneath, so that the pile is not bare while the new one travels.
-  const under = landed?.count === 2 ? view.top : discard.dataset.card;
+  const shown = landed?.count === 2 ? view.top : discard.dataset.card;
+  const under = known === undefined ? shown : known;
   discard.replaceChildren(...(under ? [drawCard(under)] : []), drawCard(view.top));
   discard.dataset.card = view.top;
   discard.setAttribute("role", "img");

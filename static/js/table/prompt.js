@@ -66,7 +66,7 @@ export function prompt(view) {
 /** @param {View} view */
 export function showClock(view) {
   const end = view.window && view.window.kind !== "cut" ? view.window.closes_at : view.turn_ends_at;
-  const seconds = end ? Math.max(0, msUntil(end) / 1000) : null;
+  const seconds = end && !view.lesson ? Math.max(0, msUntil(end) / 1000) : null;
   const clock = byId("clock");
   setText(clock, end && seconds !== null ? timeLeft(Math.ceil(seconds), end) : "");
   clock.classList.toggle("hurry", seconds !== null && seconds < HURRY_SECONDS && isMyTurn(view));

@@ -1,7 +1,9 @@
-import { byId, element, setText } from "../dom.js";
+import { byId, drawFace, element, setText, svgSymbol } from "../dom.js";
 import { SECOND_TAP_MS } from "../forms.js";
 import { countCards, gettext } from "../i18n.js";
+import { showTheEnd } from "./moments.js";
 import { isOver } from "./offers.js";
+import { showOutcome } from "./outcome.js";
 import { openSheet } from "./overlays.js";
 import { goesOn, showSeries } from "./series.js";
 
@@ -11,8 +13,9 @@ export function showResult(view) {
   const result = byId("result");
   const justEnded = over && result.hidden;
   result.hidden = byId("record").hidden = !over;
+  if (view.seat !== null) byId("resign").hidden = over || view.players[view.seat].resigned;
+  if (view.lesson) return justEnded && showEndOfLesson(view);
   if (view.seat !== null) {
-    byId("resign").hidden = over || view.players[view.seat].resigned;
     setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
     byId("rematch").hidden = goesOn(view);
     if (justEnded) holdRematch();
@@ -24,13 +27,37 @@ export function showResult(view) {
   if (!over) return;
 
   showSeries(view);
+  const winner = view.annulled ? undefined : view.players[view.winner ?? -1];
+  crown(winner);
+  byId("played-out").hidden = !(view.players[view.seat ?? -1]?.resigned && winner?.level);
   const scores = view.series?.scores;
   const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner && !player.away }));
   ranked.sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
   if (scores) ranked.sort((a, b) => scores[b.name] - scores[a.name]);
   byId("standings").replaceChildren(...ranked.map((player) => drawStanding(player, scores?.[player.name])));
   byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
-  if (!justEnded || document.activeElement instanceof HTMLInputElement) return;
+  showOutcome(view, ranked);
+  if (justEnded) present(view);
+}
+
+/** @param {View} view */
+function showEndOfLesson(view) {
+  const learnt = view.winner === view.seat;
+  setText(byId("result-title"), learnt ? gettext("You know how to play!") : gettext("The lesson is over"));
+  crown(learnt ? view.players[view.seat ?? 0] : undefined);
+  present(view);
+}
+
+/** @param {Player | undefined} winner */
+function crown(winner) {
+  byId("champion").hidden = !winner;
+  byId("champion").replaceChildren(...(winner ? [drawFace(winner), svgSymbol("crown", "#icon-crown")] : []));
+}
+
+/** @param {View} view */
+function present(view) {
+  showTheEnd(view);
+  if (document.activeElement instanceof HTMLInputElement) return;
   openSheet();
   byId("result-title").focus();
 }
@@ -58,10 +85,11 @@ function headline(view) {
  * @param {Player & { won: boolean }} player
  * @param {number} [score] in the series
  */
-function drawStanding({ name, cards, resigned, away, won }, score) {
+function drawStanding(player, score) {
+  const { name, cards, resigned, away, won } = player;
   let outcome = away ? gettext("away") : countCards(cards);
   if (resigned) outcome = gettext("resigned");
   if (won) outcome = gettext("winner");
   if (score !== undefined) outcome += ` · ★${score}`;
-  return element("li", won ? "winner" : "", element("span", "", name), element("span", "", outcome));
+  return element("li", won ? "winner" : "", drawFace(player), element("span", "", name), element("span", "", outcome));
 }

@@ -1,12 +1,15 @@
 // The players round the felt, clockwise from the viewer at the bottom.
 
-import { boot, byId, element, setText, svgSymbol } from "../dom.js";
+import { boot, byId, drawFace, element, setText, svgSymbol } from "../dom.js";
 import { countCards, gettext, inSeconds } from "../i18n.js";
 import { isInFuture, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
+const BUBBLE_MS = 3200;
+const MAX_IN_A_FAN = 12;
 const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
 const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
+const tall = matchMedia("(min-height: 760px)");
 
 export class Seats {
   /** @type {ReturnType<typeof drawSeat>[]} */
@@ -23,7 +26,7 @@ export class Seats {
   constructor(onCatch) {
     this.live = onCatch !== null;
     this.onCatch = onCatch;
-    short.addEventListener("change", () => this.#arrange(short.matches));
+    for (const screen of [short, tall]) screen.addEventListener("change", () => this.#arrange());
     this.reset();
   }
 
@@ -33,12 +36,29 @@ export class Seats {
     this.#connected = [];
     this.forgetSlap();
     this.seats = this.#view.players.map((_, seat) => drawSeat(seat, this.onCatch));
-    this.#arrange(short.matches);
+    this.#arrange();
   }
 
   /** @param {number} seat */
   avatar(seat) {
     return this.seats[seat].avatar;
+  }
+
+  /**
+   * A reaction, for a moment.
+   * @param {number} seat
+   * @param {string} text
+   */
+  showBubble(seat, text) {
+    const { root } = this.seats[seat];
+    const bubble = element("span", [...text].length === 1 ? "bubble emoji" : "bubble", text);
+    bubble.setAttribute("aria-hidden", "true");
+    root.querySelector(".bubble")?.remove();
+    root.append(bubble);
+    const middle = root.getBoundingClientRect().x + root.offsetWidth / 2;
+    const half = bubble.offsetWidth / 2 + 4;
+    bubble.style.setProperty("--nudge", `${Math.max(half, Math.min(innerWidth - half, middle)) - middle}px`);
+    setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 
   /** @param {number[]} seats */
@@ -85,7 +105,7 @@ export class Seats {
   #showSeat(seat) {
     const view = this.#view;
     const player = view.players[seat];
-    const { root, count, dot, score, flag, status, catcher } = this.seats[seat];
+    const { root, fan, count, dot, score, flag, status, catcher } = this.seats[seat];
     this.#showName(seat);
     const connected = this.#connected.includes(seat);
     const onTurn = view.turn === seat && view.status === "playing";
@@ -96,6 +116,7 @@ export class Seats {
     count.hidden = player.resigned;
     dot.classList.toggle("connected", connected);
     setText(count, String(player.cards));
+    showFan(fan, player.resigned ? 0 : player.cards);
 
     const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
     if (player.bot) words.push(gettext("bot"));
@@ -120,8 +141,10 @@ export class Seats {
   #showName(seat) {
     const player = this.#view.players[seat];
     const { face, name, dot, catcher } = this.seats[seat];
-    if (name.title === player.name && dot.hidden === (player.bot || !this.live)) return;
-    face.replaceChildren(player.bot ? svgSymbol("icon", "#icon-bot") : [...player.name][0].toUpperCase());
+    const who = [player.name, player.avatar, player.avatar_color, player.bot].join();
+    if (face.dataset.who === who) return;
+    face.dataset.who = who;
+    face.replaceChildren(drawFace(player), ...(player.bot ? [svgSymbol("icon robot", "#icon-bot")] : []));
     dot.hidden = player.bot || !this.live;
     name.title = player.name;
     setText(name, this.live && seat === this.#view.seat ? gettext("You") : player.name);
@@ -145,11 +168,11 @@ export class Seats {
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
   }
 
-  /** @param {boolean} short whether the felt has room for only one seat at each side */
-  #arrange(short) {
+  #arrange() {
     const first = this.#view.seat ?? 0;
     const [mine, ...others] = this.seats.map((_, place) => this.seats[(first + place) % this.seats.length].root);
-    const side = Math.min(short ? 1 : 2, Math.floor((others.length + 1) / 3));
+    const roomAtASide = !this.live ? 2 : short.matches ? 1 : tall.matches ? 3 : 2;
+    const side = Math.min(roomAtASide, Math.floor((others.length + 1) / 3));
     byId("my-seat").replaceChildren(mine);
     byId("seats-left").replaceChildren(...others.slice(0, side));
     byId("seats-top").replaceChildren(...others.slice(side, others.length - side));
@@ -158,15 +181,30 @@ export class Seats {
 }
 
 /**
+ * @param {HTMLElement} fan
+ * @param {number} cards
+ */
+function showFan(fan, cards) {
+  const shown = Math.min(cards, MAX_IN_A_FAN);
+  if (fan.children.length === shown) return;
+  fan.replaceChildren(...Array.from({ length: shown }, () => element("i", "")));
+  const step = Math.min(15, 92 / shown);
+  for (const [place, card] of [...fan.querySelectorAll("i")].entries()) {
+    card.style.rotate = `${(place - (shown - 1) / 2) * step}deg`;
+  }
+}
+
+/**
  * @param {number} seat
  * @param {((move: Move) => void) | null} onCatch
  */
 function drawSeat(seat, onCatch) {
-  const face = element("span", "face");
+  const face = element("span", "portrait");
+  const fan = element("span", "backs");
   const count = element("span", "count");
   const dot = element("span", "dot");
   const score = element("span", "score");
-  const avatar = element("div", "avatar", face, count, dot, score);
+  const avatar = element("div", "avatar", face, fan, count, dot, score);
   const flag = element("span", "flag");
   const status = element("span", "visually-hidden");
   const catcher = element("button", "catch", gettext("Catch!"));
@@ -174,7 +212,6 @@ function drawSeat(seat, onCatch) {
   const root = element("div", "seat", avatar, name, status, flag, catcher);
   avatar.setAttribute("aria-hidden", "true");
   root.dataset.seat = String(seat);
-  root.style.setProperty("--seat", String(seat));
   catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
-  return { root, avatar, face, name, count, dot, score, flag, status, catcher };
+  return { root, avatar, face, fan, name, count, dot, score, flag, status, catcher };
 }

@@ -4,7 +4,7 @@
 import { isSameSpot, SECOND_TAP_MS } from "../forms.js";
 
 const CONTROLS =
-  "#start, #hand button, #choices button, #deck, #draw, #pass, #challenge, #uno, #ready, #try-ready, #skip, #planner button, #plan-bar button, #back, #resign-confirm, .catch";
+  "#start, #hand button, #choices button, #deck, #draw, #pass, #challenge, #uno, #ready, #try-ready, #skip, #planner button, #plan-bar button, #back, #resign-confirm, #start-with-bots, [data-phrase], .catch";
 
 /** @typedef {import("../forms.js").Spot | string} Gesture a spot, or a key */
 

@@ -1,6 +1,6 @@
 // One line for each rule, the first time that this player meets it in this browser.
 
-import { boot, byId } from "../dom.js";
+import { boot, byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
 import { local } from "../storage.js";
 import { offered } from "./offers.js";
@@ -22,12 +22,15 @@ const TRIGGERS = {
   number_finish: (view) => view.rules.number_finish && view.hand.length === 3,
   swap: (view, happened) => offered(view, "play").some((move) => move.swap !== undefined) || happened("swapped"),
   pairs: (view, happened) => offered(view, "play").some((move) => move.count === 2) || happened("pair"),
+  // Ahead of the first 9, since whoever reads during a slap loses it.
+  nine: (view) => view.rules.slap && !view.window && view.slap_mode === "window" && !showing,
 };
 
 /** @type {Record<string, string>} */
 const TIPS = {
   ...boot.rules,
   uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
+  nine: gettext("Be ready: when anyone plays a 9, tap the pile at once. Whoever is last draws a card."),
   keep: gettext("The card that you drew fits. Tap it to play it, or keep it and pass."),
   catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
 };
@@ -41,10 +44,14 @@ let showing = null;
  */
 export function showTip(view, events) {
   if (view.seat === null || document.hidden) return;
-  // The felt's own line tells how a slap ended, and a tip would hide it.
-  if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return hideTip();
   const key = `tips.${view.players[view.seat].name}`;
   const known = local.get(key, /** @type {string[]} */ ([]));
+  if (view.lesson) {
+    local.set(key, [...new Set([...known, view.lesson])]);
+    return coach(view.lesson);
+  }
+  // The felt's own line tells how a slap ended, and a tip would hide it.
+  if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return hideTip();
   const happened = (/** @type {string} */ kind) =>
     events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
   const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && TRIGGERS[name](view, happened));
@@ -55,6 +62,13 @@ export function showTip(view, events) {
   byId("tip").hidden = false;
   byId("tip").textContent = TIPS[rule];
   showing = { rule, timer: setTimeout(hideTip, TIP_MS) };
+}
+
+/** @param {string} topic of a first lesson, whose hint stays for as long as the learner needs */
+function coach(topic) {
+  byId("table").dataset.lesson = topic;
+  byId("tip").hidden = !boot.hints[topic];
+  setText(byId("tip"), boot.hints[topic] ?? "");
 }
 
 function hideTip() {

@@ -21,10 +21,14 @@ export class Unread {
     this.#markFirst();
   }
 
-  /** @param {View} view */
-  show(view) {
+  /**
+   * @param {View} view
+   * @param {ChatLine[]} [bubbles] the lines that have just been shown at their seats
+   */
+  show(view, bubbles = []) {
     this.#view = view;
-    if (isChatVisible() && isAttended()) {
+    const sawThemAll = bubbles.length > 0 && this.#lines().every((line) => bubbles.includes(line));
+    if ((isChatVisible() || sawThemAll) && isAttended()) {
       this.#read = Math.max(this.#read, view.chat.at(-1)?.number ?? 0);
       if (view.seat !== null && this.#read > (boot.read ?? 0)) this.socket.markRead(this.#read);
     } else this.#markFirst();

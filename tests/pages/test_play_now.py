@@ -1,0 +1,95 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from games.models import Game
+from tests.support.rigging import close_waiting_tables
+from unosite.accounts.models import User
+
+
+def play_now(player, pace="live"):
+    view = player.post("/play-now", pace=pace)
+    player.game_id = view["id"]
+    return view
+
+
+@pytest.mark.django_db
+def test_it_takes_the_fullest_open_public_table_of_its_pace(person, ana, bia, caio, zeca):
+    ana.open_table(seats=4)
+    fullest = bia.open_table(caio, seats=3)["id"]
+    ana.open_table(bia, caio, seats=4, public=False)
+    ana.open_table(bia, caio, seats=4, pace="days")
+    ana.open_table(bia, caio, seats=4, starts_at="2030-03-05T12:00Z")
+    ana.open_table(bia, seats=2)
+    assert play_now(zeca)["id"] == fullest
+
+
+@pytest.mark.django_db
+def test_a_second_press_keeps_the_same_seat(ana):
+    assert play_now(ana)["id"] == play_now(ana)["id"]
+    assert Game.objects.count() == 1
+
+
+@pytest.mark.django_db
+def test_over_days_the_second_to_press_starts_the_game_and_the_first_is_told(ana, bia, clock, post_office):
+    play_now(ana, "days")
+    clock.run(3 * 24 * 3600)
+    assert play_now(bia, "days")["status"] == "playing"
+    assert User.named("Ana").notices.filter(kind="dealt").exists()
+
+
+@pytest.mark.django_db
+def test_it_passes_over_a_live_table_that_everyone_has_walked_away_from(ana, bia, caio, clock):
+    left = play_now(ana)["id"]
+    clock.run(600)
+    assert play_now(bia)["id"] != left
+    bia.post("leave")
+    User.named("Ana").note_presence()
+    assert play_now(caio)["id"] == left
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("blocker", ["Ana", "Bia"])
+def test_it_does_not_seat_people_together_when_either_has_blocked_the_other(ana, bia, blocker):
+    first, second = (ana, bia) if blocker == "Ana" else (bia, ana)
+    first.request("PUT", f"/me/blocked/{second.name}")
+    assert play_now(ana)["id"] != play_now(bia)["id"]
+
+
+@pytest.mark.django_db
+def test_after_fifteen_seconds_anyone_there_may_start_with_bots(ana, bia, clock):
+    play_now(ana)
+    play_now(bia)
+    assert bia.refusal("start-with-bots") == (403, "not_host")
+    clock.run(15)
+    bia.post("start-with-bots")
+    view = ana.post("start-with-bots")
+    assert view["status"] == "playing"
+    assert [seat["bot"] for seat in view["players"]] == [False, False, True, True]
+
+
+@pytest.mark.django_db
+def test_at_someones_own_table_a_guest_can_only_leave_for_bots(ana, bia, clock):
+    ana.open_table(bia, seats=6)
+    clock.run(15)
+    assert bia.refusal("start-with-bots") == (403, "not_host")
+    assert bia.press("leave-for-bots").context["game"].status == "playing"
+    assert len(ana.post("start-with-bots")["players"]) == 4
+
+
+def test_people_who_press_together_meet(site):
+    site.inside(close_waiting_tables)
+    people = site.players(*"ABCDEF")
+    with ThreadPoolExecutor(len(people)) as pool:
+        tables = [view["id"] for view in pool.map(lambda each: play_now(each, "days"), people)]
+    assert len(set(tables)) == 3
+
+
+@pytest.mark.django_db
+def test_the_lobby_shows_a_game_as_a_small_table_and_counts_who_plays(table, ana, bia):
+    table("red-1 red-2 red-3", "red-4 red-6", "red-8 red-8", people=2, pace="days", cut_seconds=0)
+    table("red-1 red-2 red-3", "red-4 red-6", pace="days", cut_seconds=0)
+    ana.play("red-1")
+    lobby = ana.browser.get("/").text
+    for shown in ('aria-label="red 1"', "You: 2 cards", "Bia’s turn", "2 people are playing"):
+        assert shown in lobby
