@@ -34,6 +34,9 @@ class Code(StrEnum):
     NOT_OVER = auto()
     SERIES_GOES_ON = auto()
     LESSON = auto()
+    CHAT_OFF = auto()
+    PHRASES_ONLY = auto()
+    BARRED_WORD = auto()
     TABLE_FULL = auto()
     ALREADY_SEATED = auto()
     TOO_MANY_TABLES = auto()
@@ -157,6 +160,9 @@ TABLE = {
     Code.PRIVATE_CHAT: _("This table cannot be made public, since its chat was written in private."),
 }
 PEOPLE = {
+    Code.CHAT_OFF: _("Chat is off at this table."),
+    Code.PHRASES_ONLY: _("Only the set phrases can be sent at this table."),
+    Code.BARRED_WORD: _("“%(word)s” is not allowed on this site."),
     Code.CANNOT_INVITE: _("You cannot invite %(name)s."),
     Code.BLOCK_SELF: _("You cannot block yourself."),
     Code.NOT_AT_TABLE: _("Nobody else at this table is called “%(name)s”."),
@@ -175,7 +181,7 @@ GROUPS = {
 }
 MODERATION = {
     Code.REPLACED: _("A moderator has given your seat to a bot."),
-    Code.OWN_GAME: _("You sit in a game that this would touch, so another moderator must do it."),
+    Code.OWN_GAME: _("You sit in a game that this would touch (%(game)s), so another moderator must do it."),
     Code.STAFF_ONLY: _("Only a superuser can do that to staff, and nobody to themselves."),
     Code.NOT_PLAYING: _("Choose a player who is still in the game."),
     Code.NOTHING_TO_ANNUL: _("Only a finished game can be annulled, and only once."),

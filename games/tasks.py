@@ -16,7 +16,7 @@ from unosite.celery import app
 
 logger = logging.getLogger(__name__)
 
-_busy = {job: threading.Lock() for job in ("days", "ratings", "chores", "groups", *Notice.Channel)}
+_busy = {job: threading.Lock() for job in ("days", "ratings", "chores", "groups", "backup", *Notice.Channel)}
 _asked_again: set[str] = set()
 
 

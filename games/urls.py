@@ -8,6 +8,8 @@ from games.consumers.me import MySocket
 from games.consumers.page import PageSocket
 from games.consumers.table import TableSocket
 from games.groups import api as groups_api
+from games.site import api as site_api
+from games.site import views as site
 from games.views import (
     account,
     guide,
@@ -46,6 +48,8 @@ urlpatterns = [
     path("advisories/<int:advisory_id>/", protection.dismiss_advisory, name="dismiss_advisory"),
     path("u/<str:token>/", preferences.unsubscribe, name="unsubscribe"),
     path("rules/", guide.rules, name="rules"),
+    path("privacy/", site.privacy, name="privacy"),
+    path("first-start/<slug:secret>/", site.make_first_admin, name="first_start"),
     path("cards.svg", guide.cards, name="cards"),
     path("join/<slug:invite>/", seating.invitation, name="invitation"),
     path("games/new/", seating.new, name="new"),
@@ -81,7 +85,7 @@ urlpatterns = [
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("metrics", health.metrics),
-    path("api/", include(api.patterns_with(groups_api.router))),
+    path("api/", include(api.patterns_with(groups_api.router, site_api.router))),
 ]
 
 socket_path: Any = path  # typed for views, though Channels routes consumers with it too

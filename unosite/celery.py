@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 
 app = Celery("unosite")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["games", "games.groups"])
+app.autodiscover_tasks(["games", "games.groups", "games.site"])
 worker_ready.connect(quieten_the_collector)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
@@ -10,6 +11,9 @@ from unosite.collector import collect_less_often
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):  # Django would print its own
+        print(version("unosite"))
+        return
     collect_less_often()
     if sys.argv[1:2] in (["replay"], ["simulate"]):
         # They need no site, so they work whatever the environment holds, and create no data folder.

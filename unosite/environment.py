@@ -106,11 +106,18 @@ def rate_limits(defaults: dict[str, int]) -> dict[str, int]:
     return limits
 
 
-def sender(site: str) -> str:
-    value = text("UNO_EMAIL_FROM")
+def address(name: str) -> str:
+    value = text(name)
     if value and not re.fullmatch(r"[^@\s<>]+@[\w.-]+", value):
-        raise ImproperlyConfigured("UNO_EMAIL_FROM must be a bare address, like uno@example.org.")
-    return value or f"uno@{urlsplit(site).hostname or 'localhost'}"
+        raise ImproperlyConfigured(f"{name} must be a bare address, like uno@example.org.")
+    return value
+
+
+def count(name: str) -> int | None:
+    value = text(name)
+    if value and not re.fullmatch(r"[0-9]{1,3}", value):
+        raise ImproperlyConfigured(f"{name} must be a whole number from 0 to 999, not {value!r}.")
+    return int(value) if value else None
 
 
 def secret(name: str, *, shortest: int) -> str:

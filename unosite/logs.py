@@ -5,6 +5,7 @@ import re
 SECRETS = re.compile(
     r"\b[0-9a-f]{64}\b|\buno_[\w-]{43}|\b(?:red|yellow|green|blue)-(?:\d|skip|reverse|draw2)\b|\bwild(?:-draw4)?\b"
     r"|(?<=/u/)[^/\s]+|(?<=/join/)[^/\s]+|(?<=/back/)[^/\s]+|(?<=/key/)[^/\s]+|(?<=/confirm-email/)[^/\s]+"
+    r"|(?<=/first-start/)[^/\s]+"
 )
 
 

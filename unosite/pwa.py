@@ -7,18 +7,21 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 
+from unosite.accounts.site import SiteSettings
 
-@cache_control(max_age=24 * 3600)
+
+@cache_control(no_cache=True)
 def manifest(request: HttpRequest) -> HttpResponse:
     # With no hash, since an installed app keeps these addresses through our upgrades.
     icons = [
         {"src": f"/static/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": "any maskable"}
         for size in (192, 512)
     ]
+    name = SiteSettings.current().name
     described = {
         "id": "/",
-        "name": _("UNO the way Brazil plays it"),
-        "short_name": "UNO",
+        "name": name or _("UNO the way Brazil plays it"),
+        "short_name": name or "UNO",
         "start_url": "/",
         "display": "standalone",
         "background_color": "#1d1b26",

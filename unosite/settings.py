@@ -29,7 +29,11 @@ _limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10, "groups"
 RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
 LIMITS = _given_limits or _limits
 RATE_LIMITER = "unosite.rate_limits.limiter"
-OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True)
+# Each of these four that is not None wins over the admin's page.
+SITE_NAME = " ".join(environment.text("UNO_SITE_NAME").split()) or None
+CONTACT = environment.address("UNO_CONTACT") or None
+OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True) if environment.text("UNO_OPEN_SIGNUP") else None
+BACKUPS_KEPT = environment.count("UNO_BACKUPS_KEPT")
 NAME_ONLY_ACCOUNTS = environment.switch("UNO_NAME_ONLY", default=True)
 TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
 METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
@@ -53,6 +57,7 @@ INSTALLED_APPS = [
     "django.forms",
     "ninja",  # for its copy of Swagger UI, which it would otherwise load from another host
     "games.groups",
+    "games.site",
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
@@ -74,6 +79,7 @@ MIDDLEWARE = [
     "unosite.accounts.middleware.renew_login",
     "unosite.accounts.middleware.own_language_and_time_zone",
     "unosite.accounts.middleware.guard_ways_back",
+    "unosite.accounts.middleware.ask_for_a_new_name",
 ]
 ROOT_URLCONF = "unosite.urls"
 
@@ -90,6 +96,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "unosite.accounts.mail.context",
+                "unosite.accounts.site.context",
             ],
             "builtins": ["games.templatetags.page_id"],
         },
@@ -161,7 +168,7 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional"  # playing never needs it
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # or the reset form would mail anyone
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[UNO] "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""  # the adapter puts the site's name there
 ACCOUNT_CHANGE_EMAIL = True  # one address, replaced once the new one is verified
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # which lets several accounts give one address, until one confirms it
@@ -186,7 +193,7 @@ RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
 # Notices
 
-SERVER_EMAIL = environment.sender(SITE_URL)
+SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or f"uno@{urlsplit(SITE_URL).hostname or 'localhost'}"
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
 _mailer = "unosite.smtp.EmailBackend" if EMAIL_URL else "django.core.mail.backends.console.EmailBackend"
 _server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
@@ -256,6 +263,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
     "prune": {"task": "games.prune", "schedule": 3600},
     "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
+    "backup": {"task": "games.back_up", "schedule": 60},
     "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
     "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
 }
@@ -265,7 +273,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 10  # email, push, ratings, chores, groups and games over days take one thread each at most
+CELERY_WORKER_CONCURRENCY = 11  # each of the seven slow jobs takes one thread at most
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

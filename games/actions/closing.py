@@ -21,15 +21,19 @@ STILL_ON_SCREENS = timedelta(days=1)  # how long after a game ends its table is 
 
 def close_account(user: User) -> None:
     """Running games are resigned, and every seat turns anonymous. All else of theirs goes with the user's row."""
-    with transaction.atomic():
-        # From here on it can neither log in nor sit down, so the list of its games is complete.
-        if User.objects.filter(pk=user.pk, closing=False).update(closing=True, is_active=False):
-            for report in Report.objects.filter(message__author=user, status=Report.Status.OPEN):
-                Report.objects.filter(pk=report.pk).update(kept_text=report.message and report.message.text)
-            chores.leave(user, Chore.CLOSING, _games_to_tell(user))
-            recheck_sockets(user.pk)
+    begin(user)
     chores.finish(user)
     _delete(user)
+
+
+@transaction.atomic
+def begin(user: User) -> None:
+    """From here on it can neither log in nor sit down, so the list of its games is complete."""
+    if User.objects.filter(pk=user.pk, closing=False).update(closing=True, is_active=False):
+        for report in Report.objects.filter(message__author=user, status=Report.Status.OPEN):
+            Report.objects.filter(pk=report.pk).update(kept_text=report.message and report.message.text)
+        chores.leave(user, Chore.CLOSING, _games_to_tell(user))
+        recheck_sockets(user.pk)
 
 
 def finish_left_over() -> None:

@@ -2,8 +2,9 @@
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from games.actions import chores
 from games.models import Chore
@@ -12,7 +13,7 @@ from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts import names, new_names
 from unosite.accounts.faces import Face
-from unosite.accounts.models import FormerName, KeptMute, User
+from unosite.accounts.models import Advisory, KeptMute, User
 from unosite.accounts.sockets import recheck_sockets
 
 
@@ -48,15 +49,35 @@ def rename(user: User, name: str) -> None:
 def _rename(user: User, name: str) -> None:
     user = still_open(user)
     if name == user.username:
+        _has_chosen(user)  # someone who was asked for a new name may keep the one that they were given
         return
     if allowed := user.may_rename_from:
         raise Refused(Code.RENAMED_LATELY, day=date_format(timezone.localtime(allowed)))
     new_names.validate(name, user)
-    FormerName.objects.create(user=user, name=user.username, name_key=user.name_key, look_key=user.look_key)
-    user.username, user.renamed_at = name, timezone.now()
+    user.renamed_at = timezone.now()
+    _change_name(user, name)
+    _has_chosen(user)
+    KeptMute.pass_on(user, name)
+
+
+def take_name_away(user: User) -> None:
+    """For a moderator, under the account's lock. A plain name stands in at once, until its player chooses another."""
+    with translation.override(user.reading_language):
+        plain = new_names.suggest(_("Player"))
+    User.objects.filter(pk=user.pk).update(must_rename=True)
+    _change_name(user, plain, barred=True)
+
+
+def _has_chosen(user: User) -> None:
+    User.objects.filter(pk=user.pk).update(must_rename=False)
+    user.advisories.filter(kind=Advisory.Kind.NEW_NAME).delete()
+
+
+def _change_name(user: User, name: str, *, barred: bool = False) -> None:
+    user.former_names.create(name=user.username, name_key=user.name_key, look_key=user.look_key, barred=barred)
+    user.username = name
     user.save(update_fields=["username", "name_key", "look_key", "renamed_at"])
     user.former_names.filter(name_key=user.name_key).delete()
-    KeptMute.pass_on(user, name)
     user.seats.filter(ended=True).update(name=name)
     chores.leave(user, Chore.RENAMING, lists.open_game_ids(user))
     # A socket hides a blocked player's chat by their name.

@@ -35,6 +35,7 @@ def open_table(
     in_browser: bool = False,
 ) -> Game:
     pacing.check_pace(user, pacing.TABLES)
+    table_settings.check_name(wanted.name)
     return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser)
 
 
@@ -51,8 +52,9 @@ def lay_table(
     host = seats.account_of(user)
     if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
         raise Refused(Code.TOO_MANY_TABLES)
-    table_settings.check(host, wanted, now or timezone.now())
-    game = Game.objects.create(host=user, created_at=now or timezone.now(), **table_settings.columns(wanted), **columns)
+    opened_at = now or timezone.now()
+    table_settings.check(host, wanted, opened_at)
+    game = table_settings.new_game(host=user, created_at=opened_at, **table_settings.columns(wanted), **columns)
     with locked(game.pk, now=now) as table:
         seats.seat_user(table, user, in_browser=in_browser)
         for level in with_bots:
@@ -78,7 +80,7 @@ def deal_table(
         return None
     fixed = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
     row = {"host": users[0], "created_at": now or timezone.now(), **table_settings.columns(wanted), **fixed, **columns}
-    with locked(Game.objects.create(**row).pk, now=now) as table:
+    with locked(table_settings.new_game(**row).pk, now=now) as table:
         for user in users:
             seats.seat_user(table, user, in_browser=user.pk in in_browser)
         outbox.summon(table)

@@ -12,8 +12,10 @@ from games.actions.steps import seats
 from games.formats.requests import NewTable
 from games.formats.shapes import explain
 from games.formats.views import View
+from games.models import Game
+from games.reads import chat_modes
 from games.refusals import Code, Refused
-from unosite.accounts.models import User
+from unosite.accounts.models import SiteSettings, User
 
 FURTHEST_AHEAD = timedelta(days=366)
 
@@ -28,6 +30,7 @@ def change(user: User, game_id: int, changes: NewTable) -> View:
         if columns(wanted) == columns(was):
             return table.view(user)
         check(cast(User, host.user), wanted, table.now)
+        check_name(wanted.name, was.name)
         if wanted.seats < len(table.players):
             raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
         if wanted.public and game.group_id:
@@ -71,7 +74,21 @@ def check(host: User, wanted: NewTable, now: datetime) -> None:
         raise Refused(Code.NAME_ONLY, _("To name a public table, first add a password or an email."))
 
 
+def check_name(name: str | None, was: str | None = None) -> None:
+    """Of a table or a group. One that it already had may stay."""
+    if name and name != was and (word := SiteSettings.current().word_list.found_in_name(name)):
+        raise Refused(Code.BARRED_WORD, word=word)
+
+
+def new_game(**row: Any) -> Game:
+    game = Game(**row)
+    game.chat_limit = chat_modes.first_limit(game)
+    game.save()
+    return game
+
+
 def columns(wanted: NewTable) -> dict[str, Any]:
     plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
     plain["series"] = wanted.series and wanted.series.model_dump(exclude_none=True)
+    plain["chat_mode"] = wanted.chat_mode or ""
     return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from games.actions.moderation import Action, Deed, moderate
+from games.actions.moderation import Action, Deed, moderate, obstacle_to
 from games.actions.moderation.players import in_force_until
 from games.formats.requests import MAX_REASON_LENGTH
 from games.refusals import Refused
@@ -22,6 +22,7 @@ from unosite.accounts import words
 from unosite.accounts.models import FOR_GOOD, User
 
 LENGTHS = [(1, _("An hour")), (24, _("A day")), (24 * 7, _("A week")), (24 * 30, _("A month")), (0, _("For good"))]
+NEED_NO_REASON = (Action.PROMOTE, Action.DEMOTE)
 
 
 class DeedForm(forms.Form):
@@ -37,7 +38,8 @@ class DeedForm(forms.Form):
         self.about, self.in_force = about, words.sanctions(about) if about else []
         if not self.in_force:
             del self.fields["shorten"]
-        self.actions = actions
+        self.actions, self.obstacles = actions, list[str]()
+        self.fields["reason"].required = not (data and data.get("action") in NEED_NO_REASON)
         self.fields["action"].choices = [(action.value, action.label) for action in actions]  # type: ignore[attr-defined]
         if not {Action.MUTE, Action.BAN} & set(actions):
             del self.fields["hours"]
@@ -46,8 +48,17 @@ class DeedForm(forms.Form):
         else:
             self.fields["player"].queryset = players  # type: ignore[attr-defined]
 
+    def offer_only(self, actions: Sequence[Action]) -> None:
+        """It still takes the others, so that a page which has gone stale is told exactly why not."""
+        self.actions = [action for action in self.actions if action in actions]
+
+    def buttons(self) -> list[tuple[Action, bool]]:
+        """Each with whether it needs a reason."""
+        return [(action, action not in NEED_NO_REASON) for action in self.actions]
+
     def questions(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name != "action" and not field.is_hidden]
+        unasked = {"action", *([] if {Action.MUTE, Action.BAN} & set(self.actions) else ["hours", "shorten"])}
+        return [field for field in self if field.name not in unasked and not field.is_hidden]
 
 
 class ReadOnly:
@@ -74,8 +85,8 @@ class ModeratedAdmin(ListedFiltersAdmin):
     def deed_form(self, request: HttpRequest, obj: Any, data: Any = None) -> DeedForm:
         raise NotImplementedError
 
-    def subjects(self, obj: Any, form: DeedForm) -> dict[str, Any]:
-        """The game, player, message and report that a deed on this page is about."""
+    def subjects(self, obj: Any, chosen: dict[str, Any]) -> dict[str, Any]:
+        """The game, player, message and report that a deed on this page is about, given the form's answers."""
         raise NotImplementedError
 
     def panel(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
@@ -95,7 +106,16 @@ class ModeratedAdmin(ListedFiltersAdmin):
             if request.user.has_perm("games.moderate"):
                 form = context["deed_form"] = self.deed_form(request, obj)
                 form.initial |= request.session.pop(self._draft_key(obj), {})
+                self._drop_what_would_be_refused(cast(User, request.user), obj, form)
         return super().render_change_form(request, context, *args, **kwargs)
+
+    def _drop_what_would_be_refused(self, moderator: User, obj: Any, form: DeedForm) -> None:
+        obstacles = {
+            action: obstacle_to(Deed(moderator=moderator, action=action, reason="", **self.subjects(obj, {})))
+            for action in form.actions
+        }
+        form.offer_only([action for action, obstacle in obstacles.items() if obstacle is None])
+        form.obstacles = list(dict.fromkeys(obstacle.message for obstacle in obstacles.values() if obstacle))
 
     def get_urls(self) -> list[URLPattern]:
         name = f"{self.opts.app_label}_{self.opts.model_name}_moderate"
@@ -120,7 +140,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
             until=timezone.now() + timedelta(hours=hours) if hours else FOR_GOOD,
             shorten=form.cleaned_data.get("shorten", False),
             seen=form.cleaned_data["seen"],
-            **self.subjects(obj, form),
+            **self.subjects(obj, form.cleaned_data),
         )
         try:
             self.do(deed, obj, form)

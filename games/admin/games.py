@@ -8,14 +8,17 @@ from django.utils.translation import gettext_lazy as _
 
 from games.actions.moderation import Action
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
-from games.formats.snapshots import UnreadableSnapshot
+from games.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.models import Game
+from games.reads.chat_modes import mode_of
 from games.reads.snapshots import snapshot_of
 from games.reads.timeline import VERSIONS_IN_A_PAGE, timeline
 from games.reads.views import common_view
 from games.words.notes import tell_note
+from games.words.options import all_rules
 from games.words.series import series_in_words
 from unosite.accounts.models import User
+from unosite.accounts.site import ChatMode
 
 ACTIONS: dict[str, list[Action]] = {
     Game.Status.WAITING: [Action.REMOVE, Action.END],
@@ -24,6 +27,34 @@ ACTIONS: dict[str, list[Action]] = {
     Game.Status.FINISHED: [Action.ANNUL],
     Game.Status.ABANDONED: [],
 }
+
+
+def possible_at(game: Game) -> list[Action]:
+    """The deeds that would change that game, as it stands."""
+    possible = {Action.END: not game.is_over, Action.UNNAME: bool(game.name)}
+    possible[Action.ANNUL] = game.status == Game.Status.FINISHED and not game.annulled
+    people = [player for player in game.players.all() if player.user_id]
+    if game.status == Game.Status.WAITING:
+        possible[Action.REMOVE] = bool(people)
+    elif not (game.is_over or game.set_aside_at) and (snapshot := _readable_snapshot(game)):
+        playing = [player for player in people if player.seat not in snapshot.position.resigned]
+        paused_by = snapshot.pause.by if snapshot.pause else None
+        possible |= {
+            Action.PAUSE: paused_by != "moderator",
+            Action.RESUME: paused_by in ("moderator", "host"),
+            Action.MORE_TIME: not paused_by and snapshot.clock.phase == "turn",
+            Action.TIME_OUT: not paused_by and snapshot.position.slaps is None,
+            Action.REPLACE: any(not player.replaced for player in playing),
+            Action.REMOVE: bool(playing),
+        }
+    return [action for action, is_possible in possible.items() if is_possible]
+
+
+def _readable_snapshot(game: Game) -> Snapshot | None:
+    try:
+        return snapshot_of(game, timezone.now())[0]
+    except UnreadableSnapshot:
+        return None
 
 
 @admin.register(Game)
@@ -35,11 +66,11 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     fields = [
         ("status", "pace", "public", "group"),
         ("rated", "walkover", "annulled"),
-        ("play_now", "lesson"),
+        ("play_now", "lesson", "chat"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds"),
         ("reflex_slap", "slap_ahead"),
-        ("rules", "in_its_series"),
+        ("house_rules", "in_its_series"),
     ]
     panel_template = "admin/game.html"
 
@@ -49,6 +80,14 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     @admin.display(description=_("players"))
     def names(self, game: Game) -> str:
         return ", ".join(player.name for player in game.players.all())
+
+    @admin.display(description=_("chat"))
+    def chat(self, game: Game) -> object:
+        return ChatMode(mode_of(game)).label
+
+    @admin.display(description=_("house rules"))
+    def house_rules(self, game: Game) -> str:
+        return ", ".join(str(rule.name) for name, rule in all_rules().items() if getattr(game.options, name))
 
     @admin.display(description=_("Series"))
     def in_its_series(self, game: Game) -> str | None:
@@ -76,8 +115,9 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         actions = [Action.END] if obj.set_aside_at else ACTIONS[obj.status]
         form = DeedForm(data, [*([] if obj.annulled else actions), *([Action.UNNAME] if obj.name else [])], players)
         form.initial["seen"] = obj.version
+        form.offer_only(possible_at(obj))
         return form
 
-    def subjects(self, obj: Game, form: DeedForm) -> dict[str, Any]:
-        about_a_seat = form.cleaned_data["action"] in (Action.REPLACE, Action.REMOVE)
-        return {"game": obj, "player": form.cleaned_data["player"] if about_a_seat else None}
+    def subjects(self, obj: Game, chosen: dict[str, Any]) -> dict[str, Any]:
+        about_a_seat = chosen.get("action") in (Action.REPLACE, Action.REMOVE)
+        return {"game": obj, "player": chosen["player"] if about_a_seat else None}

@@ -8,7 +8,7 @@ from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
 from games.models import Message
 from games.reads.timeline import timeline
 
-ON_A_PLAYER = [Action.WARN, Action.MUTE, Action.BAN]
+ON_A_PLAYER = [Action.WARN, Action.MUTE, Action.BAN, Action.NEW_NAME]
 
 
 @admin.register(Message)
@@ -27,5 +27,5 @@ class MessageAdmin(ReadOnly, ModeratedAdmin):
     def deed_form(self, request: HttpRequest, obj: Message, data: Any = None) -> DeedForm:
         return DeedForm(data, [*([] if obj.hidden else [Action.HIDE]), *ON_A_PLAYER], about=obj.author)
 
-    def subjects(self, obj: Message, form: DeedForm) -> dict[str, Any]:
+    def subjects(self, obj: Message, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"game": obj.game, "message": obj, "player": obj.author}

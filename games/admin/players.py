@@ -2,20 +2,25 @@ from typing import Any
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.moderation import Action, Deed
+from games.actions.moderation.accounts import MODERATORS
 from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin
 from games.admin.messages import ON_A_PLAYER
 from games.links import link_to
 from games.reads import lists
+from games.refusals import Code, Refused
 from unosite.accounts import words
 from unosite.accounts.models import User
+from unosite.accounts.names import fold
 from unosite.accounts.recovery import SuperuserPasswordForm
 from unosite.accounts.sockets import recheck_sockets
 
@@ -27,35 +32,34 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     """Moderators only read it. Whoever may change users also sets passwords and rights here."""
 
     list_display = ["username", "standing", "is_staff", "date_joined"]
-    list_filter = ["is_staff", "name_only", "groups"]
+    list_filter = ["is_staff", "name_only"]
     search_fields = ["username", "name_key", "former_names__name_key"]
     readonly_fields = ["standing", "name_only", "former", "avatar", "avatar_color", "date_joined", "last_login"]
     change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """The page offers no filter by group, whose name is in English, but an address with one still works."""
+        return lookup == "groups__id__exact" or super().lookup_allowed(lookup, value, request)
+
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return self.add_fieldsets
-        shown = [
-            (
-                None,
-                {
-                    "fields": [
-                        "username",
-                        "standing",
-                        ("name_only", "former"),
-                        ("avatar", "avatar_color"),
-                        ("date_joined", "last_login"),
-                    ]
-                },
-            )
-        ]
-        rights = (_("Password and rights"), {"fields": ["password", "is_active", "is_staff", "is_superuser", "groups"]})
+        about = ["username", "standing", ("name_only", "former"), ("avatar", "avatar_color")]
+        shown = [(None, {"fields": [*about, ("date_joined", "last_login")]})]
+        fields = ["password", "is_active", "is_staff", "is_superuser", "groups"]
+        rights = (_("Password and rights"), {"fields": fields, "classes": ["collapse"]})
         return [*shown, rights] if self.has_change_permission(request, obj) else shown
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         """A name is copied onto seats, so only `naming.rename` changes it."""
         return [*self.readonly_fields, *(["username"] if obj else [])]
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        """The group that the site makes is stored under its English name."""
+        field: Any = super().formfield_for_manytomany(db_field, request, **options)
+        field.label_from_instance = lambda group: _("Moderators") if group.name == MODERATORS else group.name
+        return field
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Only closing an account also resigns its games and clears its seats."""
@@ -82,6 +86,8 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
         return {
             "games": lists.games_of(obj).defer("snapshot")[:RECENT],
+            "reports_about": obj.reports_received.select_related("reporter").order_by("-pk")[:RECENT],
+            "reports_by": obj.reports_made.order_by("-pk")[:RECENT],
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
         }
 
@@ -90,14 +96,28 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
             Action.UNWARN: named_entries().filter(player_id=obj.pk, action=Action.WARN).exists(),
             Action.UNMUTE: obj.is_muted,
             Action.UNBAN: obj.is_banned,
-            Action.RESET_LINK: request.user.is_superuser,
         }
-        return DeedForm(data, [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)], about=obj)
+        actions = [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)]
+        if not request.user.is_superuser:
+            return DeedForm(data, actions, about=obj)
+        role = Action.DEMOTE if User.moderators().contains(obj) else Action.PROMOTE
+        form = DeedForm(data, [*actions, Action.RESET_LINK, Action.PROMOTE, Action.DEMOTE, Action.ERASE], about=obj)
+        form.offer_only([*actions, Action.RESET_LINK, *([] if obj.is_superuser else [role]), Action.ERASE])
+        if obj != request.user:
+            form.fields["name"] = forms.CharField(label=_("To close the account, type its name"), required=False)
+        return form
 
-    def subjects(self, obj: User, form: DeedForm) -> dict[str, Any]:
+    def do(self, deed: Deed, obj: User, form: DeedForm) -> None:
+        if deed.action == Action.ERASE and fold(form.cleaned_data.get("name", obj.username)) != obj.name_key:
+            raise Refused(Code.MALFORMED, _("Closing an account cannot be undone. Type its name to confirm."))
+        super().do(deed, obj, form)
+
+    def subjects(self, obj: User, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"player": obj}
 
     def after_deed(self, request: HttpRequest, obj: User, deed: Deed) -> HttpResponse:
+        if deed.action == Action.ERASE:
+            return redirect("admin:accounts_user_changelist")
         if deed.action == Action.RESET_LINK:
             keys = {"uidb36": user_pk_to_url_str(obj), "key": default_token_generator.make_token(obj)}
             link = link_to(request, reverse("account_reset_password_from_key", kwargs=keys))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.actions.moderation import Action, Deed
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
+from games.admin.games import possible_at
 from games.admin.messages import ON_A_PLAYER
 from games.models import Report
 from games.reads.timeline import timeline
@@ -54,9 +55,12 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
         on_the_game = [Action.ANNUL] if obj.game.is_over else [Action.PAUSE, Action.END]
         on_the_game += [Action.UNNAME] if obj.game.name else []
         actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
-        return DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
+        form = DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
+        can_hide = [Action.HIDE] if obj.message and not obj.message.hidden else []
+        form.offer_only([*possible_at(obj.game), *can_hide, *ON_A_PLAYER, Action.DISMISS])
+        return form
 
-    def subjects(self, obj: Report, form: DeedForm) -> dict[str, Any]:
+    def subjects(self, obj: Report, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"report": obj, "game": obj.game, "player": obj.player, "message": obj.message}
 
     def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:

@@ -38,6 +38,7 @@ def me(request: Request) -> Me:
         "avatar": user.face.avatar,
         "avatar_color": user.face.avatar_color,
         "name_only": user.name_only,
+        "must_rename": user.must_rename,
         "awaited_in": lists.awaiting(user),
         "blocked": sorted(user.blocked_names),
         "vacation_until": user.vacation_until.isoformat() if user.vacation_until and user.is_on_vacation else None,

@@ -75,6 +75,7 @@ class GameRow(Protocol):
     waiting_since: datetime | None
     with_name_only: bool
     lesson: bool
+    chat_mode: str
     series: Any
     series_winner: int | None
     next_game_at: datetime | None

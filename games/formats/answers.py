@@ -82,6 +82,7 @@ class Me(TypedDict):
     avatar: str
     avatar_color: str
     name_only: bool  # the account has neither a password nor a confirmed email
+    must_rename: bool  # a moderator has asked for a new name
     awaited_in: list[int]  # games, the most urgent first
     blocked: list[str]
     vacation_until: str | None

@@ -26,6 +26,7 @@ MAX_NAME_LENGTH = 150
 MAX_TITLE_LENGTH = 60  # a table's or a group's name
 MAX_PLAN_LENGTH = 216  # two decks
 
+ChatMode = Literal["free", "phrases", "off"]  # from the freest to the strictest
 Phrase = Literal[
     "good_luck", "well_played", "good_game", "thanks", "oops", "sorry", "come_on", "payback", "close_one", "one_more",
     "laugh", "wow", "cry", "fume", "clap", "cool",
@@ -93,6 +94,7 @@ class NewTable(Once):
     rated: bool = Field(True, description="false keeps the game out of the ratings")
     rules: HouseRules = Field(default_factory=HouseRules)
     series: SeriesGoal | None = None
+    chat_mode: ChatMode | None = Field(None, description="The site's or the group's applies where it is stricter")
     turn_seconds: float | None = _seconds("turn_seconds")
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")

@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 
 from games.bots import Level
 from games.formats.moves import Plan, PlanEntry, Postable
-from games.formats.requests import Phrase
+from games.formats.requests import ChatMode, Phrase
 from games.formats.snapshots import Entry, PausedBy
 from games.rules import Card, Color, Options
 from games.timing import Pace, SlapMode
@@ -130,6 +130,7 @@ class Settings(TypedDict):
     reflex_slap: bool
     slap_mode: SlapMode
     rated: bool
+    chat_mode: ChatMode  # the strictest of the table's, its group's and the site's
 
 
 class Piles(TypedDict):

@@ -56,7 +56,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
         form.fields["name"] = forms.CharField(label=_("New name"), max_length=MAX_TITLE_LENGTH, required=False)
         return form
 
-    def subjects(self, obj: Group, form: DeedForm) -> dict[str, Any]:
+    def subjects(self, obj: Group, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"group_id": obj.pk}
 
     def do(self, deed: Deed, obj: Group, form: DeedForm) -> None:

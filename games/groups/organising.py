@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.actions import pacing, table_settings
+from games.actions import chat, pacing, table_settings
 from games.formats.requests import NewTable
 from games.groups import access, rounds, seasons, upkeep
 from games.groups.models import Group
@@ -22,6 +22,8 @@ from unosite.accounts.models import User, WayBack
 def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: datetime | None = None) -> Group:
     pacing.check_pace(user, pacing.GROUPS)
     now = now or timezone.now()
+    for name in (wanted.name, wanted.table.name):
+        table_settings.check_name(name)
     if wanted.table.starts_at:
         table_settings.check_set_time(wanted.table.starts_at, now)
     with transaction.atomic():
@@ -37,12 +39,14 @@ def _saved(table: NewTable) -> dict[str, Any]:
 
 
 def change(user: User, group_id: int, changes: GroupChanges) -> None:
-    """New table settings count from the next round."""
+    """New table settings count from the next round, but a limit on chat counts at once."""
     with access.organising(user, group_id) as group:
         now = timezone.now()
         upkeep.catch_up(group, now)
-        group.name = changes.name or group.name
+        table_settings.check_name(changes.name, group.name)
+        group.name, was = changes.name or group.name, group.new_table
         if changes.table:
+            table_settings.check_name(changes.table.name, was.name)
             group.table = _saved(table_settings.changed(group.new_table, changes.table))
         if changes.auto_deal is not None:
             group.auto_deal = changes.auto_deal
@@ -52,6 +56,8 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
             if changes.season_ends_at and changes.season_ends_at <= now:
                 raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))
             group.seasons.filter(ended_at=None).update(ends_at=changes.season_ends_at)
+    if group.new_table.chat_mode != was.chat_mode:
+        chat.show_new_limit(group.games.all())
 
 
 def replace_link(user: User, group_id: int) -> Group:

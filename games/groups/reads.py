@@ -14,7 +14,7 @@ from games.models import Game, Player
 from games.reads.views import settings_of
 from games.runtime import faults
 from games.store.reading import LARGEST_ID
-from unosite.accounts.models import User
+from unosite.accounts.models import SiteSettings, User
 
 PAGE_LENGTH = 20
 
@@ -34,7 +34,7 @@ def groups_of(user: User) -> QuerySet[Group]:
 
 def next_game(group: Group) -> Game:
     """Not stored. It shows the saved settings as a table's."""
-    return Game(**columns(group.new_table))
+    return Game(**columns(group.new_table), chat_limit=SiteSettings.current().chat_mode)
 
 
 def last_round(group: Group) -> int:

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.timing import Limits
+from unosite.accounts.site import ChatMode
 
 TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
@@ -69,6 +70,9 @@ class Game(models.Model):
     # Whoever a note has named, or has given up a seat: the seats alone would not find this game for them.
     involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
+    chat_mode = models.CharField(_("chat"), max_length=7, choices=ChatMode, blank=True, db_default="")  # its host's
+    # The stricter of the site's and the group's, copied here so that a view needs no query. See `actions/chat.py`.
+    chat_limit = models.CharField(max_length=7, default=ChatMode.FREE, db_default=ChatMode.FREE)
     with_name_only = models.BooleanField(default=False, db_default=False)  # nor does one dealt to such an account
     # By user id. As secret as on a seat, and kept so that leaving and sitting down again earns no second try.
     slaps_of_leavers = models.JSONField(default=dict, db_default={})
@@ -168,7 +172,8 @@ class Game(models.Model):
         """The request that would open one like it."""
         plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules", "series")
         chosen = {name: getattr(self, name) for name in plain} | asdict(self.limits)
-        return NewTable.model_validate(chosen | {"name": self.name or None, "slap_mode": self.limits.slap_mode})
+        chosen |= {"name": self.name or None, "chat_mode": self.chat_mode or None, "slap_mode": self.limits.slap_mode}
+        return NewTable.model_validate(chosen)
 
     @staticmethod
     def set_aside(game_id: int) -> None:

@@ -40,6 +40,11 @@ class Report(models.Model):
     def __str__(self) -> str:
         return str(_("Report %(number)s") % {"number": self.pk})
 
+    @property
+    def topic(self) -> str:
+        """Of the notices that tell moderators of it."""
+        return f"report-{self.pk}"
+
 
 class AuditEntry(models.Model):
     """What a moderator did. The database refuses to change or delete a row.
@@ -68,6 +73,10 @@ class AuditEntry(models.Model):
         UNNAME = "unname", _("Remove the table’s name")
         RENAME = "rename", _("Rename the group")
         CLOSE = "close", _("Close the group")
+        NEW_NAME = "new_name", _("Make them choose a new name")
+        PROMOTE = "promote", _("Make a moderator")
+        DEMOTE = "demote", _("Unmake a moderator")
+        ERASE = "erase", _("Close the account")
 
     at = models.DateTimeField(_("time"))
     moderator_id = models.BigIntegerField()

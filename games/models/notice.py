@@ -21,6 +21,7 @@ class Notice(models.Model):
         MOVED = "moved", _("The time of your game has changed")
         DEALT = "dealt", _("Your game has begun")
         SEASON = "season", _("A season has ended")
+        REPORT = "report", _("A report awaits a moderator")
 
     class Channel(models.TextChoices):
         EMAIL = "email", _("Email")

@@ -1,5 +1,4 @@
 import logging
-import smtplib
 from typing import Any
 
 from django.conf import settings
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.links import absolute
 from games.models import Notice
 from games.notices.letters import write
-from games.notices.smtp_replies import reply_in
+from unosite.accounts import mail
 from unosite.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -43,7 +42,7 @@ def send(user: User, notices: list[Notice]) -> None:
     parts = ["\n".join([f"{letter.title}: {letter.table}", "", *letter.lines, "", letter.url]) for letter in letters]
     parts.append("-- \n" + _("Stop emails like this one:") + f" {unsubscribe}\n")
     message = _LongLinedMessage(
-        subject=f"[UNO] {' '.join(subject.split())}",
+        **mail.letterhead(subject),
         body="\n\n\n".join(parts),
         to=[address],
         headers={
@@ -55,10 +54,9 @@ def send(user: User, notices: list[Notice]) -> None:
     # A retry has the same id, so a mailbox that got the first try after all can drop the second.
     same = salted_hmac("games.notice", f"{[notice.pk for notice in notices]}{message.body}").hexdigest()
     message.extra_headers["Message-ID"] = f"<{same}@{settings.SERVER_EMAIL.rpartition('@')[2]}>"
-    try:
-        message.send()
-    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
-        reply = reply_in(error, address)
-        if not reply.is_for_good:
-            raise OSError(f"the mail server of EMAIL_URL answered {reply.text}") from None
-        logger.warning("A notice for user %s is dropped, since the mail server answered %s", user.pk, reply.text)
+    failure = mail.try_to_send(message)
+    mail.note(failure)
+    if failure and not failure.is_for_good:
+        raise OSError(failure.words)
+    if failure:
+        logger.warning("A notice for user %s is dropped, since %s", user.pk, failure.words)

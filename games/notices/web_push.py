@@ -6,7 +6,7 @@ from django.utils import timezone
 from games.models import Notice
 from games.notices.letters import write
 from unosite.accounts import subscriptions
-from unosite.accounts.models import User
+from unosite.accounts.models import SiteSettings, User
 
 LINES_IN_A_PUSH = 3
 ON_THE_CLOCK = (Notice.Kind.TURN, Notice.Kind.HURRY, Notice.Kind.REFLEX, Notice.Kind.REMINDER, Notice.Kind.DEALT)
@@ -22,7 +22,7 @@ def send(user: User, notices: list[Notice]) -> None:
     # A device shows one notification for a tag, so a newer notice replaces the last.
     letter, tag = write(notice), notice.topic or f"game-{notice.game_id}"
     body = "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]])
-    text = json.dumps({"title": letter.title, "body": body, "url": letter.url, "tag": tag}, ensure_ascii=False)
+    text = payload(letter.title, body, letter.url, tag)
     failures = []
     for device in devices:
         try:
@@ -34,6 +34,12 @@ def send(user: User, notices: list[Notice]) -> None:
             Notice.objects.filter(pk=notice.pk).update(sent_to=notice.sent_to)
     if failures:
         raise min(failures, key=lambda failure: getattr(failure, "time", timezone.now()))  # the soonest to try again
+
+
+def payload(title: str, body: str, url: str, tag: str) -> str:
+    """What the service worker shows."""
+    title = " · ".join(filter(None, [title, SiteSettings.current().name]))
+    return json.dumps({"title": title, "body": body, "url": url, "tag": tag}, ensure_ascii=False)
 
 
 def _kept_for(notice: Notice) -> timedelta:

@@ -14,7 +14,7 @@ A_HEAVY_DRAW = 4
 
 
 def reaction_to_the_last_move(game: Game, players: Sequence[Player], snapshot: Snapshot | None) -> Reaction | None:
-    if snapshot is None or not snapshot.log or snapshot.position.silence:
+    if snapshot is None or not snapshot.log or snapshot.position.silence or "off" in (game.chat_mode, game.chat_limit):
         return None
     entry, bots = snapshot.log[-1], [player.seat for player in players if player.bot]
     occasions = [each for event in entry["events"] for each in _occasions(event, bots) if each[0] in bots]

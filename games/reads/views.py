@@ -28,6 +28,7 @@ from games.formats.views import (
 from games.models import Game, Player
 from games.reads import chat
 from games.reads.access import check_may_watch, game_and_players, seat_of
+from games.reads.chat_modes import mode_of
 from games.reads.clocks import clocks_of
 from games.reads.faces import faces_of
 from games.reads.logs import entry_for, notes_of
@@ -239,6 +240,7 @@ def settings_of(game: Game) -> Settings:
         "reflex_slap": game.reflex_slap,
         "slap_mode": game.limits.slap_mode,
         "rated": game.rated and not game.with_name_only,
+        "chat_mode": mode_of(game),
     }
 
 

@@ -68,6 +68,7 @@ class SimulatedGame:
     waiting_since: datetime | None = None
     with_name_only: bool = False
     lesson: bool = False
+    chat_mode: str = ""
     series: Any = None
     series_winner: int | None = None
     next_game_at: datetime | None = None

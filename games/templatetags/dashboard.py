@@ -7,17 +7,27 @@ from django.utils import timezone
 from games.models import Game, Report
 from games.reads.troubles import TROUBLES, troubles
 from games.reads.vitals import games_set_aside, worker_is_alive
+from unosite.accounts.models import ServiceState, User
 
 register = template.Library()
 
 LATE = timedelta(seconds=10)
 
 
+@register.simple_tag
+def open_reports(user: User) -> int:
+    """For the masthead, since a notice waits while its reader is on the site."""
+    moderates = user.is_staff and user.has_perm("games.moderate")
+    return Report.objects.filter(status=Report.Status.OPEN).count() if moderates else 0
+
+
 @register.inclusion_tag("admin/dashboard.html")
-def dashboard() -> dict[str, Any]:
+def dashboard(user: User) -> dict[str, Any]:
     now = timezone.now()
     return {
         "troubles": [TROUBLES[kind] for kind in troubles()],
+        "failing": ServiceState.objects.filter(is_failing=True).order_by("service"),
+        "is_superuser": user.is_superuser,
         "set_aside": games_set_aside().only("pk").order_by("set_aside_at")[:20],
         "reports": Report.objects.filter(status=Report.Status.OPEN).count(),
         "running": Game.objects.filter(status=Game.Status.PLAYING).count(),

@@ -44,7 +44,7 @@ class ClosingForm(forms.Form):
             user.is_superuser
             and not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk).exists()
         ):
-            warning = _("You are this site’s only superuser. Making another will take a command on the server.")
+            warning = _("You are this site’s only superuser. Making another will take a restart of the server.")
             self.fields["last_superuser"] = forms.BooleanField(
                 label=_("Leave the site without a superuser"), help_text=warning, error_messages={"required": warning}
             )

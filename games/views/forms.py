@@ -16,6 +16,7 @@ from games.simulation.estimates import BY_SEATS
 from games.timing.limits import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
 from games.words.options import all_rules, duration
 from games.words.series import goal_in_words
+from unosite.accounts.site import ChatMode, SiteSettings
 
 GOALS = [("points", 500), ("points", 200), ("wins", 2), ("wins", 3), ("wins", 5)]
 
@@ -124,6 +125,7 @@ class NewTableForm(forms.Form):
             "In a series to points, each game’s winner scores the cards left in the other hands. The box plays to 500."
         ),
     )
+    chat_mode = forms.ChoiceField(label=_("Chat"), choices=ChatMode, required=False)
     two_decks = forms.BooleanField(
         label=_("Two decks"), required=False, help_text=_("More pairs and more cuts. Good for a big table.")
     )
@@ -136,6 +138,12 @@ class NewTableForm(forms.Form):
 
     def __init__(self, *args: Any, like: NewTable | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        limit = ChatMode(SiteSettings.current().chat_mode)
+        # Only what is stricter than the site's is offered. Any is taken, as from a page that was opened earlier.
+        self.fields["chat_mode"].widget.choices = [
+            ("", limit.label),
+            *ChatMode.choices[ChatMode.values.index(limit) + 1 :],
+        ]
         for name, rule in all_rules().items():
             self.fields[name] = forms.BooleanField(
                 label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
@@ -147,6 +155,7 @@ class NewTableForm(forms.Form):
         limits, usual = table.limits(), PACES[table.pace]
         as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", "public", "start_when_full"})
         self.initial = as_they_are | table.rules.model_dump() | {"unrated": not table.rated}
+        self.initial["chat_mode"] = table.chat_mode
         self.initial["two_decks"] = table.rules.options().decks == 2
         self.initial["preset"] = next((name for name in PRESETS if not differences(table.rules.options(), name)), "own")
         for unit, count in table.series.model_dump(exclude_none=True).items() if table.series else ():
@@ -181,6 +190,7 @@ class NewTableForm(forms.Form):
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
         rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}
+        chosen["chat_mode"] = chosen["chat_mode"] or None
         unit, _space, count = chosen["series"].partition(" ")
         chosen["series"] = {unit: int(count)} if unit else None
         chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down

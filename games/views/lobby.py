@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -34,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def front(request: HttpRequest, form: EntryForm | None) -> HttpResponse:
-    return render(request, "games/front.html", {"rules": HOUSE_RULES, "form": form, "is_open": settings.OPEN_SIGNUP})
+    return render(request, "games/front.html", {"rules": HOUSE_RULES, "form": form})
 
 
 @for_players

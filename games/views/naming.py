@@ -13,13 +13,14 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from games.actions import naming
 from games.formats.requests import MAX_NAME_LENGTH
 from games.views.guards import PlayerRequest, for_players, refusals_on
 from unosite.accounts import faces, way_back
-from unosite.accounts.models import User, time_zones
+from unosite.accounts.models import SiteSettings, User, time_zones
 from unosite.accounts.new_names import NameTaken
 
 
@@ -61,19 +62,25 @@ class EntryForm(NameForm):
 
 def entry_form(request: HttpRequest, *, by_a_link: bool = True) -> EntryForm | None:
     """None for someone who is logged in, and where a name alone lets nobody in."""
-    if request.user.is_authenticated or not (settings.NAME_ONLY_ACCOUNTS and (by_a_link or settings.OPEN_SIGNUP)):
+    if request.user.is_authenticated or not settings.NAME_ONLY_ACCOUNTS:
+        return None
+    if not (by_a_link or SiteSettings.current().open_signup):
         return None
     return EntryForm(request.POST if request.method == "POST" else None)
 
 
 @for_players
 def rename(request: PlayerRequest) -> HttpResponse:
-    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": request.user.username})
+    form = NameForm(
+        request.POST if request.method == "POST" else None,
+        initial={"name": "" if request.user.must_rename else request.user.username},
+    )
+    onward = request.GET.get("next", "")
     if form.is_valid():
         with refusals_on(form):
             naming.rename(request.user, form.cleaned_data["name"])
             messages.success(request, _("You are now %(name)s.") % {"name": request.user.username})
-            return redirect("settings")
+            return redirect(onward if url_has_allowed_host_and_scheme(onward, None) and "/" in onward else "settings")
     return render(request, "games/rename.html", {"form": form})
 
 

@@ -25,7 +25,9 @@ SWITCHES = [f"{channel}.{kind}" for kind in Notice.Kind for channel in Notice.Ch
 class SettingsForm(PreferencesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for kind in Notice.Kind:
+        moderates = self.instance.is_staff and self.instance.has_perm("games.moderate")
+        self.kinds = [kind for kind in Notice.Kind if moderates or kind != Notice.Kind.REPORT]
+        for kind in self.kinds:
             for channel in Notice.Channel:
                 self.fields[f"{channel}.{kind}"] = forms.BooleanField(
                     required=False,
@@ -34,11 +36,12 @@ class SettingsForm(PreferencesForm):
                 )
 
     def notices(self) -> list[tuple[object, list[forms.BoundField]]]:
-        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notice.Channel]) for kind in Notice.Kind]
+        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notice.Channel]) for kind in self.kinds]
 
     def store(self) -> None:
         """Only its own columns: the row also holds the presence and the vacation, which others write."""
-        self.instance.notices_off = [switch for switch in SWITCHES if not self.cleaned_data[switch]]
+        was_off = self.instance.notices_off
+        self.instance.notices_off = [each for each in SWITCHES if not self.cleaned_data.get(each, each not in was_off)]
         self.instance.save(update_fields=[*self.Meta.fields, "notices_off"])
 
 

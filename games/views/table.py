@@ -31,6 +31,7 @@ from unosite.accounts import subscriptions
 from unosite.accounts.models import User
 
 MOST_OFFERED = 8  # of the people whom one has played with
+MOST_DEEDS_TOLD = 3
 
 
 @for_players
@@ -113,13 +114,15 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
 
 
 def _room_news(game: Game) -> list[str]:
-    """Who has declined and not been asked again or sat down since, why there is a new host, and what has changed."""
+    """Who has declined and not been asked again or sat down since, why there is a new host, and what else was done."""
     here = {*game.invitations.values_list("guest", flat=True), *(player.user_id for player in game.players.all())}
     last = {note["users"]["other"] or note["users"]["name"]: note for note in game.notes}
     declined = [note for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
     hosts = [note for note in game.notes if note["kind"] == "hosts" and note["users"]["name"] == game.host_id]
     changes = [note for note in game.notes if note["kind"] in ("changed", "too_few")]
-    return [tell_note(note) for note in (*declined, *hosts[-1:], *changes[-1:])]
+    deeds = [note for note in game.notes if note["kind"] == "moderated"]
+    told = deeds[-1:] if game.is_over else (*declined, *hosts[-1:], *changes[-1:], *deeds[-MOST_DEEDS_TOLD:])
+    return list(map(tell_note, told))
 
 
 def card_words() -> dict[str, object]:

@@ -32,6 +32,7 @@ DEEDS = {
     "warn": _("%(name)s warned %(other)s."),
     "mute": _("%(name)s muted %(other)s."),
     "ban": _("%(name)s banned %(other)s."),
+    "new_name": _("%(name)s asked %(other)s to choose a new name."),
     "unwarn": _("%(name)s withdrew the warning to %(other)s."),
     "unmute": _("%(name)s let %(other)s chat again."),
     "unban": _("%(name)s lifted the ban on %(other)s."),

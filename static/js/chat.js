@@ -51,6 +51,7 @@ export class Chat {
    * @returns {ChatLine[]} what has been said since the last view
    */
   show(view, reset) {
+    byId("chat-lines").dataset.chatMode = view.chat_mode;
     const said = this.#feed.show(view, reset);
     for (const { seat, name, text } of said) if (seat === null || seat !== view.seat) announce(`${name}: ${text}`);
     this.#showCost(view);

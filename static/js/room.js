@@ -29,7 +29,7 @@ const socket = new GameSocket(boot.view, 0, {
     if (view.players.length > seated) play("sit");
     seated = view.players.length;
     announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-    redraw("settings", "seats", "played-with", "bots-offer");
+    redraw("settings", "seats", "played-with", "bots-offer", "advisories");
   },
   onSameView(view) {
     chat.show(view, true);

@@ -100,6 +100,7 @@ export interface View {
   reflex_slap: boolean;
   slap_mode: "window" | "reflex" | "ahead";
   rated: boolean;
+  chat_mode: "free" | "phrases" | "off";
   top: string | null;
   color: ("red" | "yellow" | "green" | "blue") | null;
   turn: number | null;

@@ -78,7 +78,10 @@ WHO_MAY = {
     **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
     **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/face", "/played-with"),
     **under("", NOBODY, "metrics"),  # only with its own token
-    "readyz": EVERYONE,
+    **under("", EVERYONE, "readyz", "privacy/"),
+    "first-start/<secret>/": NOBODY,  # but whoever has the link
+    "api/v1/site": USERS,
+    **under("admin/site/thissite/", NOBODY, "", "test/"),
     **under("api/", NOBODY, "", "v1/"),
     **under(
         "accounts/", EVERYONE, "login/", "logout/", "inactive/", "signup/", "confirm-email/", "confirm-email/<key>/"

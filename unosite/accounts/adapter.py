@@ -6,7 +6,6 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.account.utils import filter_users_by_email
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.sites.shortcuts import get_current_site
 from django.core.exceptions import ValidationError
@@ -15,10 +14,9 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from unosite.accounts import way_back
-from unosite.accounts.mail import has_mail_server, start_sending
+from unosite.accounts import mail, way_back
 from unosite.accounts.middleware import remember_if_possible
-from unosite.accounts.models import Advisory, KeptMute, User, validate_username
+from unosite.accounts.models import Advisory, KeptMute, SiteSettings, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
 from unosite.accounts.words import until
 
@@ -30,16 +28,16 @@ SECONDS_TO_WAIT_FOR_MAIL = 0.75
 
 def note_invitation(request: HttpRequest) -> None:
     """On a family's site, having opened a table's or a group's link is what lets a visitor sign up."""
-    if not settings.OPEN_SIGNUP:
+    if not SiteSettings.current().open_signup:
         remember_if_possible(request, INVITED_AT, time.time())
 
 
-def _tell_if_unsent(user_id: int, email: str, taken: Future[bool]) -> None:
-    if not taken.result():
-        if user := User.objects.filter(pk=user_id).first():
-            user.advisories.create(kind=Advisory.Kind.UNSENT, reason=email)
-        if not connection.in_atomic_block:
-            close_old_connections()  # on the mail's own thread, which no request tidies up after
+def _follow_slow_mail(user_id: int | None, email: str, outcome: Future[mail.Failure | None]) -> None:
+    mail.note(outcome.result())
+    if outcome.result() and (user := User.objects.filter(pk=user_id or 0).first()):
+        user.advisories.create(kind=Advisory.Kind.UNSENT, reason=email)
+    if not connection.in_atomic_block:
+        close_old_connections()  # on the mail's own thread, which no request tidies up after
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -49,7 +47,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     }
 
     def is_open_for_signup(self, request: HttpRequest) -> bool:
-        return bool(settings.OPEN_SIGNUP or time.time() - request.session.get(INVITED_AT, 0) < SECONDS_TO_SIGN_UP)
+        is_invited = time.time() - request.session.get(INVITED_AT, 0) < SECONDS_TO_SIGN_UP
+        return bool(is_invited or SiteSettings.current().open_signup)
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         username = User.normalize_username(username)
@@ -126,16 +125,20 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A mail server that is slow or down must not keep anyone from signing up and playing."""
         site = {"request": self.request, "email": email, "current_site": get_current_site(self.request)}
-        taken = start_sending(self.render_mail(template_prefix, email, site | context))
+        message = self.render_mail(template_prefix, email, site | context)
+        vars(message).update(mail.letterhead(message.subject))
+        outcome = mail.start_sending(message)
         try:
-            if not taken.result(SECONDS_TO_WAIT_FOR_MAIL):
-                self._say(_("The email to %(email)s could not be sent. Check the address, or try again later."), email)
-            elif not has_mail_server():
-                self._say(_("This site has no mail server, so no email went to %(email)s."), email)
+            failure = outcome.result(SECONDS_TO_WAIT_FOR_MAIL)
         except TimeoutError:
             self._say(_("The email to %(email)s is being sent. It may take a few minutes."), email, messages.INFO)
-            if user := context.get("user"):
-                taken.add_done_callback(partial(_tell_if_unsent, user.pk, email))
+            outcome.add_done_callback(partial(_follow_slow_mail, getattr(context.get("user"), "pk", None), email))
+            return
+        mail.note(failure)
+        if failure:
+            self._say(_("The email to %(email)s could not be sent. Check the address, or try again later."), email)
+        elif not mail.has_mail_server():
+            self._say(_("This site has no mail server, so no email went to %(email)s."), email)
 
     def _say(self, sentence: str, email: str, level: int = messages.ERROR) -> None:
         if self.request and not getattr(self.request, MAIL_UNSENT, False):

@@ -1,12 +1,24 @@
 import logging
+import smtplib
 import threading
 from concurrent.futures import Future
+from email.utils import formataddr
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.http import HttpRequest
 
+from unosite.accounts.site import ServiceState, SiteSettings
+from unosite.accounts.smtp_replies import reply_in
+
 logger = logging.getLogger(__name__)
+
+
+class Failure(NamedTuple):
+    words: str  # they name no address
+    is_for_good: bool = False
+    is_the_mailboxs: bool = False
 
 
 def has_mail_server() -> bool:
@@ -20,18 +32,46 @@ def context(request: HttpRequest) -> dict[str, object]:
     return {"has_mail_server": has_mail_server}
 
 
-def start_sending(message: EmailMessage) -> Future[bool]:
-    """On a thread of its own, so that a slow server holds no page. The future says whether the server took it."""
-    taken: Future[bool] = Future()
+def letterhead(subject: str) -> dict[str, Any]:
+    """A message's sender and subject, with the site's name in both."""
+    name = str(SiteSettings.current())
+    return {"from_email": formataddr((name, settings.SERVER_EMAIL)), "subject": f"[{name}] {' '.join(subject.split())}"}
+
+
+def try_to_send(message: EmailMessage) -> Failure | None:
+    """It touches no database, so any thread may call it. Pass its answer to `note`."""
+    try:
+        message.send()
+    except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
+        reply = reply_in(error, message.to[0])
+        is_the_mailboxs = reply.is_for_good and isinstance(error, smtplib.SMTPRecipientsRefused)
+        return Failure(f"the mail server of EMAIL_URL answered {reply.text}", reply.is_for_good, is_the_mailboxs)
+    except OSError as error:
+        return Failure(f"the mail server of EMAIL_URL cannot be used: {error}")
+    return None
+
+
+def note(failure: Failure | None) -> None:
+    """For the admin's pages."""
+    if failure:
+        ServiceState.note_failure(ServiceState.Service.MAIL, failure.words, is_ours=not failure.is_the_mailboxs)
+    elif has_mail_server():
+        ServiceState.note_success(ServiceState.Service.MAIL)
+
+
+def start_sending(message: EmailMessage) -> Future[Failure | None]:
+    """On a thread of its own, so that a slow server holds no page."""
+    outcome: Future[Failure | None] = Future()
 
     def send() -> None:
         try:
-            message.send()
+            failure = try_to_send(message)
         except Exception as error:
-            logger.error("Cannot send mail through EMAIL_URL: %s", error, exc_info=not isinstance(error, OSError))
-            taken.set_result(False)
-        else:
-            taken.set_result(True)
+            logger.exception("A message cannot be written.")
+            failure = Failure(type(error).__name__)
+        if failure:
+            logger.error("Cannot send mail: %s", failure.words)
+        outcome.set_result(failure)
 
     threading.Thread(target=send, name="mail", daemon=True).start()
-    return taken
+    return outcome

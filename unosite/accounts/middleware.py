@@ -3,6 +3,8 @@ from collections.abc import Callable
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone, translation
 
 from unosite.accounts import way_back
@@ -10,6 +12,7 @@ from unosite.accounts.models import User
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
+FOR_PLAY = ("/games/", "/groups/", "/join/")
 # All that could take an account from its owner, or tell where the owner is.
 NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
@@ -65,3 +68,16 @@ def remember_if_possible(request: HttpRequest, key: str, value: object) -> None:
         request.session.save()  # Django saves it again, with the cookie, but would answer a failure with 400
     except (UpdateError, Error):
         request.session.modified = False
+
+
+def ask_for_a_new_name(get_response: Handler) -> Handler:
+    """On the way to any game. What a page fetches is let through, so a table that is open plays on."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_a_page = request.method == "GET" and request.headers.get("Accept") != "*/*"
+        is_for_play = request.path == "/" or request.path.startswith(FOR_PLAY)
+        if is_a_page and is_for_play and getattr(request.user, "must_rename", False):
+            return redirect(reverse("rename", query={"next": request.get_full_path()}))
+        return get_response(request)
+
+    return middleware

@@ -8,13 +8,15 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts import faces, names
 from unosite.accounts.names import fold
+from unosite.accounts.site import ServiceState as ServiceState
+from unosite.accounts.site import SiteSettings as SiteSettings
 
 LONGEST_USERNAME = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
@@ -61,6 +63,7 @@ class User(AbstractUser):
     closing = models.BooleanField(default=False, editable=False)  # inactive, and deleted once it has left its games
     # Made from a name on one of the site's pages, and with neither a password nor a confirmed email since.
     name_only = models.BooleanField(_("only a name"), default=False, db_default=False, editable=False)
+    must_rename = models.BooleanField(_("must choose a new name"), default=False, db_default=False, editable=False)
     renamed_at = models.DateTimeField(null=True, editable=False)
     # Both are blank until the player has chosen a face.
     avatar = models.CharField(_("animal"), max_length=12, choices=faces.ANIMALS, blank=True, db_default="")
@@ -96,7 +99,7 @@ class User(AbstractUser):
     @property
     def may_rename_from(self) -> datetime | None:
         """None when they may now."""
-        allowed = self.renamed_at and self.renamed_at + A_NAME_LASTS
+        allowed = None if self.must_rename else self.renamed_at and self.renamed_at + A_NAME_LASTS
         return allowed if allowed and allowed > timezone.now() else None
 
     @property
@@ -122,6 +125,12 @@ class User(AbstractUser):
     @property
     def is_on_vacation(self) -> bool:
         return self.vacation_until is not None and self.vacation_until > timezone.now()
+
+    @staticmethod
+    def moderators() -> "models.QuerySet[User]":
+        """Superusers too."""
+        may = Q(groups__permissions__codename="moderate") | Q(user_permissions__codename="moderate")
+        return User.objects.filter(may | Q(is_superuser=True), is_staff=True, is_active=True).distinct()
 
     def locked(self) -> "User":
         """Read afresh. Without `no_key` the lock would block, and could deadlock with, any row written about them."""
@@ -155,6 +164,7 @@ class FormerName(models.Model):
     name = models.CharField(max_length=150)
     name_key = models.CharField(max_length=400, unique=True)
     look_key = models.TextField(db_index=True)
+    barred = models.BooleanField(default=False, db_default=False)  # by a moderator, so even its owner cannot have it
 
     def __str__(self) -> str:
         return self.name
@@ -174,12 +184,12 @@ class WayBack(models.Model):
 
     @staticmethod
     def with_secret(secret: str) -> models.QuerySet["WayBack"]:
-        return WayBack.objects.filter(digest=_digest(secret))
+        return WayBack.objects.filter(digest=digest_of(secret))
 
     def renew(self) -> str:
         """Returns the secret, which cannot be had again."""
         secret = secrets.token_urlsafe(32)
-        self.digest = _digest(secret)
+        self.digest = digest_of(secret)
         self.save()
         return secret
 
@@ -191,6 +201,7 @@ class Advisory(models.Model):
         WARNED = "warned", _("A moderator has warned you:")
         MUTED = "muted", _("A moderator has muted you:")
         BANNED = "banned", _("A moderator banned you:")
+        NEW_NAME = "new_name", _("A moderator asks you to choose a new name:")
         ACTED = "acted", _("A moderator has acted on your report. Thank you.")
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")
@@ -276,12 +287,12 @@ class Token(models.Model):
     def issue(cls, user: User, name: str = "unosite token") -> str:
         """Returns the secret, which cannot be had again."""
         secret = f"uno_{secrets.token_urlsafe(32)}"
-        cls.objects.create(user=user, name=name, digest=_digest(secret))
+        cls.objects.create(user=user, name=name, digest=digest_of(secret))
         return secret
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        holders = User.objects.raw(_HOLDER, [_digest(secret)])
+        holders = User.objects.raw(_HOLDER, [digest_of(secret)])
         return next((user for user in holders if not user.is_banned), None)
 
 
@@ -291,6 +302,6 @@ _HOLDER = f"""
     FROM accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"""
 
 
-def _digest(secret: str) -> str:
+def digest_of(secret: str) -> str:
     # 256 random bits cannot be guessed, so they need no salt and no slow hash.
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

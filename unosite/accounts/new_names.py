@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from unosite.accounts import names
-from unosite.accounts.models import LONGEST_USERNAME, FormerName, User
+from unosite.accounts.models import LONGEST_USERNAME, FormerName, SiteSettings, User
 
 NUMBERS_AT_A_TIME = 50
 
@@ -25,6 +25,10 @@ def validate(name: str, owner: User | None = None) -> None:
     if "@" in name:
         raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
     names.validate_characters(name)
+    if word := SiteSettings.current().word_list.found_in_name(name):
+        raise ValidationError(_("“%(word)s” is not allowed on this site."), params={"word": word})
+    if owner and owner.former_names.filter(barred=True, look_key__in=names.look_keys(name)).exists():
+        raise ValidationError(_("A moderator has asked you to leave that name."))
     if names.is_reserved(name) or User.named(name) not in (None, owner):
         raise NameTaken(_("That name is taken. Capitals and accents do not make it another."), name)
     if not names.is_legible(name):

@@ -19,7 +19,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.http import parse_http_date_safe
 from py_vapid import Vapid
 
-from unosite.accounts.models import Subscription
+from unosite.accounts.models import ServiceState, Subscription
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +83,14 @@ def send(subscription: Subscription, text: str, *, topic: str, urgent: bool, kep
             answer = redirected.response
         except requests.RequestException as error:
             # Its own message holds the endpoint, which is as good as a password to that device.
-            raise OSError(f"the push service cannot be reached ({type(error).__name__})") from None
+            words = f"the push service cannot be reached ({type(error).__name__})"
+            ServiceState.note_failure(ServiceState.Service.PUSH, words)
+            raise OSError(words) from None
+    if answer.status_code < HTTPStatus.MULTIPLE_CHOICES:
+        ServiceState.note_success(ServiceState.Service.PUSH)
+    else:
+        words = f"the push service answered {answer.status_code}"
+        ServiceState.note_failure(ServiceState.Service.PUSH, words, is_ours=answer.status_code not in GONE)
     _heed(subscription, answer)
 
 

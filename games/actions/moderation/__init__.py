@@ -3,21 +3,37 @@
 from django.db import transaction
 from django.utils import timezone
 
-from games.actions import chores
+from games.actions import chores, closing
 from games.actions.lock import locked
-from games.actions.moderation import players, tables
+from games.actions.moderation import accounts, players, tables
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, check_not_own_group
-from games.models import AuditEntry, Report
+from games.models import AuditEntry, Notice, Report
 from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory
 
-__all__ = ["Action", "Deed", "close_report", "moderate"]
+__all__ = ["Action", "Deed", "close_report", "moderate", "obstacle_to"]
 
 
 def moderate(deed: Deed) -> None:
     _do(deed)
     if deed.action in players.DEEDS and deed.player:
         chores.finish(deed.player)
+    elif deed.action == Action.ERASE and deed.player:
+        closing.close_account(deed.player)
+
+
+def obstacle_to(deed: Deed) -> Refused | None:
+    """Why this moderator may not do it, whatever state its game is in. It changes nothing."""
+    try:
+        check_not_own_group(deed)
+        if deed.game and (deed.report or deed.action in tables.DEEDS):
+            check_not_own_game(deed, deed.game.players.all())
+        for kind in (players, accounts):
+            if deed.action in kind.DEEDS:
+                kind.check(deed)
+    except Refused as refused:
+        return refused
+    return None
 
 
 @transaction.atomic
@@ -34,6 +50,8 @@ def _do(deed: Deed) -> None:
             tables.do(deed, table)
     elif deed.action in players.DEEDS:
         players.do(deed)
+    elif deed.action in accounts.DEEDS:
+        accounts.do(deed)
     AuditEntry.objects.create(
         at=timezone.now(),
         moderator_id=deed.moderator.pk,
@@ -55,6 +73,7 @@ def close_report(deed: Deed, report: Report) -> None:
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
     if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status, kept_text=""):
         raise Refused(Code.REPORT_CLOSED)
+    Notice.objects.filter(kind=Notice.Kind.REPORT, topic=report.topic).delete()
     if report.reporter:
         kind = Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED
         report.reporter.advisories.create(kind=Advisory.Kind.GONE if report.about_closed_account else kind)

@@ -30,8 +30,9 @@ class Deed:
 
 def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
     """A superuser is let through, being often a small site's only admin."""
-    if seat_of(deed.moderator, players) and not deed.moderator.is_superuser:
-        raise Refused(Code.OWN_GAME)
+    if not deed.moderator.is_superuser and (seat := seat_of(deed.moderator, players)):
+        game = Game.objects.only("name", "lesson").get(pk=seat.game_id)
+        raise Refused(Code.OWN_GAME, game=f"{game}, #{game.pk}" if game.name else game)
 
 
 def check_not_own_group(deed: Deed) -> None:

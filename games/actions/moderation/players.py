@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.actions import chores
+from games.actions import chores, naming
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game
 from games.models import Game, Player
 from games.reads import lists
@@ -30,8 +30,7 @@ def in_force_until(user: User, sanction: Action) -> datetime | None:
     return {Action.MUTE: user.muted_until, Action.BAN: user.banned_until}.get(sanction)
 
 
-def do(deed: Deed) -> None:
-    """Changes the account, and leaves a chore for each table that the player is at."""
+def check(deed: Deed) -> None:
     user = deed.player
     assert user is not None
     if user == deed.moderator or ((user.is_staff or user.is_superuser) and not deed.moderator.is_superuser):
@@ -41,7 +40,13 @@ def do(deed: Deed) -> None:
     # Only running ones, or sitting down at a moderator's table would be a shield.
     running = Game.objects.filter(players__user=user, status__in=Game.RUNNING)
     check_not_own_game(deed, Player.objects.filter(game__in=running, user=deed.moderator))
-    still_open(user, is_the_caller=False)
+
+
+def do(deed: Deed) -> None:
+    """Changes the account, and leaves a chore for each table that the player is at."""
+    assert deed.player is not None
+    check(deed)
+    user = still_open(deed.player, is_the_caller=False)
     DEEDS[deed.action](deed, user)
     chores.leave(user, deed.action, lists.open_game_ids(user), deed.moderator)
 
@@ -59,6 +64,12 @@ def _ban(deed: Deed, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=deed.until, logins_ended_at=timezone.now())
     user.advisories.create(kind=Kind.BANNED, reason=deed.reason)
     end_tokens(user)
+
+
+def _ask_for_a_new_name(deed: Deed, user: User) -> None:
+    if not user.must_rename:
+        naming.take_name_away(user)
+        user.advisories.create(kind=Kind.NEW_NAME, reason=deed.reason)
 
 
 def _unwarn(deed: Deed, user: User) -> None:
@@ -79,6 +90,7 @@ DEEDS: dict[Action, Callable[[Deed, User], None]] = {
     Action.WARN: _warn,
     Action.MUTE: _mute,
     Action.BAN: _ban,
+    Action.NEW_NAME: _ask_for_a_new_name,
     Action.UNWARN: _unwarn,
     Action.UNMUTE: _unmute,
     Action.UNBAN: _unban,

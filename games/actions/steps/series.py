@@ -9,6 +9,7 @@ from games.models import Game, Player
 _OF_THE_TABLE = (
     *("name", "group_id", "pace", "public", "rated", "start_when_full", "series", "rules", "rules_version"),
     *("turn_seconds", "slap_seconds", "cut_seconds", "abandon_seconds", "reflex_slap", "slap_ahead"),
+    *("chat_mode", "chat_limit"),
 )
 _OF_A_SEAT = (
     *("user", "person", "name", "bot", "score", "page_heard_at", "order_cut", "order_forced", "order_uno"),

@@ -1,9 +1,12 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import DatabaseError, connection
+from django.db import connection
+
+from games.site import backups
 
 
 class Command(BaseCommand):
@@ -18,12 +21,8 @@ class Command(BaseCommand):
         if not Path(connection.settings_dict["NAME"]).exists():
             raise CommandError(f"There is no site at {connection.settings_dict['NAME']}. Is UNO_DATA_DIR set?")
         try:
-            file.touch(mode=0o600, exist_ok=False)  # it holds every hand, and the logins
+            backups.copy_to(file)
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
-        try:
-            with connection.cursor() as cursor:
-                cursor.execute("VACUUM INTO %s", [str(file)])
-        except DatabaseError as error:
-            file.unlink()
-            raise CommandError(f"Cannot write {file}: {error}.") from None
+        with suppress(OSError):  # the data folder may be full or read-only, which is when a backup is wanted most
+            backups.note_one_by_hand()

@@ -9,11 +9,14 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
+from django.urls import reverse
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from games import background, links
 from games.management.base import SiteCommand
-from games.runtime import process
+from games.runtime import faults, process
+from games.site import first_start
 from unosite import environment
 from unosite.collector import quieten_the_collector
 
@@ -76,6 +79,11 @@ class Command(SiteCommand):
         self.stdout.write(f"UNO is at {f'{settings.SITE_URL}, served from {here}' if settings.SITE_URL else here}")
         store = "PostgreSQL, and its keys in " if settings.DATABASE_URL else ""
         self.stdout.write(f"Its data is in {store}{settings.DATA_DIR}. Press Ctrl-C to stop.")
+        with faults.if_possible():
+            if secret := first_start.new_secret():
+                link = links.absolute(reverse("first_start", args=[secret]))
+                self.stdout.write(f"It has no admin yet. To make one, open this link within an hour: {link}")
+        connection.close()
         self.stdout.flush()
 
 

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.db.models.signals import pre_migrate
+from django.utils.translation import gettext_lazy as _
+
+
+class SiteConfig(AppConfig):
+    name = "games.site"
+    verbose_name = _("Settings")
+
+    def ready(self) -> None:
+        from games.site import backups
+
+        pre_migrate.connect(backups.before_migrating, sender=self)

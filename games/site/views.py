@@ -1,0 +1,58 @@
+from typing import Any
+
+from allauth.account.utils import perform_login
+from django import forms
+from django.contrib.auth import password_validation
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+
+from games.site import backups, first_start
+from unosite.accounts import names
+from unosite.accounts.models import LONGEST_USERNAME, User
+
+
+class FirstAdminForm(forms.Form):
+    """Its name may look like the staff's, since it is."""
+
+    name = forms.CharField(label=_("Your name"), max_length=LONGEST_USERNAME, validators=[names.validate_characters])
+    password = forms.CharField(
+        label=_("Password"),
+        strip=False,
+        validators=[password_validation.validate_password],
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+    def clean_name(self) -> str:
+        name = names.tidy(self.cleaned_data["name"])
+        if names.is_reserved(name) or User.named(name):
+            raise forms.ValidationError(
+                _("That name is taken. If it is yours, log in first, and open this link again.")
+            )
+        return name
+
+    def user(self) -> User:
+        user = User(username=self.cleaned_data["name"])
+        user.set_password(self.cleaned_data["password"])
+        return user
+
+
+@never_cache
+def make_first_admin(request: HttpRequest, secret: str) -> Any:
+    """Only a POST spends the link, since terminals and chat apps open links to show them."""
+    me = request.user if isinstance(request.user, User) and request.user.has_usable_password() else None
+    form = FirstAdminForm(request.POST if "name" in request.POST else None)
+    if not first_start.works(secret):
+        return render(request, "site/dead_link.html", status=404)
+    settings_page = reverse("admin:site_thissite_changelist")
+    if me and "me" in request.POST and first_start.spend(secret, me):
+        return redirect(settings_page)
+    if form.is_valid() and first_start.spend(secret, user := form.user()):
+        return perform_login(request, user, redirect_url=settings_page)
+    return render(request, "site/first_start.html", {"form": form, "me": me})
+
+
+def privacy(request: HttpRequest) -> HttpResponse:
+    return render(request, "site/privacy.html", {"makes_backups": backups.are_made()})
