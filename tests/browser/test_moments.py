@@ -17,7 +17,8 @@ WATCH = """
   }
   new MutationObserver((changes) => {
     for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
-      if (node.matches?.(".effect")) effects.push({ look: node.classList[node.matches(".stamp") ? 1 : 0], ...node.dataset });
+      if (!node.matches?.(".effect")) continue;
+      effects.push({ look: node.classList[node.matches(".stamp") ? 1 : 0], ...node.dataset });
     }
   }).observe(document, { childList: true, subtree: true });
 """

@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docs/deploy/compose.yaml").read_text())
 OURS = {name: service for name, service in COMPOSE["services"].items() if "build" in service}
 # These follow from the file's own volumes, services and proxy.
-FIXED = {"UNO_DATA_DIR", "DATABASE_URL", "REDIS_URL", "UNO_TRUST_PROXY"}
+FIXED = {"UNO_DATA_DIR", "DATABASE_URL", "REDIS_URL", "UNO_TRUST_PROXY", "UNO_BACKUPS_KEPT"}
 
 
 @pytest.mark.parametrize("name", OURS)
