@@ -5,7 +5,7 @@ The rows are here because accounts, mail and chat all obey them.
 
 from datetime import timedelta
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from django.conf import settings
 from django.core.validators import MaxValueValidator
@@ -53,7 +53,7 @@ class SiteSettings(models.Model):
 
     @classmethod
     def stored(cls) -> Self:
-        return cast(Self, cls.objects.filter(pk=cls.ONLY_ID).first() or cls(pk=cls.ONLY_ID))
+        return cls.objects.filter(pk=cls.ONLY_ID).first() or cls(pk=cls.ONLY_ID)
 
     @classmethod
     def current(cls) -> Self:

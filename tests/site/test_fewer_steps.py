@@ -1,0 +1,125 @@
+"""Moderating from the panel alone."""
+
+import re
+
+import pytest
+
+from games.models import AuditEntry, Report
+from tests.support.rigging import set_user, verify_email
+from unosite.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
+
+
+def page_of(name):
+    return f"accounts/user/{User.named(name).pk}"
+
+
+def buttons(viewer, page):
+    return re.findall(r'name="action" value="(\w+)"', viewer.browser.get(f"/admin/{page}/change/").text)
+
+
+def audited():
+    return list(AuditEntry.objects.order_by("pk").values_list("action", flat=True))
+
+
+def test_one_button_makes_a_moderator_and_one_unmakes_them(host, ana):
+    assert "demote" not in buttons(host, page_of("Ana"))
+    host.do("promote", page_of("Ana"), reason="")
+    assert ana.browser.get("/admin/games/report/").status_code == 200
+    assert "promote" not in buttons(host, page_of("Ana"))
+    host.do("demote", page_of("Ana"), reason="")
+    assert ana.browser.get("/admin/games/report/").status_code == 302
+    assert audited() == ["promote", "demote"]
+
+
+@pytest.mark.parametrize("action", ["promote", "erase"])
+def test_a_moderator_can_neither_make_another_nor_close_an_account(mod, ana, action):
+    assert action not in buttons(mod, page_of("Ana"))
+    mod.do(action, page_of("Ana"), name="Ana")
+    assert User.objects.filter(username="Ana", is_staff=False, is_active=True).exists()
+    assert audited() == []
+
+
+def test_an_account_that_is_only_a_name_cannot_moderate(host, ana):
+    set_user("Ana", name_only=True)
+    assert "needs a password or a confirmed email" in host.do("promote", page_of("Ana"))
+    assert not User.named("Ana").is_staff
+
+
+def test_a_superuser_closes_an_account_by_typing_its_name(host, table, bia):
+    table(*HANDS)
+    assert "Type its name to confirm." in host.do("erase", page_of("Ana"), name="Bia")
+    assert audited() == []
+    host.do("erase", page_of("Ana"), name="ana", reason="She asked")
+    assert User.named("Ana") is None
+    assert bia.view()["winner"] == 1
+    assert audited() == ["erase"]
+
+
+def test_a_name_is_taken_away_at_once_and_its_player_chooses_another(mod, table, ana, bia):
+    table(*HANDS)
+    set_user("Ana", renamed_at="2030-03-04T11:00Z")
+    mod.do("new_name", page_of("Ana"), reason="It insults someone")
+    assert bia.view()["players"][0]["name"].startswith("Player")
+    assert ana.get("/me")["must_rename"]
+    asked = ana.browser.get(f"/games/{ana.game_id}/", follow=True)
+    assert "It insults someone" in asked.text
+    [(address, _)] = asked.redirect_chain
+    assert "asked you to leave that name" in ana.browser.post(address, {"name": "ANA"}).text
+    assert ana.browser.post(address, {"name": "Aninha"}).url == f"/games/{ana.game_id}/"
+    assert bia.view()["players"][0]["name"] == "Aninha"
+    assert not ana.get("/me")["must_rename"]
+    assert audited() == ["new_name"]
+
+
+def test_a_players_page_has_their_reports_sanctions_and_games(mod, table, bia):
+    game_id = table(*HANDS)
+    bia.post("report", player="Ana", reason="She stalls")
+    mod.do("mute", page_of("Ana"), reason="Insults")
+    page = mod.browser.get(f"/admin/{page_of('Ana')}/change/").text
+    for expected in ("She stalls", "Insults", f"/admin/games/game/{game_id}/change/"):
+        assert expected in page
+
+
+def test_moderators_hear_of_a_report_without_its_words(mod, post_office, table, bia, clock):
+    verify_email("Mod")
+    table(*HANDS, pace="days")
+    bia.post("report", player="Ana", reason="She stalls")
+    assert "1 report awaits a moderator" in mod.browser.get("/").text
+    assert "awaits a moderator" not in bia.browser.get("/").text
+    clock.run(3600)
+    [mail] = [mail for mail in post_office.messages if "report" in mail["Subject"]]
+    assert mail["To"].startswith("mod@")
+    assert f"/admin/games/report/{Report.objects.get().pk}/change/" in mail.get_content()
+    assert "stalls" not in mail.get_content()
+
+
+def test_nobody_is_told_of_a_report_that_is_closed_already(mod, post_office, table, bia, clock):
+    verify_email("Mod")
+    table(*HANDS, pace="days")
+    bia.post("report", player="Ana", reason="She stalls")
+    mod.do("dismiss", f"games/report/{Report.objects.get().pk}")
+    clock.run(3600)
+    assert "mod" not in dict(post_office.subjects())
+
+
+def test_only_what_can_succeed_is_offered(mod, table, ana):
+    game = f"games/game/{table(*HANDS)}"
+    assert buttons(mod, game) == ["pause", "more_time", "time_out", "replace", "remove", "end"]
+    mod.do("pause", game)
+    assert buttons(mod, game) == ["resume", "replace", "remove", "end"]
+    ana.move("resign")
+    assert buttons(mod, game) == ["annul"]
+    mod.do("annul", game)
+    assert buttons(mod, game) == []
+
+
+def test_a_moderator_is_told_which_of_their_games_is_in_the_way(mod, ana):
+    game_id = ana.open_table(mod, name="Domingo", pace="days")["id"]
+    ana.post("start")
+    assert buttons(mod, page_of("Ana")) == []
+    assert f"(Domingo, #{game_id})" in mod.browser.get(f"/admin/{page_of('Ana')}/change/").text
+    assert f"(Domingo, #{game_id})" in mod.do("mute", page_of("Ana"))
