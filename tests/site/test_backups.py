@@ -101,4 +101,4 @@ def test_nothing_is_migrated_if_no_backup_can_be_made(own_site):
 
 
 def test_the_command_prints_the_sites_version(own_site):
-    assert own_site.command("--version").stdout.split() == ["unosite", version("unosite")]
+    assert own_site.command("--version").stdout.strip() == version("unosite")

@@ -19,13 +19,25 @@ def what_passes(player):
 
 @pytest.mark.parametrize(
     "text",
-    ["CU", "vai tomar no cú!", "seu IDIOTA", "idi\u200bota", "ｉｄｉｏｔａ", "idi\u043eta", "Filho  da-mae", "oi🖕🏽", "idiota123"],  # noqa: RUF001
+    [
+        "CU",
+        "vai tomar no cú!",
+        "seu IDIOTA",
+        "idi\u200bota",
+        "ｉｄｉｏｔａ",
+        "idi\u043eta",
+        "Filho  da-mae",
+        "oi🖕🏽",
+        "idiota123",
+    ],
 )
 def test_a_listed_word_is_found_whatever_its_case_or_accents(text):
     assert WordList.of(WORDS).found_in(text)
 
 
-@pytest.mark.parametrize("text", ["cuidado", "documento", "Curitiba", "açúcar", "cuíca", "filho da tia", "mãe", "👍", ""])
+@pytest.mark.parametrize(
+    "text", ["cuidado", "documento", "Curitiba", "açúcar", "cuíca", "filho da tia", "mãe", "👍", ""]
+)
 def test_an_innocent_word_that_holds_one_passes(text):
     assert WordList.of(WORDS).found_in(text) is None
 
@@ -54,7 +66,7 @@ def test_the_sites_mode_reaches_a_running_game_and_can_be_lifted(host, table, an
 def test_a_groups_mode_holds_at_its_running_tables(ana, bia):
     group = Circle(ana, bia, table={"pace": "days"})
     group.deal()
-    ana.request("PATCH", group.path, {"table": {"chat_mode": "phrases"}})
+    group.post("settings", table={"chat_mode": "phrases"})
     assert bia.refusal("chat", text="oi") == (409, "phrases_only")
     assert bia.view()["chat_mode"] == "phrases"
 
@@ -79,7 +91,7 @@ def test_new_names_are_checked_and_old_ones_stay(host, ana, bia):
     host.save(barred_words=WORDS)
     assert ana.refusal("/games", name="Só IDIOTA") == (409, "barred_word")
     assert ana.refusal("/groups", name="Os idiota") == (409, "barred_word")
-    assert ana.request("PATCH", "", {"name": "Mesa idiota", "seats": 5}).status_code == 200
+    assert ana.post("settings", name="Mesa idiota", seats=5)["seats"] == 5
     assert "is not allowed on this site" in enter(f"/join/{invite}/", "ZeIdiota")[1].text
     assert "is not allowed on this site" in bia.browser.post("/settings/name/", {"name": "Bia Cú"}).text
     enter(f"/join/{invite}/", "Cuca")

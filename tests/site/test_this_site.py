@@ -4,6 +4,7 @@ from importlib.metadata import version
 import pytest
 from django.db import connection
 
+from tests.support.mail import send_through
 from tests.support.push_service import PushService
 from tests.support.rigging import set_user
 from unosite.accounts.models import User
@@ -19,7 +20,7 @@ SIGN_UP = {"username": "Novata", "password1": "tapa no monte", "password2": "tap
 def test_the_name_is_in_pages_the_app_the_api_and_mail(host, client, post_office, table, ana, clock):
     assert "Saved." in host.save(name="Escola <Sol>")
     assert "Escola &lt;Sol&gt;" in re.search("<title>(.*)</title>", client.get("/").text)[1]
-    assert client.get("/manifest.webmanifest").json()["name"] == "Escola <Sol>"
+    assert client.get("/manifest.json").json()["name"] == "Escola <Sol>"
     assert ana.get("/site")["name"] == "Escola <Sol>"
     table(*HANDS, pace="days", cut_seconds=0)
     ana.play("red-1")
@@ -79,7 +80,8 @@ def test_the_page_names_the_version_and_the_database(host):
     assert f"<td>{connection.display_name} " in host.page()
 
 
-def test_without_a_mail_server_a_test_says_what_to_set(host):
+def test_without_a_mail_server_a_test_says_what_to_set(host, settings):
+    send_through(settings, "django.core.mail.backends.console.EmailBackend")
     assert "The test failed: This site has no mail server" in host.test(address="dona@example.org")
 
 
@@ -116,7 +118,7 @@ def test_a_test_of_push_reaches_the_admins_device_or_says_why_not(host, settings
         settings.PUSH_SERVICES = re.escape(f"127.0.0.1:{service.server_port}")
         host.browser.post("/settings/push/", service.subscription)
         assert "The test was sent." in host.test()
-        assert [notice["title"] for notice in service.decrypted()] == ["Sol: A test"]
+        assert [notice["title"] for notice in service.decrypted()] == ["A test · Sol"]
         service.status = 503
         assert re.search("The test failed: [^<]*503", host.test())
         service.shutdown()

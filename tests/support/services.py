@@ -2,11 +2,13 @@
 
 import itertools
 import os
+import random
 import shutil
 import socket
 import subprocess
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -17,9 +19,16 @@ def is_a_setting(variable):
     return variable.startswith(("UNO_", "CELERY_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
 
+# A server takes seconds to bind its port. So each worker has ports of its own, below those that the system hands out.
+_FIRST_PORT = 10_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 20 * 1000
+_ports = itertools.cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 1000), 1000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in itertools.islice(_ports, 1000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError(f"No port is free from {_FIRST_PORT} on.")
 
 
 def wait_for(probe, seconds=30):
