@@ -12,6 +12,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from games.bots import Level
 from games.formats.moves import ClientMove, SentEntry
@@ -224,7 +225,7 @@ class SentPlan(Sent):
 class SentChat(Sent):
     model_config = example(text="Boa sorte!")
 
-    text: ChatText | None = None
+    text: ChatText | SkipJsonSchema[None] = None
     phrase: Phrase | None = Field(None, description="Instead of `text`. Each reader gets it in their own language")
 
     @model_validator(mode="after")

@@ -46,7 +46,7 @@ def test_the_lobby_has_other_peoples_public_tables(table, ana, bia, zeca):
     bia.open_table(public=False)
     lobby = zeca.get("/lobby")
     assert ([game["id"] for game in lobby["open"]], [game["id"] for game in lobby["running"]]) == ([waiting], [running])
-    assert ana.get("/lobby") == {"open": [], "running": []}
+    assert ana.get("/lobby") == {"open": [], "running": [], "playing": 2}
 
 
 def test_leaving_removing_and_cancelling(ana, bia, caio):

@@ -102,7 +102,7 @@ def test_a_barred_word_is_handed_back_and_a_waiting_room_hears_the_moderators(ad
     admin.goto("/admin/accounts/user/")
     admin.get_by_role("link", name=bia.name).click()
     admin.get_by_label("Reason:").fill("Insults")
-    admin.get_by_role("button", name="Mute", exact=True).click()
+    admin.get_by_role("button", name="Mute in chat").click()
     expect(room.page.get_by_text(f"A moderator muted {bia.name}")).to_be_visible()
     admin.goto(f"/admin/games/game/{game_id}/change/")
     admin.get_by_label("Reason:").fill("Nobody came")

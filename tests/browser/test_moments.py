@@ -39,7 +39,7 @@ def eventful(deal):
     def steps(table):
         table.card("red-1").click()
         table.expect_top("red-1")
-        yield "flying"
+        yield "card"
         caio.move("cut", card="red-1")
         yield "blade"
         ana.play("red-7")
@@ -53,7 +53,7 @@ def eventful(deal):
         yield "call"
         ana.move("draw")
         ana.play("red-0", swap=1)
-        yield "flying"
+        yield "card"
 
     ana, bia, caio = deal("red-1 red-7 red-0 green-2 green-3", "red-9 green-4 green-5", "red-1 red-draw2 green-6")
     return ana, steps

@@ -35,7 +35,7 @@ def test_ten_players_and_thirty_cards_fit_and_every_card_can_be_tapped(deal, sit
 def test_the_title_and_a_sound_announce_my_turn_unless_muted(deal, sit):
     ana, bia = deal("red-1 red-2 red-3", "red-4 red-6 red-8")
     table = sit(ana, before=lambda page: page.add_init_script(COUNT_NOTES))
-    for mine, hers, notes in [("red-1", "red-4", 2), ("red-2", "red-6", 2)]:
+    for mine, hers, notes in [("red-1", "red-4", 4), ("red-2", "red-6", 4)]:  # one for each card, two for the turn
         table.card(mine).click()
         expect(table.page).not_to_have_title(re.compile("Your turn"))
         bia.play(hers)
@@ -48,6 +48,8 @@ def test_the_title_and_a_sound_announce_my_turn_unless_muted(deal, sit):
 def test_cards_travel_unless_motion_is_reduced(deal, sit, motion, animations):
     ana, bia = deal("wild-draw4 red-2 red-3", "red-4 red-6")
     table = sit(bia, reduced_motion=motion, before=lambda page: page.add_init_script(COUNT_FLIGHTS))
+    expect(table.page.locator(".effect")).to_have_count(0)  # the deal
+    table.page.evaluate("animations = 0")
     ana.play("wild-draw4", color="red")
     table.expect_cards(2, 6)
     assert table.page.evaluate("animations") == animations

@@ -97,7 +97,7 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
     assert (user.time_zone, user.quiet_from, len(user.notices_off), "push.turn" in user.notices_off) == (
         "America/Recife",
         23,
-        2 * len(Notice.Kind) - 1,
+        2 * (len(Notice.Kind) - 1) - 1,  # only moderators are asked about reports
         False,
     )
 

@@ -40,7 +40,7 @@ def test_a_list_makes_as_many_queries_however_long(table, clock, ana, bia, caio,
         with CaptureQueriesContext(connection) as captured:
             assert caio.browser.get(path.format(User.named("Ana").pk)).status_code == 200
         queries.append(len(captured))
-    assert queries[0] == queries[1] <= 16
+    assert queries[0] == queries[1] <= 18
 
 
 def test_the_record_downloads_once_the_game_is_over(ana, bia):

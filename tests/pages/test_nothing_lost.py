@@ -12,7 +12,7 @@ def test_a_refused_moderator_gets_the_form_back_as_it_was(table, mod):
     page = mod.do("remove", f"games/game/{table('red-1 red-2', 'red-3 red-4')}", reason="A long <reason>")
     assert "Choose a player" in page
     assert "A long &lt;reason&gt;</textarea>" in page
-    page = mod.do("ban", f"accounts/user/{User.named('Mod').pk}", hours=0)
+    page = mod.do("ban", f"accounts/user/{User.named('Ana').pk}", hours=0, reason="")
     assert '<option value="0" selected>' in page
 
 

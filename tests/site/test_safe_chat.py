@@ -24,7 +24,7 @@ def what_passes(player):
         "vai tomar no cú!",
         "seu IDIOTA",
         "idi\u200bota",
-        "ｉｄｉｏｔａ",
+        "\uff49diota",
         "idi\u043eta",
         "Filho  da-mae",
         "oi🖕🏽",
