@@ -3,10 +3,11 @@
 from datetime import datetime
 
 from django.db import IntegrityError
-from django.db.models import QuerySet
-from django.utils import translation
+from django.db.models import Q, QuerySet
+from django.utils import timezone, translation
 
 from games.actions import pacing
+from games.actions.closing import STILL_ON_SCREENS
 from games.actions.lock import locked
 from games.actions.steps.kept import act
 from games.deciding import commands
@@ -55,7 +56,8 @@ def say(user: User, game_id: int, sent: SentChat, *, now: datetime | None = None
 
 def show_new_limit(games: QuerySet[Game]) -> None:
     """After the site's or a group's chat mode has changed. `say` holds to it at once, and the views follow here."""
-    site, current = SiteSettings.current(), games.exclude(status__in=Game.OVER)
+    site = SiteSettings.current()
+    current = games.filter(~Q(status__in=Game.OVER) | Q(ended_at__gt=timezone.now() - STILL_ON_SCREENS))
     for game_id in giving_way(list(current.values_list("pk", flat=True))):
         with locked(game_id, even_if_broken=True) as table:
             table.game.chat_limit = chat_modes.limit_now(game_id, site)

@@ -3,7 +3,7 @@ from games.actions.lock import LockedTable, locked
 from games.models import Game
 from games.reads.access import is_in_the_group
 from games.refusals import Code, Refused
-from unosite.accounts.models import User
+from unosite.accounts.models import SiteSettings, User
 
 
 def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
@@ -28,7 +28,7 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
 def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
     changes: dict[str, object] = {"seats": len(table.players), "start_when_full": True, "starts_at": None}
-    if game.public and host.name_only:
+    if (game.public and host.name_only) or SiteSettings.current().word_list.found_in_name(game.name):
         changes["name"] = None
     return seating.lay_table(
         host,

@@ -89,9 +89,9 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     def house_rules(self, game: Game) -> str:
         return ", ".join(str(rule.name) for name, rule in all_rules().items() if getattr(game.options, name))
 
-    @admin.display(description=_("Series"))
-    def in_its_series(self, game: Game) -> str | None:
-        return series_in_words(game) if game.series else None
+    @admin.display(description=_("in a series"))
+    def in_its_series(self, game: Game) -> str:
+        return series_in_words(game) if game.series else self.get_empty_value_display()
 
     def panel(self, request: HttpRequest, obj: Game) -> dict[str, Any]:
         newest, asked = obj.version + 1, request.GET.get("before", "")

@@ -2,6 +2,7 @@ from typing import Any
 
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa.models import Authenticator
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
@@ -16,6 +17,7 @@ from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin
 from games.admin.messages import ON_A_PLAYER
 from games.links import link_to
+from games.models import Report
 from games.reads import lists
 from games.refusals import Code, Refused
 from unosite.accounts import words
@@ -35,6 +37,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     list_filter = ["is_staff", "name_only"]
     search_fields = ["username", "name_key", "former_names__name_key"]
     readonly_fields = ["standing", "name_only", "former", "avatar", "avatar_color", "date_joined", "last_login"]
+    filter_horizontal = []
     change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
@@ -57,7 +60,8 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         """The group that the site makes is stored under its English name."""
-        field: Any = super().formfield_for_manytomany(db_field, request, **options)
+        field: Any = super().formfield_for_manytomany(db_field, request, widget=forms.CheckboxSelectMultiple, **options)
+        field.help_text = ""
         field.label_from_instance = lambda group: _("Moderators") if group.name == MODERATORS else group.name
         return field
 
@@ -80,14 +84,16 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return "; ".join(words.sanctions(user)) or str(_("Good"))
 
     @admin.display(description=_("former names"))
-    def former(self, user: User) -> str | None:
-        return ", ".join(map(str, user.former_names.order_by("pk"))) or None
+    def former(self, user: User) -> str:
+        return ", ".join(map(str, user.former_names.order_by("pk"))) or self.get_empty_value_display()
 
     def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
+        reports = Report.shown_to(request.user).order_by("-pk")
         return {
             "games": lists.games_of(obj).defer("snapshot")[:RECENT],
-            "reports_about": obj.reports_received.select_related("reporter").order_by("-pk")[:RECENT],
-            "reports_by": obj.reports_made.order_by("-pk")[:RECENT],
+            "reports_about": reports.filter(player=obj)[:RECENT],
+            "reports_by": reports.filter(reporter=obj)[:RECENT],
+            "second_factors": Authenticator.objects.filter(user=obj) if request.user.is_superuser else [],
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
         }
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -15,11 +16,19 @@ from games.reads.timeline import timeline
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, ModeratedAdmin):
-    list_display = ["reason", "about", "status", "reporter", "created_at"]
+    list_display = ["reason", "about", "status", "made_by", "created_at"]
     list_filter = ["status"]
     list_select_related = ["player", "reporter", "group"]
     ordering = ["-status", "pk"]  # the open ones first, the oldest on top
     panel_template = "admin/timeline.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        return Report.shown_to(request.user).order_by(*self.ordering)
+
+    @admin.display(description=_("reporter"), ordering="reporter")
+    def made_by(self, report: Report) -> str | None:
+        """With its own label, since a phone shows no headings."""
+        return _("by %(name)s") % {"name": report.reporter} if report.reporter else None
 
     @admin.display(description=_("About"), ordering="player")
     def about(self, report: Report) -> str:
@@ -65,5 +74,5 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
 
     def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:
         """On to the next in the queue."""
-        following = Report.objects.filter(status=Report.Status.OPEN).order_by("pk").first()
+        following = Report.shown_to(request.user).filter(status=Report.Status.OPEN).order_by("pk").first()
         return redirect("admin:games_report_change", following.pk) if following else redirect("admin:index")

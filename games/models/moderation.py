@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -39,6 +41,11 @@ class Report(models.Model):
 
     def __str__(self) -> str:
         return str(_("Report %(number)s") % {"number": self.pk})
+
+    @classmethod
+    def shown_to(cls, moderator: Any) -> "models.QuerySet[Report]":
+        """Nobody learns who reported them, but a superuser, who could anyway and may be the only moderator."""
+        return cls.objects.all() if moderator.is_superuser else cls.objects.exclude(player=moderator.pk)
 
     @property
     def topic(self) -> str:

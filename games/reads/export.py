@@ -1,6 +1,7 @@
 from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import QuerySet
@@ -14,6 +15,7 @@ GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
     *("notices_off", "muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
+    "present_until",
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
 RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)
@@ -50,6 +52,7 @@ def _short_parts(user: User) -> dict[str, Any]:
         "ways_back": list(user.ways_back.values("created_at", "lender", "used_at")),
         "blocked": sorted(user.blocked_names),
         "tokens": list(user.tokens.values("name", "created_at")),
+        "push_services": [urlsplit(device.endpoint).hostname for device in user.subscriptions.order_by("pk")],
         "vacations": list(user.vacations.values("started_at", "days")),
         "advisories": list(user.advisories.values("kind", "reason")),
         "sanctions": list(sanctions.values("action", "at", "until", "reason")),

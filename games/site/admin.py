@@ -45,6 +45,8 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        for shown in self.fields.values():
+            shown.show_hidden_initial = True  # so that a page which has been open for long undoes nobody's changes
         for name, (variable, value) in ThisSite.from_the_environment().items():
             if field := self.fields.get(name):
                 field.disabled, self.initial[name] = True, value
@@ -54,13 +56,9 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         return one_line(self.cleaned_data["name"])
 
     def clean(self) -> None:
-        for name in ThisSite.from_the_environment():
-            self.cleaned_data[name] = getattr(self.instance, name)  # for the day that the variable is taken away
         ends = self.cleaned_data.get("announcement_ends")
-        is_new = {"announcement", "announcement_ends"} & set(self.changed_data) and self.cleaned_data.get(
-            "announcement"
-        )
-        if ends and ends < timezone.localdate() and is_new:
+        is_new = {"announcement", "announcement_ends"} & set(self.changed_data)
+        if is_new and self.cleaned_data.get("announcement") and ends and ends < timezone.localdate():
             self.add_error("announcement_ends", _("That day has already passed."))
 
 
@@ -116,7 +114,8 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return self.change_view(request, str(ThisSite.ONLY_ID), extra_context=context)
 
     def save_model(self, request: HttpRequest, obj: ThisSite, form: Any, change: bool) -> None:
-        obj.save()
+        changes = {name: form.cleaned_data[name] for name in form.changed_data}
+        ThisSite.objects.update_or_create(pk=ThisSite.ONLY_ID, defaults=changes)
         if "chat_mode" in form.changed_data:
             transaction.on_commit(partial(chat.show_new_limit, Game.objects.all()))
 

@@ -24,6 +24,13 @@ class FirstAdminForm(forms.Form):
         validators=[password_validation.validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
     )
+    again = forms.CharField(
+        label=_("Password (again)"), strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
+    )
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("password"):
+            raise forms.ValidationError(_("The two passwords differ."))
 
     def clean_name(self) -> str:
         name = names.tidy(self.cleaned_data["name"])

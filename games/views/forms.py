@@ -140,10 +140,10 @@ class NewTableForm(forms.Form):
         super().__init__(*args, **kwargs)
         limit = ChatMode(SiteSettings.current().chat_mode)
         # Only what is stricter than the site's is offered. Any is taken, as from a page that was opened earlier.
-        self.fields["chat_mode"].widget.choices = [
-            ("", limit.label),
-            *ChatMode.choices[ChatMode.values.index(limit) + 1 :],
-        ]
+        stricter = dict(ChatMode.choices[ChatMode.values.index(limit) + 1 :])
+        # A choice that the site's has overtaken is kept, for the day that the site's is lifted.
+        overtaken = like.chat_mode if like and like.chat_mode not in stricter else None
+        self.fields["chat_mode"].widget.choices = [(overtaken or "", limit.label), *stricter.items()]
         for name, rule in all_rules().items():
             self.fields[name] = forms.BooleanField(
                 label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)

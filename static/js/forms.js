@@ -48,3 +48,9 @@ addEventListener(
 
 // So that a reload asks for the page, and does not send its form again.
 if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);
+
+// A button of another form would throw away what has been typed into this one.
+document.getElementById("thissite_form")?.addEventListener("input", () => {
+  for (const button of document.querySelectorAll("[data-after-saving]")) button.setAttribute("disabled", "");
+  document.getElementById("save-first")?.removeAttribute("hidden");
+});

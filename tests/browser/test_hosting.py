@@ -31,7 +31,8 @@ def admin(small_site, visit):
     """The host's phone, once they have followed the link that the server printed."""
     page = visit(wait_for(lambda: re.search(r"http://\S+/first-start/\S+", small_site.log))[0])
     page.get_by_label("Your name").fill("Dona Inês")
-    page.get_by_label("Password").fill("tapa no monte")
+    for field in page.get_by_label("Password").all():
+        field.fill("tapa no monte")
     page.get_by_role("button", name="Make the account").click()
     expect(page.get_by_role("heading", name="This site")).to_be_visible()
     return page
@@ -56,6 +57,7 @@ def test_from_a_first_start_to_a_schools_own_site(admin, small_site, mail_server
     admin.get_by_label("The site’s name").fill("Escola Sol")
     admin.get_by_label("Anyone can sign up").uncheck()
     admin.get_by_label("Chat:").select_option("phrases")
+    expect(admin.get_by_role("button", name="Send a test email")).to_be_disabled()  # which would lose all that
     admin.get_by_role("button", name="Save").click()
     expect(admin.get_by_text("Saved.")).to_be_visible()
     assert fits_the_phone(admin)
@@ -68,9 +70,12 @@ def test_from_a_first_start_to_a_schools_own_site(admin, small_site, mail_server
 
     admin.goto("/admin/accounts/user/")
     admin.get_by_role("link", name=bia.name).click()
+    admin.get_by_label("Reason:").fill("Her mother asked")
+    admin.get_by_label("To close the account").press("Enter")  # chooses no deed
     admin.get_by_role("button", name="Make a moderator").click()
     expect(admin.get_by_role("button", name="Unmake a moderator")).to_be_visible()
     assert fits_the_phone(admin)
+    expect(visit("/", bia).locator(".advisory")).to_have_text([re.compile("You are now a moderator")])
     expect(visit("/admin/", bia).get_by_role("link", name="Open reports")).to_be_visible()
 
     stranger = visit("/")

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
+from games.timing.clock import FASTEST_SLAP_MS
 from tests.support.axe import check
 from tests.support.pages import PHONE, PHONE_ON_ITS_SIDE, REACHABLE, WHOLE
 
@@ -45,8 +46,9 @@ def eventful(deal):
         ana.play("red-7")
         yield "hush"
         bia.play("red-9")
-        for player, ms in ((caio, 5000), (ana, 5001), (bia, 5002)):
-            player.move("slap", ms=ms)
+        for player in (caio, ana, bia):
+            table.page.wait_for_timeout(FASTEST_SLAP_MS + 10)  # or they would tie
+            player.move("slap")
         yield "palm"
         caio.play("red-draw2", uno=True)
         yield "debt"

@@ -140,7 +140,7 @@ def test_a_turn_is_timed_out_once(deal, visit, small_site):
 
 def test_a_second_tap_does_not_press_the_button_that_the_next_page_has_there(small_site, visit):
     ana, *guests = small_site.players("Ana", "Bia", "Caio", "Duda")
-    ana.open_table(*guests, seats=6)
+    ana.open_table(*guests, seats=6, public=False)
     page = visit(f"/games/{ana.game_id}/", ana, has_touch=True, viewport=DESKTOP)
     page.clock.set_fixed_time(2_000_000_000)  # however slowly the next page comes
     spot = middle(page.get_by_role("button", name=f"Remove {guests[0].name}"))

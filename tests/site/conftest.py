@@ -1,4 +1,5 @@
 import pytest
+from django.forms import model_to_dict
 
 from tests.support.rigging import set_user
 from unosite.accounts.site import SiteSettings
@@ -12,8 +13,9 @@ def host(person):
     host = person("Dona")
     set_user("Dona", is_staff=True, is_superuser=True)
 
-    def save(**changes):
-        fields = {name: value for name, value in vars(SiteSettings.stored()).items() if name != "_state"} | changes
+    def save(shown=None, **changes):
+        shown = model_to_dict(shown or SiteSettings.stored())
+        fields = shown | changes | {f"initial-{name}": value for name, value in shown.items()}
         sent = {name: value for name, value in fields.items() if value is not None and value is not False}
         return host.browser.post(PAGE, sent, follow=True).text
 

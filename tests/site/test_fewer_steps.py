@@ -6,6 +6,7 @@ import pytest
 
 from games.models import AuditEntry, Report
 from tests.support.rigging import set_user, verify_email
+from unosite.accounts import way_back
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -68,7 +69,8 @@ def test_a_name_is_taken_away_at_once_and_its_player_chooses_another(mod, table,
     asked = ana.browser.get(f"/games/{ana.game_id}/", follow=True)
     assert "It insults someone" in asked.text
     [(address, _)] = asked.redirect_chain
-    assert "asked you to leave that name" in ana.browser.post(address, {"name": "ANA"}).text
+    for name in ("ANA", "A na", "Ana_2"):
+        assert "asked you to leave that name" in ana.browser.post(address, {"name": name}).text
     assert ana.browser.post(address, {"name": "Aninha"}).url == f"/games/{ana.game_id}/"
     assert bia.view()["players"][0]["name"] == "Aninha"
     assert not ana.get("/me")["must_rename"]
@@ -123,3 +125,31 @@ def test_a_moderator_is_told_which_of_their_games_is_in_the_way(mod, ana):
     assert buttons(mod, page_of("Ana")) == []
     assert f"(Domingo, #{game_id})" in mod.browser.get(f"/admin/{page_of('Ana')}/change/").text
     assert f"(Domingo, #{game_id})" in mod.do("mute", page_of("Ana"))
+
+
+def test_a_moderator_never_sees_a_report_about_themselves(mod, host, ana):
+    ana.open_table(mod)
+    ana.post("report", player="Mod", reason="Bullying")
+    pages = ["games/report", f"games/report/{Report.objects.get().pk}/change", f"{page_of('Ana')}/change"]
+    for page in [*pages, f"{page_of('Mod')}/change"]:
+        assert "Bullying" not in mod.browser.get(f"/admin/{page}/", follow=True).text
+        assert "Bullying" in host.browser.get(f"/admin/{page}/").text
+    assert "awaits a moderator" not in mod.browser.get("/").text
+
+
+def test_a_login_that_may_not_change_its_name_yet_plays_on_under_the_plain_one(mod, ana, clock):
+    session = ana.browser.session
+    session[way_back.LIMITED_UNTIL] = "2030-03-05T12:00+00:00"
+    session.save()
+    mod.do("new_name", page_of("Ana"))
+    assert ana.browser.get("/").status_code == 200
+    clock.skip(86_400)
+    assert ana.browser.get("/").url.startswith("/settings/name/")
+
+
+def test_a_lost_second_factor_is_removed_from_the_players_page(host, ana):
+    factors = User.named("Ana").authenticator_set
+    factors.create(type="totp", data={})
+    link = re.search(r"/admin/mfa/[^\"]+", host.browser.get(f"/admin/{page_of('Ana')}/change/").text)[0]
+    host.browser.post(link, {"post": "yes"})
+    assert not factors.exists()

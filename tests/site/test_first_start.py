@@ -7,7 +7,7 @@ from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
 
-ADMIN = {"name": "Dona Inês", "password": "tapa no monte"}
+ADMIN = {"name": "Dona Inês", "password": "tapa no monte", "again": "tapa no monte"}
 
 
 def superusers():
@@ -45,7 +45,12 @@ def test_a_superuser_made_in_another_way_ends_it(link, client, host):
 
 
 @pytest.mark.parametrize(
-    ("wrong", "why"), [({"password": "123"}, "too short"), ({"name": "ana"}, "That name is taken")]
+    ("wrong", "why"),
+    [
+        ({"password": "123"}, "too short"),
+        ({"again": "tapa"}, "passwords differ"),
+        ({"name": "ana"}, "That name is taken"),
+    ],
 )
 def test_a_mistake_does_not_spend_it(link, client, ana, wrong, why):
     assert why in client.post(link, ADMIN | wrong).text

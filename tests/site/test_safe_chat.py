@@ -96,3 +96,18 @@ def test_new_names_are_checked_and_old_ones_stay(host, ana, bia):
     assert "is not allowed on this site" in bia.browser.post("/settings/name/", {"name": "Bia Cú"}).text
     enter(f"/join/{invite}/", "Cuca")
     assert sorted(User.objects.values_list("username", flat=True)) == ["Ana", "Bia", "Cuca", "Dona"]
+
+
+def test_a_tables_form_keeps_a_mode_that_the_sites_has_overtaken(host, ana):
+    ana.open_table(chat_mode="phrases")
+    for of_the_site in ("phrases", "off"):
+        host.save(chat_mode=of_the_site)
+        assert '<option value="phrases" selected>' in ana.browser.get(f"/games/{ana.game_id}/settings/").text
+
+
+def test_a_game_that_has_just_ended_follows_the_sites_mode(host, table, ana, django_capture_on_commit_callbacks):
+    table(*HANDS)
+    ana.move("resign")
+    with django_capture_on_commit_callbacks(execute=True):
+        host.save(chat_mode="off")
+    assert ana.view()["chat_mode"] == "off"

@@ -95,17 +95,17 @@ def test_failing_notices_show_on_the_front_page_until_mail_works(host, post_offi
     ana.play("red-1")
     clock.run(3600)
     front = host.browser.get("/admin/").text
-    assert "Email is failing: the mail server of EMAIL_URL answered 451" in front
+    assert "Email is failing: SMTP 451" in front
     assert "bia@" not in front
     post_office.refusal = None
     assert "The test was sent." in host.test(address="dona@example.org")
     assert "is failing" not in host.browser.get("/admin/").text
-    assert "answered 451" in host.page()
+    assert "SMTP 451" in host.page()
 
 
 def test_one_mistyped_mailbox_raises_no_alarm(host, post_office):
     post_office.refusal = "550 No such user"
-    assert "answered 550 No such user" in host.test(address="nobody@example.org")
+    assert "SMTP 550 No such user" in host.test(address="nobody@example.org")
     assert "is failing" not in host.browser.get("/admin/").text
 
 
@@ -132,9 +132,20 @@ def test_the_privacy_page_has_the_hosts_words_as_text_and_sign_up_links_to_it(ho
     assert 'href="/privacy/"' in re.search("<main.*</main>", client.get("/accounts/signup/").text, re.DOTALL)[0]
 
 
-@pytest.mark.parametrize("path", ["", "site/thissite/", "accounts/user/", "games/game/", "games/report/"])
+@pytest.mark.parametrize(
+    "path", ["", "site/thissite/", "accounts/user/", "accounts/user/{}/change/", "games/game/", "games/report/"]
+)
 def test_the_panel_speaks_portuguese(host, path):
     set_user("Dona", language="pt-br")
-    words = re.sub("<[^>]*>", " ", host.browser.get(f"/admin/{path}").text)
+    words = re.sub("<[^>]*>", " ", host.browser.get("/admin/" + path.format(User.named("Dona").pk)).text)
     assert "Moderação" in words
-    assert re.findall(r"\b(?:the|this|of|and|by|with|user|game|report)s?\b", words, re.IGNORECASE) == []
+    assert (
+        re.findall(r"\b(?:the|this|of|and|by|with|user|game|report|none|authenticator)s?\b", words, re.IGNORECASE) == []
+    )
+
+
+def test_a_page_that_has_been_open_for_long_saves_only_what_was_changed_on_it(host, ana):
+    opened = SiteSettings.stored()
+    host.save(chat_mode="phrases", open_signup=False)
+    host.save(opened, announcement="Prova")
+    assert ana.get("/site").items() >= {"chat_mode": "phrases", "open_signup": False, "announcement": "Prova"}.items()

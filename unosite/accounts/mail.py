@@ -16,7 +16,7 @@ logger = logging.getLogger(__name__)
 
 
 class Failure(NamedTuple):
-    words: str  # they name no address
+    words: str  # the server's or the system's own, since readers' languages differ; they name no address
     is_for_good: bool = False
     is_the_mailboxs: bool = False
 
@@ -45,9 +45,9 @@ def try_to_send(message: EmailMessage) -> Failure | None:
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
         reply = reply_in(error, message.to[0])
         is_the_mailboxs = reply.is_for_good and isinstance(error, smtplib.SMTPRecipientsRefused)
-        return Failure(f"the mail server of EMAIL_URL answered {reply.text}", reply.is_for_good, is_the_mailboxs)
+        return Failure(f"SMTP {reply.text}", reply.is_for_good, is_the_mailboxs)
     except OSError as error:
-        return Failure(f"the mail server of EMAIL_URL cannot be used: {error}")
+        return Failure(f"EMAIL_URL: {error}")
     return None
 
 

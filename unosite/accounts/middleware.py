@@ -71,12 +71,20 @@ def remember_if_possible(request: HttpRequest, key: str, value: object) -> None:
 
 
 def ask_for_a_new_name(get_response: Handler) -> Handler:
-    """On the way to any game. What a page fetches is let through, so a table that is open plays on."""
+    """On the way to any game. What a page fetches is let through, so a table that is open plays on.
+
+    So is a login that may not change the name yet.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         is_a_page = request.method == "GET" and request.headers.get("Accept") != "*/*"
         is_for_play = request.path == "/" or request.path.startswith(FOR_PLAY)
-        if is_a_page and is_for_play and getattr(request.user, "must_rename", False):
+        if (
+            is_a_page
+            and is_for_play
+            and getattr(request.user, "must_rename", False)
+            and not way_back.limited_until(request)
+        ):
             return redirect(reverse("rename", query={"next": request.get_full_path()}))
         return get_response(request)
 

@@ -202,6 +202,7 @@ class Advisory(models.Model):
         MUTED = "muted", _("A moderator has muted you:")
         BANNED = "banned", _("A moderator banned you:")
         NEW_NAME = "new_name", _("A moderator asks you to choose a new name:")
+        PROMOTED = "promoted", _("You are now a moderator. The admin panel is in the menu under your name.")
         ACTED = "acted", _("A moderator has acted on your report. Thank you.")
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")

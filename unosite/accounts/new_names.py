@@ -27,7 +27,7 @@ def validate(name: str, owner: User | None = None) -> None:
     names.validate_characters(name)
     if word := SiteSettings.current().word_list.found_in_name(name):
         raise ValidationError(_("“%(word)s” is not allowed on this site."), params={"word": word})
-    if owner and owner.former_names.filter(barred=True, look_key__in=names.look_keys(name)).exists():
+    if owner and _was_taken_away(name, owner):
         raise ValidationError(_("A moderator has asked you to leave that name."))
     if names.is_reserved(name) or User.named(name) not in (None, owner):
         raise NameTaken(_("That name is taken. Capitals and accents do not make it another."), name)
@@ -51,6 +51,15 @@ def suggest(name: str) -> str:
         for numbered in batch:
             if names.fold(numbered) not in taken and not User.named(numbered) and not _look_alike(numbered, None):
                 return numbered
+
+
+def _was_taken_away(name: str, owner: User) -> bool:
+    """Spaces, signs and digits do not make it another."""
+
+    def letters(written: str) -> set[str]:
+        return names.look_keys("".join(filter(str.isalpha, written)) or written)
+
+    return any(letters(former.name) & letters(name) for former in owner.former_names.filter(barred=True))
 
 
 def _numbered(stem: str, number: int) -> str:

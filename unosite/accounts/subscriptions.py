@@ -84,12 +84,12 @@ def send(subscription: Subscription, text: str, *, topic: str, urgent: bool, kep
         except requests.RequestException as error:
             # Its own message holds the endpoint, which is as good as a password to that device.
             words = f"the push service cannot be reached ({type(error).__name__})"
-            ServiceState.note_failure(ServiceState.Service.PUSH, words)
+            ServiceState.note_failure(ServiceState.Service.PUSH, type(error).__name__)
             raise OSError(words) from None
     if answer.status_code < HTTPStatus.MULTIPLE_CHOICES:
         ServiceState.note_success(ServiceState.Service.PUSH)
     else:
-        words = f"the push service answered {answer.status_code}"
+        words = f"HTTP {answer.status_code}"
         ServiceState.note_failure(ServiceState.Service.PUSH, words, is_ours=answer.status_code not in GONE)
     _heed(subscription, answer)
 

@@ -73,9 +73,13 @@ def mark_login(request: HttpRequest, link: WayBack) -> None:
         request.session[LIMITED_UNTIL] = (link.used_at + LIMITED_FOR).isoformat()
 
 
-def refusal_if_limited(request: HttpRequest) -> HttpResponse | None:
+def limited_until(request: HttpRequest) -> datetime | None:
     stored = request.session.get(LIMITED_UNTIL)
-    if stored and (until := datetime.fromisoformat(stored)) > timezone.now():
+    return until if stored and (until := datetime.fromisoformat(stored)) > timezone.now() else None
+
+
+def refusal_if_limited(request: HttpRequest) -> HttpResponse | None:
+    if until := limited_until(request):
         return render(request, "account/limited.html", {"until": until}, status=403)
     return None
 

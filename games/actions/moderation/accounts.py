@@ -10,7 +10,7 @@ from games.actions.moderation.deeds import Action, Deed
 from games.models import Notice
 from games.reads.access import still_open
 from games.refusals import Code, Refused
-from unosite.accounts.models import User
+from unosite.accounts.models import Advisory, User
 
 MODERATORS = "Moderators"
 
@@ -32,12 +32,14 @@ def do(deed: Deed) -> None:
 def _promote(user: User) -> None:
     user.groups.add(Group.objects.get(name=MODERATORS))
     User.objects.filter(pk=user.pk).update(is_staff=True)
+    user.advisories.get_or_create(kind=Advisory.Kind.PROMOTED)
 
 
 def _demote(user: User) -> None:
     user.groups.remove(*user.groups.filter(permissions__codename="moderate"))
     user.user_permissions.remove(*user.user_permissions.filter(codename="moderate"))
     User.objects.filter(pk=user.pk, is_superuser=False).update(is_staff=False)
+    user.advisories.filter(kind=Advisory.Kind.PROMOTED).delete()
     user.notices.filter(kind=Notice.Kind.REPORT).delete()
 
 

@@ -80,12 +80,12 @@ export function celebrate(isMine) {
 }
 
 /**
- * The seats that slapped, the quickest first.
+ * The seats that slapped, the quickest first. In a tie, whoever lost by lot comes last.
  * @param {GameEvent} lost
  */
-export function slappersInOrder({ times = [] }) {
+export function slappersInOrder({ times = [], seat: loser }) {
   const seats = [...times.keys()].filter((seat) => times[seat] !== null);
-  return seats.sort((one, other) => Number(times[one]) - Number(times[other]));
+  return seats.sort((one, other) => Number(times[one]) - Number(times[other]) || +(one === loser) - +(other === loser));
 }
 
 /** @param {Element} from */
