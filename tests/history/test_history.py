@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.forms import errors_on
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -39,9 +40,18 @@ def test_history_is_newest_first_and_filtered(games, ana, query, found):
     assert listed(ana, query) == [games[index] for index in found]
 
 
-@pytest.mark.parametrize("query", ["opponent=Ghost", "opponent=%00", "since=soon", "until=9999-12-31", "pace=x"])
-def test_a_bad_filter_says_why(ana, query):
-    assert "errorlist" in ana.browser.get(f"/history/?{query}").text
+@pytest.mark.parametrize(
+    ("query", "why"),
+    [
+        ("opponent=Ghost", "Nobody"),
+        ("opponent=%00", "Null characters"),
+        ("since=soon", "Enter a valid date"),
+        ("until=9999-12-31", "less than or equal to"),
+        ("pace=x", "x is not one of the available choices"),
+    ],
+)
+def test_a_bad_filter_says_why(ana, query, why):
+    assert why in errors_on(ana.browser.get(f"/history/?{query}"))
 
 
 def test_private_games_are_listed_and_shown_only_to_their_players(games, bia, zeca):

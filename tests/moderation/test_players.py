@@ -7,6 +7,7 @@ from django.test import Client
 from games import pushes
 from games.actions.closing import close_account
 from games.models import AuditEntry, Report
+from tests.support.forms import errors_on
 from tests.support.rigging import make_moderator, set_user
 from unosite.accounts.models import FOR_GOOD, User
 
@@ -119,7 +120,9 @@ def test_a_report_is_handled_in_one_step_and_the_reporter_hears(table, mod, ana,
 
 def test_only_a_player_of_that_game_can_be_named_in_a_report(table, ana, bia):
     table(*HANDS)
-    assert "errorlist" in ana.press("report", reason="Hm", player=User.named("Zeca").pk).text
+    assert "not one of the available choices" in errors_on(
+        ana.press("report", reason="Hm", player=User.named("Zeca").pk)
+    )
     ana.press("report", reason="Hm", player=User.named("Bia").pk)
     assert Report.objects.get().player.username == "Bia"
 

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.test import Client
 
 from games.models import Game
+from tests.support.forms import errors_on
 from tests.support.mail import SMTP, send_through
 from tests.support.services import free_port
 from unosite.accounts.models import Token, User
@@ -34,9 +35,17 @@ def test_a_dead_mail_server_does_not_stop_a_sign_up(client, settings, caplog):
     assert "Cannot send mail" in caplog.text
 
 
-@pytest.mark.parametrize("fields", [{"username": "ANA"}, {"username": "x" * 21}, {"password1": "password"}])
-def test_a_bad_sign_up_says_why(client, ana, fields):
-    assert "errorlist" in sign_up(client, **fields).text
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"username": "ANA"}, "That name is taken"),
+        ({"username": "x" * 21}, "at most 20 characters"),
+        ({"username": "a@b.org"}, "cannot have an @"),
+        ({"password1": "password"}, "too common"),
+    ],
+)
+def test_a_bad_sign_up_says_why(client, ana, fields, why):
+    assert why in errors_on(sign_up(client, **fields))
     assert User.objects.count() == 1
 
 
@@ -46,10 +55,10 @@ def test_one_logs_in_by_name_or_email(client, login):
     assert "Hello, Bia!" in client.post("/accounts/login/", {"login": login, "password": PASSWORD}, follow=True).text
 
 
-@pytest.mark.parametrize("name", ["JOAO", "Joa\u0303o", "ｊｏãｏ", "capivara", "JACARE", "anon", "a@b.org"])
+@pytest.mark.parametrize("name", ["JOAO", "Joa\u0303o", "ｊｏãｏ", "capivara", "JACARE", "anon"])
 def test_names_that_differ_only_by_case_or_accents_are_one_and_bots_keep_theirs(client, name):
     User.objects.create_user("João")
-    assert "errorlist" in sign_up(client, username=name).text
+    assert "That name is taken" in errors_on(sign_up(client, username=name))
 
 
 def test_the_database_holds_that_too_and_any_spelling_logs_in(client):

@@ -1,6 +1,7 @@
 import pytest
 
 from games.models import Game
+from tests.support.forms import errors_on
 
 pytestmark = pytest.mark.django_db
 
@@ -20,9 +21,17 @@ def test_the_form_opens_a_private_table_with_the_chosen_settings(ana):
     assert (game.options.slap, game.options.cut, game.options.decks) == (True, False, 2)
 
 
-@pytest.mark.parametrize("fields", [{"seats": 11}, {"slap_seconds": 0}, {"cut_seconds": "nan"}, {"pace": ""}])
-def test_a_bad_form_comes_back_with_the_cause(ana, fields):
-    assert "errorlist" in ana.browser.post("/games/new/", {**FORM, **fields}).text
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"seats": 11}, "11 is not one of"),
+        ({"slap_seconds": 0}, "greater than or equal to"),
+        ({"cut_seconds": "nan"}, "Enter a number"),
+        ({"pace": ""}, "is required"),
+    ],
+)
+def test_a_bad_form_comes_back_with_the_cause(ana, fields, why):
+    assert why in errors_on(ana.browser.post("/games/new/", {**FORM, **fields}))
     assert not Game.objects.exists()
 
 

@@ -1,6 +1,7 @@
 """Forms as a browser sends them: with the hidden fields of the page that they are on."""
 
 import re
+from html import unescape
 
 
 def hidden_fields(html):
@@ -9,3 +10,9 @@ def hidden_fields(html):
 
 def form_on(browser, page, **fields):
     return {key: value for key, value in hidden_fields(browser.get(page).text).items() if key != "next"} | fields
+
+
+def errors_on(page):
+    """All that its form objects to, as one text."""
+    lists = re.findall(r'<ul class="errorlist.*?</ul>', page.text, re.DOTALL)
+    return unescape(" ".join(re.findall("<li>(.*?)</li>", "".join(lists), re.DOTALL)))
