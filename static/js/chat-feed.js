@@ -31,9 +31,9 @@ export class ChatFeed {
   show(view, reset) {
     const from = view.older_chat ?? 0;
     const forget = reset || !from || from > this.#last || mayHaveLostLines(this.view, view);
-    const shown = new Set(view.chat.map(({ number }) => number));
+    const names = new Map(view.chat.map(({ number, name }) => [number, name]));
     for (const [number, line] of this.#lines) {
-      if (number < from ? !forget : shown.has(number)) continue;
+      if (number < from ? !forget : names.get(number) === line.dataset.name) continue;
       line.remove();
       this.#lines.delete(number);
     }
@@ -100,7 +100,7 @@ export class ChatFeed {
   #draw({ number, seat, name, text, talk }) {
     const line = element("li", "", element("b", "", element("bdi", "", name)), " ", element("bdi", "", text));
     if (talk) line.append(" ", element("span", "badge", gettext("+1 card")));
-    line.dataset.number = String(number);
+    Object.assign(line.dataset, { number, name });
     if (seat === null || seat !== this.view.seat) {
       const report = element("a", "report", "⚑");
       report.setAttribute("href", `/games/${this.view.id}/report/${number}/`);

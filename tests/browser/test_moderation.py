@@ -39,3 +39,14 @@ def test_from_a_report_to_a_ban_while_the_offenders_table_is_open(deal, sit, vis
     victim.expect_logged(f"{ana.name} played a red")  # the stand-in
     victim.page.goto("/")
     expect(victim.page.locator(".advisory")).to_contain_text("has acted on your report")
+
+
+def test_a_name_that_is_taken_away_leaves_the_open_chat(deal, sit, small_site):
+    ana, bia = deal("red-1 red-2", "red-3 red-4")
+    [mod] = small_site.players("Mod")
+    ana.post("chat", text="oi")
+    table = sit(bia, viewport=DESKTOP)
+    expect(table["chat-lines"]).to_contain_text(f"{ana.name} oi")
+    small_site.inside(rigging.admin_post, mod.name, "moderate", ana.name, action="new_name", reason="It is rude")
+    expect(table["chat-lines"].locator("li b")).to_have_text([ana.get("/me")["name"]])
+    expect(table["chat-lines"]).not_to_contain_text(ana.name)

@@ -1,13 +1,14 @@
 import pytest
 from django.test import Client
 
+from games.actions import pruning
 from games.actions.closing import close_account
 from games.groups import members, tasks
 from games.groups.models import Group
 from games.models import Report
 from games.reads.export import data_of
 from tests.support import rigging
-from tests.support.groups import Circle
+from tests.support.groups import Circle, enter
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -174,3 +175,12 @@ def test_but_not_their_own(family, mod):
     assert not family.read()["closed"]
     family.post("report", reason="Rude")
     assert "another moderator must do it" in mod.do("dismiss", f"games/report/{Report.objects.get().pk}")
+
+
+def test_a_name_that_waits_for_a_round_at_a_set_time_is_not_pruned(ana, clock):
+    enter(Circle(ana, table={"starts_at": "2030-06-01T20:00Z"}).link, "Vovó")
+    enter(Circle(ana, name="Sem data").link, "Titio")
+    clock.skip(31 * 86_400)
+    pruning.prune()
+    assert User.named("Vovó")
+    assert User.named("Titio") is None
