@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support import rigging
@@ -47,6 +49,6 @@ def test_a_name_that_is_taken_away_leaves_the_open_chat(deal, sit, small_site):
     ana.post("chat", text="oi")
     table = sit(bia, viewport=DESKTOP)
     expect(table["chat-lines"]).to_contain_text(f"{ana.name} oi")
-    small_site.inside(rigging.admin_post, mod.name, "moderate", ana.name, action="new_name", reason="It is rude")
-    expect(table["chat-lines"].locator("li b")).to_have_text([ana.get("/me")["name"]])
-    expect(table["chat-lines"]).not_to_contain_text(ana.name)
+    small_site.inside(rigging.admin_post, mod.name, "moderate", ana.name, action="new_name", reason="Rude", hours=0)
+    ana.play("red-1")  # since that process cannot push
+    expect(table["chat-lines"].locator("li b")).to_have_text([re.compile(r"^Player \d+$")])

@@ -91,6 +91,8 @@ def test_a_whole_game_from_the_waiting_room(webkit, small_site):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table(bia, cut_seconds=0, turn_seconds=600)
     webkit.sit(ana)
+    # The driver would not scroll a button out from under the bar of places, as a person does.
+    webkit.run("document.querySelector('#start').scrollIntoView({ block: 'center' })")
     webkit.find("#start").click()
     webkit.find("#hand button")
     small_site.inside(rigging.deal_again, ana.game_id, A_SHORT_GAME)
