@@ -26,11 +26,13 @@ class GamesConfig(AppConfig):
 
 def _make_moderators(using: str, apps: Apps = installed_apps, **details: Any) -> None:
     """No migration can, since Django makes permissions only after the last one. A site's own changes are kept."""
+    from games.models.moderation import MODERATORS
+
     try:
         apps.get_model("games", "Report")
     except LookupError:
         return  # only some other app was migrated
-    group, made = apps.get_model("auth", "Group").objects.using(using).get_or_create(name="Moderators")
+    group, made = apps.get_model("auth", "Group").objects.using(using).get_or_create(name=MODERATORS)
     if made:
         permissions = apps.get_model("auth", "Permission").objects.using(using)
         group.permissions.set(permissions.filter(codename__in=MODERATORS_MAY))

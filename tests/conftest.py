@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from django.conf import settings
@@ -16,6 +17,7 @@ from games.notices import delivery
 from games.ratings.entering import enter_ended_games
 from games.reads.audit import difference
 from tests.support import rigging
+from tests.support.forms import press_deed
 from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.players import Player
 from tests.support.services import Redis, needs
@@ -94,12 +96,7 @@ def mod(person):
     """A member of the ready-made Moderators group. `mod.do` presses a button on an admin page."""
     mod = person("Mod")
     rigging.make_moderator("Mod")
-
-    def do(action, page, **fields):
-        fields = {"action": action, "reason": "Because", "hours": 24, **fields}
-        return mod.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text
-
-    mod.do = do
+    mod.do = partial(press_deed, mod)
     return mod
 
 

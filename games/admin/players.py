@@ -12,12 +12,12 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from games.actions.moderation import Action, Deed
-from games.actions.moderation.accounts import MODERATORS
 from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin
 from games.admin.messages import ON_A_PLAYER
 from games.links import link_to
 from games.models import Report
+from games.models.moderation import MODERATORS
 from games.reads import lists
 from games.refusals import Code, Refused
 from unosite.accounts import words

@@ -74,5 +74,5 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
 
     def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:
         """On to the next in the queue."""
-        following = Report.shown_to(request.user).filter(status=Report.Status.OPEN).order_by("pk").first()
+        following = Report.awaiting(request.user).order_by("pk").first()
         return redirect("admin:games_report_change", following.pk) if following else redirect("admin:index")

@@ -15,6 +15,7 @@ from games.formats.snapshots import Snapshot
 from games.groups import members, organising, rounds, upkeep
 from games.groups.shapes import NewGroup, NewRound
 from games.models import Game, Outage, Pulse
+from games.models.moderation import MODERATORS
 from games.ratings.entering import enter_ended_games
 from unosite.accounts.models import User
 
@@ -52,7 +53,7 @@ def fill() -> bool:
     Pulse.objects.all().delete()
     today = timezone.now()
     levels = {_account(name, today): level for name, level in CAST.items()}
-    _account(MODERATOR, today, is_staff=True).groups.add(Group.objects.get(name="Moderators"))
+    _account(MODERATOR, today, is_staff=True).groups.add(Group.objects.get(name=MODERATORS))
     stage = Stage(today, Random(), levels)
     _the_past(stage, today)
     _the_present(stage, today)

@@ -8,6 +8,8 @@ from games.formats.requests import MAX_REASON_LENGTH
 from games.models.chat import Message
 from games.models.game import Game
 
+MODERATORS = "Moderators"  # the group of rights that the site makes
+
 
 class Report(models.Model):
     """About a game, a player in it, one of that player's messages, or a group."""
@@ -46,6 +48,10 @@ class Report(models.Model):
     def shown_to(cls, moderator: Any) -> "models.QuerySet[Report]":
         """Nobody learns who reported them, but a superuser, who could anyway and may be the only moderator."""
         return cls.objects.all() if moderator.is_superuser else cls.objects.exclude(player=moderator.pk)
+
+    @classmethod
+    def awaiting(cls, moderator: Any) -> "models.QuerySet[Report]":
+        return cls.shown_to(moderator).filter(status=cls.Status.OPEN)
 
     @property
     def topic(self) -> str:

@@ -7,9 +7,11 @@ from games.models import Game
 from games.store.reading import LARGEST_ID
 from unosite.accounts.site import SiteSettings
 
+FREEST_FIRST = get_args(ChatMode)
+
 
 def strictest(*modes: str | None) -> ChatMode:
-    return cast(ChatMode, max((mode or "free" for mode in modes), key=get_args(ChatMode).index))
+    return cast(ChatMode, max((mode or "free" for mode in modes), key=FREEST_FIRST.index))
 
 
 def mode_of(game: Game) -> ChatMode:

@@ -7,6 +7,7 @@ from games.formats.requests import Phrase
 from games.formats.snapshots import Snapshot
 from games.formats.views import Reaction
 from games.models import Game, Player
+from games.reads.chat_modes import mode_of
 from games.rules import GameEvent
 
 SHARE_OF_OCCASIONS = 0.3
@@ -14,7 +15,7 @@ A_HEAVY_DRAW = 4
 
 
 def reaction_to_the_last_move(game: Game, players: Sequence[Player], snapshot: Snapshot | None) -> Reaction | None:
-    if snapshot is None or not snapshot.log or snapshot.position.silence or "off" in (game.chat_mode, game.chat_limit):
+    if snapshot is None or not snapshot.log or snapshot.position.silence or mode_of(game) == "off":
         return None
     entry, bots = snapshot.log[-1], [player.seat for player in players if player.bot]
     occasions = [each for event in entry["events"] for each in _occasions(event, bots) if each[0] in bots]

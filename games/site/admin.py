@@ -98,14 +98,14 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return ThisSite.stored()
 
     def settings_view(self, request: HttpRequest) -> HttpResponse:
-        states = ServiceState.objects.in_bulk()
         context = {
             "title": _("This site"),
             "subtitle": None,
             "version": version("unosite"),
             "database": f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}",
             "backups": backups,
-            "states": states,
+            "last_backup": backups.last_made() if backups.are_made() else None,
+            "states": ServiceState.objects.in_bulk(),
             "devices": Subscription.objects.count(),
             "address": request.session.pop("test_address", cast(User, request.user).email),
             "show_save_and_continue": False,

@@ -16,7 +16,7 @@ LASTS = timedelta(hours=1)
 def new_secret() -> str | None:
     """None once the site has a superuser."""
     FirstStartLink.objects.filter(created_at__lte=timezone.now() - LASTS).delete()
-    if _has_a_superuser():
+    if User.superusers().exists():
         return None
     secret = secrets.token_urlsafe(32)
     FirstStartLink.objects.create(digest=digest_of(secret), created_at=timezone.now())
@@ -24,7 +24,7 @@ def new_secret() -> str | None:
 
 
 def works(secret: str) -> bool:
-    return _links(secret).exists() and not _has_a_superuser()
+    return _links(secret).exists() and not User.superusers().exists()
 
 
 @transaction.atomic
@@ -41,7 +41,3 @@ def spend(secret: str, user: User) -> bool:
 
 def _links(secret: str) -> QuerySet[FirstStartLink]:
     return FirstStartLink.objects.filter(digest=digest_of(secret), created_at__gt=timezone.now() - LASTS)
-
-
-def _has_a_superuser() -> bool:
-    return User.objects.filter(is_superuser=True, is_active=True).exists()

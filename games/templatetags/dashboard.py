@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
 from games.models import Game, Report
@@ -15,10 +16,9 @@ LATE = timedelta(seconds=10)
 
 
 @register.simple_tag
-def open_reports(user: User) -> int:
+def open_reports(user: User | AnonymousUser) -> int:
     """For the masthead, since a notice waits while its reader is on the site."""
-    moderates = user.is_staff and user.has_perm("games.moderate")
-    return Report.shown_to(user).filter(status=Report.Status.OPEN).count() if moderates else 0
+    return Report.awaiting(user).count() if isinstance(user, User) and user.moderates else 0
 
 
 @register.inclusion_tag("admin/dashboard.html")
@@ -29,7 +29,7 @@ def dashboard(user: User) -> dict[str, Any]:
         "failing": ServiceState.objects.filter(is_failing=True).order_by("service"),
         "is_superuser": user.is_superuser,
         "set_aside": games_set_aside().only("pk").order_by("set_aside_at")[:20],
-        "reports": Report.shown_to(user).filter(status=Report.Status.OPEN).count(),
+        "reports": Report.awaiting(user).count(),
         "running": Game.objects.filter(status=Game.Status.PLAYING).count(),
         "overdue": Game.objects.filter(deadline__lt=now - LATE).count(),
         "worker_alive": worker_is_alive(),

@@ -40,10 +40,7 @@ class ClosingForm(forms.Form):
         self.user = user
         if not user.has_usable_password():
             self.fields = {"name": forms.CharField(label=_("Type your name to confirm"))}
-        if (
-            user.is_superuser
-            and not User.objects.filter(is_superuser=True, is_active=True).exclude(pk=user.pk).exists()
-        ):
+        if user.is_superuser and not User.superusers().exclude(pk=user.pk).exists():
             warning = _("You are this site’s only superuser. Making another will take a restart of the server.")
             self.fields["last_superuser"] = forms.BooleanField(
                 label=_("Leave the site without a superuser"), help_text=warning, error_messages={"required": warning}

@@ -25,8 +25,7 @@ SWITCHES = [f"{channel}.{kind}" for kind in Notice.Kind for channel in Notice.Ch
 class SettingsForm(PreferencesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        moderates = self.instance.is_staff and self.instance.has_perm("games.moderate")
-        self.kinds = [kind for kind in Notice.Kind if moderates or kind != Notice.Kind.REPORT]
+        self.kinds = [kind for kind in Notice.Kind if kind != Notice.Kind.REPORT or self.instance.moderates]
         for kind in self.kinds:
             for channel in Notice.Channel:
                 self.fields[f"{channel}.{kind}"] = forms.BooleanField(

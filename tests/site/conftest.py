@@ -1,6 +1,9 @@
+from functools import partial
+
 import pytest
 from django.forms import model_to_dict
 
+from tests.support.forms import press_deed
 from tests.support.rigging import set_user
 from unosite.accounts.site import SiteSettings
 
@@ -19,11 +22,7 @@ def host(person):
         sent = {name: value for name, value in fields.items() if value is not None and value is not False}
         return host.browser.post(PAGE, sent, follow=True).text
 
-    def do(action, page, **fields):
-        fields = {"action": action, "reason": "Because", "hours": 24, **fields}
-        return host.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text
-
-    host.save, host.do = save, do
+    host.save, host.do = save, partial(press_deed, host)
     host.page = lambda: host.browser.get(PAGE).text
     host.test = lambda **fields: host.browser.post(f"{PAGE}test/", fields, follow=True).text
     return host

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.models import AuditEntry, Report
+from tests.moderation.test_players import page_of
 from tests.support.rigging import set_user, verify_email
 from unosite.accounts import way_back
 from unosite.accounts.models import User
@@ -12,10 +13,6 @@ from unosite.accounts.models import User
 pytestmark = pytest.mark.django_db
 
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
-
-
-def page_of(name):
-    return f"accounts/user/{User.named(name).pk}"
 
 
 def buttons(viewer, page):

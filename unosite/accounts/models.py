@@ -126,6 +126,14 @@ class User(AbstractUser):
     def is_on_vacation(self) -> bool:
         return self.vacation_until is not None and self.vacation_until > timezone.now()
 
+    @property
+    def moderates(self) -> bool:
+        return self.is_staff and self.has_perm("games.moderate")
+
+    @staticmethod
+    def superusers() -> "models.QuerySet[User]":
+        return User.objects.filter(is_superuser=True, is_active=True)
+
     @staticmethod
     def moderators() -> "models.QuerySet[User]":
         """Superusers too."""

@@ -83,9 +83,9 @@ def send(subscription: Subscription, text: str, *, topic: str, urgent: bool, kep
             answer = redirected.response
         except requests.RequestException as error:
             # Its own message holds the endpoint, which is as good as a password to that device.
-            words = f"the push service cannot be reached ({type(error).__name__})"
-            ServiceState.note_failure(ServiceState.Service.PUSH, type(error).__name__)
-            raise OSError(words) from None
+            cause = type(error).__name__
+            ServiceState.note_failure(ServiceState.Service.PUSH, cause)
+            raise OSError(f"the push service cannot be reached ({cause})") from None
     if answer.status_code < HTTPStatus.MULTIPLE_CHOICES:
         ServiceState.note_success(ServiceState.Service.PUSH)
     else:

@@ -8,11 +8,10 @@ from django.utils.translation import gettext as _
 from games.actions import closing
 from games.actions.moderation.deeds import Action, Deed
 from games.models import Notice
+from games.models.moderation import MODERATORS
 from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts.models import Advisory, User
-
-MODERATORS = "Moderators"
 
 
 def check(deed: Deed) -> None:
