@@ -1,0 +1,72 @@
+from types import SimpleNamespace
+
+import pytest
+from django.core.cache import cache
+from django.db import transaction
+from django.test import Client
+
+from games.actions import uptime
+from tests.support import rigging
+from tests.support.groups import Circle, enter
+from unosite.rate_limits import limiter
+
+
+@pytest.fixture
+def town(person, mod, ana, bia, caio, zeca, clock, post_office):
+    """A site with one of everything. Ana organises and hosts all of it, and Dona is its superuser."""
+    circle = Circle(ana, bia, table={"pace": "days"})
+    lia, _ = enter(circle.link, "Vó Lia")
+    circle.post("members", name="Vó Lia", **{"in": False})
+    circle.admit(zeca)
+    circle.post("remove", name="Zeca")
+    circle.deal()
+    ana.post("chat", text="gg")
+    bia.move("resign")
+    ana.press("report", reason="Hm")
+    bia.post(f"{circle.path}/report", reason="Hm")
+    finished = ana.game_id
+    clock.run(1)
+    circle.post("seasons/end")
+    circle.play_a_round()
+    circle.post("rounds", starts_at="2030-04-01T12:00:00Z")
+    invitation = caio.open_table(public=False)
+    caio.post("invite", name="Ana")
+    waiting = ana.open_table(bia, pace="days", seats=5, slap_mode="ahead", starts_at="2030-04-01T12:00:00Z")
+    ana.post("bots")
+    running = rigging.rig(
+        ["Ana", "Bia"], ["red-0 red-2 wild", "red-3 red-4"], pace="days", public=False, series={"points": 500}
+    )
+    dona = person("Dona")
+    rigging.set_user("Dona", is_staff=True, is_superuser=True)
+    uptime.note_worker()
+    return SimpleNamespace(
+        circle=circle,
+        games={"waiting": waiting["id"], "running": running, "finished": finished},
+        links=[circle.link, f"/join/{waiting['invite']}/", f"/join/{invitation['invite']}/"],
+        logins={
+            "visitor": None,
+            "name_only": lia.cookies["sessionid"].value,
+            "organiser": ana.cookie,
+            "moderator": mod.cookie,
+            "superuser": dona.cookie,
+        },
+    )
+
+
+@pytest.fixture
+def undone():
+    """Sends a request as the holder of a login, and then undoes it, so that each one meets the same site."""
+    browser = Client(raise_request_exception=False)
+
+    def send(login, method, *arguments, **options):
+        browser.cookies.clear()
+        if login:
+            browser.cookies["sessionid"] = login
+        cache.clear()
+        limiter().storage.reset()
+        with transaction.atomic():
+            answer = getattr(browser, method)(*arguments, **options)
+            transaction.set_rollback(True)
+        return answer
+
+    return send
