@@ -41,21 +41,24 @@ def test_they_share_one_commit(games):
         assert tops([(ana, game_id, PLAY) for game_id in games]) == ["red-1"] * 3
     each_on_sqlite = ["BEGIN", *["UPDATE"] * 3, *["INSERT"] * 3, "COMMIT"]
     expected = ["WITH"] if connection.vendor == "postgresql" else each_on_sqlite
-    assert ([query["sql"].split()[0] for query in queries], moved()) == (expected, games)
+    assert [query["sql"].split()[0] for query in queries] == expected
+    assert moved() == games
 
 
 def test_one_that_is_stale_refused_or_second_at_its_table_is_left_undone(games):
     ana, bia = User.named("Ana"), User.named("Bia")
     Game.objects.filter(pk=games[0]).update(turn_seconds=60)
     sent = [(ana, games[0], PLAY), (bia, games[1], PLAY), (ana, games[2], PLAY), (ana, games[2], PLAY)]
-    assert (tops(sent), moved()) == ([None, None, "red-1", None], games[2:])
+    assert tops(sent) == [None, None, "red-1", None]
+    assert moved() == games[2:]
 
 
 def test_a_repeated_id_leaves_them_all_to_be_made_alone(games, ana, bia):
     ana.play("red-2", id="a")
     bia.play("red-4")
     sent = [(User.named("Ana"), game_id, PLAY) for game_id in games[1:]]
-    assert (tops(sent), moved()) == ([None, None], [games[2]] * 2)
+    assert tops(sent) == [None, None]
+    assert moved() == [games[2]] * 2
     assert [moves.make_move(*each)["top"] for each in sent] == ["red-1", "red-4"]
 
 

@@ -60,7 +60,8 @@ def test_the_version_follows_from_what_watchers_can_see(state):
     assert not decided(state, commands.set_orders, 0, SentOrders(cut=True)).is_news
     table = Table(state, NOW)
     table.game.notes.append({})
-    assert (finish(table).after.game.version, state.game.notes) == (state.game.version + 1, [])
+    assert finish(table).after.game.version == state.game.version + 1
+    assert state.game.notes == []
 
 
 def test_the_game_pauses_by_itself_once_everyone_is_away(state):

@@ -35,6 +35,8 @@ def test_nothing_is_announced_before_it_is_committed(heard, ana):
 
 
 def test_a_refused_move_announces_only_the_deadline_that_it_found(heard, clock, ana):
-    assert (ana.refused("draw"), heard()) == ("must_play", [])
+    assert ana.refused("draw") == "must_play"
+    assert heard() == []
     clock.skip(30)
-    assert (ana.refused("draw"), heard()) == ("not_your_turn", [ana.view()["version"]])
+    assert ana.refused("draw") == "not_your_turn"
+    assert heard() == [ana.view()["version"]]

@@ -42,12 +42,15 @@ def test_what_is_no_message_is_refused(ana, text):
 def test_a_message_under_a_seven_costs_a_card_once(seven, bia):
     bia.post("chat", text="oops", id="m", seen=seven)
     view = bia.post("chat", text="oops", id="m", seen=seven)
-    assert (said(view), cards(view), view["chat"][0]["talk"]) == ([("Bia", "oops")], [3, 4, 2], True)
+    assert said(view) == [("Bia", "oops")]
+    assert cards(view) == [3, 4, 2]
+    assert view["chat"][0]["talk"] is True
 
 
 def test_a_message_typed_before_the_seven_is_handed_back(seven, bia):
     assert bia.refusal("chat", text="oops", seen=seven - 1) == (409, "unsent")
-    assert (said(bia.view()), cards(bia.view())) == ([], [3, 3, 2])
+    assert said(bia.view()) == []
+    assert cards(bia.view()) == [3, 3, 2]
 
 
 def test_the_fourth_message_of_a_silence_is_handed_back_even_after_another_seven(seven, bia, caio):
@@ -72,7 +75,8 @@ def test_a_new_silence_starts_a_new_count(table, ana, bia):
 def test_a_resigned_player_has_no_cards_to_pay_with(seven, caio):
     caio.move("resign")
     view = caio.post("chat", text="bye")
-    assert (said(view), cards(view)) == ([("Caio", "bye")], [3, 3, 0])
+    assert said(view) == [("Caio", "bye")]
+    assert cards(view) == [3, 3, 0]
 
 
 def test_the_longest_message_and_id_are_taken_and_an_id_counts_only_in_its_game(ana):

@@ -61,4 +61,5 @@ def test_the_manuals_first_example_runs_on_a_site_that_has_games(small_site):
     script = re.search(r"```sh\n(.+?)```", MANUAL, re.DOTALL)[1].replace("http://127.0.0.1:8000", small_site.url)
     environment = {**small_site.environment, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "no_proxy": "*"}
     printed = subprocess.run(["bash", "-ec", script], env=environment, capture_output=True, text=True, check=True)
-    assert ('"error"' in printed.stdout, '"format":"uno-record/1"' in printed.stdout.replace(" ", "")) == (False, True)
+    assert '"error"' not in printed.stdout
+    assert '"format":"uno-record/1"' in printed.stdout.replace(" ", "")

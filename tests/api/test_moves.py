@@ -23,7 +23,8 @@ def test_a_refusal_says_why_and_changes_nothing(dealt, ana, bia):
     answer = bia.request("POST", "moves", {"do": "play", "card": "wild", "color": "blue"})
     assert answer.status_code == 409
     assert answer.json() == {"error": "black_on_black", "message": "A black card cannot go on a black card."}
-    assert (bia.view(), Move.objects.count()) == (before, 1)
+    assert bia.view() == before
+    assert Move.objects.count() == 1
 
 
 def test_legal_has_one_move_for_each_colour_count_and_swap(table, ana):
@@ -63,7 +64,9 @@ def test_legal_has_one_move_for_each_colour_count_and_swap(table, ana):
 )
 def test_a_malformed_move_is_refused(dealt, ana, move):
     answer = ana.request("POST", "moves", move)
-    assert (answer.status_code, answer.json()["error"], Move.objects.count()) == (422, "malformed", 0)
+    assert answer.status_code == 422
+    assert answer.json()["error"] == "malformed"
+    assert Move.objects.count() == 0
 
 
 def test_nobody_moves_for_another_seat(dealt, bia, zeca):
@@ -144,10 +147,14 @@ def test_a_whole_game_exports_a_record_that_replays_to_its_end(clock, ana, bia, 
     record = zeca.get("record")
     replay = Record.model_validate(record).replay()
     assert replay.position == Snapshot.from_json(Game.objects.get().snapshot).position
-    assert (replay.position.winner, record["rules"]) == (view["winner"], {"decks": 2})
+    assert replay.position.winner == view["winner"]
+    assert record["rules"] == {"decks": 2}
     assert hashlib.sha256(bytes.fromhex(record["seed"])).hexdigest() == view["seed_hash"]
     assert all("at" in move for move in record["moves"])
-    assert (view["turn"], view["turn_ends_at"], view["window"], view["legal"]) == (None, None, None, [])
+    assert view["turn"] is None
+    assert view["turn_ends_at"] is None
+    assert view["window"] is None
+    assert view["legal"] == []
 
 
 def test_an_id_counts_only_in_its_game(table, ana):
@@ -170,4 +177,6 @@ def test_a_move_sent_again_is_not_applied_even_if_it_would_be_legal_again(table,
     ana.move("draw", id="a")
     version = bia.move("draw")["version"]
     again = ana.move("draw", id="a")
-    assert (again["version"], again["turn"], len(again["hand"])) == (version, 0, 3)
+    assert again["version"] == version
+    assert again["turn"] == 0
+    assert len(again["hand"]) == 3

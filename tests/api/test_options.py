@@ -27,7 +27,8 @@ def test_a_drawn_card_is_kept_once(table, ana):
     assert verbs(view) == ["pass", "play"]
     sent = {"id": "once", "seen": view["version"]}
     assert ana.move("pass", **sent)["version"] == ana.move("pass", **sent)["version"]
-    assert (ana.view()["turn"], cards(ana.view())) == (1, [3, 2])
+    assert ana.view()["turn"] == 1
+    assert cards(ana.view()) == [3, 2]
 
 
 def test_a_caught_bluff_gives_the_challenger_a_whole_turn(table, ana, bia, clock):
@@ -35,7 +36,9 @@ def test_a_caught_bluff_gives_the_challenger_a_whole_turn(table, ana, bia, clock
     ana.play("wild-draw4", color="blue")
     clock.skip(25)
     view = bia.move("challenge")
-    assert (cards(view), view["turn"], clock.until(view["turn_ends_at"])) == ([6, 2], 1, 30)
+    assert cards(view) == [6, 2]
+    assert view["turn"] == 1
+    assert clock.until(view["turn_ends_at"]) == 30
     assert view["log"][-1]["events"] == [
         {"kind": "challenged", "seat": 1, "target": 0, "bluff": True},
         {"kind": "drew", "seat": 0, "count": 4, "why": "bluff"},
@@ -93,7 +96,8 @@ def test_the_form_offers_presets_and_remembers_them(ana, sent, rules):
     view = ana.browser.post("/games/new/", FORM | sent | {"series": "wins 3"}, follow=True).context["boot"]["view"]
     assert (view["rules"], view["series"]["wins"]) == (rules, 3)
     form = ana.browser.get("/games/new/").context["form"]
-    assert (form["preset"].value(), form["series"].value()) == (sent["preset"], "wins 3")
+    assert form["preset"].value() == sent["preset"]
+    assert form["series"].value() == "wins 3"
 
 
 def test_the_invitation_says_how_the_table_differs_and_leads_to_its_own_rules(ana):

@@ -15,8 +15,12 @@ def test_events_since_a_version_are_as_the_seat_saw_them(table, ana, bia, zeca):
 
     hers = bia.get(f"events?since={since}")
     (draw,) = hers["moves"]
-    assert (hers["version"], hers["next"], [line["text"] for line in hers["chat"]]) == (last, None, ["your go"])
-    assert (draw["number"], draw["version"], draw["events"][0]["cards"]) == (2, last, ["blue-1"])
+    assert hers["version"] == last
+    assert hers["next"] is None
+    assert [line["text"] for line in hers["chat"]] == ["your go"]
+    assert draw["number"] == 2
+    assert draw["version"] == last
+    assert draw["events"][0]["cards"] == ["blue-1"]
     for other in (ana, zeca):
         assert [move["number"] for move in other.get("events")["moves"]] == [1, 2]
         assert "blue-1" not in other.request("GET", "events").text
@@ -61,7 +65,10 @@ def test_history_is_filtered_and_keeps_private_games_private(games, ana, zeca):
     assert listed(ana, "outcome=won") == listed(ana, "until=2030-03-04") == listed(ana, "pace=live") == [0]
     assert listed(ana, "opponent=caio") == listed(ana, "since=2030-03-05") == listed(zeca, "player=Ana") == [1]
     lost = ana.get("/history")["items"][0]
-    assert (lost["players"], lost["winner"], lost["outcome"], lost["place"]) == (["Ana", "Bia", "Caio"], 1, "lost", 2)
+    assert lost["players"] == ["Ana", "Bia", "Caio"]
+    assert lost["winner"] == 1
+    assert lost["outcome"] == "lost"
+    assert lost["place"] == 2
 
 
 def test_the_next_page_of_history_keeps_the_filter(table, clock, ana, bia):
@@ -71,7 +78,8 @@ def test_the_next_page_of_history_keeps_the_filter(table, clock, ana, bia):
     clock.run(0)
     first = bia.get("/history?player=Ana")
     second = bia.get(first["next"].removeprefix("/api/v1"))
-    assert ([item["outcome"] for item in second["items"]], second["next"]) == (["won"], None)
+    assert [item["outcome"] for item in second["items"]] == ["won"]
+    assert second["next"] is None
 
 
 @pytest.mark.parametrize(
@@ -80,7 +88,8 @@ def test_the_next_page_of_history_keeps_the_filter(table, clock, ana, bia):
 )
 def test_a_bad_filter_is_named(ana, query, status, named):
     answer = ana.request("GET", f"/history?{query}")
-    assert (answer.status_code, named in answer.json()["message"]) == (status, True)
+    assert answer.status_code == status
+    assert named in answer.json()["message"]
 
 
 def test_a_profile_and_the_leaderboard(games, ana):

@@ -13,8 +13,14 @@ def test_a_table_needs_no_settings(ana):
     answer = ana.request("POST", "/games")
     view = answer.json()
     assert answer.status_code == 201
-    assert (view["status"], view["seat"], view["host"], names(view)) == ("waiting", 0, 0, ["Ana"])
-    assert (view["pace"], view["seats"], view["public"], view["seed_hash"]) == ("live", 4, True, None)
+    assert view["status"] == "waiting"
+    assert view["seat"] == 0
+    assert view["host"] == 0
+    assert names(view) == ["Ana"]
+    assert view["pace"] == "live"
+    assert view["seats"] == 4
+    assert view["public"] is True
+    assert view["seed_hash"] is None
     assert (view["turn_seconds"], view["slap_seconds"], view["cut_seconds"]) == (30, 4, 1.5)
 
 
@@ -51,7 +57,8 @@ def test_a_bad_setting_is_named(ana, key, value):
 def test_joining_twice_takes_one_seat(ana, bia):
     ana.open_table(bia)
     before = bia.view()
-    assert (bia.post("join")["version"], names(before)) == (before["version"], ["Ana", "Bia"])
+    assert bia.post("join")["version"] == before["version"]
+    assert names(before) == ["Ana", "Bia"]
 
 
 def test_a_private_table_does_not_exist_for_a_stranger(ana, zeca):
@@ -79,7 +86,10 @@ def test_a_table_fills_and_starts_once(ana, bia, zeca):
     assert ana.post("bots", level="hard")["players"][1]["bot"] is True
     assert zeca.refusal("join") == ana.refusal("bots") == (409, "table_full")
     view = ana.post("start")
-    assert (view["status"], len(view["hand"]), view["draw_size"], len(view["seed_hash"])) == ("playing", 7, 93, 64)
+    assert view["status"] == "playing"
+    assert len(view["hand"]) == 7
+    assert view["draw_size"] == 93
+    assert len(view["seed_hash"]) == 64
     assert zeca.refusal("join") == ana.refusal("bots") == ana.refusal("start") == (409, "already_started")
 
 

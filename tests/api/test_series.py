@@ -49,10 +49,15 @@ def test_a_series_to_points_from_its_first_game_to_its_winner(table, ana, bia, c
     assert ana.view()["series"]["next"] is None
 
     view = go_on(clock, ana, bia, caio)
-    assert (view["status"], view["name"], view["rules"]["cut"], view["public"]) == ("playing", "Copa", False, False)
-    assert (names(view), view["series"]["number"]) == (["Ana", "Bia", "Caio"], 2)
+    assert view["status"] == "playing"
+    assert view["name"] == "Copa"
+    assert view["rules"]["cut"] is False
+    assert view["public"] is False
+    assert names(view) == ["Ana", "Bia", "Caio"]
+    assert view["series"]["number"] == 2
     before, now = Game.objects.order_by("pk")
-    assert (now.dealer, now.seed == before.seed) == ((before.dealer + 1) % 3, False)
+    assert now.dealer == (before.dealer + 1) % 3
+    assert now.seed != before.seed
     assert "Series to 100 points, game 2: Ana 79, Bia 0, Caio 0." in bia.browser.get("/").text
     win(bia, Ana="blue-2", Caio="blue-3")
 
@@ -60,12 +65,15 @@ def test_a_series_to_points_from_its_first_game_to_its_winner(table, ana, bia, c
     series = win(ana, Bia="blue-skip", Caio="blue-1")["series"]
     assert (series["scores"], series["winner"]) == ({"Ana": 100, "Bia": 5, "Caio": 0}, "Ana")
     clock.run(60)
-    assert (Game.objects.count(), Result.objects.filter(rated=True).count()) == (3, 9)
+    assert Game.objects.count() == 3
+    assert Result.objects.filter(rated=True).count() == 9
     sheet = caio.browser.get(f"/games/{first}/match/").context["sheet"]
     assert [line.gains for line in sheet] == [[("Ana", 79)], [("Bia", 5)], [("Ana", 21)]]
     assert "Ana won the series!" in caio.browser.get("/history/").text
     again = ana.post("rematch")["series"]
-    assert (again["points"], again["number"], again["scores"]) == (100, 1, {"Ana": 0})
+    assert again["points"] == 100
+    assert again["number"] == 1
+    assert again["scores"] == {"Ana": 0}
 
 
 def test_a_series_to_wins_with_a_bot(table, mod, ana, clock):

@@ -59,7 +59,8 @@ def test_with_one_player_it_turns_into_an_ordinary_table(ana, bia, clock):
     ana.open_table(starts_at=after(clock, 3 * DAY))
     clock.run(3 * DAY + 23 * HOUR)
     bia.game_id = ana.game_id
-    assert (bia.post("join")["status"], bia.view()["starts_at"]) == ("waiting", None)
+    assert bia.post("join")["status"] == "waiting"
+    assert bia.view()["starts_at"] is None
     assert "The set time came with only one player" in bia.browser.get(f"/games/{ana.game_id}/").text
     clock.run(HOUR)
     assert ana.view()["status"] == "abandoned"
@@ -105,12 +106,17 @@ def test_the_form_takes_the_players_own_time_and_does_not_start_early(ana):
 def test_only_what_is_given_changes(ana, bia):
     before = ana.open_table(bia, name="Copa", pace="days", turn_seconds=HOUR, rules={"cut": False})
     view = ana.post("settings", seats=6, slap_mode="reflex", rules={"swap": False})
-    assert (view["name"], view["seats"], view["turn_seconds"], view["slap_mode"]) == ("Copa", 6, HOUR, "reflex")
+    assert view["name"] == "Copa"
+    assert view["seats"] == 6
+    assert view["turn_seconds"] == HOUR
+    assert view["slap_mode"] == "reflex"
     assert view["rules"] == before["rules"] | {"swap": False}
     assert ana.post("settings", seats=6)["version"] == view["version"]
     assert ana.post("settings", slap_mode="ahead")["slap_mode"] == "ahead"
     view = ana.post("settings", pace="live", name=None)
-    assert (view["name"], view["turn_seconds"], view["slap_mode"]) == (None, 30, "window")
+    assert view["name"] is None
+    assert view["turn_seconds"] == 30
+    assert view["slap_mode"] == "window"
     assert "Ana changed the table’s settings." in bia.browser.get(f"/games/{ana.game_id}/").text
 
 

@@ -18,7 +18,9 @@ def test_an_invitation_is_listed_and_then_accepted_or_declined(ana, bia, caio, z
     assert ana.refusal("invite", name="Nobody") == (404, "no_such_user")
     assert [invited["guest"] for invited in ana.get("invitations")] == ["Bia", "Caio"]
     (invited,) = bia.get("/invitations")
-    assert (invited["sender"], invited["table"]["id"], invited["table"]["pace"]) == ("Ana", ana.game_id, "days")
+    assert invited["sender"] == "Ana"
+    assert invited["table"]["id"] == ana.game_id
+    assert invited["table"]["pace"] == "days"
     assert "invite" not in invited["table"]
     assert zeca.get("/invitations") == []
 
@@ -36,7 +38,9 @@ def test_who_is_invited_is_no_spectators_business(ana, zeca):
 def test_a_link_leads_to_its_table(ana, bia):
     view = ana.open_table(public=False)
     found = bia.get(f"/links/{view['invite']}")
-    assert (found["id"], found["players"], found["status"]) == (view["id"], ["Ana"], "waiting")
+    assert found["id"] == view["id"]
+    assert found["players"] == ["Ana"]
+    assert found["status"] == "waiting"
     assert bia.request("GET", "/links/wrong").status_code == 404
 
 
@@ -45,7 +49,8 @@ def test_the_lobby_has_other_peoples_public_tables(table, ana, bia, zeca):
     waiting = ana.open_table()["id"]
     bia.open_table(public=False)
     lobby = zeca.get("/lobby")
-    assert ([game["id"] for game in lobby["open"]], [game["id"] for game in lobby["running"]]) == ([waiting], [running])
+    assert [game["id"] for game in lobby["open"]] == [waiting]
+    assert [game["id"] for game in lobby["running"]] == [running]
     assert ana.get("/lobby") == {"open": [], "running": [], "playing": 2}
 
 
@@ -56,7 +61,8 @@ def test_leaving_removing_and_cancelling(ana, bia, caio):
     assert ana.refusal("remove", name="Ana") == (409, "remove_self")
     assert names(ana.post("remove", name="capivara")) == ["Ana", "Bia", "Caio"]
     assert ana.post("leave") is None
-    assert (names(bia.view()), bia.view()["host"]) == (["Bia", "Caio"], 0)
+    assert names(bia.view()) == ["Bia", "Caio"]
+    assert bia.view()["host"] == 0
     assert bia.post("cancel")["status"] == "abandoned"
 
 
@@ -65,7 +71,9 @@ def test_a_rematch_answers_with_the_new_table(table, ana, bia):
     assert ana.refusal("leave") == (409, "already_started")
     ana.play("red-1")
     first, second = ana.post("rematch"), bia.post("rematch")
-    assert (first["status"], second["status"], second["id"]) == ("waiting", "playing", ana.view()["rematch"])
+    assert first["status"] == "waiting"
+    assert second["status"] == "playing"
+    assert second["id"] == ana.view()["rematch"]
     assert [game["id"] for game in ana.get("/games?ended=true")["items"]] == [old]
     assert [game["id"] for game in ana.get("/games?ended=false")["items"]] == [second["id"]]
 
@@ -82,7 +90,9 @@ def test_a_vacation_stops_the_clock_until_it_is_ended(table, clock, ana):
     game_id = table("red-1 red-2", "red-3 red-4", pace="days")
     assert ana.refusal("/me/vacation", days=31) == (409, "vacation_days")
     me = ana.post("/me/vacation", days=3)
-    assert (clock.until(me["vacation_until"]), me["vacation_days_left"], me["awaited_in"]) == (259_200, 27, [game_id])
+    assert clock.until(me["vacation_until"]) == 259_200
+    assert me["vacation_days_left"] == 27
+    assert me["awaited_in"] == [game_id]
     assert clock.until(ana.view()["turn_ends_at"]) == 4 * 86_400
     assert ana.request("DELETE", "/me/vacation").json()["vacation_until"] is None
     assert clock.until(ana.view()["turn_ends_at"]) == 86_400

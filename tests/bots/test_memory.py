@@ -56,7 +56,8 @@ def test_it_follows_the_hand_that_it_gave_away():
     swap = Move("play", 0, "red-0", swap=1)
     assert memory_after(position, swap).clues == {1: Clues(("red-1", "green-0", "wild"))}
     passed_on = memory_after(position, swap, Move("play", 1, "green-0", swap=2))
-    assert (passed_on.about(1), passed_on.about(2)) == (Clues(), Clues(("red-1", "wild")))
+    assert passed_on.about(1) == Clues()
+    assert passed_on.about(2) == Clues(("red-1", "wild"))
     assert "wild" in memory_after(position, swap, Move("resign", 1)).buried
 
 

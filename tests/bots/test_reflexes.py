@@ -51,7 +51,8 @@ def test_a_bot_at_a_table_slaps_and_then_plays(table, clock, ana):
     clock.run(3)
     assert cards(ana.move("slap")) == [3, 3]
     clock.run(3)
-    assert (ana.view()["top"], cards(ana.view())) == ("red-1", [3, 2])
+    assert ana.view()["top"] == "red-1"
+    assert cards(ana.view()) == [3, 2]
 
 
 @pytest.mark.django_db

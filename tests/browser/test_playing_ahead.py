@@ -106,7 +106,8 @@ def test_one_tap_plans_and_a_tap_takes_a_card_out(deal, sit):
     table.page.get_by_label("Call me instead").check()
     table.page.get_by_label("Cut in for me").check()
     wait_for(lambda: ana.view()["orders"]["cut"])
-    assert (numbers(table), ana.view()["plan"]["call_me"]) == ({"green-3": "1", "red-1": "2", "wild": "3"}, True)
+    assert numbers(table) == {"green-3": "1", "red-1": "2", "wild": "3"}
+    assert ana.view()["plan"]["call_me"] is True
     table.button("Clear").click()
     expect(other_tab.page.locator("[data-planned]")).to_have_count(0)
 
@@ -220,7 +221,9 @@ def test_the_form_and_the_waiting_room(small_site, visit):
     expect(page.get_by_role("button", name="Turn on for this device")).to_be_visible()
     ana.game_id = bia.game_id = int(page.url.split("/")[-2])
     view = ana.view()
-    assert (view["slap_mode"], view["start_when_full"], view["orders"]["cut"]) == ("ahead", True, True)
+    assert view["slap_mode"] == "ahead"
+    assert view["start_when_full"] is True
+    assert view["orders"]["cut"] is True
 
     page.get_by_role("button", name="Take my slap").click()
     page.get_by_role("button", name="Slap!").click()

@@ -49,7 +49,9 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
 
     player = logged_in("demo", passwords["demo"])
     view = player.get("/games/next/", follow=True).context["boot"]["view"]
-    assert (view["pace"], view["turn"], bool(view["legal"])) == ("days", view["seat"], True)
+    assert view["pace"] == "days"
+    assert view["turn"] == view["seat"]
+    assert bool(view["legal"])
     assert Game.objects.get(pk=view["id"]).deadline > now + timedelta(days=6)
     assert all(player.get("/").context[part] for part in ("invitations", "mine", "open", "running"))
     group = player.get(Group.objects.get().get_absolute_url()).context
@@ -72,4 +74,5 @@ def test_it_refuses_a_site_that_has_real_users(person, name):
     person(name)
     with pytest.raises(CommandError, match="real users"):
         demo()
-    assert (User.objects.get().password, Game.objects.count()) == ("md5$salt$unknown", 0)
+    assert User.objects.get().password == "md5$salt$unknown"
+    assert Game.objects.count() == 0

@@ -26,7 +26,8 @@ def test_it_prints_a_line_for_each_record(nowhere, name, status):
 
 def test_a_dash_reads_standard_input(nowhere):
     done = nowhere.command("replay", "-", input='{"format": "uno-record/1", "players": ["A", "B"], "moves": []}')
-    assert (done.returncode, json.loads(done.stdout)["hand_sizes"]) == (0, [7, 7])
+    assert done.returncode == 0
+    assert json.loads(done.stdout)["hand_sizes"] == [7, 7]
 
 
 @pytest.mark.parametrize(("file", "message"), [("-", "line 2: not valid JSON"), ("gone.json", "Cannot read gone.json")])

@@ -21,4 +21,5 @@ def test_it_prints_a_token_for_each_user_and_stores_only_hashes(ana, capsys):
 def test_one_bad_name_makes_nothing(ana, arguments, message):
     with pytest.raises(CommandError, match=message):
         call_command("token", *arguments)
-    assert (User.objects.count(), Token.objects.count()) == (1, 1)
+    assert User.objects.count() == 1
+    assert Token.objects.count() == 1

@@ -144,7 +144,8 @@ def test_a_full_disk_is_named_and_reading_still_works(on_sqlite):
     try:
         assert ana.refusal("moves", do="play", card="red-1") == (503, "unavailable")
         health = get(on_sqlite, "/healthz")
-        assert (health.status_code, "disk full" in health.text) == (503, True)
+        assert health.status_code == 503
+        assert "disk full" in health.text
         assert 'uno_trouble{kind="disk"} 1.0' in get(on_sqlite, "/metrics").text
         for page in ("/", "/history/", "/settings/", f"/games/{ana.game_id}/"):
             assert get(on_sqlite, page, ana).status_code == 200, page

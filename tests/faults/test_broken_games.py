@@ -55,7 +55,8 @@ def test_a_moderator_ends_it(broken, clock, client, mod, bia):
     assert "Done:" in mod.do("end", f"games/game/{broken}")
     clock.run(0)
     deadlines.sweep()
-    assert (bia.view()["status"], client.get("/readyz").text) == ("abandoned", "ok\n")
+    assert bia.view()["status"] == "abandoned"
+    assert client.get("/readyz").text == "ok\n"
     for page in ("/", "/history/", "/settings/data.json", f"/games/{broken}/"):
         assert bia.browser.get(page, follow=True).status_code == 200
 
@@ -79,4 +80,6 @@ def test_once_mended_it_goes_on_by_itself(table, clock, ana, monkeypatch):
         break_the_timer(until_mended)
         clock.run(3600)
     clock.run(31)
-    assert (Game.objects.get().set_aside_at, Move.objects.count(), ana.view()["turn"]) == (None, 1, 1)
+    assert Game.objects.get().set_aside_at is None
+    assert Move.objects.count() == 1
+    assert ana.view()["turn"] == 1

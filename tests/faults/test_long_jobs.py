@@ -94,7 +94,8 @@ def test_each_game_of_a_player_is_changed_in_a_transaction_of_its_own(table, mon
         table(*HANDS, pace="days")
     left = meanwhile(monkeypatch, chores, "_do", Chore.objects.count)
     JOBS[job](User.named("Ana"))
-    assert (left, Chore.objects.count()) == ([3, 2, 1], 0)
+    assert left == [3, 2, 1]
+    assert Chore.objects.count() == 0
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -110,7 +111,8 @@ def test_a_worker_finishes_what_a_crash_left(table, clock, monkeypatch, job):
     if job == "vacation":
         assert Game.objects.get().deadline > before + timedelta(days=1)
     else:
-        assert (Game.objects.get().winner, User.named("Ana")) == (1, None)
+        assert Game.objects.get().winner == 1
+        assert User.named("Ana") is None
 
 
 @pytest.mark.parametrize("act", ["join", "block", "open", "be blocked", "be invited"])
@@ -202,16 +204,19 @@ def test_a_worker_that_is_asked_to_stop_leaves_its_backlog(table, clock, monkeyp
     monkeypatch.setattr("celery.worker.state.should_stop", 0)
     tasks.deliver("email")
     tasks.meet_days_deadlines()
-    assert (Move.objects.count(), Notice.objects.count()) == (0, waiting)
+    assert Move.objects.count() == 0
+    assert Notice.objects.count() == waiting
 
 
 def test_what_has_expired_is_pruned_and_nothing_else(client, clock, settings):
     client.post("/accounts/signup/", {"username": "Gone", "password1": "tapa no monte"})
     clock.skip(settings.SESSION_COOKIE_AGE + 1)
     client.post("/accounts/signup/", {"username": "Here", "password1": "tapa no monte"})
-    assert (Session.objects.count(), UserSession.objects.count()) == (2, 2)
+    assert Session.objects.count() == 2
+    assert UserSession.objects.count() == 2
     tasks.app.tasks[settings.CELERY_BEAT_SCHEDULE["prune"]["task"]]()
-    assert (Session.objects.count(), UserSession.objects.get().user.username) == (1, "Here")
+    assert Session.objects.count() == 1
+    assert UserSession.objects.get().user.username == "Here"
 
 
 def test_the_admins_page_of_a_long_game_is_paged(ana, mod):

@@ -143,4 +143,6 @@ def test_a_position_takes_a_direction_and_a_colour():
         moves=[{"seat": 0, "do": "play", "card": "green-1"}],
     )
     [result] = (record.replay().summary() for record in read_records(text.encode()))
-    assert (result["refused"], result["turn"], result["direction"]) == (None, 2, -1)
+    assert result["refused"] is None
+    assert result["turn"] == 2
+    assert result["direction"] == -1

@@ -49,4 +49,5 @@ def test_a_game_under_later_rules_is_set_aside_and_not_played_under_these(table,
     table(*HANDS)
     ana.refused("draw")
     Game.objects.update(rules_version=RULES_VERSION + 1)
-    assert (ana.refused("play", card="red-1"), Game.objects.get().moves.count()) == ("set_aside", 0)
+    assert ana.refused("play", card="red-1") == "set_aside"
+    assert Game.objects.get().moves.count() == 0

@@ -29,7 +29,10 @@ def test_everyone_who_is_in_is_dealt_a_private_game_with_the_saved_settings(ana,
     [names] = group.deal()
     view = bia.view()
     assert sorted(names) == ["Ana", "Bia", "Caio"]
-    assert (view["status"], view["public"], view["pace"], view["rules"]["cut"]) == ("playing", False, "days", False)
+    assert view["status"] == "playing"
+    assert view["public"] is False
+    assert view["pace"] == "days"
+    assert view["rules"]["cut"] is False
     assert view["players"][view["host"]]["name"] == "Ana"
     assert group.read()["running"] == [view["id"]]
 
@@ -39,7 +42,9 @@ def test_members_watch_and_nobody_else_does(family, bia, caio, zeca):
     family.deal()
     caio.game_id = zeca.game_id = bia.game_id
     view = caio.view()
-    assert (view["seat"], view["hand"], view["invite"]) == (None, [], None)
+    assert view["seat"] is None
+    assert view["hand"] == []
+    assert view["invite"] is None
     assert caio.refusal("moves", do="draw") == caio.refusal("chat", text="psst") == (403, "not_seated")
     assert zeca.refusal("moves", do="draw") == zeca.refusal("chat", text="psst") == (404, "not_found")
     assert zeca.request("GET", "").status_code == 404

@@ -111,7 +111,9 @@ def test_the_last_day_is_the_organisers_own(family, ana):
     ana.browser.post(page, form | {"last_day": "2030-03-31"})
     group = family.read()
     assert group["season"]["ends_at"] == "2030-04-01T03:00:00+00:00"
-    assert (group["name"], group["table"]["turn_seconds"], group["table"]["rules"]["cut"]) == ("Nova", 60, False)
+    assert group["name"] == "Nova"
+    assert group["table"]["turn_seconds"] == 60
+    assert group["table"]["rules"]["cut"] is False
     assert 'value="2030-03-31"' in ana.browser.get(page).text
 
 

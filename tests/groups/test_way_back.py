@@ -55,7 +55,8 @@ def test_it_is_shown_until_she_has_saved_it_or_logs_out(family, vo):
 
 def test_a_new_one_replaces_it(vo):
     new = way_back_on(vo.post("/settings/way-back/new/", follow=True))
-    assert (who(come_back(vo.link)), who(come_back(new))) == ("", "Vó Lia")
+    assert who(come_back(vo.link)) == ""
+    assert who(come_back(new)) == "Vó Lia"
 
 
 def test_a_password_ends_it(vo):
@@ -85,7 +86,8 @@ def test_a_lent_one_outlasts_a_preview_works_once_and_the_group_is_told(family, 
     assert who(preview) == ""
     assert family.read()["ways_back_used"] == []
     back = come_back(link)
-    assert (who(back), who(come_back(link))) == ("Vó Lia", "")
+    assert who(back) == "Vó Lia"
+    assert who(come_back(link)) == ""
     assert "link that Ana made for Vó Lia was used" in family.page(by=bia).text
     assert "link that Ana made for Vó Lia was used" in caio.browser.get("/").text
     assert who(come_back(way_back_on(back.page))) == "Vó Lia"
@@ -128,7 +130,8 @@ def test_an_email_that_the_owner_confirms_ends_the_doubtful_login(family, vo, ma
     back = come_back(lend(family))
     vo.post("/accounts/email/", {"email": "lia@example.org", "action_add": ""})
     vo.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0])
-    assert (who(back), who(vo)) == ("", "Vó Lia")
+    assert who(back) == ""
+    assert who(vo) == "Vó Lia"
 
 
 @pytest.mark.parametrize("then", ["another", "removed", "demoted", "closed", "three days"])
@@ -142,7 +145,8 @@ def test_an_unused_one_ends(family, vo, bia, clock, then):
         "closed": lambda: family.post("close"),
         "three days": lambda: clock.skip(3 * DAY + 1),
     }[then]()
-    assert (who(come_back(link)), who(come_back(vo.link))) == ("", "Vó Lia")
+    assert who(come_back(link)) == ""
+    assert who(come_back(vo.link)) == "Vó Lia"
 
 
 def test_only_for_an_account_that_this_groups_link_made(family, vo, bia, zeca):

@@ -79,7 +79,8 @@ def test_games_resigned_before_any_play_give_nobody_rating(table, clock, ana, bi
         assert bia.move("resign")["walkover"]
         clock.run(0)
         assert changes(game_id) == [None, -1]
-    assert (standing("Ana").rating, standing("Ana").rated_games) == (None, 0)
+    assert standing("Ana").rating is None
+    assert standing("Ana").rated_games == 0
     assert [row["name"] for row in ana.get("/leaderboard")] == ["Bia"]
 
 

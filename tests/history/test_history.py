@@ -55,7 +55,8 @@ def test_a_bad_filter_says_why(ana, query, why):
 
 
 def test_private_games_are_listed_and_shown_only_to_their_players(games, bia, zeca):
-    assert (listed(bia, of="Ana"), listed(zeca, of="Ana")) == ([games[1], games[0]], [games[1]])
+    assert listed(bia, of="Ana") == [games[1], games[0]]
+    assert listed(zeca, of="Ana") == [games[1]]
     assert f"/games/{games[0]}/" not in zeca.browser.get(f"/players/{User.named('Ana').pk}/").text
     assert zeca.browser.get(f"/games/{games[0]}/match/").status_code == 404
 

@@ -83,7 +83,8 @@ def test_games_with_bots_and_abandoned_games_are_not_rated(table, clock, mod, an
     clock.run(0)
     assert results(with_a_bot, "outcome", "rating") == [("won", None), ("lost", None)]
     assert results(ended, "outcome", "rating") == [("none", None)] * 2
-    assert (standing("Ana").games, standing("Ana").rating) == (1, None)
+    assert standing("Ana").games == 1
+    assert standing("Ana").rating is None
 
 
 def test_an_annulled_game_leaves_ratings_as_if_it_had_never_been_played(win, clock, mod):
@@ -93,18 +94,25 @@ def test_an_annulled_game_leaves_ratings_as_if_it_had_never_been_played(win, clo
     clock.run(0)
     fresh = win("Bia", pace="days")
     assert results(later, "rating", "rating_change") == results(fresh, "rating", "rating_change")
-    assert (standing("Ana").games, standing("Ana").wins, results(annulled, "rating")) == (1, 0, [(None,)] * 2)
+    assert standing("Ana").games == 1
+    assert standing("Ana").wins == 0
+    assert results(annulled, "rating") == [(None,)] * 2
 
 
 def test_streaks_and_head_to_head(win, ana):
     for name in ("Ana", "Ana", "Ana", "Bia", "Ana"):
         win(name)
     mine = standing("Ana")
-    assert (mine.games, mine.wins, mine.streak, mine.best_streak) == (5, 4, 1, 3)
+    assert mine.games == 5
+    assert mine.wins == 4
+    assert mine.streak == 1
+    assert mine.best_streak == 3
     page = ana.browser.get(f"/players/{User.named('Bia').pk}/")
     assert "Games together: 5. You finished ahead in 4, and behind in 1." in page.text
     [(hers, [chart])] = page.context["standings"]
-    assert (len(chart), chart[0], chart[-1]) == (6, 1500, hers.rating)
+    assert len(chart) == 6
+    assert chart[0] == 1500
+    assert chart[-1] == hers.rating
 
 
 def test_slaps_cuts_and_catches_are_counted_for_both_sides(table, clock, ana, bia, caio):
@@ -125,7 +133,9 @@ def test_slaps_cuts_and_catches_are_counted_for_both_sides(table, clock, ana, bi
     clock.run(0)
     counts = [[getattr(standing(name), count) for count in Standing.COUNTS] for name in ("Ana", "Bia", "Caio")]
     assert counts == [[1, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0]]
-    assert (standing("Ana").best_slap, standing("Ana").median_slap, standing("Bia").median_slap) == (314, 520, None)
+    assert standing("Ana").best_slap == 314
+    assert standing("Ana").median_slap == 520
+    assert standing("Bia").median_slap is None
 
 
 def test_a_rebuild_gives_the_same_figures_even_after_an_account_is_closed(win, clock, mod):
@@ -155,4 +165,6 @@ def test_games_that_end_together_are_each_rated_once_by_racing_workers(table, an
     with ThreadPoolExecutor(3) as workers:
         list(workers.map(worker, range(3)))
     changes = Result.objects.filter(user=User.named("Ana")).values_list("rating_change", flat=True)
-    assert (standing("Ana").rated_games, len(changes), standing("Ana").rating) == (6, 6, 1500 + sum(changes))
+    assert standing("Ana").rated_games == 6
+    assert len(changes) == 6
+    assert standing("Ana").rating == 1500 + sum(changes)

@@ -71,7 +71,8 @@ def test_its_running_tables_pass_to_someone_who_still_plays(table, ana, bia, cai
     bia.move("resign")
     ana.post("pause")
     close("Ana")
-    assert (caio.view()["host"], caio.view()["status"]) == (2, "playing")
+    assert caio.view()["host"] == 2
+    assert caio.view()["status"] == "playing"
     assert caio.post("pause")["pause"]["name"] == "Caio"
 
 
@@ -79,7 +80,8 @@ def test_a_table_that_has_just_ended_hears_of_it(table, ana, bia):
     table("red-1", "red-2")
     version = ana.play("red-1")["version"]
     close("Ana")
-    assert (bia.view()["version"], bia.view()["players"][0]["name"]) == (version + 1, "Anon")
+    assert bia.view()["version"] == version + 1
+    assert bia.view()["players"][0]["name"] == "Anon"
 
 
 @pytest.mark.parametrize("name", ["name", "paused"])

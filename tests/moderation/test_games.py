@@ -68,11 +68,13 @@ def test_not_even_a_superuser_edits_a_game(page, mod):
 
 def test_a_deed_needs_a_reason_tells_the_table_and_is_logged(page, mod, ana):
     assert "Reason: This field is required." in mod.do("pause", page, reason=" ")
-    assert (ana.view()["status"], AuditEntry.objects.count()) == ("playing", 0)
+    assert ana.view()["status"] == "playing"
+    assert AuditEntry.objects.count() == 0
     mod.do("pause", page, reason="Looking into a report")
     assert "A moderator paused the game." in ana.browser.get(f"/games/{ana.game_id}/").text
     log = mod.browser.get("/admin/games/auditentry/").text
-    assert ("Looking into a report" in log, ">Mod<" in log) == (True, True)
+    assert "Looking into a report" in log
+    assert ">Mod<" in log
 
 
 def test_a_moderators_pause_outranks_the_hosts_and_keeps_the_time(page, clock, mod, ana):
@@ -92,7 +94,8 @@ def test_timing_out_and_removing_are_moves_in_the_log(page, mod, ana):
     assert "Choose a player" in mod.do("remove", page)
     mod.do("remove", page, player=pk("Bia"))
     assert [move.body for move in Move.objects.all()] == [{"seat": 0, "do": "timeout"}, {"seat": 1, "do": "resign"}]
-    assert (cards(ana.view()), AuditEntry.objects.count()) == ([4, 0, 2], 2)
+    assert cards(ana.view()) == [4, 0, 2]
+    assert AuditEntry.objects.count() == 2
 
 
 def test_a_replaced_player_cannot_take_the_seat_back(page, clock, mod, ana):
@@ -106,7 +109,8 @@ def test_a_replaced_player_cannot_take_the_seat_back(page, clock, mod, ana):
 
 def test_a_game_is_ended_without_a_result(page, mod, ana):
     mod.do("end", page)
-    assert (ana.view()["status"], ana.view()["winner"]) == ("abandoned", None)
+    assert ana.view()["status"] == "abandoned"
+    assert ana.view()["winner"] is None
 
 
 def test_a_finished_game_is_annulled(table, clock, mod, ana):
@@ -122,7 +126,8 @@ def test_a_finished_game_is_annulled(table, clock, mod, ana):
 def test_a_hidden_message_leaves_the_table(page, mod, ana, bia):
     version = ana.post("chat", text="rude")["version"]
     mod.do("hide", f"games/message/{Message.objects.get().pk}")
-    assert (bia.view()["chat"], bia.view()["version"]) == ([], version + 1)
+    assert bia.view()["chat"] == []
+    assert bia.view()["version"] == version + 1
 
 
 def test_a_moderator_cannot_act_on_a_game_they_sit_in(page, ana, bia):
@@ -137,7 +142,9 @@ def test_a_moderator_cannot_act_on_a_game_they_sit_in(page, ana, bia):
             f"/admin/{on}/moderate/", {"action": action, "reason": "Losing", "hours": 0}, follow=True
         )
         assert "another moderator must do it" in answer.text
-    assert (ana.view()["notes"], len(ana.view()["chat"]), AuditEntry.objects.count()) == ([], 1, 0)
+    assert ana.view()["notes"] == []
+    assert len(ana.view()["chat"]) == 1
+    assert AuditEntry.objects.count() == 0
 
 
 def test_a_superuser_can_and_the_table_is_told(page, ana, bia):

@@ -39,7 +39,8 @@ def test_a_warning_shows_until_it_is_read_or_withdrawn(table, mod, ana, bia):
     mod.do("warn", page_of("Ana"), reason="Be kind")
     assert "Be kind" in ana.browser.get("/").text
     table_page = bia.browser.get(f"/games/{bia.game_id}/").text
-    assert ("A moderator warned Ana." in table_page, "Be kind" in table_page) == (True, False)
+    assert "A moderator warned Ana." in table_page
+    assert "Be kind" not in table_page
     mod.do("unwarn", page_of("Ana"))
     assert "Be kind" not in ana.browser.get("/").text
     mod.do("warn", page_of("Ana"), reason="Again")
@@ -74,7 +75,8 @@ def test_a_ban_ends_logins_and_tokens_for_good_and_seats_a_stand_in(
         clock.skip(DAY)
     else:
         mod.do("unban", page_of("Ana"))
-    assert (ana.browser.get("/history/").status_code, ana.request("GET", "/games").status_code) == (302, 401)
+    assert ana.browser.get("/history/").status_code == 302
+    assert ana.request("GET", "/games").status_code == 401
     assert "Hello, Ana!" in log_in("ana")
 
 
@@ -112,9 +114,12 @@ def test_a_report_is_handled_in_one_step_and_the_reporter_hears(table, mod, ana,
     for reason in ("Rude", "Very rude"):
         bia.press(f"report/{number}", reason=reason)
     report = Report.objects.get()
-    assert (report.player.username, report.message.text, report.reason) == ("Ana", "rude", "Very rude")
+    assert report.player.username == "Ana"
+    assert report.message.text == "rude"
+    assert report.reason == "Very rude"
     assert "0</b> Open reports" in mod.do(action, f"games/report/{report.pk}")
-    assert (heard in bia.browser.get("/").text, User.named("Ana").is_muted) == (True, action == "mute")
+    assert heard in bia.browser.get("/").text
+    assert User.named("Ana").is_muted == (action == "mute")
     assert "Select a valid choice" in mod.do("ban", f"games/report/{report.pk}")
 
 
@@ -132,7 +137,8 @@ def test_a_blocked_player_is_unheard_and_kept_from_my_tables(table, ana, bia, ca
     block = f"/block/{User.named('Bia').pk}/"
     ana.browser.post(block)
     bia.post("chat", text="psst")
-    assert (ana.view()["chat"], len(caio.view()["chat"])) == ([], 1)
+    assert ana.view()["chat"] == []
+    assert len(caio.view()["chat"]) == 1
     assert "psst" not in ana.browser.get(f"/games/{ana.game_id}/").text
     bia.open_table()
     assert "You cannot invite Ana." in bia.press("invite", name="Ana").text
@@ -152,7 +158,8 @@ def test_closing_an_account_clears_its_chat_from_open_tables_but_not_the_reports
     monkeypatch.setattr(pushes, "push_views", lambda views, only_for: pushed.append(views["common"]["chat"]))
     with django_capture_on_commit_callbacks(execute=True):
         close_account(User.named("Ana"))
-    assert (pushed, Report.objects.get().status) == ([[]], "open")
+    assert pushed == [[]]
+    assert Report.objects.get().status == "open"
 
 
 @pytest.mark.parametrize(("action", "column"), [("ban", "banned_until"), ("mute", "muted_until")])

@@ -107,7 +107,8 @@ def test_one_click_unsubscribes_from_that_kind_alone(days, clock, post_office):
     [link] = re.findall(r"List-Unsubscribe:\s+<(http\S+)>", post_office.raw[0].decode())
     provider = Client(enforce_csrf_checks=True)
     assert provider.post(link[:-3] + "xx/").status_code == 404
-    assert (provider.get(link).status_code, User.named("Ana").notices_off) == (200, [])
+    assert provider.get(link).status_code == 200
+    assert User.named("Ana").notices_off == []
     assert provider.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
     days()
     clock.run(20 * HOUR)

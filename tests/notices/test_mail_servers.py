@@ -73,7 +73,8 @@ def test_a_server_that_is_slow_to_acknowledge_gets_no_duplicate(her_turn, clock,
     post_office.may_answer.clear()
     threading.Timer(2, post_office.may_answer.set).start()
     clock.run(60 * MINUTE)
-    assert (len(post_office.raw), is_kept()) == (1, False)
+    assert len(post_office.raw) == 1
+    assert is_kept() is False
 
 
 @pytest.mark.django_db(transaction=True)
@@ -82,7 +83,8 @@ def test_a_slow_server_holds_no_sign_up_and_a_late_refusal_is_told(client, post_
     post_office.may_answer.clear()
     post_office.verdict = "554 No"
     page = sign_up(client, email="joao@example.org").text
-    assert ("is being sent" in page, "Confirmation email sent" in page) == (True, False)
+    assert "is being sent" in page
+    assert "Confirmation email sent" not in page
     post_office.may_answer.set()
     wait_for(Advisory.objects.exists)
     assert "could not be sent. Check the address, or try again later:</b> joao@example.org" in client.get("/").text

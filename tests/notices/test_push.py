@@ -46,7 +46,8 @@ def test_a_push_is_signed_and_only_the_device_can_read_it(her_turn, service, clo
 def test_a_subscription_that_is_gone_is_removed_and_no_redirect_is_followed(her_turn, service, clock, status, kept):
     service.status = status
     clock.run(600)
-    assert (len(service.requests), Subscription.objects.exists()) == (1, kept)
+    assert len(service.requests) == 1
+    assert Subscription.objects.exists() == kept
 
 
 @pytest.mark.parametrize("status", [406, 429, 503])
@@ -55,7 +56,8 @@ def test_a_service_in_trouble_is_tried_again(her_turn, service, clock, status):
     clock.run(5)
     service.status = 201
     clock.run(600)
-    assert (len(service.requests), Notice.objects.filter(kind="turn").count()) == (2, 0)
+    assert len(service.requests) == 2
+    assert Notice.objects.filter(kind="turn").count() == 0
 
 
 def test_one_device_in_trouble_does_not_make_the_others_ring_again(her_turn, service, clock, bia):
@@ -88,7 +90,9 @@ def test_a_push_is_urgent_is_kept_for_its_turn_replaces_its_games_last_and_reuse
     ana.move("resign")
     clock.run(300)
     first, second, over = (headers for headers, _ in service.requests)
-    assert (first["Urgency"], over["Urgency"], over["TTL"]) == ("high", "normal", "86400")
+    assert first["Urgency"] == "high"
+    assert over["Urgency"] == "normal"
+    assert over["TTL"] == "86400"
     assert 3 * 24 * 3600 - 5 <= int(first["TTL"]) <= 5 * 24 * 3600  # quiet hours add to a turn
     assert re.fullmatch(r"[\w-]{32}", first["Topic"])
     assert first["Topic"] != second["Topic"] == over["Topic"]
@@ -111,7 +115,8 @@ def test_settings_says_when_the_service_refuses_the_site_until_the_device_subscr
 def test_a_stored_endpoint_is_checked_again_before_sending(her_turn, service, clock, settings):
     settings.PUSH_SERVICES = "none"
     clock.run(5)
-    assert (service.requests, Subscription.objects.count()) == ([], 0)
+    assert service.requests == []
+    assert Subscription.objects.count() == 0
 
 
 @pytest.mark.parametrize(
@@ -140,5 +145,6 @@ def test_only_the_known_services_over_https(endpoint, known):
 )
 def test_a_bad_subscription_is_refused_with_the_cause(service, ana, broken):
     answer = ana.browser.post("/settings/push/", {**service.subscription, **broken})
-    assert (answer.status_code, "browser" in answer.json()["message"]) == (422, True)
+    assert answer.status_code == 422
+    assert "browser" in answer.json()["message"]
     assert Subscription.objects.get().user.username == "Bia"

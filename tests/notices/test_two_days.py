@@ -74,7 +74,8 @@ def test_each_move_and_notice(clock, post_office, person, ana, bia, caio):
         "05 09:00 draw Duda",
         "05 09:00 play Ana wild blue",
     ]
-    assert (ana.view()["winner"], cards(ana.view())) == (0, [0, 2, 5, 5])
+    assert ana.view()["winner"] == 0
+    assert cards(ana.view()) == [0, 2, 5, 5]
 
     dates = [f"{parsedate_to_datetime(message['Date']):%d %H:%M}" for message in post_office.messages]
     assert sorted((date, *subject) for date, subject in zip(dates, post_office.subjects(), strict=True)) == [

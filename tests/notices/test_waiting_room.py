@@ -26,11 +26,13 @@ def lobby(player):
 def test_the_host_hears_that_the_table_is_full(clock, post_office, ana, bia, caio):
     ana.open_table(bia, seats=3, pace="days")
     clock.run(10 * MINUTE)
-    assert (post_office.subjects(), "Ready to start" in lobby(ana)) == ([], False)
+    assert post_office.subjects() == []
+    assert "Ready to start" not in lobby(ana)
     caio.game_id = ana.game_id
     caio.post("join")
     clock.run(10 * MINUTE)
-    assert (post_office.subjects(), "Ready to start" in lobby(ana)) == ([("ana", FULL)], True)
+    assert post_office.subjects() == [("ana", FULL)]
+    assert "Ready to start" in lobby(ana)
     assert f"/games/{ana.game_id}/" in post_office.messages[0].get_content()
 
 
@@ -66,7 +68,8 @@ def test_hosting_passes_on_once_the_hosts_page_has_gone(clock, post_office, ana,
         clock.run(wait - 1)
     assert bia.view()["host"] == 0
     clock.run(1)
-    assert (bia.view()["host"], ana.refusal("start")) == (1, (403, "not_host"))
+    assert bia.view()["host"] == 1
+    assert ana.refusal("start") == (403, "not_host")
     assert "Bia is now the host" in caio.browser.get(f"/games/{caio.game_id}/").text
     clock.run(10 * MINUTE)
     assert post_office.subjects()[-1] == ("bia", FULL)
@@ -97,7 +100,8 @@ def test_among_people_who_have_all_gone_it_passes_once_and_then_to_whoever_comes
     for player in (caio, bia, ana):
         page_answers(player)
     clock.run(3600)
-    assert (ana.view()["host"], len(ana.view()["notes"])) == (1, 1)
+    assert ana.view()["host"] == 1
+    assert len(ana.view()["notes"]) == 1
     page_answers(caio)
     assert ana.view()["host"] == 2
 

@@ -117,7 +117,8 @@ def test_one_ends_ones_other_logins(client):
     log_in(other := Client())
     assert len(client.get("/accounts/sessions/").context["sessions"]) == 2
     client.post("/accounts/sessions/")
-    assert (client.get("/history/").status_code, other.get("/history/").status_code) == (200, 302)
+    assert client.get("/history/").status_code == 200
+    assert other.get("/history/").status_code == 302
 
 
 def test_a_familys_site_signs_up_only_through_a_waiting_tables_link(client, clock, settings, ana, bia):
@@ -132,7 +133,8 @@ def test_a_familys_site_signs_up_only_through_a_waiting_tables_link(client, cloc
 def test_a_token_is_shown_once_and_revoked_only_by_its_owner(ana, bia):
     ana.token = ana.browser.post("/settings/tokens/", {"name": "My bot"}).context["secret"]
     page = ana.browser.get("/settings/tokens/").text
-    assert ("My bot" in page, ana.token in page) == (True, False)
+    assert "My bot" in page
+    assert ana.token not in page
     revoke = f"/settings/tokens/{Token.objects.get(name='My bot').pk}/revoke/"
     for player, status in [(bia, 200), (ana, 401)]:
         player.browser.post(revoke)
@@ -146,7 +148,8 @@ def test_a_download_has_ended_games_only(table, ana):
     running = table("red-1 red-2", "red-3 red-4")
     answer = ana.browser.get("/settings/data.json")
     data = answer.json()
-    assert ([game["id"] for game in data["games"]], data["messages"][0]["text"]) == ([ended], "olá")
+    assert [game["id"] for game in data["games"]] == [ended]
+    assert data["messages"][0]["text"] == "olá"
     assert Game.objects.get(pk=running).seed not in answer.text
 
 
@@ -166,7 +169,9 @@ def test_closing_an_account_resigns_and_leaves_an_anonymous_seat(client, clock, 
     assert "That is not your password." in joao.browser.post("/settings/close/", {"password": "no"}).text
     assert "Your account is closed." in joao.browser.post("/settings/close/", {"password": PASSWORD}, follow=True).text
     view = bia.get(f"/games/{running}")
-    assert ([seat["name"] for seat in view["players"]], view["winner"], view["chat"]) == (["Anon", "Bia"], 1, [])
+    assert [seat["name"] for seat in view["players"]] == ["Anon", "Bia"]
+    assert view["winner"] == 1
+    assert view["chat"] == []
     assert bia.get(f"/games/{waiting}")["host"] == 0
     clock.run(0)
     assert "Anon, Bia" in bia.browser.get("/history/").text

@@ -14,10 +14,13 @@ def test_the_host_pauses_and_resumes_with_the_time_that_was_left(table, clock, a
     clock.run(12)
     assert "Ana paused the game." in ana.press("pause").text
     clock.run(DAY - 1)
-    assert (bia.view()["status"], ana.view()["legal"], ana.refused("play", card="red-1")) == ("paused", [], "paused")
+    assert bia.view()["status"] == "paused"
+    assert ana.view()["legal"] == []
+    assert ana.refused("play", card="red-1") == "paused"
     ana.press("resume")
     view = bia.view()
-    assert (clock.until(view["turn_ends_at"]), [note["kind"] for note in view["notes"]]) == (18, ["paused", "resumed"])
+    assert clock.until(view["turn_ends_at"]) == 18
+    assert [note["kind"] for note in view["notes"]] == ["paused", "resumed"]
 
 
 def test_the_host_gives_more_time_in_view_of_all(table, clock, ana, bia):
@@ -40,7 +43,8 @@ def test_a_host_who_resigns_does_not_leave_the_game_paused(table, clock, ana):
     ana.press("pause")
     clock.run(500)
     view = ana.move("resign")
-    assert (view["status"], clock.until(view["turn_ends_at"])) == ("playing", 30)
+    assert view["status"] == "playing"
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 def test_an_invitation_by_name_is_accepted_or_declined(ana, bia, caio):
@@ -108,8 +112,6 @@ def test_a_hosts_pause_does_not_last_for_ever(table, clock, ana, bia):
     ana.press("pause")
     clock.run(DAY)
     view = bia.view()
-    assert (view["status"], view["notes"][-1]["kind"], clock.until(view["turn_ends_at"])) == (
-        "playing",
-        "pause_over",
-        30,
-    )
+    assert view["status"] == "playing"
+    assert view["notes"][-1]["kind"] == "pause_over"
+    assert clock.until(view["turn_ends_at"]) == 30

@@ -118,4 +118,6 @@ def test_an_upgrade_marks_no_old_chat_unread_and_wakes_no_silenced_channel(table
     for step in upgrade.Migration.operations:
         step.code(apps, None)
     off = User.named("Ana").notices_off
-    assert ("unread" in lobby(ana), "email.full" in off, "push.full" in off) == (False, True, False)
+    assert "unread" not in lobby(ana)
+    assert "email.full" in off
+    assert "push.full" not in off

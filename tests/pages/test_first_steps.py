@@ -22,20 +22,25 @@ def test_account_emails_name_the_player_and_keep_the_link_on_its_own_line(client
     assert len(mailoutbox) == 2
     for message in mailoutbox:
         words, link, _ = message.body.split("\n\n")
-        assert ("João" in words, link.startswith("http://testserver/accounts/"), link[-1]) == (True, True, "/")
+        assert "João" in words
+        assert link.startswith("http://testserver/accounts/")
+        assert link[-1] == "/"
 
 
 def test_the_email_page_says_where_things_stand_and_leads_back(ana, bia):
     assert "Your email" in ana.browser.get("/accounts/email/").text
     pending = ana.browser.post("/accounts/email/", {"email": "a@example.org", "action_add": ""}, follow=True).text
-    assert ("Send it again" in pending, "Confirmed" in pending, "← Settings" in pending) == (True, False, True)
+    assert "Send it again" in pending
+    assert "Confirmed" not in pending
+    assert "← Settings" in pending
     rigging.verify_email("Bia")
     assert "Confirmed" in bia.browser.get("/accounts/email/").text
 
 
 def test_a_player_who_opens_the_admin_can_change_accounts(ana):
     page = ana.browser.get("/admin/", follow=True)
-    assert (page.status_code, "You are logged in as Ana." in page.text) == (403, True)
+    assert page.status_code == 403
+    assert "You are logged in as Ana." in page.text
     after = ana.browser.post("/accounts/logout/", {"next": page.wsgi_request.get_full_path()}, follow=True)
     assert after.wsgi_request.path == "/accounts/login/"
 

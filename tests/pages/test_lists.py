@@ -20,8 +20,11 @@ def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(table, ana, bia
     ana.open_table(bia, seats=2)
     mine = zeca.open_table()["id"]
     lobby = zeca.browser.get("/").context
-    assert (ids(lobby["mine"]), ids(lobby["open"]), ids(lobby["running"])) == ([mine], [waiting], [running])
-    assert (ana.browser.get("/").text.count("Your turn"), bia.browser.get("/").text.count("Your turn")) == (2, 0)
+    assert ids(lobby["mine"]) == [mine]
+    assert ids(lobby["open"]) == [waiting]
+    assert ids(lobby["running"]) == [running]
+    assert ana.browser.get("/").text.count("Your turn") == 2
+    assert bia.browser.get("/").text.count("Your turn") == 0
 
 
 @pytest.mark.parametrize("path", ["/", "/history/", "/leaderboard/", "/players/{}/", "/players/{}/history/"])

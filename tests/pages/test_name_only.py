@@ -41,7 +41,8 @@ def test_a_second_tap_makes_one_account_and_is_logged_in_too(link):
     form = form_on(browser, link, name="Bia")
     twin.cookies.load({"csrftoken": browser.cookies["csrftoken"].value})
     assert browser.post(link, form).url == twin.post(link, form).url
-    assert (who(twin), User.objects.count()) == ("Bia", 2)
+    assert who(twin) == "Bia"
+    assert User.objects.count() == 2
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ def test_readiness_notices_a_dead_worker_and_health_does_not(client, clock):
     deadlines.sweep()
     assert client.get("/readyz").status_code == 200
     clock.skip(31)
-    assert (client.get("/healthz").status_code, client.get("/readyz").status_code) == (200, 503)
+    assert client.get("/healthz").status_code == 200
+    assert client.get("/readyz").status_code == 503
 
 
 def test_metrics_need_their_token(client, settings, table, clock, ana):

@@ -72,7 +72,8 @@ def test_someone_elses_unconfirmed_use_of_an_address_does_not_block_its_owner(cl
     assert mailoutbox[-1].body.startswith("Dona gave this address")
     owner.post(link_in(mailoutbox[-1]))
     squatter = User.named("Squatter")
-    assert (squatter.email, squatter.emailaddress_set.count()) == ("", 0)
+    assert squatter.email == ""
+    assert squatter.emailaddress_set.count() == 0
     mailoutbox.clear()
     reset(HERS, mailoutbox)
     assert ["password for Dona" in message.body for message in mailoutbox] == [True]

@@ -17,7 +17,10 @@ def test_the_form_opens_a_private_table_with_the_chosen_settings(ana):
     assert [field.value() for field in [form["public"], *form.house_rules()]] == [None] + [True] * 6 + [False] * 10
     ana.browser.post("/games/new/", {**FORM, "pace": "days", "days_turn": 28_800, "slap": "on", "two_decks": "on"})
     game = Game.objects.get()
-    assert (game.public, game.pace, game.turn_seconds, game.slap_seconds) == (False, "days", 28_800, 10)
+    assert game.public is False
+    assert game.pace == "days"
+    assert game.turn_seconds == 28_800
+    assert game.slap_seconds == 10
     assert (game.options.slap, game.options.cut, game.options.decks) == (True, False, 2)
 
 
@@ -61,9 +64,11 @@ def test_seats_close_up_and_the_table_passes_on_when_the_host_leaves(ana, bia, c
         guest.game_id = ana.game_id
         guest.press("join")
     ana.press("leave")
-    assert (seated(bia), bia.view()["host"]) == (["Capivara", "Bia", "Caio"], 1)
+    assert seated(bia) == ["Capivara", "Bia", "Caio"]
+    assert bia.view()["host"] == 1
     bia.press("start")
-    assert (caio.view()["seat"], len(caio.view()["hand"])) == (2, 7)
+    assert caio.view()["seat"] == 2
+    assert len(caio.view()["hand"]) == 7
     assert "The game has already started." in caio.press("leave").text
 
 
@@ -109,10 +114,14 @@ def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(t
     assert ana.press("rematch").redirect_chain == [(f"/games/{second}/", 302)]
     view = ana.get(f"/games/{second}")
     assert sorted(seat["name"] for seat in view["players"]) == ["Ana", "Bia", "Capivara"]
-    assert (view["status"], view["turn_seconds"], view["rules"]["swap"]) == ("playing", 45, False)
+    assert view["status"] == "playing"
+    assert view["turn_seconds"] == 45
+    assert view["rules"]["swap"] is False
     assert sorted(Game.objects.values_list("pk", flat=True)) == [first, second]
 
 
 def test_the_form_says_that_a_slap_over_days_is_a_lot_and_leaves_abandoning_out(ana):
     page = ana.browser.get("/games/new/").text
-    assert (" lot" in page, "Reflex slap" in page, "abandon" in page) == (True, True, False)
+    assert " lot" in page
+    assert "Reflex slap" in page
+    assert "abandon" not in page

@@ -128,7 +128,8 @@ def test_collecting_at_the_same_time_gives_one_whole_copy(settings, tmp_path):
 def test_a_data_folder_that_cannot_be_written_only_costs_the_caching(start, settings, caplog):
     settings.STATIC_CACHE_DIR.write_text("in the way")
     client = start("one")
-    assert (static("mine.js"), static("cards.svg")) == ("/static/mine.js", "/cards.svg")
+    assert static("mine.js") == "/static/mine.js"
+    assert static("cards.svg") == "/cards.svg"
     assert body(client.get("/static/mine.js")) == b"one"
     assert "neither compressed nor cached" in caplog.text
 
@@ -140,5 +141,6 @@ def test_debugging_picks_up_an_edited_file(start, settings):
     client = start("one")
     start.file.write_text("edited")
     answer = client.get(static("mine.js"))
-    assert (body(answer), answer["Cache-Control"]) == (b"edited", "max-age=0, public")
+    assert body(answer) == b"edited"
+    assert answer["Cache-Control"] == "max-age=0, public"
     assert static("catalog.js") == "/catalog.js"

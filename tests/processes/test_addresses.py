@@ -58,7 +58,9 @@ def test_a_password_is_taken_as_it_is_pasted(monkeypatch, written, meant):
     assert unquote(urlsplit(environment.url("REDIS_URL", "redis")).password) == meant
     monkeypatch.setenv("EMAIL_URL", f"smtp://me@example.org:{written}@mail")
     server = environment.mail_server(environment.url("EMAIL_URL", "smtp"))
-    assert (server["username"], server["password"], server["host"]) == ("me@example.org", meant, "mail")
+    assert server["username"] == "me@example.org"
+    assert server["password"] == meant
+    assert server["host"] == "mail"
 
 
 @pytest.mark.parametrize("written", ["postgres://db:5432/uno?user=a@b", "postgres://a:b@db/uno?application_name=a@b"])
@@ -85,7 +87,9 @@ def test_an_at_sign_in_a_parameter_is_left_alone(monkeypatch, written):
 )
 def test_a_mail_servers_port_and_encryption_follow_from_each_other(written, port, starttls, ssl):
     server = environment.mail_server(written)
-    assert (server["port"], server["use_tls"], server["use_ssl"]) == (port, starttls, ssl)
+    assert server["port"] == port
+    assert server["use_tls"] == starttls
+    assert server["use_ssl"] == ssl
 
 
 @pytest.mark.slow
@@ -121,4 +125,5 @@ def test_celery_checks_the_certificate_of_redis(tmp_path, host, trusted):
         finally:
             redis.kill()
     works = trusted and host == "127.0.0.1"
-    assert (done.returncode == 0, "certificate verify failed" in done.stderr) == (works, not works), done.stderr
+    assert (done.returncode == 0) == works, done.stderr
+    assert ("certificate verify failed" in done.stderr) != works, done.stderr

@@ -66,7 +66,8 @@ def test_a_user_has_sixty_sockets_and_gets_them_back(strict, cast):
         for _ in range(60):
             stack.enter_context(ana.socket()).view()
         with ana.socket() as one_more, bia.socket() as hers:
-            assert (one_more.next()["error"], hers.next()["type"]) == ("too_many_sockets", "view")
+            assert one_more.next()["error"] == "too_many_sockets"
+            assert hers.next()["type"] == "view"
     wait_for(lambda: sockets_open(strict) == 0)
 
 

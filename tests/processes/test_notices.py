@@ -61,4 +61,5 @@ def test_a_site_that_starts_after_six_hours_gives_the_clocks_their_time_back(tmp
         wait_for(lambda: watcher.view()["turn_ends_at"] > datetime.now(UTC).isoformat())
         view = watcher.view()
     left = datetime.fromisoformat(view["turn_ends_at"]) - datetime.fromisoformat(view["now"])
-    assert (view["log"], round(left / timedelta(minutes=5))) == ([], 12)
+    assert view["log"] == []
+    assert round(left / timedelta(minutes=5)) == 12

@@ -54,7 +54,8 @@ def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         done = Site(tmp_path).command("serve", "--port", str(port))
-    assert (done.returncode, f"127.0.0.1:{port}: Address already in use" in done.stderr) == (1, True)
+    assert done.returncode == 1
+    assert f"127.0.0.1:{port}: Address already in use" in done.stderr
 
 
 def test_commands_that_start_together_on_sqlite_migrate_in_turn(tmp_path):

@@ -153,7 +153,8 @@ def test_a_reflex_reveal_reaches_only_its_player(site):
         first = hers.view()["version"]
         mine.view(lambda view: view["legal"] == [{"do": "slap"}])
         ana.move("slap")
-        assert (first in (ready, ready + 1), hers.view()["version"]) == (True, ready + 2)
+        assert first in (ready, ready + 1)
+        assert hers.view()["version"] == ready + 2
 
 
 def test_each_socket_is_refused_in_its_own_language(cast):

@@ -18,7 +18,9 @@ def test_the_worker_closes_a_slap_and_a_cut_window_and_times_out_a_turn(site):
     wait_for(lambda: cards(ana.view()) == [2, 4])
     bia.move("resign")
     _, _, closed, timed_out, *_ = ana.get("record")["moves"]
-    assert (closed["do"], timed_out["do"], timed_out["seat"]) == ("close", "timeout", 1)
+    assert closed["do"] == "close"
+    assert timed_out["do"] == "timeout"
+    assert timed_out["seat"] == 1
     assert (datetime.fromisoformat(timed_out["at"]) - datetime.fromisoformat(closed["at"])).total_seconds() >= 3.5
 
 

@@ -28,7 +28,9 @@ def shuffle(items, seed, number):
 def test_a_deal_uses_108_cards_for_each_deck(decks):
     position = deal(10, Options(decks=decks), SEEDS[0], 0)
     cards = Counter(sum(position.hands, position.draw_pile + position.discards))
-    assert (cards, cards.total(), sizes(position)) == (Counter(DECK * decks), 108 * decks, [7] * 10)
+    assert cards == Counter(DECK * decks)
+    assert cards.total() == 108 * decks
+    assert sizes(position) == [7] * 10
 
 
 def test_hands_are_dealt_in_sevens_and_a_black_first_discard_goes_under():
@@ -46,8 +48,13 @@ def test_hands_are_dealt_in_sevens_and_a_black_first_discard_goes_under():
 def test_the_first_discard_only_sets_colour_and_rank(rank):
     deals = (deal(4, Options(), seed, dealer=3) for seed in SEEDS)
     position = next(position for position in deals if position.top.endswith(rank))
-    assert (position.turn, position.direction, position.owed, sizes(position)) == (0, 1, 0, [7] * 4)
-    assert (position.slaps, position.silence, position.cuttable) == (None, False, False)
+    assert position.turn == 0
+    assert position.direction == 1
+    assert position.owed == 0
+    assert sizes(position) == [7] * 4
+    assert position.slaps is None
+    assert position.silence is False
+    assert position.cuttable is False
     assert position.top.startswith(position.color)
 
 
@@ -75,4 +82,5 @@ def test_a_slaps_lot_comes_before_the_new_pile_that_its_draw_needs(seed):
 def test_a_lot_of_one_uses_no_shuffle():
     slaps = [Move("slap", seat, ms=200) for seat in (0, 1)]
     position = after(nine_on_an_empty_pile(SEEDS[1]), *slaps, Move("close"))
-    assert (sizes(position), list(position.draw_pile)) == ([1, 1, 2], shuffle(UNDER, SEEDS[1], 0)[1:])
+    assert sizes(position) == [1, 1, 2]
+    assert list(position.draw_pile) == shuffle(UNDER, SEEDS[1], 0)[1:]

@@ -18,13 +18,16 @@ def test_an_open_slap_stops_draws_but_not_calls_or_catches():
     slapping = after(lay_out("red-9 red-1", "green-1 green-2", "green-3"), play(0, "red-9"))
     assert objection(slapping, Move("draw", 1)) == objection(slapping, play(1, "green-1")) == "slap_open"
     position = after(slapping, Move("uno", 0), Move("catch", 0, target=2))
-    assert (position.exposed, sizes(position), position.slaps) == ([], [1, 2, 3], ())
+    assert position.exposed == []
+    assert sizes(position) == [1, 2, 3]
+    assert position.slaps == ()
 
 
 def test_silence_outlasts_draws_passes_and_time_outs_and_ends_under_another_rank():
     start = lay_out("red-7 red-7 red-1 red-2", "green-1 green-2", "green-3 green-4")
     position = after(start, play(0, "red-7", copies=2), Move("draw", 1), Move("timeout", 2), Move("talk", 2))
-    assert (position.silence, sizes(position)) == (True, [2, 3, 4])
+    assert position.silence is True
+    assert sizes(position) == [2, 3, 4]
     assert objection(after(position, play(0, "red-1")), Move("talk", 2)) == "no_silence"
 
 

@@ -44,14 +44,16 @@ def test_a_bluff_is_settled_as_the_card_lands():
     position = replace(position, hands=(("red-1", "red-2", "green-1"), position.hands[1]))
     position, events = rules.apply(position, Move("challenge", 1))
     assert events[0] == {"kind": "challenged", "seat": 1, "target": 0, "bluff": False}
-    assert (sizes(position), position.turn) == ([3, 7], 1)
+    assert sizes(position) == [3, 7]
+    assert position.turn == 1
 
 
 def test_a_time_out_draws_the_debt_and_one_more_or_nothing_after_a_draw():
     position = after(
         ["red-draw2 red-1", "green-2"], Move("play", 0, "red-draw2"), Move("timeout", 1), penalty_skips=True
     )
-    assert (sizes(position), position.turn) == ([1, 4], 0)
+    assert sizes(position) == [1, 4]
+    assert position.turn == 0
     drew = replace(after(["red-1 red-2", "green-2"], free_draw=True), draw_pile=("red-3", "red-4"))
     drew, _ = rules.apply(drew, Move("draw", 0))
     assert rules.objection(drew, Move("draw", 0)) == Objection.MUST_PLAY_DRAWN
@@ -62,7 +64,8 @@ def test_a_time_out_draws_the_debt_and_one_more_or_nothing_after_a_draw():
 def test_a_winning_cut_is_drawn_as_the_debt_would_stand(stack, drawn):
     moves = Move("play", 0, "red-draw2"), Move("cut", 2, "red-draw2")
     position = after(["red-draw2 red-1", "green-2", "red-draw2"], *moves, stack=stack, last_card_draws=True)
-    assert (position.winner, sizes(position)) == (2, [1 + drawn, 1, 0])
+    assert position.winner == 2
+    assert sizes(position) == [1 + drawn, 1, 0]
 
 
 def test_a_last_draw2_that_is_held_back_can_neither_answer_nor_cut():
@@ -83,5 +86,6 @@ def test_a_resigned_hand_is_worth_nothing():
 
 def test_a_table_is_described_by_the_nearest_preset():
     ours = replace(PRESETS["classic"], stack=True, decks=2)
-    assert (nearest(ours), differences(ours, "classic")) == ("classic", ["stack"])
+    assert nearest(ours) == "classic"
+    assert differences(ours, "classic") == ["stack"]
     assert nearest(Options(cut=False, free_draw=True)) == "brazilian"

@@ -62,7 +62,8 @@ def test_a_lot_is_drawn_among_those_who_did_not_slap(seed):
 
 def test_resigning_settles_a_slap_that_waited_only_for_that_player():
     position = after(lay_out(*THREE_HANDS), NINE, slap(0, 200), slap(1, 300), Move("resign", 2))
-    assert (position.slaps, sizes(position)) == (None, [2, 4, 0])
+    assert position.slaps is None
+    assert sizes(position) == [2, 4, 0]
 
 
 def test_a_resigned_players_slap_no_longer_counts():
@@ -103,13 +104,16 @@ def test_a_swap_forgets_the_call_of_whoever_is_swapped_with():
 
 def test_a_last_wild_draw4_names_its_colour_and_costs_nothing():
     position = after(lay_out("wild-draw4", "green-1"), Move("play", 0, "wild-draw4", color="blue"))
-    assert (position.winner, position.color, sizes(position)) == (0, "blue", [0, 1])
+    assert position.winner == 0
+    assert position.color == "blue"
+    assert sizes(position) == [0, 1]
 
 
 def test_each_missing_card_of_a_debt_counts_towards_the_end():
     start = lay_out("red-draw2 red-draw2 red-1", "green-1", draw="")
     position = after(start, Move("play", 0, "red-draw2", copies=2), Move("draw", 1))
-    assert (sizes(position), position.empty_draws) == ([1, 3], 3)
+    assert sizes(position) == [1, 3]
+    assert position.empty_draws == 3
 
 
 def test_a_tie_on_the_fewest_cards_goes_by_lot():
@@ -126,8 +130,13 @@ def test_even_a_last_black_card_needs_a_colour():
 def test_a_last_card_has_no_effect(card):
     position, events = apply(lay_out(card, "green-1", "green-2"), Move("play", 0, card))
     assert [event["kind"] for event in events] == ["played", "won"]
-    assert (position.winner, position.turn, position.direction, position.owed) == (0, None, 1, 0)
-    assert (position.slaps, position.silence, position.exposed) == (None, False, [])
+    assert position.winner == 0
+    assert position.turn is None
+    assert position.direction == 1
+    assert position.owed == 0
+    assert position.slaps is None
+    assert position.silence is False
+    assert position.exposed == []
 
 
 def test_a_call_that_comes_too_early_is_ignored_and_exposure_has_no_end():
@@ -140,7 +149,9 @@ def test_a_draw_that_makes_a_new_pile_counts_towards_the_end_too():
     start = lay_out("blue-1 blue-2", "green-1", top="yellow-8 green-8 red-5", draw="")
     start.empty_draws = 29
     position = after(start, Move("draw", 0))
-    assert (sizes(position), len(position.draw_pile), position.winner) == ([3, 1], 1, 1)
+    assert sizes(position) == [3, 1]
+    assert len(position.draw_pile) == 1
+    assert position.winner == 1
 
 
 def test_a_resigned_hand_goes_under_the_discards_and_its_debt_is_dropped():

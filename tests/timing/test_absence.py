@@ -35,7 +35,9 @@ def test_a_bot_stands_in_visibly(ana_is_away, clock, bia):
     bia.play("red-8")
     clock.run(3)
     view = bia.view()
-    assert (view["turn"], view["players"][0]["bot"], view["notes"][-1]["kind"]) == (1, False, "away")
+    assert view["turn"] == 1
+    assert view["players"][0]["bot"] is False
+    assert view["notes"][-1]["kind"] == "away"
     assert Move.objects.last().body["do"] == "play"
 
 
@@ -58,17 +60,23 @@ def test_a_refused_move_brings_nobody_back(ana_is_away, ana):
 def test_when_all_are_away_the_game_waits_for_one_to_return(ana_is_away, clock, ana, bia):
     clock.run(64)
     paused = bia.view()
-    assert (paused["status"], paused["paused_by"], paused["turn_ends_at"]) == ("paused", "absence", None)
+    assert paused["status"] == "paused"
+    assert paused["paused_by"] == "absence"
+    assert paused["turn_ends_at"] is None
     clock.run(900)
     assert cards(bia.view()) == cards(paused)
     view = ana.post("back")
-    assert (view["status"], away(view), clock.until(view["turn_ends_at"])) == ("playing", [False, True], 30)
+    assert view["status"] == "playing"
+    assert away(view) == [False, True]
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 def test_then_it_is_abandoned_with_no_winner(ana_is_away, clock, ana):
     clock.run(64 + 1000)
     view = ana.view()
-    assert (view["status"], view["winner"], view["legal"]) == ("abandoned", None, [])
+    assert view["status"] == "abandoned"
+    assert view["winner"] is None
+    assert view["legal"] == []
     assert ana.get("record")["seed"] == view["seed"]
     assert ana.post("back")["status"] == "abandoned"
 

@@ -11,7 +11,8 @@ def test_a_catch_waits_a_second_and_a_half(table, clock, ana, caio):
     table("red-1 red-2", "green-1 green-2", "green-3 green-4", cut_seconds=0)
     ana.play("red-1")
     [soon] = caio.view()["soon"]
-    assert (soon["move"], clock.until(soon["from"])) == (CATCH_ANA, 1.5)
+    assert soon["move"] == CATCH_ANA
+    assert clock.until(soon["from"]) == 1.5
     clock.run(1.499)
     assert caio.refused(**CATCH_ANA) == "too_soon"
     clock.run(0.001)

@@ -13,7 +13,9 @@ def test_the_player_on_turn_waits_for_the_window(table, clock, ana, bia):
     assert bia.refused("play", card="red-4") == bia.refused("draw") == "cut_window"
     clock.run(0.001)
     view = bia.view()
-    assert (view["version"], view["window"], clock.until(view["turn_ends_at"])) == (waiting["version"] + 1, None, 30)
+    assert view["version"] == waiting["version"] + 1
+    assert view["window"] is None
+    assert clock.until(view["turn_ends_at"]) == 30
     assert (view["legal"], view["soon"]) == ([{"do": "play", "card": "red-4"}], [])
 
 
@@ -29,7 +31,9 @@ def test_a_cut_is_still_good_after_the_window(table, clock, ana, caio):
     seen = ana.play("red-1")["version"]
     clock.run(20)
     view = caio.move("cut", card="red-1", seen=seen)
-    assert (view["turn"], view["window"], clock.until(view["turn_ends_at"])) == (0, None, 30)
+    assert view["turn"] == 0
+    assert view["window"] is None
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 @pytest.mark.parametrize(
@@ -48,7 +52,8 @@ def test_a_cut_is_still_good_after_the_window(table, clock, ana, caio):
 def test_a_window_opens_unless_no_copy_is_left_to_cut_with(table, ana, move, settings, opens):
     table("red-0 red-1 red-1 red-2 wild", "green-1 green-2", **settings)
     view = ana.move("play", **move)
-    assert (view["window"] is not None, view["turn_ends_at"] is None) == (opens, opens)
+    assert (view["window"] is not None) == opens
+    assert (view["turn_ends_at"] is None) == opens
 
 
 def test_with_two_decks_it_takes_all_four_copies_to_leave_the_window_out(table, ana, bia, caio):
@@ -62,7 +67,9 @@ def test_the_window_ends_when_the_player_on_turn_resigns(table, clock, ana, bia)
     table("red-1 red-2 red-3", "red-4 green-2", "green-3 green-4")
     ana.play("red-1")
     view = bia.move("resign")
-    assert (view["turn"], view["window"], clock.until(view["turn_ends_at"])) == (2, None, 30)
+    assert view["turn"] == 2
+    assert view["window"] is None
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 @pytest.mark.parametrize("twin", ["red-1", "green-1"])

@@ -18,7 +18,8 @@ def test_orders_are_secret_and_can_be_set_before_the_start(ana, bia):
     before = bia.view()
     assert before["orders"] == {"cut": False, "forced": True, "uno": True}
     assert ana.post("orders", cut=True, uno=False)["orders"] == {"cut": True, "forced": True, "uno": False}
-    assert (ana.post("orders")["orders"]["cut"], bia.view()) == (True, before)
+    assert ana.post("orders")["orders"]["cut"] is True
+    assert bia.view() == before
     assert ana.refusal("orders", cut="yes") == (422, "malformed")
 
 

@@ -20,13 +20,16 @@ def test_after_six_hours_down_nobody_has_timed_out(table, clock, ana):
     for game_id in games:
         deadlines.meet_deadline(game_id)  # a worker that outlived the web processes
 
-    assert (uptime.pulse(), uptime.pulse()) == (True, False)
+    assert uptime.pulse() is True
+    assert uptime.pulse() is False
     deadlines.meet_deadline(games[0])
     for _ in range(2):
         uptime.credit_running_games()
     views = [ana.get(f"/games/{game_id}") for game_id in games]
     left = [clock.until(view["turn_ends_at"] or view["window"]["closes_at"]) for view in views]
-    assert (left, Move.objects.count(), Outage.objects.count()) == ([20, 3590, 86_390, 3], 1, 1)
+    assert left == [20, 3590, 86_390, 3]
+    assert Move.objects.count() == 1
+    assert Outage.objects.count() == 1
 
 
 def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(table, clock, ana, bia):
@@ -55,7 +58,8 @@ def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, 
 
     with connection.execute_wrapper(pulse_before_the_second_read):
         assert ana.play("red-1")["top"] == "red-1"
-    assert (Outage.objects.count(), Move.objects.count()) == (1, 1)
+    assert Outage.objects.count() == 1
+    assert Move.objects.count() == 1
 
 
 def test_two_minutes_are_no_outage(table, clock, ana):
@@ -75,7 +79,8 @@ def test_a_game_is_not_abandoned_for_time_in_which_nobody_could_return(table, cl
     clock.skip(SIX_HOURS)
     uptime.pulse()
     deadlines.meet_deadline(game_id)
-    assert (ana.view()["status"], clock.until(Game.objects.get().deadline.isoformat())) == ("paused", left)
+    assert ana.view()["status"] == "paused"
+    assert clock.until(Game.objects.get().deadline.isoformat()) == left
 
 
 def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
@@ -88,4 +93,5 @@ def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
     clock.skip(11)
     deadlines.meet_deadline(game_id)
     uptime.pulse()
-    assert (Move.objects.count(), Outage.objects.count()) == (1, 0)
+    assert Move.objects.count() == 1
+    assert Outage.objects.count() == 0

@@ -35,10 +35,8 @@ def test_the_first_legal_entry_is_played_with_uno_and_leaves_the_plan(table, clo
     clock.run(0.99)
     assert not Move.objects.exists()
     clock.run(0.01)
-    assert (Move.objects.get().body, planned(ana)) == (
-        {"seat": 0, "do": "play", "card": "red-2", "uno": True},
-        ["green-1"],
-    )
+    assert Move.objects.get().body == {"seat": 0, "do": "play", "card": "red-2", "uno": True}
+    assert planned(ana) == ["green-1"]
     assert not ana.view()["players"][0]["exposed"]
 
 
@@ -49,7 +47,8 @@ def test_it_waits_while_its_player_is_present(table, clock, ana):
     clock.run(29.9)
     assert not Move.objects.exists()
     clock.run(0.1)
-    assert (ana.view()["top"], ana.view()["plan"]) == ("red-2", None)
+    assert ana.view()["top"] == "red-2"
+    assert ana.view()["plan"] is None
 
 
 def test_with_no_legal_entry_the_orders_apply_and_failing_those_the_player_is_told(table, clock, ana, bia):
@@ -57,7 +56,8 @@ def test_with_no_legal_entry_the_orders_apply_and_failing_those_the_player_is_to
     plan(ana, "green-2")
     plan(bia, "green-6")
     clock.run(4)
-    assert (made(), planned(ana)) == ([{"seat": 0, "do": "play", "card": "red-1"}], ["green-2"])
+    assert made() == [{"seat": 0, "do": "play", "card": "red-1"}]
+    assert planned(ana) == ["green-2"]
     assert set(Notice.objects.filter(kind="turn").values_list("user__username", flat=True)) == {"Bia"}
 
 
@@ -123,7 +123,8 @@ def test_a_last_card_needs_no_visit_for_its_colour_or_swap(table, clock, ana, la
     if by_plan:
         plan(ana, last)
     clock.run(1)
-    assert (ana.view()["winner"], ana.view()["plan"]) == (0, None)
+    assert ana.view()["winner"] == 0
+    assert ana.view()["plan"] is None
 
 
 def test_a_card_that_goes_by_hand_leaves_the_plan(table, ana):
@@ -151,10 +152,12 @@ def test_where_no_plan_can_be_made(table, ana, bia, caio, zeca):
     ana.open_table(pace="days")
     assert ana.refusal("plan", moves=[]) == (409, "not_started")
     table("red-1 red-2", RIVAL)
-    assert (ana.refusal("plan", moves=[]), ana.view()["plannable"]) == ((409, "days_only"), [])
+    assert ana.refusal("plan", moves=[]) == (409, "days_only")
+    assert ana.view()["plannable"] == []
     table("red-1 red-2", RIVAL, RIVAL.replace("red", "blue"), **QUIET)
     caio.move("resign")
-    assert (caio.refusal("plan", moves=[]), zeca.refusal("plan", moves=[])) == ((409, "resigned"), (403, "not_seated"))
+    assert caio.refusal("plan", moves=[]) == (409, "resigned")
+    assert zeca.refusal("plan", moves=[]) == (403, "not_seated")
     for moves in ([{"card": "red-10"}], [{}], ["red-1"], [{"card": "red-1"}] * 217, [{"card": "red-0", "swap": 2**70}]):
         assert ana.refusal("plan", moves=moves) == (422, "malformed")
 
@@ -204,6 +207,7 @@ def test_a_stand_in_plays_for_itself(table, clock, ana):
     game_id = table("red-1 red-2 red-7", RIVAL, **QUIET)
     rigging.send_away(game_id, 0)
     version = Game.objects.get().version
-    assert (plan(ana, "red-2")["version"], ana.view()["players"][0]["away"]) == (version, True)
+    assert plan(ana, "red-2")["version"] == version
+    assert ana.view()["players"][0]["away"] is True
     clock.run(2)
     assert "planned" not in Move.objects.get().events[0]

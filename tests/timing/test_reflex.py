@@ -36,15 +36,20 @@ def test_only_a_days_table_can_have_it(ana):
 
 
 def test_a_nine_waits_a_whole_turn_for_everyones_try(nine, clock, bia):
-    assert (nine["window"]["kind"], clock.until(nine["window"]["closes_at"])) == ("reflex", 86_400)
-    assert (nine["reflex"], nine["legal"], bia.refused("slap")) == ("ready", [], "not_ready")
+    assert nine["window"]["kind"] == "reflex"
+    assert clock.until(nine["window"]["closes_at"]) == 86_400
+    assert nine["reflex"] == "ready"
+    assert nine["legal"] == []
+    assert bia.refused("slap") == "not_ready"
 
 
 def test_the_wait_is_one_to_three_seconds_and_secret(nine, clock, bia):
     waiting = bia.post("reflex")
     reveal_at = Game.objects.get().deadline.isoformat()
     assert 1 <= clock.until(reveal_at) <= 3
-    assert (waiting["reflex"], waiting["legal"], waiting["soon"]) == ("wait", [], [])
+    assert waiting["reflex"] == "wait"
+    assert waiting["legal"] == []
+    assert waiting["soon"] == []
     assert reveal_at[:19] not in json.dumps(waiting)
     assert bia.refusal("reflex") == (409, "already_tried")
 
@@ -68,7 +73,8 @@ def test_a_false_start_or_a_miss_counts_as_the_whole_window(nine, clock, reveal,
     assert last_ms() == 10_000
     reveal(caio)
     clock.run(10)
-    assert (last_ms(), cards(ana.view())) == (10_000, [2, 2, 3])
+    assert last_ms() == 10_000
+    assert cards(ana.view()) == [2, 2, 3]
 
 
 def test_whoever_never_tries_draws_when_it_closes(nine, clock, reveal, ana, bia):
@@ -76,7 +82,8 @@ def test_whoever_never_tries_draws_when_it_closes(nine, clock, reveal, ana, bia)
         reveal(player)
         player.move("slap")
     clock.run_to(nine["window"]["closes_at"])
-    assert (Move.objects.last().body, cards(ana.view())) == ({"do": "close"}, [2, 2, 3])
+    assert Move.objects.last().body == {"do": "close"}
+    assert cards(ana.view()) == [2, 2, 3]
     assert ana.refusal("reflex") == (409, "no_reflex")
 
 
@@ -124,7 +131,8 @@ def test_the_vacation_of_someone_who_has_tried_holds_nobody_up(nine, clock, ana,
         player.post("reflex")
         player.move("slap")
     caio.post("/me/vacation", days=5)
-    assert (left(clock, ana), ana.view()["awaited"]) == (DAY, [0])
+    assert left(clock, ana) == DAY
+    assert ana.view()["awaited"] == [0]
 
 
 def test_a_pause_gives_each_players_time_back(table, clock, ana, bia):

@@ -90,7 +90,8 @@ class TestAtATable:
         clock.run(DAY + HOUR)
         ana.browser.post("/settings/vacation/", {"end": ""})
         view = bia.view()
-        assert (view["players"][0]["vacation_until"], clock.until(view["turn_ends_at"])) == (None, 4 * HOUR)
+        assert view["players"][0]["vacation_until"] is None
+        assert clock.until(view["turn_ends_at"]) == 4 * HOUR
         assert User.named("Ana").vacation_days_left() == 28
 
     def test_a_turn_that_comes_during_a_vacation_starts_after_it(self, table, clock, ana, bia):

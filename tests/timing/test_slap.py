@@ -13,7 +13,9 @@ def nine(table, ana):
 
 
 def test_a_nine_opens_one_window_and_stops_the_turn_clock(nine, clock, bia):
-    assert (nine["window"]["kind"], clock.until(nine["window"]["closes_at"]), nine["turn_ends_at"]) == ("slap", 4, None)
+    assert nine["window"]["kind"] == "slap"
+    assert clock.until(nine["window"]["closes_at"]) == 4
+    assert nine["turn_ends_at"] is None
     clock.run(3.9)
     assert bia.view()["legal"] == [{"do": "slap"}]
     assert bia.refused("play", card="red-1") == "slap_open"
@@ -43,7 +45,8 @@ def test_the_window_closes_on_whoever_did_not_slap(nine, clock, ana, bia):
     ana.move("slap")
     bia.move("slap")
     clock.run(4)
-    assert (Move.objects.last().body, cards(ana.view())) == ({"do": "close"}, [2, 2, 4])
+    assert Move.objects.last().body == {"do": "close"}
+    assert cards(ana.view()) == [2, 2, 4]
 
 
 def test_a_late_slap_finds_the_window_closed(nine, clock, ana, bia, caio):

@@ -47,16 +47,23 @@ def test_a_try_in_the_waiting_room_and_only_one(clock, ana, bia):
     assert (view["reflex"], view["slap_ahead_ms"]) == ("ready", None)
     waiting = ana.post("reflex")
     reveal_at = Game.objects.get().deadline.isoformat()
-    assert (waiting["reflex"], waiting["legal"], 1 <= clock.until(reveal_at) <= 3) == ("wait", [], True)
+    assert waiting["reflex"] == "wait"
+    assert waiting["legal"] == []
+    assert 1 <= clock.until(reveal_at) <= 3
     assert ana.refusal("reflex") == (409, "already_tried")
     clock.run_to(reveal_at)
-    assert (ana.view()["reflex"], ana.view()["legal"]) == ("go", [{"do": "slap"}])
+    assert ana.view()["reflex"] == "go"
+    assert ana.view()["legal"] == [{"do": "slap"}]
     clock.skip(0.5)
     done = ana.move("slap", ms=420, id="once")
-    assert (done["reflex"], done["slap_ahead_ms"], ana.refusal("reflex")) == (None, 420, (409, "already_tried"))
+    assert done["reflex"] is None
+    assert done["slap_ahead_ms"] == 420
+    assert ana.refusal("reflex") == (409, "already_tried")
     assert ana.move("slap", ms=100, id="once")["slap_ahead_ms"] == 420
     assert bia.view() | {"now": ""} == before | {"now": ""}
-    assert (ana.post("start")["slap_ahead_ms"], ana.view()["reflex"], bia.view()["reflex"]) == (420, None, "ready")
+    assert ana.post("start")["slap_ahead_ms"] == 420
+    assert ana.view()["reflex"] is None
+    assert bia.view()["reflex"] == "ready"
 
 
 def test_leaving_and_sitting_down_again_earns_no_second_try(clock, ana, bia, caio):
@@ -88,12 +95,16 @@ def test_at_the_close_the_stored_times_slap_and_the_slowest_draws(table, clock, 
     for player, ms in [(ana, 400), (bia, 700), (caio, 500)]:
         take_try(player, clock, ms)
     nine = ana.play("red-9")
-    assert (nine["window"]["kind"], clock.until(nine["window"]["closes_at"]), nine["reflex"]) == ("slap", 10, None)
+    assert nine["window"]["kind"] == "slap"
+    assert clock.until(nine["window"]["closes_at"]) == 10
+    assert nine["reflex"] is None
     assert bia.refusal("reflex") == (409, "slap_open")
     clock.run(9.99)
     assert slaps() == {}
     clock.run(0.01)
-    assert (slaps(), cards(ana.view()), last_slap(ana)["lot"]) == ({0: 400, 1: 700, 2: 500}, [3, 4, 3], False)
+    assert slaps() == {0: 400, 1: 700, 2: 500}
+    assert cards(ana.view()) == [3, 4, 3]
+    assert last_slap(ana)["lot"] is False
     assert not Move.objects.filter(body__do="close").exists()
     assert [player.view()["reflex"] for player in (ana, bia, caio)] == ["ready"] * 3
 
@@ -108,7 +119,8 @@ def test_a_time_slows_at_each_further_nine_until_a_new_try_replaces_it(table, cl
         clock.run(10)
         told.append(last_slap(ana)["times"])
         if player is ana:
-            assert (ana.view()["slap_ahead_ms"], ana.view()["slap_ahead_counts_ms"]) == (400, 500)
+            assert ana.view()["slap_ahead_ms"] == 400
+            assert ana.view()["slap_ahead_counts_ms"] == 500
             take_try(caio, clock, 900)
     assert told == [[400, 700, 500], [500, 800, 900], [600, 900, 1000]]
     ana.move("resign")
@@ -125,7 +137,8 @@ def test_whoever_slaps_in_the_window_gets_the_better_time(table, clock, ana, bia
     clock.skip(0.6)
     for player in (ana, bia, caio):
         view = player.move("slap")
-    assert (slaps(), view["window"]) == ({0: 400, 1: 600, 2: 600}, None)
+    assert slaps() == {0: 400, 1: 600, 2: 600}
+    assert view["window"] is None
 
 
 @pytest.mark.parametrize("tried", [1, 2])
@@ -135,7 +148,8 @@ def test_only_those_with_no_time_go_to_the_lot(table, clock, ana, bia, tried):
         take_try(player, clock, 9000)
     ana.play("red-9")
     clock.run(10)
-    assert (last_slap(ana)["seat"] >= tried, last_slap(ana)["lot"]) == (True, tried == 1)
+    assert last_slap(ana)["seat"] >= tried
+    assert last_slap(ana)["lot"] == (tried == 1)
 
 
 def test_of_equal_stored_times_either_may_lose(table, clock, ana, bia):
@@ -163,7 +177,8 @@ def test_a_nine_or_the_deal_gives_back_a_try_that_it_cuts_short(table, clock, an
     ana.play("red-9")
     assert bia.refused("slap", seen=seen) == "stale"
     clock.run(20)
-    assert (bia.view()["reflex"], bia.view()["slap_ahead_ms"]) == ("ready", None)
+    assert bia.view()["reflex"] == "ready"
+    assert bia.view()["slap_ahead_ms"] is None
 
 
 def test_an_outage_gives_a_try_back(table, clock, bia):
@@ -173,12 +188,16 @@ def test_an_outage_gives_a_try_back(table, clock, bia):
     clock.skip(60)
     Outage.objects.create(started_at=began, ended_at=clock.now())
     clock.run(20)
-    assert (bia.view()["reflex"], bia.view()["slap_ahead_ms"]) == ("ready", None)
+    assert bia.view()["reflex"] == "ready"
+    assert bia.view()["slap_ahead_ms"] is None
 
 
 def test_no_try_is_offered_where_no_slap_can_come(table, ana, caio, zeca):
     table(*NINES, rules={"slap": False}, **AHEAD)
-    assert (ana.view()["reflex"], ana.refusal("reflex")) == (None, (409, "no_reflex"))
+    assert ana.view()["reflex"] is None
+    assert ana.refusal("reflex") == (409, "no_reflex")
     table(*NINES, **AHEAD)
     caio.move("resign")
-    assert (caio.view()["reflex"], caio.refusal("reflex"), zeca.view()["reflex"]) == (None, (409, "resigned"), None)
+    assert caio.view()["reflex"] is None
+    assert caio.refusal("reflex") == (409, "resigned")
+    assert zeca.view()["reflex"] is None

@@ -13,7 +13,9 @@ def test_a_turn_times_out_on_the_second(table, clock, ana):
     assert ana.view()["turn"] == 0
     clock.run(0.001)
     view = ana.view()
-    assert (view["turn"], cards(view), clock.until(view["turn_ends_at"])) == (1, [3, 2], 30)
+    assert view["turn"] == 1
+    assert cards(view) == [3, 2]
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 def test_a_late_move_finds_the_time_out_applied_and_the_next_clock_starting_now(table, clock, ana):
@@ -21,7 +23,8 @@ def test_a_late_move_finds_the_time_out_applied_and_the_next_clock_starting_now(
     clock.skip(500)
     assert ana.refused("play", card="red-1") == "not_your_turn"
     view = ana.view()
-    assert (cards(view), clock.until(view["turn_ends_at"])) == ([3, 2], 30)
+    assert cards(view) == [3, 2]
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 def test_a_wake_that_comes_early_or_twice_does_nothing(table, clock):
@@ -38,7 +41,8 @@ def test_a_draw_that_keeps_the_turn_restarts_the_clock(table, clock, ana):
     table("green-1 green-2", "red-3 red-4", draw="red-1")
     clock.run(20)
     view = ana.move("draw")
-    assert (view["drawn"], clock.until(view["turn_ends_at"])) == ("red-1", 30)
+    assert view["drawn"] == "red-1"
+    assert clock.until(view["turn_ends_at"]) == 30
 
 
 def test_talk_calls_catches_and_a_bystanders_resignation_never_restart_it(table, clock, ana, bia, caio):
