@@ -34,7 +34,7 @@ def say(user: User, game_id: int, sent: SentChat, *, now: datetime | None = None
 
     def if_allowed(table: Table, player: PlayerRow) -> None:
         if player.user and player.user.muted_until and player.user.muted_until > table.now:
-            raise Refused(Code.MUTED, until=until(player.user.muted_until))
+            raise Refused(Code.MUTED, until=until(player.user.muted_until, user))
         mode = chat_modes.strictest(table.game.chat_mode, limit)
         if mode == "off" or (mode == "phrases" and not sent.phrase):
             raise Refused(Code.CHAT_OFF if mode == "off" else Code.PHRASES_ONLY)

@@ -21,7 +21,7 @@ def named_entries() -> QuerySet[AuditEntry]:
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnly, ListedFiltersAdmin):
-    list_display = ["action", "player", "reason", "moderator", "game_id", "at"]
+    list_display = ["action", "player", "reason", "moderator", "game_id", "group_id", "at"]
     list_filter = ["action"]
     fields = [
         "at",
@@ -44,5 +44,5 @@ class AuditAdmin(ReadOnly, ListedFiltersAdmin):
         return str(entry.moderator or f"#{entry.moderator_id}")
 
     @admin.display(description=_("player"))
-    def player(self, entry: Any) -> str | None:
-        return entry.player or (f"#{entry.player_id}" if entry.player_id else None)
+    def player(self, entry: Any) -> str:
+        return str(entry.player or (f"#{entry.player_id}" if entry.player_id else self.get_empty_value_display()))

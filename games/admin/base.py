@@ -11,6 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -81,6 +82,10 @@ class ListedFiltersAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class ModeratedAdmin(ListedFiltersAdmin):
     change_form_template = "admin/moderated.html"
     panel_template: str | None = None
+    deed_help: Promise | str = _(
+        "The reason goes into the audit log. "
+        "A player who is warned, muted, banned or asked for a new name reads it too."
+    )
 
     def deed_form(self, request: HttpRequest, obj: Any, data: Any = None) -> DeedForm:
         raise NotImplementedError
@@ -104,6 +109,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
                 request, obj
             )
             if request.user.has_perm("games.moderate"):
+                context["deed_help"] = self.deed_help
                 form = context["deed_form"] = self.deed_form(request, obj)
                 form.initial |= request.session.pop(self._draft_key(obj), {})
                 self._drop_what_would_be_refused(cast(User, request.user), obj, form)

@@ -1,12 +1,14 @@
+from dataclasses import replace
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from games.actions.moderation import Action, Deed
+from games.actions.moderation import Action, Deed, moderate
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
 from games.admin.games import possible_at
 from games.admin.messages import ON_A_PLAYER
@@ -50,7 +52,7 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
 
     def panel(self, request: HttpRequest, obj: Report) -> dict[str, Any]:
         if obj.game is None:
-            return {"panel_template": None}
+            return {"panel_template": "admin/group_report.html" if obj.group else None}
         return {
             "timeline": timeline(obj.game, obj.message.at if obj.message else obj.created_at),
             "marked": obj.message,
@@ -66,11 +68,20 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
         actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
         form = DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
         can_hide = [Action.HIDE] if obj.message and not obj.message.hidden else []
+        if can_hide:  # since a sanction closes the report
+            form.fields["hide"] = forms.BooleanField(
+                label=_("If you act against its writer, also hide the message"), required=False, initial=True
+            )
         form.offer_only([*possible_at(obj.game), *can_hide, *ON_A_PLAYER, Action.DISMISS])
         return form
 
     def subjects(self, obj: Report, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"report": obj, "game": obj.game, "player": obj.player, "message": obj.message}
+
+    def do(self, deed: Deed, obj: Report, form: DeedForm) -> None:
+        moderate(deed)
+        if form.cleaned_data.get("hide") and deed.action in ON_A_PLAYER:
+            moderate(replace(deed, action=Action.HIDE, report=None))
 
     def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:
         """On to the next in the queue."""

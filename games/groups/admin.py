@@ -29,6 +29,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     ordering = ["-pk"]
     fields = ["name", ("created_at", "closed_at", "auto_deal")]
     panel_template = "admin/group.html"
+    deed_help = _("The reason goes into the audit log, and the group’s organisers read it too.")
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.moderate")

@@ -18,7 +18,7 @@ from unosite.accounts.models import User
 from unosite.accounts.sockets import recheck_sockets
 
 MAX_MEMBERS = 500
-A_BAN_IS_WAITED_OUT_FOR = timedelta(days=7)
+A_BAN_IS_WAITED_OUT_FOR = timedelta(days=6)  # so a week's is not
 
 
 def join(
@@ -130,5 +130,9 @@ def lasting() -> QuerySet[Member]:
 def find_an_organiser(group: Group) -> None:
     """When a closing or a ban has taken the last one: the oldest member, and one with a password if there is any."""
     members = lasting().filter(group=group)
-    if heir := members.order_by("-is_organiser", "user__name_only", "pk").first():
+    heir = members.order_by("-is_organiser", "user__name_only", "pk").first()
+    if heir and not heir.is_organiser:
         members.filter(pk=heir.pk).update(is_organiser=True)
+        access.advise_organisers(
+            members, lambda: _("You now organise %(group)s, since its last organiser no longer can.") % {"group": group}
+        )

@@ -43,6 +43,9 @@ class Group(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("group", args=[self.pk])
 
+    def last_round(self) -> "Round | None":
+        return self.rounds.order_by("number").last()
+
     @property
     def new_table(self) -> NewTable:
         return NewTable.model_validate(self.table)

@@ -4,7 +4,8 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F, Prefetch, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
+from django.utils import timezone
 
 from games.actions.table_settings import columns
 from games.groups import access, loans, seasons, upkeep
@@ -38,7 +39,8 @@ def next_game(group: Group) -> Game:
 
 
 def last_round(group: Group) -> int:
-    return group.rounds.order_by("number").values_list("number", flat=True).last() or 0
+    last = group.last_round()
+    return last.number if last else 0
 
 
 def season_numbered(group: Group, number: int) -> Season:
@@ -76,7 +78,8 @@ def _games(group: Group) -> QuerySet[Game]:
     games = Game.objects.filter(round_table__group=group).only(
         "name", "status", "pace", "annulled", "awaited", "ended_at"
     )
-    seats = Prefetch("players", Player.objects.only("game", "seat", "name", "user", "person", "place"))
+    players = Player.objects.only("game", "seat", "name", "user", "person", "place")
+    seats = Prefetch("players", players.annotate(is_on_vacation=Q(user__vacation_until__gt=timezone.now())))
     return games.annotate(round=F("round_table__round__number")).prefetch_related(seats).order_by("-round_table__pk")
 
 

@@ -35,7 +35,7 @@ def deal_round(user: User, group_id: int, wanted: NewRound, *, now: datetime | N
     upkeep.catch_up_if_behind(group_id, now)
     group, at = access.organised_by(user, group_id), now or timezone.now()
     pacing.check_pace(user, pacing.TABLES)
-    last = _last(group)
+    last = group.last_round()
     if last and _is_repeat(wanted, last, at):
         return deal_tables(last, now)
     if (
@@ -44,10 +44,6 @@ def deal_round(user: User, group_id: int, wanted: NewRound, *, now: datetime | N
     ):
         raise Refused(Code.ROUND_RUNNING)
     return deal_tables(_begin(group, last, at), now)
-
-
-def _last(group: Group) -> Round | None:
-    return group.rounds.order_by("number").last()
 
 
 def _is_repeat(wanted: NewRound, last: Round, now: datetime) -> bool:
@@ -61,7 +57,7 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
     tables = _seating(group)
     with access.changing(group.pk) as group:
         access.check_open(group)
-        if (newest := _last(group)) and newest != last:
+        if (newest := group.last_round()) and newest != last:
             return newest
         begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
         RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, people=people) for people in tables)
@@ -144,7 +140,7 @@ def remind(group_id: int) -> None:
 
 def deal_if_due(group_id: int) -> None:
     # In this order, so that a round which another worker begins between the two reads is noticed by `_begin`.
-    last = Round.objects.filter(group=group_id).order_by("number").last()
+    last = Group(pk=group_id).last_round()
     group, now = Group.objects.get(pk=group_id), timezone.now()
     due = group.round_at or group.auto_deal_at
     if due is None or due > now:

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 
 from games.refusals import Code, Refused
 from games.runtime import faults
+from unosite.accounts.middleware import read_login
 from unosite.accounts.models import User
 
 logger = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ class AnswerOutages:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
-            _ = request.user.pk
+            read_login(request)
         except Exception as error:
             return answer_to(request, error)
         return self.get_response(request)

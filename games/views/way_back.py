@@ -15,6 +15,7 @@ from games.reads import lists
 from games.views.guards import PlayerRequest, for_players, page_of_the_button
 from unosite.accounts import way_back
 from unosite.accounts.models import User
+from unosite.accounts.words import ban_message
 
 
 @never_cache
@@ -24,6 +25,7 @@ def come_back(request: HttpRequest, secret: str) -> HttpResponse:
     if link and link.user == request.user:
         return redirect(_first_page(link.user))
     if link and link.user.is_banned:
+        messages.error(request, ban_message(link.user))
         return redirect("account_inactive")
     if link and request.method == "POST":
         if too_many := ratelimit.consume_or_429(request, action="login"):

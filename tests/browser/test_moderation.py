@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support import rigging
-from tests.support.pages import DESKTOP
+from tests.support.pages import DESKTOP, PHONE
 
 
 def test_from_a_report_to_a_ban_while_the_offenders_table_is_open(deal, sit, visit, small_site, errors):
@@ -29,14 +29,17 @@ def test_from_a_report_to_a_ban_while_the_offenders_table_is_open(deal, sit, vis
     admin.get_by_role("button", name="Hide the message").click()
     expect(victim["chat-lines"]).to_be_empty()
     admin.get_by_label("Reason:").fill("Last chance")
+    offender.page.set_viewport_size(PHONE)
+    offender.open_chat()
     admin.get_by_role("button", name="Warn").click()
-    expect(offender["advisories"]).to_contain_text("Last chance")
+    expect(offender["advisories"].get_by_text("Last chance")).to_be_visible()
 
     admin.goto("/admin/games/report/?status__exact=open")
     admin.locator("#result_list tbody a").click()
     admin.get_by_label("Reason:").fill("Abuse")
     admin.get_by_role("button", name="Ban").click()
     expect(offender.page.get_by_role("link", name="Log in")).to_be_visible()
+    expect(offender.page.get_by_role("alert")).to_have_text(re.compile(r"This account is banned until .* Abuse"))
     victim.expect_logged(f"A moderator banned {ana.name}.")
     victim.expect_logged(f"{ana.name} played a red")  # the stand-in
     victim.page.goto("/")

@@ -111,11 +111,12 @@ def test_a_closed_account_hands_over_and_stays_in_the_standings(family, ana, bia
     assert {line["name"]: line["points"] for line in family.read(bia)["standings"]} == {"Anon": 10, "Bia": 0, "Caio": 0}
 
 
-def test_so_does_one_that_is_banned_for_good(family, mod, bia):
+def test_so_does_one_that_is_banned_for_a_week(family, mod, bia):
     mod.do("ban", f"accounts/user/{User.named('Ana').pk}", hours=24)
     assert organisers(family, bia) == ["Ana"]
-    rigging.ban("Ana", by="Mod")
+    mod.do("ban", f"accounts/user/{User.named('Ana').pk}", hours=24 * 7)
     assert organisers(family, bia) == ["Ana", "Bia"]
+    assert "You now organise Os Silva" in bia.browser.get("/").text
     assert len(family.post("rounds", bia)["games"]) == 1
 
 

@@ -225,3 +225,12 @@ def test_a_rematch_stays_private_and_is_the_groups_only_for_a_member(family, ana
     family.post("remove", name="Bia")
     assert bia.post("rematch")["group"] is None
     assert "Os Silva" not in bia.browser.get("/").text
+
+
+def test_the_page_says_when_a_round_waits_for_a_vacation(ana, bia):
+    circle = Circle(ana, bia, table={"pace": "days"})
+    circle.deal()
+    assert "(on vacation)" not in circle.page().text
+    for each in (ana, bia):
+        each.post("/me/vacation", days=5)
+    assert "(on vacation)" in circle.page().text

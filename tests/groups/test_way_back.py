@@ -77,6 +77,7 @@ def test_so_does_an_email_once_it_is_confirmed(vo, mailoutbox):
 def test_it_does_not_get_round_a_ban(vo, mod):
     rigging.ban("Vó Lia", by="Mod")
     assert who(come_back(vo.link)) == ""
+    assert "This account is banned for good. Spam" in Client().get(vo.link, follow=True).text
 
 
 def test_a_lent_one_outlasts_a_preview_works_once_and_the_group_is_told(family, vo, bia, caio):

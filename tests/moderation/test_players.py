@@ -183,3 +183,42 @@ def test_whoever_leaves_the_moderators_stops_being_staff(mod, ana, superuser):
         f"/admin/{page_of('Ana')}/change/", {"is_active": "on", "is_staff": "on", "is_superuser": superuser}
     )
     assert User.named("Ana").is_staff == superuser
+
+
+def test_a_sanctions_end_is_told_in_its_players_time_zone(ana_has_a_password, table, mod, ana):
+    table(*HANDS)
+    set_user("Ana", time_zone="America/Sao_Paulo")
+    mod.do("mute", page_of("Ana"), hours=1)
+    refusal = ana.request("POST", "chat", {"text": "oi"}, **{"Accept-Language": "pt-br"}).json()
+    assert refusal["message"].endswith("até 04/03/2030, 10:00 (America/Sao_Paulo).")
+    mod.do("ban", page_of("Ana"), hours=1)
+    assert "banned until 2030-03-04 10:00 (America/Sao_Paulo)" in log_in("ana")
+
+
+def test_the_next_page_after_a_ban_says_why_it_is_logged_out(mod, ana):
+    mod.do("ban", page_of("Ana"), reason="Spam")
+    ana.browser.get("/", headers={"X-Redraw": "1"})
+    assert "banned until 2030-03-05 12:00 (UTC). Spam" in ana.browser.get("/history/", follow=True).text
+    assert "banned" not in ana.browser.get("/").text
+
+
+@pytest.mark.parametrize(
+    ("action", "box", "left"), [("warn", {"hide": "on"}, 0), ("warn", {}, 1), ("dismiss", {"hide": "on"}, 1)]
+)
+def test_acting_against_a_writer_can_hide_their_message_too(table, mod, ana, bia, action, box, left):
+    table(*HANDS)
+    bia.post("report", reason="Rude", message=ana.post("chat", text="rude")["version"])
+    report = f"games/report/{Report.objects.get().pk}"
+    assert re.search(r'name="hide"[^>]* checked', mod.browser.get(f"/admin/{report}/change/").text)
+    mod.do(action, report, **box)
+    assert len(bia.view()["chat"]) == left
+
+
+def test_two_reports_that_are_answered_alike_leave_one_word(table, mod, ana, bia):
+    table(*HANDS)
+    bia.post("report", reason="Rude", player="Ana")
+    bia.post("report", reason="Slow")
+    for report in Report.objects.all():
+        mod.do("dismiss", f"games/report/{report.pk}")
+    assert AuditEntry.objects.count() == 2
+    assert bia.browser.get("/").text.count("found nothing to act on") == 1

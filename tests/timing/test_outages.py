@@ -1,4 +1,7 @@
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.db import connection
 
 from games.actions import deadlines, uptime
@@ -95,3 +98,13 @@ def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
     uptime.pulse()
     assert Move.objects.count() == 1
     assert Outage.objects.count() == 0
+
+
+def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table, clock, ana):
+    table("red-1 red-2", "red-3 red-4")
+    uptime.pulse()  # as that release did, with no promise of the next
+    clock.skip(55)
+    import_module("games.migrations.0014_give_back_the_upgrade").date_the_last_pulse(apps, None)
+    assert uptime.pulse()
+    uptime.credit_running_games()
+    assert clock.until(ana.view()["turn_ends_at"]) == 30

@@ -18,7 +18,7 @@ from unosite.accounts import mail, way_back
 from unosite.accounts.middleware import remember_if_possible
 from unosite.accounts.models import Advisory, KeptMute, SiteSettings, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
-from unosite.accounts.words import until
+from unosite.accounts.words import ban_message
 
 INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
@@ -60,7 +60,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             credentials["username"] = named.username
         user: User | None = super().authenticate(request, **credentials)
         if user and user.is_banned:
-            raise ValidationError(self._ban_message(user))
+            raise ValidationError(ban_message(user))
         return user
 
     def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
@@ -95,9 +95,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
         """Every way of logging in passes here, a password reset's too."""
-        return (
-            self.respond_user_inactive(request, user) if user.is_banned else super().pre_login(request, user, **options)
-        )
+        if user.is_banned:
+            messages.error(request, ban_message(user))
+            return self.respond_user_inactive(request, user)
+        return super().pre_login(request, user, **options)
 
     def logout(self, request: HttpRequest) -> None:
         user_id = request.user.pk
@@ -144,8 +145,3 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if self.request and not getattr(self.request, MAIL_UNSENT, False):
             setattr(self.request, MAIL_UNSENT, True)
             messages.add_message(self.request, level, sentence % {"email": email})
-
-    @staticmethod
-    def _ban_message(user: User) -> str:
-        reason = user.advisories.filter(kind="banned").values_list("reason", flat=True).last() or ""
-        return _("This account is banned %(until)s. %(reason)s") % {"until": until(user.banned_until), "reason": reason}

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.contrib import auth, messages
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
@@ -9,6 +10,7 @@ from django.utils import timezone, translation
 
 from unosite.accounts import way_back
 from unosite.accounts.models import User
+from unosite.accounts.words import ban_message
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -18,6 +20,15 @@ NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
     *(f"/settings/{page}" for page in ("tokens/", "name/", "way-back/new/", "close/", "data.json")),
 )
+
+
+def read_login(request: HttpRequest) -> None:
+    """A ban ends a login without a word, so the first page that finds it ended says why."""
+    user_id = request.session.get(auth.SESSION_KEY)
+    if request.user.is_authenticated or user_id is None:
+        return
+    if banned := User.objects.filter(pk=user_id, banned_until__gt=timezone.now()).first():
+        messages.error(request, ban_message(banned))
 
 
 def own_language_and_time_zone(get_response: Handler) -> Handler:

@@ -34,6 +34,8 @@ class Login(NamedTuple):
             return Token.holder(self.token)
         request = HttpRequest()
         request.session = import_module(settings.SESSION_ENGINE).SessionStore(self.session)
+        # Django would delete a login that has ended, and the next page could then not say why it did.
+        request.session.flush = request.session.clear
         user = auth.get_user(request)
         return user if isinstance(user, User) else None
 

@@ -76,4 +76,6 @@ def close_report(deed: Deed, report: Report) -> None:
     Notice.objects.filter(kind=Notice.Kind.REPORT, topic=report.topic).delete()
     if report.reporter:
         kind = Advisory.Kind.DISMISSED if dismissed else Advisory.Kind.ACTED
-        report.reporter.advisories.create(kind=Advisory.Kind.GONE if report.about_closed_account else kind)
+        kind = Advisory.Kind.GONE if report.about_closed_account else kind
+        if not report.reporter.advisories.filter(kind=kind).exists():  # a second would say the same
+            report.reporter.advisories.create(kind=kind)

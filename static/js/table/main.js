@@ -87,7 +87,10 @@ function onView(view, story, caughtUp) {
 
   const me = view.players[view.seat ?? -1]?.name;
   const aboutMe = view.notes.filter(({ kind, other }) => kind === "moderated" && other === me);
-  if (aboutMe.some(({ version }) => version === view.version)) redraw("advisories");
+  if (aboutMe.some(({ version }) => version === view.version)) {
+    openSheet(); // since an open chat would cover the moderator's words
+    redraw("advisories");
+  }
 
   const said = chat.show(view, caughtUp);
   const bubbles = caughtUp ? [] : showReactions(seats, view, said, story);
