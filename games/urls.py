@@ -55,6 +55,7 @@ urlpatterns = [
     path("games/new/", seating.new, name="new"),
     path("games/next/", lobby.next_game, name="next_game"),
     path("games/against-bots/", quick_start.against_bots, name="against_bots"),
+    path("games/with-friends/", quick_start.with_friends, name="with_friends"),
     path("games/lesson/", quick_start.lesson, name="lesson"),
     path("games/play-now/", quick_start.play_now, name="play_now"),
     path("games/<int:game_id>/", table.game, name="game"),

@@ -181,6 +181,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "confirm_email": "5/10m/key",  # allauth's one in three minutes would go to whoever gave the address first
 }
 ACCOUNT_FORMS = {
+    "login": "unosite.accounts.forms.LoginForm",
     "change_password": "unosite.accounts.recovery.ChangePasswordForm",
     "reset_password": "unosite.accounts.recovery.AskForResetForm",
     "reset_password_from_key": "unosite.accounts.recovery.ResetPasswordForm",

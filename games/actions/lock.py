@@ -63,8 +63,8 @@ class LockedTable(Table):
 
     def deal_next(self) -> None:
         """In the transaction that notes it on this game, so that a crash neither loses it nor deals it twice."""
-        self.game.next_game_at, closing = None, series_rows.closing(self.players)
-        if staying := series.go_on(self.game, self.players, self.dealt.position, self.now, closing):
+        self.game.next_game_at, gone = None, series_rows.gone(self.game, self.players)
+        if staying := series.go_on(self.game, self.players, self.dealt.position, self.now, gone):
             following = series_rows.next_game(self.game, staying, self.now)
             with locked(following.pk, now=self.now) as table:
                 table.players += series_rows.seats_at(following, staying)

@@ -1,6 +1,5 @@
 """A table's settings, which its host may change until the deal."""
 
-from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import Any, cast
 
@@ -13,6 +12,7 @@ from games.formats.requests import NewTable
 from games.formats.shapes import explain
 from games.formats.views import View
 from games.models import Game
+from games.models.game import columns
 from games.reads import chat_modes
 from games.refusals import Code, Refused
 from unosite.accounts.models import SiteSettings, User
@@ -85,10 +85,3 @@ def new_game(**row: Any) -> Game:
     game.chat_limit = chat_modes.first_limit(game)
     game.save()
     return game
-
-
-def columns(wanted: NewTable) -> dict[str, Any]:
-    plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
-    plain["series"] = wanted.series and wanted.series.model_dump(exclude_none=True)
-    plain["chat_mode"] = wanted.chat_mode or ""
-    return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}

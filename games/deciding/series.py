@@ -25,10 +25,10 @@ def enter(game: GameRow, players: Sequence[PlayerRow], position: Position, now: 
 
 
 def go_on(
-    game: GameRow, players: Sequence[_Player], position: Position, now: datetime, closing: Collection[int] = ()
+    game: GameRow, players: Sequence[_Player], position: Position, now: datetime, gone: Collection[int] = ()
 ) -> list[_Player]:
     """The next game's players. If they are too few, or all bots, there are none, and the best of them has won."""
-    staying = [player for player in players if _stays(player, position, now) and player.user_id not in closing]
+    staying = [player for player in players if _stays(player, position, now) and player.user_id not in gone]
     if len(staying) >= MIN_PLAYERS and any(player.user_id for player in staying):
         return staying
     if staying:

@@ -77,7 +77,11 @@ def organising(user: User, group_id: int) -> Iterator[Group]:
         yield organised_by(user, group_id)
 
 
+def advise(user: User, sentence: Callable[[], str]) -> None:
+    with translation.override(user.reading_language):
+        user.advisories.create(kind=Advisory.Kind.GROUP, reason=sentence())
+
+
 def advise_organisers(members: QuerySet[Member], sentence: Callable[[], str]) -> None:
     for member in members.filter(is_organiser=True).select_related("user"):
-        with translation.override(member.user.reading_language):
-            member.user.advisories.create(kind=Advisory.Kind.GROUP, reason=sentence())
+        advise(member.user, sentence)

@@ -58,6 +58,7 @@ class SettingsForm(NewTableForm):
         self.initial.update(group_name=group.name, auto_deal=group.auto_deal, last_day=last_day)
         self.fields["seats"].label = _("Seats at a table")
         self.fields["seats"].help_text = _("A round has as few tables as this allows.")
+        self.fields["unrated"].help_text = _("The games stay out of the site’s ratings, but still count in the season.")
 
     def clean_last_day(self) -> datetime | None:
         """The midnight that ends it, in the organiser's time zone."""

@@ -99,6 +99,7 @@ def remove(user: User, group_id: int, name: str) -> None:
             raise Refused(Code.REMOVE_SELF, _("To go yourself, leave the group."))
         group.removed.add(member.user)
         _put_out(group, member)
+        access.advise(member.user, lambda: _("An organiser has removed you from %(group)s.") % {"group": group})
 
 
 def readmit(user: User, group_id: int, name: str) -> None:

@@ -7,11 +7,11 @@ from django.conf import settings
 from django.db.models import F, Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from games.actions.table_settings import columns
 from games.groups import access, loans, seasons, upkeep
 from games.groups.models import Group, Member, Score, Season, Total
 from games.groups.shapes import Climb, GroupGame, Line, SeasonOutline, WayBackUsed, WholeGroup, WholeSeason
 from games.models import Game, Player
+from games.models.game import columns
 from games.reads.views import settings_of
 from games.runtime import faults
 from games.store.reading import LARGEST_ID
@@ -76,9 +76,9 @@ def past_games(group: Group, before: int | None = None, length: int = PAGE_LENGT
 
 def _games(group: Group) -> QuerySet[Game]:
     games = Game.objects.filter(round_table__group=group).only(
-        "name", "status", "pace", "annulled", "awaited", "ended_at"
+        "name", "status", "pace", "annulled", "awaited", "ended_at", "series", "series_number", "series_winner"
     )
-    players = Player.objects.only("game", "seat", "name", "user", "person", "place")
+    players = Player.objects.only("game", "seat", "name", "user", "person", "place", "score")
     seats = Prefetch("players", players.annotate(is_on_vacation=Q(user__vacation_until__gt=timezone.now())))
     return games.annotate(round=F("round_table__round__number")).prefetch_related(seats).order_by("-round_table__pk")
 

@@ -28,6 +28,14 @@ def new_revision() -> int:
     return secrets.randbits(63)
 
 
+def columns(wanted: NewTable) -> dict[str, Any]:
+    """A table's settings as they are stored. `Game.as_new_table` is the way back."""
+    plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
+    plain["series"] = wanted.series and wanted.series.model_dump(exclude_none=True)
+    plain["chat_mode"] = wanted.chat_mode or ""
+    return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def update(self, **fields: Any) -> int:
         return super().update(**{"revision": new_revision(), **fields})

@@ -33,9 +33,10 @@ def current_games(user: User) -> list[Game]:
 
 
 def ended_unseen(user: User) -> QuerySet[Game]:
-    """Games over days that ended while the user was gone, until they have looked."""
+    """Games over days that ended while the user was gone, until they have looked. Of a series, only the latest."""
     games = games_of(user, players__missed_the_end=True).filter(ended_at__gt=timezone.now() - END_SHOWN_FOR)
-    return _with_my_news(user, games)[:LOBBY_LENGTH]
+    next_has_ended = Exists(Player.objects.filter(game=OuterRef("next_game_id"), user=user, ended=True))
+    return _with_my_news(user, games.exclude(next_has_ended))[:LOBBY_LENGTH]
 
 
 def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:

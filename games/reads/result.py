@@ -53,7 +53,7 @@ def _drama_of(event: rules.GameEvent) -> int:
     if event["kind"] == "slap_lost":
         times = sorted(ms for ms in event["times"] if ms is not None)
         all_slapped = len(times) > 1 and event["times"][event["seat"]] is not None
-        return 9 if all_slapped and times[-1] - times[-2] <= A_PHOTO_FINISH_MS else 2
+        return 9 if all_slapped and times[-1] - times[-2] <= A_PHOTO_FINISH_MS else 1
     if event["kind"] == "won":
         return event["why"] == "last_card"
     return {"challenged": 8, "caught": 7, "swapped": 6, "cut": 5}.get(event["kind"], 0)

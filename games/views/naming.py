@@ -11,7 +11,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.utils import translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
@@ -48,7 +48,7 @@ class EntryForm(NameForm):
             # One transaction, so that a table which has just filled leaves no account behind with that name.
             with refusals_on(self), transaction.atomic():
                 user = naming.new_account(self.cleaned_data["name"], **known)
-                page, secret = act(user).get_absolute_url(), way_back.replace(user)
+                page, secret = resolve_url(act(user)), way_back.replace(user)
         except ValidationError as error:
             self.add_error("name", error)
             if isinstance(error, NameTaken):

@@ -32,7 +32,14 @@ def lesson(request: HttpRequest) -> HttpResponseBase:
     return _also_for_visitors(request, quick_start.start_lesson)
 
 
-def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game]) -> HttpResponseBase:
+@require_POST
+@explains_refusals
+def with_friends(request: HttpRequest) -> HttpResponseBase:
+    """Leads to the lobby, which offers both a table and a group."""
+    return _also_for_visitors(request, lambda user: "home")
+
+
+def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]) -> HttpResponseBase:
     """A visitor sends their name with the button, from the front page."""
     form = entry_form(request, by_a_link=False)
     if form is None or "name" not in request.POST:

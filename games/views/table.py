@@ -43,7 +43,7 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     context: dict[str, object] = {"game": game, "me": me, "invite_url": invite_url}
     over_days = me is not None and game.pace == Game.Pace.DAYS
     if over_days and not game.is_over and not _can_be_told(request.user):
-        context |= {"push_key": subscriptions.public_key(), "site_sends_mail": bool(settings.EMAIL_URL)}
+        context["push_key"] = subscriptions.public_key()
     if view["top"] is None:
         if game.is_over:
             visits.note_cancelling_seen(request.user, game_id)
@@ -98,6 +98,7 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
     return {
         "bot_form": BotForm(),
+        "invites_first": game.host_id == request.user.pk and not (game.play_now or game.first_game_id),
         "seated": list(zip(players, faces_of(players), strict=True)),
         "offers_bots": is_seated and game.public and game.pace == "live" and not (game.starts_at or game.first_game_id),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),

@@ -1,7 +1,7 @@
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.formats import date_format
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext_lazy as _
@@ -79,6 +79,8 @@ def day_and_time(at: datetime) -> str:
     """In the reader's time zone, which it names."""
     # Translators: a date, in Django's format characters.
     shown = date_format(timezone.localtime(at), str(_("l, j F, H:i")))
+    if translation.get_language().startswith("pt"):
+        shown = shown.capitalize()  # Django's catalog gives months a capital, which Portuguese does not
     return f"{shown} ({timezone.get_current_timezone_name()})"
 
 

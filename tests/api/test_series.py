@@ -165,3 +165,34 @@ def test_a_groups_round_lasts_as_long_as_its_series_and_each_game_counts(ana, bi
     win(ana, Bia="blue-1")
     assert group.table() == [("Ana", 20, 3, 2), ("Bia", 10, 3, 1)]
     assert group.read()["running"] == []
+
+
+def test_someone_who_is_removed_from_the_group_leaves_its_series_and_is_told(ana, bia, caio, clock):
+    group = Circle(ana, bia, caio, table={"series": {"wins": 3}, "turn_seconds": 600})
+    group.deal()
+    group.post("remove", name="Caio")
+    win(ana, Bia="blue-1", Caio="blue-2")
+    assert sorted(names(go_on(clock, ana))) == ["Ana", "Bia"]
+    assert "An organiser has removed you from Os Silva." in caio.browser.get("/").text
+    for page in ("", "games/"):
+        assert "Series to 3 wins, game 2: Ana 1, Bia 0." in group.page(page).text
+        assert "Your game</span>" in group.page(page).text
+
+
+def test_the_lobby_keeps_only_the_latest_result_of_a_series_and_puts_a_turn_first(table, ana, bia, clock):
+    table(*HANDS[:2], series={"wins": 5}, pace="days", forced=False)
+    ana.play("red-1")
+    go_on(clock, ana, bia)
+    win(ana, Bia="blue-1")
+    go_on(clock, ana, bia)
+    rigging.lay_out(bia.game_id, {"Ana": "red-1", "Bia": "red-2 red-3"}, first="Bia")
+    page = bia.browser.get("/").text
+    assert page.count("See how it ended") == 1
+    assert page.index("Your turn") < page.index("See how it ended")
+
+
+def test_the_page_warns_that_resigning_leaves_the_series_and_offers_no_order_for_a_rule_that_is_off(table, ana):
+    page = ana.browser.get(f"/games/{table(*HANDS, series={'wins': 2}, pace='days', rules={'cut': False})}/").text
+    assert "You also leave the series." in page
+    assert "Cut in for me" not in page
+    assert "Call UNO when a swap" in page

@@ -1,7 +1,9 @@
 """Real processes on a host that lets them down. How long each case takes is in the `bad-day` benchmark."""
 
+import itertools
 import json
 import os
+import re
 import resource
 import signal
 import socket
@@ -12,8 +14,10 @@ from datetime import UTC, datetime, timedelta
 import httpx
 import psycopg
 import pytest
+from django.urls import get_resolver
 from playwright.sync_api import expect
 
+from tests.release.surface import routes
 from tests.support.players import cards
 from tests.support.services import Postgres, free_port, is_listening, wait_for
 from tests.support.sites import Site
@@ -127,6 +131,26 @@ def test_while_postgresql_is_away_it_says_so_and_nobody_is_timed_out(on_postgres
         on_postgres.database.start()
     wait_for(lambda: ana.request("POST", "moves", {"do": "play", "card": "red-1"}).status_code != 503)
     assert cards(ana.view()) == [2, 3]
+
+
+def test_while_postgresql_is_away_no_route_crashes(on_postgres):
+    [ana] = on_postgres.players("Ana")
+    secret = "a" * 32
+    login = {"Authorization": f"Bearer {ana.token}", "X-CSRFToken": secret}
+    logins = [login | {"Cookie": f"csrftoken={secret}; {cookie}"} for cookie in ("", f"sessionid={ana.cookie}")]
+    paths = [re.sub(r"<\w+>", "1", route) for route in routes(get_resolver().url_patterns)]
+    on_postgres.database.crash()
+    try:
+        with httpx.Client(base_url=on_postgres.url, trust_env=False, timeout=30) as browser:
+            statuses = {
+                (method, path, "sessionid" in headers["Cookie"]): browser.request(method, path, headers=headers).status_code
+                for method, path, headers in itertools.product(("GET", "POST"), paths, logins)
+            }
+    finally:
+        on_postgres.database.start()
+    assert [request for request, status in statuses.items() if status == 500] == []
+    assert statuses["POST", "groups/1/deal/", True] == statuses["GET", "api/v1/groups/1", False] == 503
+    wait_for(lambda: ana.request("GET", "/me").status_code == 200)
 
 
 def test_even_a_quick_restart_is_given_back(on_postgres):

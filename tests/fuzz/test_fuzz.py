@@ -7,17 +7,22 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from websockets.sync.client import connect
 
+from games.consumers.table import ACTIONS
 from games.formats.record_files import NotARecord, read_records
 from tests.formats.test_record_files import RECORD
+from tests.support.groups import Circle
+from tests.support.players import Socket
 from tests.support.sites import BIN
 
 pytestmark = pytest.mark.slow
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 
-WORDS = ["play", "cut", "slap", "catch", "draw", "uno", "close", "red-1", "wild", "red", "\0", "\ud800", "%(x)s", ""]
-KEYS = ["do", "card", "count", "color", "swap", "uno", "ms", "target", "seat", "id", "seen", "text", "cut", "turn"]
+VERBS = ["play", "cut", "slap", "catch", "draw", "pass", "challenge", "uno", "close"]
+WORDS = [*VERBS, "red-1", "wild", "red", "thanks", "\0", "\ud800", "%(x)s", ""]
+KEYS = ["do", *sorted({"seat", "turn", *(key for shape, _ in ACTIONS.values() for key in shape.model_fields)} - {"do"})]
 atoms = st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(WORDS) | st.text(st.characters())
 values = st.recursive(
     atoms, lambda inner: st.lists(inner) | st.dictionaries(st.sampled_from(KEYS), inner), max_leaves=6
@@ -52,25 +57,58 @@ def test_the_record_reader(content):
             assert len(record.replay().summary()["hands"]) == len(record.players)
 
 
-def test_the_socket(big_site):
+@pytest.mark.parametrize("path", ["", "page/"])
+def test_the_socket(big_site, path):
     ana, _ = players = big_site.players("Ana", "Bia")
-    big_site.table(players, "red-1 red-2 wild", "red-3 red-4", turn_seconds=600)
-    with ana.socket() as socket:
+    big_site.table(players, "red-1 red-2 wild", "red-3 red-4", pace="days", slap_mode="ahead", series={"wins": 9})
+    one_key = st.dictionaries(st.sampled_from(KEYS), st.sampled_from(WORDS) | values, max_size=1)
+    entries = st.builds(lambda card, more: {"card": card, **more}, st.sampled_from(["red-1", "wild"]), one_key)
+    plans = st.builds(lambda moves, more: {"moves": moves, **more}, st.lists(entries, max_size=3), one_key)
+    with ana.socket(path) as socket:
 
         @SEEDED
-        @given(st.sampled_from(["move", "chat", "orders", "back", "reflex", "\ud800"]), bodies | values)
+        @given(st.sampled_from([*ACTIONS, "\ud800"]), bodies | plans | one_key | values)
         def is_answered(kind, body):
             socket.send(**{"type": kind, kind: body})
             answer = socket.next("ack", "refused")
             assert answer["type"] == "ack" or answer["message"]
 
+        @settings(SEEDED, max_examples=40)
+        @given(values, values)
+        def beats(visible, read):
+            socket.send(type="heartbeat", visible=visible, read=read)
+            assert socket.next("heartbeat")["version"] > 0
+
         is_answered()
+        beats()
+
+
+def test_every_pages_own_socket(big_site):
+    [ana] = big_site.players("Ana")
+    address = f"{ana.url.replace('http', 'ws')}/ws/me/?time_zone=%00%ff"
+    with connect(address, additional_headers={"Authorization": f"Bearer {ana.token}"}, proxy=None) as connection:
+        socket = Socket(connection)
+        socket.next("waiting")
+
+        @settings(SEEDED, max_examples=40)
+        @given(values)
+        def goes_on(nonsense):
+            connection.send(json.dumps(nonsense))
+            socket.send(type="heartbeat", visible=nonsense)
+            assert socket.next("waiting")["games"] == []
+
+        goes_on()
 
 
 def test_the_api_against_its_own_schema(big_site, tmp_path):
-    ana, _ = players = big_site.players("Ana", "Bia")
+    ana, bia = players = big_site.players("Ana", "Bia")
+    group = Circle(ana, bia)
+    group.play_a_round()
     game_id = big_site.table(players, "red-1 red-2 wild", "red-3 red-4", turn_seconds=600, pace="days")
-    (tmp_path / "schemathesis.toml").write_text(f'[parameters]\n"path.id" = {game_id}\n')
+    (tmp_path / "schemathesis.toml").write_text(
+        f'[parameters]\n"path.id" = {game_id}\n'
+        f'[[operations]]\ninclude-path-regex = "/groups/"\nparameters = {{ "path.id" = {group.id} }}\n'
+    )
     command = [
         BIN / "schemathesis",
         "run",

@@ -50,6 +50,7 @@ WHO_MAY = {
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
     **under("settings/", USERS, "name/", "face/", "way-back/new/", "way-back/saved/", "way-back/loan/"),
     **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "games/lesson/", "groups/join/<invite>/"),
+    "games/with-friends/": EVERYONE,
     **under("", USERS, "games/new/", "games/next/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"),
     **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
     **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/play-now"),

@@ -9,6 +9,7 @@ from games.actions import protection, visits
 from games.models import Game
 from games.reads import lists, playback
 from tests.support import rigging
+from tests.support.mail import SMTP, send_through
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -103,11 +104,12 @@ def test_notices_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, ve
         assert ('id="push"' in ana.browser.get(f"/games/{ana.game_id}/").text) == offered
 
 
-@pytest.mark.parametrize("mail_server", ["smtp://127.0.0.1", None])
+@pytest.mark.parametrize("mail_server", [SMTP, "django.core.mail.backends.console.EmailBackend"])
 def test_email_is_offered_where_the_site_can_send_it(ana, settings, mail_server):
-    settings.EMAIL_URL = mail_server
+    send_through(settings, mail_server)
     ana.open_table(pace="days")
-    assert ("Add an email" in ana.browser.get(f"/games/{ana.game_id}/").text) == bool(mail_server)
+    assert ("Add an email" in ana.browser.get(f"/games/{ana.game_id}/").text) == (mail_server == SMTP)
+    assert ("This site sends no email." in ana.browser.get("/settings/").text) != (mail_server == SMTP)
 
 
 def test_an_upgrade_marks_no_old_chat_unread_and_wakes_no_silenced_channel(table, ana, bia):

@@ -1,10 +1,15 @@
 """Places where a newcomer could be left guessing."""
 
 import pytest
+from django.core.cache import cache
+from django.utils import translation
 
+from games.models import Game
 from games.reads.story import story_since
+from games.words.options import day_and_time
 from tests.pages.test_accounts import sign_up
 from tests.support import rigging
+from unosite.accounts.models import SiteSettings
 
 pytestmark = pytest.mark.django_db
 
@@ -72,3 +77,36 @@ def test_the_log_of_a_new_game_has_no_old_invitations(ana, bia):
     ana.post("invite", name="Bia")
     bia.post("join")
     assert story_since(ana.post("start"), 0, 0) == []
+
+
+def test_a_name_is_enough_to_reach_new_table_and_new_group(client):
+    page = client.post("/games/with-friends/", {"name": "Lia"}, follow=True).text
+    assert "Hello, Lia!" in page
+    assert "New group" in page
+    assert not Game.objects.exists()
+
+
+def test_someone_who_has_lost_their_login_is_pointed_to_their_way_back(client, ana, bia):
+    invite = ana.open_table(bia, public=False)["invite"]
+    ana.post("start")
+    for path in (f"/join/{invite}/", f"/games/{ana.game_id}/"):
+        assert "Open the way-back link that you saved" in client.get(path, follow=True).text
+
+
+def test_the_login_page_offers_signing_up_only_where_that_is_open(client):
+    assert "I have no account yet" in client.get("/accounts/login/").text
+    SiteSettings.objects.update_or_create(pk=1, defaults={"open_signup": False})
+    cache.clear()
+    assert "I have no account yet" not in client.get("/accounts/login/").text
+
+
+def test_a_guest_sees_whom_the_table_waits_for_before_the_invitations(ana, bia):
+    ana.open_table(bia)
+    hosts, guests = (each.browser.get(f"/games/{ana.game_id}/").text for each in (ana, bia))
+    assert hosts.index("Send this link") < hosts.index("Start the game")
+    assert guests.index("Waiting for Ana") < guests.index("Send this link")
+
+
+def test_a_month_has_no_capital_in_portuguese(clock):
+    with translation.override("pt-br"):
+        assert day_and_time(clock.now()) == "Segunda-feira, 4 de março, 12:00 (UTC)"

@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.account import forms as allauth
 from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +13,12 @@ HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
     return [("", _("Take it from my browser")), *((zone, zone.replace("_", " ")) for zone in time_zones())]
+
+
+class LoginForm(allauth.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["login"].label = _("Name or email")
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,7 +11,7 @@ from games.groups.forms import NewGroupForm, ReportForm
 from games.groups.models import Group, Member, Season
 from games.groups.shapes import Line, MemberChanges
 from games.links import link_to
-from games.models import Player
+from games.models import Game, Player
 from games.refusals import Refused
 from games.runtime import faults
 from games.views.guards import PlayerRequest, explains_refusals, for_players, not_from_a_lent_link, refusals_on
@@ -61,8 +61,6 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
     _welcome_back(request, me)
     group, season = me.group, me.group.seasons.latest()
     lines = seasons.standings(season)
-    seated = Exists(Player.objects.filter(game=OuterRef("pk"), user=request.user))
-    running = reads.running_games(group).annotate(is_mine=seated).order_by("-is_mine", "-pk")
     past, older = reads.past_games(group, length=PAST_SHOWN)
     who_are_in = list(group.members.who_are_in().order_by("pk").values_list("user__username", flat=True))
     last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
@@ -72,7 +70,7 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "more_lines": len(lines) > LINES_SHOWN,
         "last_season": last_season,
         "champions": seasons.champions(last_season) if last_season else [],
-        "running": running[:RUNNING_SHOWN],
+        "running": _running(request, group)[:RUNNING_SHOWN],
         "running_count": group.tables.filter(counted=False).count(),
         "past": past,
         "older": older,
@@ -85,6 +83,11 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": group, "link": invite_url},
     }
     return render(request, "groups/group.html", context)
+
+
+def _running(request: PlayerRequest, group: Group) -> QuerySet[Game]:
+    seated = Exists(Player.objects.filter(game=OuterRef("pk"), user=request.user))
+    return reads.running_games(group).annotate(is_mine=seated).order_by("-is_mine", "-pk")
 
 
 def _welcome_back(request: PlayerRequest, me: Member) -> None:
@@ -132,7 +135,7 @@ def standings_file(request: PlayerRequest, group_id: int, number: int) -> HttpRe
 def games(request: PlayerRequest, group_id: int) -> HttpResponse:
     group, asked = reads.visit(request.user, group_id).group, request.GET.get("before", "")
     past, older = reads.past_games(group, int(asked[:18]) if asked.isdecimal() else None)
-    running = [] if asked else reads.running_games(group)
+    running = [] if asked else _running(request, group)
     return render(request, "groups/games.html", {"group": group, "running": running, "past": past, "older": older})
 
 

@@ -43,7 +43,10 @@ async function fill(view, key) {
     ]);
     if (key !== shownFor) return;
     if (result) show(view, result, group?.climb ?? null);
-    if (result && (result.entered || !view.rated || view.players.some(({ level }) => level))) return;
+    const hasRating = result && (result.entered || !view.rated || view.players.some(({ level }) => level));
+    // A group counts a series' game only once the next has been dealt.
+    const climbIsToCome = inTheGroup && view.series?.next_at && !group?.climb;
+    if (hasRating && !climbIsToCome) return;
     await new Promise((done) => setTimeout(done, ms));
   }
 }

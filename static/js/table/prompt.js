@@ -47,7 +47,9 @@ export function prompt(view) {
   if (isOver(view) || view.turn === null) return gettext("Game over");
   if (view.paused_by) return gettext("Paused");
   if (view.seat !== null && view.players[view.seat].bot) return gettext("A bot has your seat");
-  if (isSlapping(view) && view.reflex !== "go") return gettext("Reflex slap");
+  if (isSlapping(view) && view.reflex !== "go") {
+    return view.slap_mode === "ahead" ? gettext("Get ready") : gettext("Reflex slap");
+  }
   if (view.window && view.window.kind !== "cut") {
     return offered(view, "slap").length ? gettext("Slap the pile!") : gettext("Who will be last?");
   }

@@ -17,8 +17,13 @@ export function goesOn({ series }) {
  * @param {View} view
  */
 export function mayFollow(view) {
+  return Boolean(view.series?.next) && (view.public || !hasLeft(view));
+}
+
+/** @param {View} view of an ended game */
+function hasLeft(view) {
   const me = view.players[view.seat ?? -1];
-  return Boolean(view.series?.next) && (view.public || !me || !(me.resigned || me.away));
+  return Boolean(me?.resigned || me?.away);
 }
 
 /** @param {View} view */
@@ -42,7 +47,8 @@ function inWords(view, series) {
   ];
   const scored = series.points && view.winner !== null && !view.players[view.winner].away;
   if (scored) words.push(gettext("It was worth %(points)s.", values));
-  if (series.next_at) words.push(gettext("The next is dealt in a moment."));
+  if (goesOn(view) && hasLeft(view)) words.push(gettext("You have left the series, which goes on without you."));
+  else if (series.next_at) words.push(gettext("The next is dealt in a moment."));
   else if (!series.next && !series.winner) words.push(gettext("The series has ended with no winner."));
   return words.join(" ");
 }

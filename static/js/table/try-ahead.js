@@ -26,12 +26,13 @@ export class TryAhead {
   }
 
   /** @param {View} view */
-  show({ reflex, slap_ahead_ms, slap_ahead_counts_ms }) {
+  show({ reflex, slap_ahead_ms, slap_ahead_counts_ms, slap_seconds }) {
     const values = { time: inSeconds(slap_ahead_counts_ms ?? 0) };
     const first = gettext("Take your slap now, and it counts at the next 9. Wait for “Slap!”: too early is a miss.");
     const again = gettext("Your slap now counts as %(time)s, and slows at each 9. A new try replaces it.", values);
-    const stored =
-      slap_ahead_ms === null ? "" : gettext("Your slap for the next 9: %(time)s. Only you see it.", values);
+    const made = gettext("Your slap for the next 9: %(time)s. Only you see it.", values);
+    const missed = gettext("Too early or too late! It counts as %(time)s. You try again after the next 9.", values);
+    const stored = slap_ahead_ms === null ? "" : slap_ahead_ms < slap_seconds * 1000 ? made : missed;
     if (reflex !== "ready") this.#putOff = false;
     byId("try").hidden = reflex !== "ready" || this.#putOff;
     setText(byId("try-words"), slap_ahead_ms === null ? first : again);
