@@ -29,11 +29,23 @@ BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`make test` leaves out the site of several processes, and in a browser it only plays whole games."""
+    for item in items:
+        if {"big_site", "chromium"} & {*item.fixturenames} and item.path.name != "test_whole_game.py":
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _quick_settings():
-    """For the test's own process. Real sites hash for half a second, and list their static files once at the start."""
+    """For the test's own process. Real sites hash for half a second, and list their static files once at the start.
+
+    Here each new test client would list them again.
+    """
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     settings.SERVESTATIC_AUTOREFRESH = True
+    settings.SERVESTATIC_USE_FINDERS = settings.SERVESTATIC_USE_STATIC_ROOT = False
 
 
 @pytest.fixture(autouse=True)
@@ -195,7 +207,7 @@ def big_site(tmp_path_factory, postgres):
     assert "Traceback" not in site.log, site.log
 
 
-@pytest.fixture(params=["small_site", "big_site"])
+@pytest.fixture(params=["small_site", pytest.param("big_site", marks=pytest.mark.slow)])
 def site(request):
     return request.getfixturevalue(request.param)
 

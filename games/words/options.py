@@ -79,7 +79,7 @@ def day_and_time(at: datetime) -> str:
     """In the reader's time zone, which it names."""
     # Translators: a date, in Django's format characters.
     shown = date_format(timezone.localtime(at), str(_("l, j F, H:i")))
-    if translation.get_language().startswith("pt"):
+    if translation.get_language() == "pt-br":
         shown = shown.capitalize()  # Django's catalog gives months a capital, which Portuguese does not
     return f"{shown} ({timezone.get_current_timezone_name()})"
 

@@ -106,6 +106,7 @@ def meddle(dice, now, game_id, actor):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
 def test_two_processes_take_turns_at_a_table_that_changes_under_them(request, tmp_path, database):
     url = request.getfixturevalue("postgres").new_database() if database == "PostgreSQL" else ""

@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from games.rules import DECK_ORDER
 from tests.support import rigging
 from tests.support.axe import LOOKS, check
 from tests.support.pages import DESKTOP, PHONE
-
-pytestmark = pytest.mark.slow
 
 
 @LOOKS

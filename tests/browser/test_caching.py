@@ -3,6 +3,7 @@
 import re
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import TablePage
@@ -33,6 +34,7 @@ def test_a_second_visit_to_a_table_asks_only_for_the_page(tmp_path, visit):
         assert requests_of_a_visit() == [path]
 
 
+@pytest.mark.slow
 def test_processes_with_different_data_folders_agree_on_the_addresses(tmp_path, small_site):
     with Site(tmp_path) as other:
         other.serve()

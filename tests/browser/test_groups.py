@@ -3,7 +3,6 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import rigging
@@ -132,7 +131,6 @@ def test_a_spectator_follows_the_rematch(deal, visit, small_site):
     expect(page.locator("#hand")).to_contain_text("You are watching")
 
 
-@pytest.mark.slow
 @LOOKS
 def test_its_pages_are_accessible(visit, small_site, look):
     ana, bia = small_site.players("Ana", "Bia")

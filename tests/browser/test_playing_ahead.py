@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support import axe, rigging
@@ -235,7 +234,6 @@ def test_the_form_and_the_waiting_room(small_site, visit):
     wait_for(lambda: ana.view()["status"] == "abandoned")
 
 
-@pytest.mark.slow
 def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table(bia, seats=2)

@@ -105,7 +105,6 @@ def test_the_exported_record_reproduces_the_game(match, visit, small_site):
     expect(page.locator(".beside")).to_contain_text(RECORD["seed"])
 
 
-@pytest.mark.slow
 @LOOKS
 def test_the_pages_of_the_past_are_accessible(match, visit, look):
     ana, path = match

@@ -143,7 +143,9 @@ def test_while_postgresql_is_away_no_route_crashes(on_postgres):
     try:
         with httpx.Client(base_url=on_postgres.url, trust_env=False, timeout=30) as browser:
             statuses = {
-                (method, path, "sessionid" in headers["Cookie"]): browser.request(method, path, headers=headers).status_code
+                (method, path, "sessionid" in headers["Cookie"]): browser.request(
+                    method, path, headers=headers
+                ).status_code
                 for method, path, headers in itertools.product(("GET", "POST"), paths, logins)
             }
     finally:

@@ -122,5 +122,4 @@ def test_no_wrong_value_crashes_a_page(town, undone, who):
             answer = send(method, path, {name: value for name, value in fields.items() if value is not None})
             if answer.status_code >= 500:
                 crashes[f"{method} {path} {changed!r:.60}"] = repr(answer.exc_info[1])[:150]
-    print(len(requests), len(tried), sorted({route_of(path) for method, path, _ in requests if method == "post"}))
     assert not crashes, "\n".join(f"{sent}: {error}" for sent, error in crashes.items())

@@ -224,6 +224,7 @@ def test_a_rematch_stays_private_and_is_the_groups_only_for_a_member(family, ana
     ana.post(f"/games/{again['id']}/cancel")
     family.post("remove", name="Bia")
     assert bia.post("rematch")["group"] is None
+    User.named("Bia").advisories.get().delete()  # as when she has read that she was removed
     assert "Os Silva" not in bia.browser.get("/").text
 
 

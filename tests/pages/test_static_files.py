@@ -17,6 +17,11 @@ def body(response):
     return b"".join(response)
 
 
+@pytest.fixture(autouse=True)
+def _as_on_a_real_site(settings):
+    settings.SERVESTATIC_USE_FINDERS = True
+
+
 @pytest.fixture
 def start(settings, tmp_path):
     """Gives a client of a process that has just started, with this text in a static file of its own."""

@@ -8,6 +8,8 @@ from websockets.exceptions import ConnectionClosed
 from tests.support.services import wait_for
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 TOKEN = "a token for the monitor"
 HANDS = ("red-1 red-2", "red-3 red-4")
 
@@ -71,7 +73,6 @@ def test_a_user_has_sixty_sockets_and_gets_them_back(strict, cast):
     wait_for(lambda: sockets_open(strict) == 0)
 
 
-@pytest.mark.slow
 def test_a_client_that_stops_reading_is_dropped(tmp_path):
     with Site(tmp_path, UNO_METRICS_TOKEN=TOKEN) as site, socket.socket() as line:
         site.serve()

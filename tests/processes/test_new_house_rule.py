@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import httpx
+import pytest
 
 from tests.support.sites import Site
 
@@ -14,6 +15,7 @@ STEPS = {
 }
 
 
+@pytest.mark.slow
 def test_an_option_is_declared_once_and_stored_tables_get_its_default(tmp_path):
     for folder in ("games", "unosite", "templates", "static"):
         shutil.copytree(ROOT / folder, tmp_path / "source" / folder)

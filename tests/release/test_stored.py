@@ -21,7 +21,7 @@ SITE = json.loads((RELEASE / "site.json").read_text())
 RUNNING = ["waiting", "owing", "slap", "reflex slap", "paused", "away", "everyone away", "with a bot"]
 
 
-@pytest.fixture(scope="module", params=["SQLite", "PostgreSQL"])
+@pytest.fixture(scope="module", params=["SQLite", pytest.param("PostgreSQL", marks=pytest.mark.slow)])
 def upgraded(request, tmp_path_factory):
     url = request.getfixturevalue("postgres").new_database() if request.param == "PostgreSQL" else ""
     with Site(tmp_path_factory.mktemp("released"), DATABASE_URL=url, UNO_SECRET_KEY=SECRET_KEY) as site:

@@ -12,6 +12,8 @@ import time_machine
 from tests.support.services import free_port, wait_for
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 
 def keep_up(days_from_now):
     """What the worker does each minute. Returns the last error."""
