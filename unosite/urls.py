@@ -22,6 +22,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 admin.site.password_change = lambda request: redirect("account_change_password")  # type: ignore[assignment, method-assign, misc]
 handler400 = bad_request
 handler429 = rate_limits.too_many_requests
+handler500 = "games.views.outages.server_error"
 
 urlpatterns = [
     path("", include("games.urls")),

@@ -1,6 +1,7 @@
 """What is no fault of the request's gets no 500: a database that cannot be had, or an account closed meanwhile."""
 
 import logging
+import sys
 from collections.abc import Callable
 
 from django.core.exceptions import ObjectDoesNotExist
@@ -8,6 +9,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
+from django.views import defaults
 
 from games.refusals import Code, Refused
 from games.runtime import faults
@@ -38,6 +40,14 @@ class AnswerOutages:
         if isinstance(error, DatabaseError | ObjectDoesNotExist) and _was_closed_meanwhile(request):
             return _as_json(Refused(Code.UNAUTHORIZED)) if request.path.startswith("/api/") else redirect("home")
         return None
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The database can also be found missing outside any view, as in drawing a 404 or in saving a session."""
+    error = sys.exception()
+    if isinstance(error, Exception) and faults.is_unavailable(error):
+        return answer_to(request, error)
+    return defaults.server_error(request)
 
 
 def _was_closed_meanwhile(request: HttpRequest) -> bool:

@@ -91,7 +91,7 @@ def test_a_member_loses_their_login_and_comes_back(visit, small_site):
     forget_and_open(group.link)
     page.get_by_label("Your name").fill("Tia Nena")
     page.get_by_role("button", name="Join the group").click()
-    expect(page.locator(".notice")).to_contain_text("ask your group’s organiser")
+    expect(page.locator(".notice")).to_contain_text("an organiser can make you a new one")
     organiser = visit(f"{group.path}/members/", ana)
     organiser.get_by_text("Options: Tia Nena").click()
     organiser.get_by_role("button", name="Make a way-back link").click()

@@ -133,26 +133,31 @@ def test_while_postgresql_is_away_it_says_so_and_nobody_is_timed_out(on_postgres
     assert cards(ana.view()) == [2, 3]
 
 
-def test_while_postgresql_is_away_no_route_crashes(on_postgres):
-    [ana] = on_postgres.players("Ana")
-    secret = "a" * 32
-    login = {"Authorization": f"Bearer {ana.token}", "X-CSRFToken": secret}
-    logins = [login | {"Cookie": f"csrftoken={secret}; {cookie}"} for cookie in ("", f"sessionid={ana.cookie}")]
+def test_while_postgresql_is_away_no_route_answers_500(tmp_path, postgres):
     paths = [re.sub(r"<\w+>", "1", route) for route in routes(get_resolver().url_patterns)]
-    on_postgres.database.crash()
-    try:
-        with httpx.Client(base_url=on_postgres.url, trust_env=False, timeout=30) as browser:
-            statuses = {
-                (method, path, "sessionid" in headers["Cookie"]): browser.request(
-                    method, path, headers=headers
-                ).status_code
-                for method, path, headers in itertools.product(("GET", "POST"), paths, logins)
-            }
-    finally:
-        on_postgres.database.start()
+    with Postgres() as database, Site(tmp_path, DATABASE_URL=database.new_database()) as site:
+        site.serve()
+        [ana] = site.players("Ana")
+        secret = "a" * 32
+        headers = {"Authorization": f"Bearer {ana.token}", "X-CSRFToken": secret}
+        logins = {"visitor": f"csrftoken={secret}", "player": f"csrftoken={secret}; sessionid={ana.cookie}"}
+        requests = list(itertools.product(logins, ("GET", "POST"), paths))
+
+        def status_of(request):
+            who, method, path = request
+            return browser.request(method, path, headers=headers | {"Cookie": logins[who]}).status_code
+
+        database.crash()
+        try:
+            with (
+                httpx.Client(base_url=site.url, trust_env=False, timeout=60) as browser,
+                ThreadPoolExecutor(16) as pool,
+            ):
+                statuses = dict(zip(requests, pool.map(status_of, requests), strict=True))
+        finally:
+            database.start()
     assert [request for request, status in statuses.items() if status == 500] == []
-    assert statuses["POST", "groups/1/deal/", True] == statuses["GET", "api/v1/groups/1", False] == 503
-    wait_for(lambda: ana.request("GET", "/me").status_code == 200)
+    assert statuses["player", "POST", "groups/1/deal/"] == statuses["visitor", "GET", "api/v1/groups/1"] == 503
 
 
 def test_even_a_quick_restart_is_given_back(on_postgres):

@@ -97,7 +97,7 @@ REACHES = {
         *(f"groups/<int:group_id>/{page}/" for page in ("deal", "time", "settings", "members", "close")),
         *(f"games/<int:game_id>/{page}/" for page in ("settings", "rematch", "invite", "report", "pause")),
     },
-    "superuser": {"admin/site/thissite/", "admin/groups/group/<path:object_id>/moderate/"},
+    "superuser": {"admin/site/thissite/", "admin/groups/group/<int:object_id>/moderate/"},
 }
 
 
