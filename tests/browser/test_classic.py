@@ -104,9 +104,10 @@ def test_the_seats_close_up_when_someone_has_left_and_a_spectator_follows(deal, 
     ana, bia, caio = deal("red-3 red-4", "red-1", "green-1 green-2", turn=1, series={"points": 500})
     [zeca] = small_site.players("Zeca")
     zeca.game_id = ana.game_id
-    playing, watching = sit(caio), sit(zeca)
+    playing, watching, leaving = sit(caio), sit(zeca), sit(ana)
     ana.move("resign")
     bia.play("red-1")
+    expect(leaving["series-line"]).to_contain_text("You have left the series")
     for table in (playing, watching):
         table.expect_logged("Game 2 of the series.")
         table.expect_cards(7, 7)

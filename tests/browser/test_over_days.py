@@ -179,3 +179,12 @@ def mark_away(name):
     from games.models import Player
 
     Player.objects.filter(name=name).update(away=True)
+
+
+def test_a_false_start_at_a_slap_taken_ahead_is_explained(deal, sit):
+    ana, _ = deal("red-1 red-2", "red-3 red-4", turn=1, pace="days", slap_mode="ahead", forced=False)
+    table = sit(ana)
+    ana.post("reflex")
+    expect(table["slap"]).to_be_visible()
+    ana.move("slap", early=True)
+    expect(table["toast"]).to_contain_text("Too early or too late!")
