@@ -46,6 +46,7 @@ class SeatView(TypedDict):
     level: Level | None
     vacation_until: str | None
     place: int | None  # once the game is over
+    score: NotRequired[int]  # in a series
 
 
 class PauseView(TypedDict):

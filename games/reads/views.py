@@ -262,7 +262,7 @@ def piles_of(sight: rules.Sight | None) -> Piles:
 def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None, places: list[int] | None) -> SeatView:
     user = player.user
     vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
-    return {
+    seat: SeatView = {
         "name": player.name,
         "avatar": face.avatar,
         "avatar_color": face.avatar_color,
@@ -276,3 +276,6 @@ def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None, pla
         "vacation_until": vacation_until.isoformat() if vacation_until else None,
         "place": places[player.seat] if places else None,
     }
+    if game.series:
+        seat["score"] = player.score
+    return seat

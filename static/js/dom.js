@@ -100,26 +100,3 @@ export function announce(text) {
   announcer.append(element("p", "", text));
   while (announcer.children.length > 10) announcer.firstElementChild?.remove();
 }
-
-/**
- * @param {HTMLElement} link with the address to share in `data-url`
- * @param {string} text
- */
-export function pointAtWhatsApp(link, text) {
-  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${link.dataset.url}`)}`);
-}
-
-/**
- * Points a link at WhatsApp. Where the device has a share sheet, that opens instead.
- * @param {HTMLElement} link with the address to share in `data-url`
- * @param {string} text
- */
-export function offerToShare(link, text) {
-  const url = link.dataset.url;
-  pointAtWhatsApp(link, text);
-  link.onclick = (event) => {
-    if (!navigator.share) return;
-    event.preventDefault();
-    navigator.share({ text, url }).catch(() => {}); // it rejects when the player closes the sheet
-  };
-}

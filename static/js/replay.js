@@ -1,7 +1,8 @@
 // A finished game on the table's own drawing. The server has replayed it; this only steps through the frames.
 
-import { boot, byId, drawCard, drawFace, element, offerToShare, setText } from "./dom.js";
+import { boot, byId, drawCard, drawFace, element, setText } from "./dom.js";
 import { gettext } from "./i18n.js";
+import { offerToShare } from "./share.js";
 import { animateEvents } from "./table/animations.js";
 import { showPiles } from "./table/piles.js";
 import { Seats } from "./table/seats.js";

@@ -3,11 +3,11 @@
 import { isAttended } from "./attention.js";
 import { Chat } from "./chat.js";
 import { becomeTable } from "./deal.js";
-import { announce, boot, byId, offerToShare } from "./dom.js";
+import { announce, boot, byId } from "./dom.js";
 import { GameSocket } from "./game-socket.js";
 import { gettext } from "./i18n.js";
 import { redraw } from "./redraw.js";
-import "./share.js";
+import { offerToShare } from "./share.js";
 import { play } from "./sound.js";
 import { seatKey, session } from "./storage.js";
 import { guardLonger } from "./table/second-taps.js";

@@ -209,6 +209,7 @@ export interface SeatView {
   level: ("easy" | "normal" | "hard") | null;
   vacation_until: string | null;
   place: number | null;
+  score?: number;
 }
 export interface ChatLine {
   number: number;

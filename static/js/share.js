@@ -3,10 +3,10 @@
 addEventListener("click", async (event) => {
   const control = /** @type {Element} */ (event.target).closest("[data-copies], [data-shares]");
   if (!(control instanceof HTMLElement)) return;
-  const { copies, shares, done } = control.dataset;
+  const { copies, shares, url, done } = control.dataset;
   if (shares && navigator.share) {
     event.preventDefault();
-    navigator.share({ text: shares }).catch(() => {}); // it rejects when the player closes the sheet
+    navigator.share({ text: shares, url }).catch(() => {}); // it rejects when the player closes the sheet
   }
   const field = copies && document.getElementById(copies);
   if (!(field instanceof HTMLInputElement)) return;
@@ -15,3 +15,21 @@ addEventListener("click", async (event) => {
   await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).catch(() => document.execCommand("copy"));
   control.textContent = done ?? "";
 });
+
+/**
+ * @param {HTMLElement} link with the address to share in `data-url`
+ * @param {string} text
+ */
+export function pointAtWhatsApp(link, text) {
+  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${link.dataset.url}`)}`);
+}
+
+/**
+ * Points a link at WhatsApp. Where the device has a share sheet, that opens instead.
+ * @param {HTMLElement} link with the address to share in `data-url`
+ * @param {string} text
+ */
+export function offerToShare(link, text) {
+  pointAtWhatsApp(link, text);
+  link.dataset.shares = text;
+}

@@ -78,6 +78,15 @@ def test_the_round_ends_though_its_organiser_is_banned_and_the_heir_deals(series
     assert len(series.post("rounds", bia)["games"]) == 1
 
 
+def test_two_closed_accounts_keep_their_own_scores_in_a_series(series, ana, bia):
+    win(bia, Ana="blue-1", Caio="green-1 green-2")
+    before = [seat["name"] for seat in ana.view()["players"]]
+    for name in ("Bia", "Caio"):
+        close_account(User.named(name))
+    after = {name: (seat["name"], seat["score"]) for name, seat in zip(before, ana.view()["players"], strict=True)}
+    assert after == {"Ana": ("Ana", 0), "Bia": ("Anon", 1), "Caio": ("Anon", 0)}
+
+
 def test_a_champion_who_closes_their_account_stays_as_anon(series, clock, ana, bia, caio):
     win(bia, Ana="blue-1", Caio="green-1 green-2")
     go_on(clock, ana, bia, caio)

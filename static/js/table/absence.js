@@ -1,7 +1,8 @@
 // Playing over days: coming back, the reflex slap's "ready", standing orders, a pause, and telling whoever is awaited.
 
-import { boot, byId, offerToShare, pointAtWhatsApp, setText } from "../dom.js";
+import { boot, byId, setText } from "../dom.js";
 import { gettext } from "../i18n.js";
+import { offerToShare, pointAtWhatsApp } from "../share.js";
 import { isInFuture, isOver } from "./offers.js";
 import { toast } from "./overlays.js";
 

@@ -1,7 +1,8 @@
 // The part of the result that no view has: the change of rating or of the standings, the best moment, and sharing.
 
-import { byId, element, offerToShare } from "../dom.js";
+import { byId, element } from "../dom.js";
 import { gettext } from "../i18n.js";
+import { offerToShare } from "../share.js";
 
 // A worker enters the game in the ratings a moment after its end.
 const ASK_AGAIN_MS = [500, 1000, 2000, 4000, 8000, 15_000, 30_000];

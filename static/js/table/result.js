@@ -30,11 +30,10 @@ export function showResult(view) {
   const winner = view.annulled ? undefined : view.players[view.winner ?? -1];
   crown(winner);
   byId("played-out").hidden = !(view.players[view.seat ?? -1]?.resigned && winner?.level);
-  const scores = view.series?.scores;
   const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner && !player.away }));
   ranked.sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
-  if (scores) ranked.sort((a, b) => scores[b.name] - scores[a.name]);
-  byId("standings").replaceChildren(...ranked.map((player) => drawStanding(player, scores?.[player.name])));
+  if (view.series) ranked.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  byId("standings").replaceChildren(...ranked.map(drawStanding));
   byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
   showOutcome(view, ranked);
   if (justEnded) present(view);
@@ -81,12 +80,9 @@ function headline(view) {
   return gettext("%(name)s won!", { name });
 }
 
-/**
- * @param {Player & { won: boolean }} player
- * @param {number} [score] in the series
- */
-function drawStanding(player, score) {
-  const { name, cards, resigned, away, won } = player;
+/** @param {Player & { won: boolean }} player */
+function drawStanding(player) {
+  const { name, cards, resigned, away, won, score } = player;
   let outcome = away ? gettext("away") : countCards(cards);
   if (resigned) outcome = gettext("resigned");
   if (won) outcome = gettext("winner");

@@ -121,7 +121,7 @@ export class Seats {
     const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
     if (player.bot) words.push(gettext("bot"));
     else if (this.live) words.push(connected ? gettext("connected") : gettext("not connected"));
-    const points = this.live ? view.series?.scores?.[player.name] : undefined;
+    const points = this.live ? player.score : undefined;
     score.hidden = points === undefined;
     setText(score, `★${points}`);
     if (points !== undefined) words.push(gettext("%(count)s in the series", { count: points }));
