@@ -8,7 +8,7 @@ from datetime import timedelta
 
 from tests.support import rigging
 
-BATCH = 2000
+BATCH = 500  # rows: PostgreSQL takes 65,535 values in a statement
 GAMES_FOR_A_USER = 50
 
 _numbers = itertools.count()

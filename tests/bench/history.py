@@ -4,6 +4,7 @@ import random
 import statistics
 import time
 
+from tests.bench.crowds import BATCH
 from tests.bench.report import heading, row
 from tests.bench.servers import site_on
 
@@ -28,7 +29,7 @@ def add_games(count, regular, ledger, dice):
     limits = dict.fromkeys(("turn_seconds", "slap_seconds", "cut_seconds", "abandon_seconds"), 2)
     settings = {"status": "finished", "winner": 0, "seats": 2, "rules": {}, **times, **limits}
     games = Game.objects.bulk_create(
-        (Game(pace=dice.choice(["live", "days"]), public=dice.random() < 0.7, **settings) for _ in range(count)), 2000
+        (Game(pace=dice.choice(["live", "days"]), public=dice.random() < 0.7, **settings) for _ in range(count)), BATCH
     )
     seats, results = [], []
     for number, game in enumerate(games):
@@ -40,11 +41,11 @@ def add_games(count, regular, ledger, dice):
             outcome = {"outcome": ["won", "lost"][seat], "place": seat + 1, "slaps": [dice.randrange(200, 1500)]}
             results.append(Result(user=user, game=game, pace=game.pace, ended_at=now, rated=True, **outcome))
         ledger.enter(results[-2:])
-    Player.objects.bulk_create(seats, 2000)
-    Result.objects.bulk_create(results, 2000)
+    Player.objects.bulk_create(seats, BATCH)
+    Result.objects.bulk_create(results, BATCH)
     for model, rows in [(Standing, ledger.standings), (Rivalry, ledger.rivalries)]:
         model.objects.all().delete()
-        model.objects.bulk_create(rows.values(), 2000)
+        model.objects.bulk_create(rows.values(), BATCH)
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")
 

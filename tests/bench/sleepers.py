@@ -3,12 +3,12 @@
 import time
 from statistics import median
 
+from tests.bench.crowds import BATCH
 from tests.bench.report import heading, in_turn, ratio, row
 from tests.bench.servers import site_on
 from tests.support import rigging
 
 GAMES_FOR_A_TABLE_OF_FRIENDS = 10
-BATCH = 2000
 
 
 def database_with(postgres, games):
