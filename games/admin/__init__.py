@@ -6,6 +6,7 @@ from allauth.usersessions.models import UserSession
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin
 from django.contrib.auth.models import Group
+from django.db import models
 from django.http import HttpRequest
 
 from games.admin import audit, games, messages, players, reports
@@ -33,4 +34,4 @@ class SecondFactorAdmin(Unlisted, AuthenticatorAdmin):  # type: ignore[misc]
 
 @admin.register(Group)
 class RightsAdmin(Unlisted, GroupAdmin):
-    pass
+    formfield_overrides = {models.ManyToManyField: {"form_class": players.RowsField}}

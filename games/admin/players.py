@@ -29,6 +29,12 @@ from unosite.accounts.sockets import recheck_sockets
 RECENT = 20
 
 
+class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    def clean(self, value: Any) -> Any:
+        """Django would look the ids up first, and a huge one overflows on SQLite."""
+        return super().clean(forms.MultipleChoiceField(choices=self.choices, required=False).clean(value))
+
+
 @admin.register(User)
 class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     """Moderators only read it. Whoever may change users also sets passwords and rights here."""
@@ -60,7 +66,8 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         """The group that the site makes is stored under its English name."""
-        field: Any = super().formfield_for_manytomany(db_field, request, widget=forms.CheckboxSelectMultiple, **options)
+        options |= {"form_class": RowsField, "widget": forms.CheckboxSelectMultiple}
+        field: Any = super().formfield_for_manytomany(db_field, request, **options)
         field.help_text = ""
         field.label_from_instance = lambda group: _("Moderators") if group.name == MODERATORS else group.name
         return field

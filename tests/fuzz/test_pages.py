@@ -25,8 +25,7 @@ def route_of(url):
 def as_filled_in(form):
     """What a browser would send. What is empty is filled in, so that a wrong value gets past the other checks."""
     fields = {}
-    # Django's own multiple choice of rows overflows on SQLite. Only a superuser's page of rights has one.
-    for field in form.select("input[name], select[name]:not([multiple]), textarea[name]"):
+    for field in form.select("input[name], select[name], textarea[name]"):
         name, kind = field["name"], field.get("type")
         if field.name == "select":
             option = field.select_one("option[selected]") or field.select_one("option")

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from django.contrib.auth.models import Group
+from django.contrib.auth.models import Group, Permission
 from django.test import Client
 
 from games import pushes
@@ -94,6 +94,23 @@ def test_a_superuser_makes_a_moderator_by_choosing_the_group(mod, ana):
     set_user("Mod", is_superuser=True)
     mod.browser.post(f"/admin/{page_of('Ana')}/change/", {"is_active": "on", "groups": Group.objects.get().pk})
     assert "Open reports" in ana.browser.get("/admin/").text
+
+
+@pytest.mark.parametrize("group", ["0", "9" * 30, "Moderators"])
+def test_a_group_that_is_not_offered_is_refused(mod, ana, group):
+    set_user("Mod", is_superuser=True)
+    answer = mod.browser.post(f"/admin/{page_of('Ana')}/change/", {"is_active": "on", "groups": group})
+    assert f"Select a valid choice. {group} is not one of the available choices." in answer.text
+    assert not User.named("Ana").groups.exists()
+
+
+def test_a_superuser_chooses_a_groups_permissions(mod):
+    set_user("Mod", is_superuser=True)
+    permission = Permission.objects.get(codename="moderate")
+    refused = mod.browser.post("/admin/auth/group/add/", {"name": "Helpers", "permissions": "9" * 30})
+    assert "is not one of the available choices" in refused.text
+    mod.browser.post("/admin/auth/group/add/", {"name": "Helpers", "permissions": permission.pk})
+    assert list(Group.objects.get(name="Helpers").permissions.all()) == [permission]
 
 
 def test_a_superusers_reset_link_works_once_with_no_mail(mod, ana):
