@@ -28,6 +28,7 @@ def logged_in(name, password):
     return browser if answer.status_code == 302 else None
 
 
+@pytest.mark.slow
 def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     monkeypatch.setattr(filling, "LIVE_GAMES", 3)
     monkeypatch.setattr(filling, "GAMES_OVER_DAYS", 1)

@@ -141,6 +141,7 @@ def is_let_in(browser, token, path):
     return answer.status_code not in (401, 403, 404) and "/login/" not in answer.get("Location", "")
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @pytest.mark.parametrize("who", sorted(EVERYONE))
 def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, zeca, who):

@@ -16,12 +16,14 @@ from tests.release.make import SECRET_KEY
 from tests.support.players import Player, run_bots
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).parent / "0.1.0"
 SITE = json.loads((RELEASE / "site.json").read_text())
 RUNNING = ["waiting", "owing", "slap", "reflex slap", "paused", "away", "everyone away", "with a bot"]
 
 
-@pytest.fixture(scope="module", params=["SQLite", pytest.param("PostgreSQL", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=["SQLite", "PostgreSQL"])
 def upgraded(request, tmp_path_factory):
     url = request.getfixturevalue("postgres").new_database() if request.param == "PostgreSQL" else ""
     with Site(tmp_path_factory.mktemp("released"), DATABASE_URL=url, UNO_SECRET_KEY=SECRET_KEY) as site:
@@ -149,7 +151,6 @@ def test_a_running_game_is_played_to_its_end(upgraded, name):
     assert everyone_has_a_result
 
 
-@pytest.mark.slow
 def test_the_released_manuals_bot_plays_with_the_released_tokens(upgraded):
     upgraded.serve()
     players = [upgraded.player(name, SITE["tokens"][name]) for name in ("Ana", "Bia", "João")]
