@@ -16,6 +16,14 @@ def test_an_open_tables_names_have_room_beside_its_button(small_site, visit):
     assert row.bounding_box()["width"] > 200
 
 
+def test_the_sites_name_is_whole_beside_a_long_name_and_a_waiting_game(small_site, visit):
+    players = small_site.players("Maria_Aparecida", "Bia")
+    small_site.table(players, *HANDS, pace="days", turn_seconds=86_400)
+    page = visit("/", players[0], locale="pt-BR", viewport={"width": 320, "height": 568})
+    expect(page.locator(".brand .waiting")).to_be_visible()
+    assert page.locator(".brand img + span").evaluate("name => name.scrollWidth - name.clientWidth") == 0
+
+
 def test_the_bots_names_fit_their_seats(small_site, sit):
     players = small_site.players("Ana")
     small_site.table(players, *HANDS, "green-1 green-2", "blue-2 blue-6", turn_seconds=600)
