@@ -102,6 +102,20 @@ def test_a_member_loses_their_login_and_comes_back(visit, small_site):
     assert page.get_by_label("Your way-back link").input_value() not in (own_link, lent)
 
 
+def test_removing_a_member_says_what_follows_and_asks_first(visit, small_site):
+    ana, bia = small_site.players("Ana", "Bia")
+    page = visit(f"{Circle(ana, bia).path}/members/", ana)
+    row = page.locator(".members li", has_text=bia.name)
+    row.get_by_text("Options").click()
+    row.get_by_text("Remove", exact=True).dblclick()
+    row.get_by_text("Remove", exact=True).click()
+    expect(row.get_by_text("The link will not admit them")).to_be_visible()
+    check(page)
+    row.get_by_role("button", name="Yes, remove them").click()
+    expect(page.get_by_role("button", name="Let them back in")).to_be_visible()
+    expect(row).to_have_count(0)
+
+
 def test_a_set_time_is_shown_in_a_visitors_own_zone_and_changed_settings_reach_the_room(visit, small_site):
     [ana] = small_site.players("Ana")
     at = (datetime.now(UTC) + timedelta(days=2)).replace(hour=23, minute=0)
