@@ -23,6 +23,15 @@ WATCH = """
     }
   }).observe(document, { childList: true, subtree: true });
 """
+# Holds the landing card at points along its way, and says at which of them a tap would hit it.
+TAPS_TAKEN_IN_FLIGHT = """card => {
+  const [flight] = card.getAnimations();
+  const takesATap = %s;
+  return [0, 0.2, 0.4, 0.6].filter((share) => {
+    flight.currentTime = share * flight.effect.getTiming().duration;
+    return takesATap(card);
+  });
+}"""
 
 
 def watching(page):
@@ -142,3 +151,12 @@ def test_resigning_against_bots_shows_the_result_at_once(sit, small_site):
     table["resign"].locator("summary").click()
     table["resign-confirm"].click()
     expect(table["played-out"]).to_be_visible()
+
+
+def test_a_card_on_its_way_to_the_pile_takes_no_tap_from_the_buttons_under_it(deal, sit):
+    ana, _ = deal("red-1 red-2 red-3", "red-4 red-6")
+    table = sit(ana)
+    table.page.context.new_cdp_session(table.page).send("Animation.setPlaybackRate", {"playbackRate": 0})
+    ana.play("red-1")
+    table.expect_top("red-1")
+    assert table["discard"].locator(".card").last.evaluate(TAPS_TAKEN_IN_FLIGHT % REACHABLE) == []
