@@ -1,6 +1,17 @@
 """Puts a release's database back as that release left it. These run inside a site, so Django is imported late."""
 
 import json
+import re
+from pathlib import Path
+
+RELEASES = {name: Path(__file__).parent / name for name in ("0.1.0", "0.2.0")}
+# What has changed on purpose since each release, as patterns for the start of a line that its tests would report.
+# Each needs its line in the changelog.
+ON_PURPOSE = {"0.1.0": [], "0.2.0": []}
+
+
+def unexplained(release, losses):
+    return [loss for loss in losses if not any(re.match(pattern, loss) for pattern in ON_PURPOSE[release])]
 
 
 def rows_of(folder):

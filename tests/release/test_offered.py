@@ -1,26 +1,28 @@
-"""A program that was written against the first release finds all that it was offered."""
+"""A program that was written against a release finds all that it was offered."""
 
 import json
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
 from tests.release import surface
-from tests.release.loading import lost
+from tests.release.loading import RELEASES, lost, unexplained
 
-RELEASE = Path(__file__).parent / "0.1.0"
 # What a schema says only to people.
 WORDS = {"description", "summary", "title", "examples", "example", "tags"}
 
 
-def lines(name):
-    return (RELEASE / name).read_text().splitlines()
+each_release = pytest.mark.parametrize("release", RELEASES)
 
 
-def test_no_route_refusal_frame_task_variable_command_or_flag_is_lost():
-    assert sorted(set(lines("offered.txt")) - set(surface.offered())) == []
+def lines(release, name):
+    return (RELEASES[release] / name).read_text().splitlines()
+
+
+@each_release
+def test_no_route_refusal_frame_task_variable_command_or_flag_is_lost(release):
+    assert unexplained(release, sorted(set(lines(release, "offered.txt")) - set(surface.offered()))) == []
 
 
 def takes(new, old):
@@ -61,7 +63,7 @@ def trouble_with(line):
 
 
 def test_no_public_python_name_or_parameter_is_lost():
-    assert [trouble for line in lines("python.txt") if (trouble := trouble_with(line))] == []
+    assert [trouble for line in lines("0.1.0", "python.txt") if (trouble := trouble_with(line))] == []
 
 
 def facts(node, schemas, place, *, sent):
@@ -101,13 +103,15 @@ def promises(schema):
     return found
 
 
-def test_no_call_key_or_value_of_the_api_is_lost(client):
-    released = promises(json.loads((RELEASE / "openapi.json").read_text()))
+@each_release
+def test_no_call_key_or_value_of_the_api_is_lost(client, release):
+    released = promises(json.loads((RELEASES[release] / "openapi.json").read_text()))
     assert "get /api/v1/games/{id} answers 200 content application/json schema.hand is always there" in released
-    assert sorted(released - promises(client.get("/api/v1/openapi.json").json())) == []
+    assert unexplained(release, sorted(released - promises(client.get("/api/v1/openapi.json").json()))) == []
 
 
-def test_the_released_records_replay_as_they_did(capsys):
-    call_command("replay", RELEASE / "records.jsonl")
+@each_release
+def test_the_released_records_replay_as_they_did(capsys, release):
+    call_command("replay", RELEASES[release] / "records.jsonl")
     replayed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert lost([json.loads(line) for line in lines("replayed.jsonl")], replayed) == []
+    assert lost([json.loads(line) for line in lines(release, "replayed.jsonl")], replayed) == []
