@@ -57,6 +57,8 @@ class Code(StrEnum):
     ROUND_RUNNING = auto()
     EMPTY_SEASON = auto()
     NO_WAY_BACK = auto()
+    WRONG_CODE = auto()
+    CANNOT_VOUCH = auto()
     CANNOT_INVITE = auto()
     BLOCK_SELF = auto()
     NOT_AT_TABLE = auto()
@@ -177,7 +179,8 @@ GROUPS = {
     Code.GROUP_CLOSED: _("This group is closed."),
     Code.ROUND_RUNNING: _("The last round is still being played."),
     Code.EMPTY_SEASON: _("No game has been finished in this season, so it has no champion yet."),
-    Code.NO_WAY_BACK: _("That is only for someone who joined this group with a name alone, and still has no password."),
+    Code.NO_WAY_BACK: _("This group cannot let anyone into that account."),
+    Code.WRONG_CODE: _("Nobody is asking to be let in as %(name)s with that code."),
 }
 MODERATION = {
     Code.REPLACED: _("A moderator has given your seat to a bot."),
@@ -201,6 +204,10 @@ REQUEST = {
     Code.NOT_SEATED: (HTTPStatus.FORBIDDEN, _("You have no seat at this table.")),
     Code.NOT_HOST: (HTTPStatus.FORBIDDEN, _("Only the host can do that.")),
     Code.NOT_ORGANISER: (HTTPStatus.FORBIDDEN, _("Only an organiser can do that.")),
+    Code.CANNOT_VOUCH: (
+        HTTPStatus.FORBIDDEN,
+        _("That takes a member who had been dealt a game here by their last visit, and was not let back in this week."),
+    ),
     Code.NAME_ONLY: (HTTPStatus.FORBIDDEN, _("To write at a public table, first add a password or an email.")),
     Code.PRIVATE_ONLY: (HTTPStatus.FORBIDDEN, _("A host can do that only at a private table.")),
     Code.REMATCH_ONLY: (HTTPStatus.FORBIDDEN, _("The seats at a rematch are kept for the same players.")),

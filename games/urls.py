@@ -38,7 +38,6 @@ urlpatterns = [
     path("settings/face/", naming.choose_face, name="choose_face"),
     path("settings/way-back/new/", way_back.replace, name="new_way_back"),
     path("settings/way-back/saved/", way_back.saved, name="way_back_saved"),
-    path("settings/way-back/loan/", way_back.answer_loan, name="answer_loan"),
     path("back/<slug:secret>/", way_back.come_back, name="way_back"),
     path("settings/tokens/", account.tokens, name="tokens"),
     path("settings/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke_token"),

@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "unosite.accounts.middleware.renew_login",
     "unosite.accounts.middleware.own_language_and_time_zone",
     "unosite.accounts.middleware.guard_ways_back",
+    "unosite.accounts.middleware.note_visits",
     "unosite.accounts.middleware.ask_for_a_new_name",
 ]
 ROOT_URLCONF = "unosite.urls"
@@ -170,6 +171,8 @@ ACCOUNT_EMAIL_VERIFICATION = "optional"  # playing never needs it
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False  # or the reset form would mail anyone
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""  # the adapter puts the site's name there
 ACCOUNT_CHANGE_EMAIL = True  # one address, replaced once the new one is verified
+ACCOUNT_LOGIN_BY_CODE_ENABLED = True  # the way in for an account that has an email and no password
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60  # the site's mail may be slow, and so may its reader
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # which lets several accounts give one address, until one confirms it
 ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
@@ -178,16 +181,20 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "login_failed": f"{LIMITS['wrong_passwords']}/m/ip,{LIMITS['guesses']}/5m/key",
     "reset_password": f"{LIMITS['resets']}/m/ip,5/m/key",
     "reset_password_from_key": f"{LIMITS['resets']}/m/ip",
+    "request_login_code": f"{LIMITS['resets']}/m/ip,5/10m/key",
     "confirm_email": "5/10m/key",  # allauth's one in three minutes would go to whoever gave the address first
 }
 ACCOUNT_FORMS = {
     "login": "unosite.accounts.forms.LoginForm",
     "change_password": "unosite.accounts.recovery.ChangePasswordForm",
+    "set_password": "unosite.accounts.recovery.SetPasswordForm",
+    "request_login_code": "unosite.accounts.recovery.AskForCodeForm",
     "reset_password": "unosite.accounts.recovery.AskForResetForm",
     "reset_password_from_key": "unosite.accounts.recovery.ResetPasswordForm",
 }
 USERSESSIONS_ADAPTER = "unosite.accounts.logins.LoginsAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and any site with no mail server
+MFA_TOTP_TOLERANCE = 1  # a step of 30 s, as RFC 6238 advises, for slow fingers and drifting clocks
 MFA_TOTP_ISSUER = "UNO"
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
 RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]

@@ -27,6 +27,8 @@ handler500 = "games.views.outages.server_error"
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/signup/", accounts.SignUp.as_view()),
+    path("accounts/email/", accounts.ChangeEmail.as_view()),
+    path("accounts/confirm-email/<str:key>/", accounts.ConfirmEmail.as_view()),
     path("accounts/sessions/", accounts.Logins.as_view()),
     path("accounts/sessions/<int:login_id>/end/", accounts.end_login, name="end_login"),
     path("accounts/", include("allauth.urls")),

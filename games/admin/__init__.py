@@ -1,5 +1,9 @@
 """Django's admin, made for moderating. Admins play too, so no page here shows a hand, the draw pile or a seed."""
 
+from typing import Any
+
+from allauth.account.admin import EmailAddressAdmin
+from allauth.account.models import EmailAddress
 from allauth.mfa.admin import AuthenticatorAdmin
 from allauth.mfa.models import Authenticator
 from allauth.usersessions.models import UserSession
@@ -24,11 +28,29 @@ class Unlisted:
         return False
 
 
-admin.site.unregister([Authenticator, Group])
+class OfOthers(admin.ModelAdmin):  # type: ignore[type-arg]
+    """One's own ways in are changed in Settings, which asks for proof, and so not from a browser left logged in."""
+
+    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
+        return super().get_queryset(request).exclude(user=request.user)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["user"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
 @admin.register(Authenticator)
-class SecondFactorAdmin(Unlisted, AuthenticatorAdmin):  # type: ignore[misc]
+class SecondFactorAdmin(Unlisted, OfOthers, AuthenticatorAdmin):  # type: ignore[misc]
+    pass
+
+
+@admin.register(EmailAddress)
+class AddressAdmin(OfOthers, EmailAddressAdmin):  # type: ignore[misc]
     pass
 
 

@@ -61,8 +61,15 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return [*shown, rights] if self.has_change_permission(request, obj) else shown
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        """A name is copied onto seats, so only `naming.rename` changes it."""
-        return [*self.readonly_fields, *(["username"] if obj else [])]
+        """A name is copied onto seats, so only `naming.rename` changes it. Nobody can shut themselves out."""
+        own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
+        return [*self.readonly_fields, *(["username"] if obj else []), *own]
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        """One's own takes the old password, which this page does not ask for."""
+        if self.get_object(request, id) == request.user:
+            return redirect("account_change_password")
+        return super().user_change_password(request, id, form_url)
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         """The group that the site makes is stored under its English name."""
@@ -77,11 +84,12 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return False
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        """A moderator must be able to open the admin, and one who leaves the group must not."""
+        """A superuser or a moderator must be able to open the admin, and one who leaves the group must not."""
         user = User.objects.filter(pk=form.instance.pk)
         moderator = user.filter(groups__permissions__codename="moderate")
         was_one = moderator.exists()
         super().save_related(request, form, formsets, change)
+        user.filter(is_superuser=True).update(is_staff=True)
         if not moderator.update(is_staff=True) and was_one:
             user.filter(is_superuser=False).update(is_staff=False)
         recheck_sockets(form.instance.pk)  # in case they were deactivated
@@ -95,12 +103,12 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return ", ".join(map(str, user.former_names.order_by("pk"))) or self.get_empty_value_display()
 
     def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
-        reports = Report.shown_to(request.user).order_by("-pk")
+        reports, second_factors = Report.shown_to(request.user).order_by("-pk"), Authenticator.objects.filter(user=obj)
         return {
             "games": lists.games_of(obj).defer("snapshot")[:RECENT],
             "reports_about": reports.filter(player=obj)[:RECENT],
             "reports_by": reports.filter(reporter=obj)[:RECENT],
-            "second_factors": Authenticator.objects.filter(user=obj) if request.user.is_superuser else [],
+            "second_factors": second_factors if request.user.is_superuser and obj != request.user else [],
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
         }
 
@@ -114,8 +122,10 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         if not request.user.is_superuser:
             return DeedForm(data, actions, about=obj)
         role = Action.DEMOTE if User.moderators().contains(obj) else Action.PROMOTE
-        form = DeedForm(data, [*actions, Action.RESET_LINK, Action.PROMOTE, Action.DEMOTE, Action.ERASE], about=obj)
-        form.offer_only([*actions, Action.RESET_LINK, *([] if obj.is_superuser else [role]), Action.ERASE])
+        if obj != request.user:
+            actions.append(Action.RESET_LINK)
+        form = DeedForm(data, [*actions, Action.PROMOTE, Action.DEMOTE, Action.ERASE], about=obj)
+        form.offer_only([*actions, *([] if obj.is_superuser else [role]), Action.ERASE])
         if obj != request.user:
             form.fields["name"] = forms.CharField(label=_("To close the account, type its name"), required=False)
         return form

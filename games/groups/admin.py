@@ -11,7 +11,7 @@ from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
 from games.formats.requests import MAX_TITLE_LENGTH
 from games.formats.shapes import one_line
-from games.groups import access, organising
+from games.groups import access, login_requests, organising
 from games.groups.models import Group
 from games.models import Report
 from games.refusals import Code, Refused
@@ -49,6 +49,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
             "reports": obj.reports.filter(status=Report.Status.OPEN),
             "members": obj.members.select_related("user").order_by("-is_organiser", "user__name_key"),
             "games": obj.games.defer("snapshot").prefetch_related("players").order_by("-pk")[:RECENT],
+            "let_back_in": login_requests.lately_used(obj),
             "entries": named_entries().filter(group_id=obj.pk)[:RECENT],
         }
 

@@ -1,11 +1,10 @@
 from typing import Annotated
 
-from django.urls import reverse
 from ninja import Query, Router, Status
 
 from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, page_after, taken_once
 from games.formats.requests import Joining, Someone
-from games.groups import access, loans, members, organising, reads, rounds
+from games.groups import access, login_requests, members, organising, reads, rounds
 from games.groups.shapes import (
     Climb,
     Dealt,
@@ -17,11 +16,10 @@ from games.groups.shapes import (
     NewGroup,
     NewRound,
     SeasonToEnd,
-    WayBackLink,
+    Vouching,
     WholeGroup,
     WholeSeason,
 )
-from games.links import link_to
 
 router = Router(tags=["Groups"])
 
@@ -85,10 +83,18 @@ def readmit_member(request: Request, id: int, body: Someone) -> WholeGroup:
     return group(request, id)
 
 
-@router.post("/groups/{int:id}/way-back", response=answers(WayBackLink))
-def lend_way_back(request: Request, id: int, body: Someone) -> WayBackLink:
-    """Organisers only. A link that logs in, once, a member whose account this group's link made."""
-    return {"url": link_to(request, reverse("way_back", args=[loans.lend(request.auth, id, body.name)]))}
+@router.post("/groups/{int:id}/let-in", response=answers(WholeGroup))
+def let_in(request: Request, id: int, body: Vouching) -> WholeGroup:
+    """Vouches for a member who asks to be let back in. With the caller's own name, it lets them in by itself."""
+    login_requests.let_in(request.auth, id, body.name, body.code)
+    return group(request, id)
+
+
+@router.post("/groups/{int:id}/keep-out", response=answers(WholeGroup))
+def keep_out(request: Request, id: int) -> WholeGroup:
+    """Refuses everyone who is asking to be let in as the caller."""
+    login_requests.refuse(request.auth, id)
+    return group(request, id)
 
 
 @router.post("/groups/{int:id}/settings", response=answers(WholeGroup))

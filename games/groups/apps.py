@@ -7,9 +7,7 @@ class GroupsConfig(AppConfig):
     verbose_name = _("Groups of players")
 
     def ready(self) -> None:
-        from games.groups import loans, reads
+        from games.groups import reads
         from games.reads import export
-        from unosite.accounts import way_back
 
         export.more_parts["groups"] = reads.data_of
-        way_back.loan_used.connect(loans.tell_the_group)

@@ -9,7 +9,7 @@ from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
 from games import pushes
-from games.groups import access, loans
+from games.groups import access
 from games.groups.models import Group, Member
 from games.groups.shapes import MemberChanges
 from games.reads.access import still_open, user_named
@@ -27,7 +27,6 @@ def join(
     invite: str | None,
     *,
     in_browser: bool = False,
-    made_by_the_link: bool = False,
     now: datetime | None = None,
 ) -> Group:
     """Joining again changes nothing."""
@@ -41,7 +40,7 @@ def join(
             raise Refused(Code.REMOVED, _("You were removed from this group. Only an organiser can let you back in."))
         if group.members.exclude(user=user).count() >= MAX_MEMBERS:
             raise Refused(Code.GROUP_FULL)
-        how = {"in_browser": in_browser, "made_by_the_link": made_by_the_link, "joined_at": now or timezone.now()}
+        how = {"in_browser": in_browser, "joined_at": now or timezone.now()}
         group.members.get_or_create(user=still_open(user), defaults=how)
     return group
 
@@ -68,7 +67,6 @@ def change(user: User, group_id: int, changes: MemberChanges) -> None:
         if changes.organiser is not None:
             if not changes.organiser:
                 _check_not_the_last_organiser(group, member)
-                loans.take_back(group, lender=member.user)
             member.is_organiser = changes.organiser
         member.save(update_fields=["sits_out", "was_away", "is_organiser"])
 
@@ -109,8 +107,7 @@ def readmit(user: User, group_id: int, name: str) -> None:
 
 
 def _put_out(group: Group, member: Member) -> None:
-    loans.take_back(group, lender=member.user)
-    loans.take_back(group, user=member.user)
+    group.login_requests.filter(user=member.user, used_at=None).delete()
     member.user.notices.filter(topic=group.topic).delete()
     member.delete()
     recheck_sockets(member.user_id)  # they may be watching one of its games

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable
 from games.models.game import Game, new_invite
-from unosite.accounts.models import WayBack
 
 
 def _person() -> Any:
@@ -72,7 +71,6 @@ class Member(models.Model):
     sits_out = models.BooleanField(default=False)
     was_away = models.BooleanField(default=False)  # at the end of a game, and has not been back
     in_browser = models.BooleanField(default=False)  # joined there, so gets a page's standing orders
-    made_by_the_link = models.BooleanField(default=False)  # the account was
     joined_at = models.DateTimeField()
 
     objects = MemberQuerySet.as_manager()
@@ -84,26 +82,25 @@ class Member(models.Model):
     def __str__(self) -> str:
         return str(self.user)
 
-    @property
-    def may_be_lent_a_way_back(self) -> bool:
-        user = self.user
-        return self.made_by_the_link and user.name_only and not (user.is_staff or user.is_superuser)
 
+class LoginRequest(models.Model):
+    """Someone asks to be let back in as a member. Their session holds its id, so the code alone logs nobody in."""
 
-class Loan(models.Model):
-    """A way-back link that an organiser made. It outlasts the link, so that the group can be told."""
-
-    group = models.ForeignKey(Group, models.CASCADE, related_name="loans")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    lender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    link = models.OneToOneField(WayBack, models.SET_NULL, null=True, related_name="loan")
+    group = models.ForeignKey(Group, models.CASCADE, related_name="login_requests")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="login_requests", db_index=False)
+    code = models.CharField(max_length=6)
+    created_at = models.DateTimeField()
+    vouchers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    by_owner = models.BooleanField(default=False)  # a browser that was logged in to the account has said yes
+    refused = models.BooleanField(default=False)
     used_at = models.DateTimeField(null=True)
 
     class Meta:
         default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "code"], name="one_request_for_a_code")]
 
     def __str__(self) -> str:
-        return f"{self.lender} to {self.user}"
+        return f"{self.user} #{self.pk}"
 
 
 class Round(models.Model):

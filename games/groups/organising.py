@@ -16,7 +16,7 @@ from games.models import Report
 from games.models.game import new_invite
 from games.reads.access import still_open
 from games.refusals import Code, Refused
-from unosite.accounts.models import User, WayBack
+from unosite.accounts.models import User
 
 
 def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: datetime | None = None) -> Group:
@@ -97,7 +97,7 @@ def shut(group: Group) -> None:
     rounds.store_time(group, None)
     group.closed_at, group.auto_deal_at = now, None
     group.save(update_fields=["closed_at", "auto_deal_at"])
-    WayBack.objects.filter(loan__group=group, used_at=None).delete()
+    group.login_requests.filter(used_at=None).delete()
     season = group.seasons.latest()
     if season.number > 1 and not season.totals.exists():
         season.delete()

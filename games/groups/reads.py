@@ -3,13 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.db.models import F, Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from games.groups import access, loans, seasons, upkeep
+from games.groups import access, login_requests, seasons, upkeep
 from games.groups.models import Group, Member, Score, Season, Total
-from games.groups.shapes import Climb, GroupGame, Line, SeasonOutline, WayBackUsed, WholeGroup, WholeSeason
+from games.groups.shapes import Climb, GroupGame, LetBackIn, Line, SeasonOutline, WholeGroup, WholeSeason
 from games.models import Game, Player
 from games.models.game import columns
 from games.reads.views import settings_of
@@ -102,19 +101,19 @@ def whole(member: Member) -> WholeGroup:
         "round": last_round(group),
         "round_at": _time(group.round_at),
         "running": sorted(running_games(group).prefetch_related(None).values_list("pk", flat=True)),
-        "ways_back_used": ways_back_used(group),
+        "asking_to_be_let_in": [user.username for user, _vouched in login_requests.awaiting(member)],
+        "let_back_in": let_back_in(group),
     }
 
 
-def ways_back_used(group: Group) -> list[WayBackUsed]:
+def let_back_in(group: Group) -> list[LetBackIn]:
     return [
         {
-            "name": loan.user.username,
-            "lender": loan.lender.username if loan.lender else settings.ANONYMOUS_NAME,
-            "at": _time(loan.used_at) or "",
-            "ended": loan.link_id is None,
+            "name": asked.user.username,
+            "by": [asked.user.username] if asked.by_owner else sorted(user.username for user in asked.vouchers.all()),
+            "at": _time(asked.used_at) or "",
         }
-        for loan in loans.lately_used(group)
+        for asked in login_requests.lately_used(group)
     ]
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
-from games.formats.requests import Name, NewTable, Once, Reason, TableChanges, Title, example
-from games.formats.shapes import Shape, Time
+from games.formats.requests import Name, NewTable, Once, Reason, Someone, TableChanges, Title, example
+from games.formats.shapes import Shape, Storable, Time
 from games.formats.views import Settings
 
 
@@ -60,6 +60,12 @@ class SeasonToEnd(Shape):
     number: int | None = Field(None, ge=1, description="If that season has already ended, nothing changes")
 
 
+class Vouching(Someone):
+    model_config = example(name="Capivara", code="123456")
+
+    code: Annotated[str, Field(max_length=20), Storable] = Field(description="What their browser shows")
+
+
 class GroupReport(Shape):
     model_config = example(reason="Its name is an insult.")
 
@@ -92,11 +98,10 @@ class WholeSeason(SeasonOutline):
     standings: list[Line]
 
 
-class WayBackUsed(TypedDict):
+class LetBackIn(TypedDict):
     name: str
-    lender: str
+    by: list[str]  # the members who vouched, or the account itself
     at: str
-    ended: bool  # the link no longer works, as after its owner has undone it
 
 
 class GroupOutline(TypedDict):
@@ -116,7 +121,8 @@ class WholeGroup(GroupOutline):
     round: int  # the last one's number, or 0
     round_at: str | None
     running: list[int]  # games
-    ways_back_used: list[WayBackUsed]  # in the last seven days
+    asking_to_be_let_in: list[str]  # those for whom the caller may vouch
+    let_back_in: list[LetBackIn]  # in the last seven days
 
 
 class GroupGame(TypedDict):
@@ -144,7 +150,3 @@ class GroupGamesPage(TypedDict):
 
 class Dealt(TypedDict):
     games: list[int]
-
-
-class WayBackLink(TypedDict):
-    url: str

@@ -8,12 +8,11 @@ from django.utils import timezone
 
 from games.actions.steps.batches import delete_in_batches
 from games.deciding.outbox import REMINDED_BEFORE
-from games.groups import rounds, upkeep
-from games.groups.models import Group, Loan, Round
+from games.groups import login_requests, rounds, upkeep
+from games.groups.models import Group, Round
 from games.runtime import faults
 from games.runtime.threads import giving_way
 from games.tasks import Repeated, on_one_thread
-from unosite.accounts.way_back import LIMITED_FOR
 from unosite.celery import app
 
 logger = logging.getLogger(__name__)
@@ -29,8 +28,7 @@ def tend_groups() -> None:
 @app.task(name="games.prune_groups", base=Repeated)
 def prune_groups() -> None:
     delete_in_batches(Group.objects.filter(members=None).exclude(reports__status="open"))
-    spent = Q(used_at=None, link=None) | Q(used_at__lt=timezone.now() - LIMITED_FOR)
-    delete_in_batches(Loan.objects.filter(spent))
+    delete_in_batches(login_requests.expired(timezone.now()))
 
 
 def tend() -> None:

@@ -1,10 +1,13 @@
 from django.urls import path
 
-from games.groups.views import organising, playing
+from games.groups.views import letting_in, organising, playing
 
 urlpatterns = [
     path("new/", playing.new, name="new_group"),
     path("join/<slug:invite>/", playing.invitation, name="group_invitation"),
+    path("join/<slug:invite>/ask/", letting_in.ask, name="ask_to_be_let_in"),
+    path("asking/", letting_in.wait, name="asking"),
+    path("<int:group_id>/let-in/", letting_in.answer, name="let_in"),
     path("<int:group_id>/", playing.group, name="group"),
     path("<int:group_id>/games/", playing.games, name="group_games"),
     path("<int:group_id>/games/<int:game_id>/climb/", playing.climb),

@@ -15,7 +15,7 @@ GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
     *("notices_off", "muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
-    "present_until",
+    *("present_until", "last_visit_at"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
 RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)
@@ -49,7 +49,7 @@ def _short_parts(user: User) -> dict[str, Any]:
         "emails": list(user.emailaddress_set.values("email", "verified")),  # type: ignore[attr-defined]
         "logins": list(user.usersession_set.values("created_at", "ip", "user_agent")),  # type: ignore[attr-defined]
         "former_names": [former.name for former in user.former_names.order_by("pk")],
-        "ways_back": list(user.ways_back.values("created_at", "lender", "used_at")),
+        "ways_back": list(user.ways_back.values("created_at")),
         "blocked": sorted(user.blocked_names),
         "tokens": list(user.tokens.values("name", "created_at")),
         "push_services": [urlsplit(device.endpoint).hostname for device in user.subscriptions.order_by("pk")],

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 from django.urls import reverse
 
@@ -10,11 +8,7 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def way_back_news(context: template.RequestContext) -> dict[str, Any]:
-    """For an account that has only a name: its link, until it is saved, and a lent one's use that it may undo."""
-    request: Any = context.request
-    secret = way_back.unsaved(request, request.user)
-    return {
-        "url": secret and link_to(request, reverse("way_back", args=[secret])),
-        "loan": way_back.undoable(request, request.user).last(),
-    }
+def unsaved_way_back(context: template.RequestContext) -> str | None:
+    """The link of an account that has only a name, until its owner says that it is saved."""
+    secret = way_back.unsaved(context.request)
+    return secret and link_to(context.request, reverse("way_back", args=[secret]))

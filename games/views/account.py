@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
 from allauth.account.adapter import get_adapter
+from allauth.account.decorators import reauthentication_required
 from asgiref.sync import sync_to_async
 from django import forms
 from django.contrib import auth, messages
@@ -56,11 +57,13 @@ class ClosingForm(forms.Form):
 
 
 @for_players
+@reauthentication_required(allow_get=True)
 def tokens(request: PlayerRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
         if request.user.tokens.count() < MAX_TOKENS:
             form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["name"])
+            get_adapter().send_notification_mail("token_made", request.user)
         else:
             form.add_error(None, _("You have %(most)s tokens. Revoke one first.") % {"most": MAX_TOKENS})
     page = render(request, "games/tokens.html", {"form": form, "secret": secret, "tokens": request.user.tokens.all()})
@@ -98,6 +101,7 @@ async def _one_by_one(pieces: Iterator[str]) -> AsyncIterator[str]:
 
 
 @for_players
+@reauthentication_required(enabled=lambda request: not request.user.has_usable_password())  # or the form asks for it
 def close(request: PlayerRequest) -> HttpResponse:
     form = ClosingForm(request.POST if request.method == "POST" else None, request.user)
     if form.is_valid():

@@ -48,8 +48,8 @@ def explains_refusals(view: PageView) -> PageView:
     return never_cache(explaining)
 
 
-def not_from_a_lent_link(view: PageView) -> PageView:
-    """For a button whose effect would outlast the undoing of such a login."""
+def not_while_limited(view: PageView) -> PageView:
+    """For a button with which someone who was wrongly let in could keep the owner from asking to be let in too."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:

@@ -48,7 +48,7 @@ class EntryForm(NameForm):
             # One transaction, so that a table which has just filled leaves no account behind with that name.
             with refusals_on(self), transaction.atomic():
                 user = naming.new_account(self.cleaned_data["name"], **known)
-                page, secret = resolve_url(act(user)), way_back.replace(user)
+                page, secret = resolve_url(act(user)), way_back.issue(user)
         except ValidationError as error:
             self.add_error("name", error)
             if isinstance(error, NameTaken):

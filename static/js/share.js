@@ -21,7 +21,8 @@ addEventListener("click", async (event) => {
  * @param {string} text
  */
 export function pointAtWhatsApp(link, text) {
-  link.setAttribute("href", `https://wa.me/?text=${encodeURIComponent(`${text} ${link.dataset.url}`)}`);
+  // Not wa.me, whose redirect garbles emoji.
+  link.setAttribute("href", `https://api.whatsapp.com/send?text=${encodeURIComponent(`${text} ${link.dataset.url}`)}`);
 }
 
 /**

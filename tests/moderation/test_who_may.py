@@ -48,9 +48,10 @@ WHO_MAY = {
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
-    **under("settings/", USERS, "name/", "face/", "way-back/new/", "way-back/saved/", "way-back/loan/"),
+    **under("settings/", USERS, "name/", "face/", "way-back/new/", "way-back/saved/"),
     **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "games/lesson/", "groups/join/<invite>/"),
-    "games/with-friends/": EVERYONE,
+    **under("", EVERYONE, "games/with-friends/", "groups/join/<invite>/ask/", "groups/asking/", "accounts/login/code/"),
+    **under("", MEMBERS, "groups/<group_id>/let-in/", "api/v1/groups/<id>/let-in", "api/v1/groups/<id>/keep-out"),
     **under("", USERS, "games/new/", "games/next/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"),
     **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
     **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/play-now"),
@@ -62,7 +63,7 @@ WHO_MAY = {
     **under("groups/<group_id>/seasons/<number>/", MEMBERS, "", "standings.csv"),
     **under("groups/<group_id>/", ORGANISER, "deal/", "time/", "settings/", "link/", "close/", "seasons/<number>/end/"),
     **under("api/v1/groups/<id>", MEMBERS, "", "/join", "/leave", "/games", "/seasons/<number>", "/report"),
-    **under("api/v1/groups/<id>", ORGANISER, "/remove", "/readmit", "/way-back", "/settings", "/link", "/close"),
+    **under("api/v1/groups/<id>", ORGANISER, "/remove", "/readmit", "/settings", "/link", "/close"),
     **under("api/v1/groups/<id>", ORGANISER, "/rounds", "/rounds/next", "/seasons/end"),
     "api/v1/groups/<id>/members": MEMBERS,  # each for themselves, and an organiser for anyone
     **under("games/<game_id>/", MEMBERS, "", "record.json", "calendar.ics", "join/"),
@@ -162,7 +163,7 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     objects["authenticator"] = other.authenticator_set.create(type="totp", data={})
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
-    values |= {"name": "Caio", "secret": way_back.replace(naming.new_account("Vó Lia"))}
+    values |= {"name": "Caio", "secret": way_back.issue(naming.new_account("Vó Lia"))}
     of_a_group = {"id": circle.id, "group_id": circle.id, "invite": circle.invite, "number": 1}
 
     caller = {"stranger": zeca, "member": duda, "player": ana, "banned": bia, "moderator": mod}.get(who)

@@ -10,7 +10,9 @@ from django.test import Client
 
 from games.models import Game
 from tests.support.forms import errors_on
+from tests.support.logins import prove
 from tests.support.mail import SMTP, send_through
+from tests.support.rigging import give_password
 from tests.support.services import free_port
 from unosite.accounts.models import Token, User
 
@@ -79,9 +81,10 @@ def link_in(message):
 def test_an_email_is_verified_changed_and_used_to_reset_the_password(client, mailoutbox):
     sign_up(client, email="old@example.org")
     client.post(link_in(mailoutbox[-1]))
+    prove(client, PASSWORD)
     client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
     assert User.named("João").verified_email() == "old@example.org"
-    client.post(link_in(mailoutbox[-1]))
+    client.post(link_in(mailoutbox[-2]))
     assert User.named("João").verified_email() == "new@example.org"
 
     other = Client()
@@ -109,7 +112,12 @@ def test_two_factor_login_guards_the_admin_too(client, clock):
     assert other.post("/admin/login/", {"username": "João", "password": PASSWORD}).url.startswith("/accounts/login/")
     assert log_in(other).redirect_chain[-1][0] == "/accounts/2fa/authenticate/"
     assert other.get("/history/").status_code == 302
-    assert "Hello, João!" in other.post("/accounts/2fa/authenticate/", {"code": code(secret)}, follow=True).text
+    too_old = code(secret)
+    clock.skip(30)
+    typed = code(secret)  # one step before it arrives
+    clock.skip(30)
+    assert other.post("/accounts/2fa/authenticate/", {"code": too_old}).status_code == 200
+    assert "Hello, João!" in other.post("/accounts/2fa/authenticate/", {"code": typed}, follow=True).text
 
 
 def test_one_ends_ones_other_logins(client):
@@ -131,6 +139,8 @@ def test_a_familys_site_signs_up_only_through_a_waiting_tables_link(client, cloc
 
 
 def test_a_token_is_shown_once_and_revoked_only_by_its_owner(ana, bia):
+    ana.browser.cookies["sessionid"] = give_password("Ana", PASSWORD)
+    prove(ana.browser, PASSWORD)
     ana.token = ana.browser.post("/settings/tokens/", {"name": "My bot"}).context["secret"]
     page = ana.browser.get("/settings/tokens/").text
     assert "My bot" in page

@@ -4,6 +4,8 @@ import pytest
 from django.test import Client
 
 from tests.pages.test_accounts import PASSWORD, link_in, log_in, sign_up
+from tests.support.forms import press_deed
+from tests.support.logins import prove, prove_by_email
 from tests.support.rigging import give_password, set_user, verify_email
 from unosite.accounts.models import User
 
@@ -47,12 +49,12 @@ def test_a_password_set_by_a_superuser_ends_tokens(ana, mod):
     assert not has_a_token(ana)
 
 
-@pytest.mark.parametrize("ticked", [True, False])
+@pytest.mark.parametrize("box", [{}, {"keep_tokens": "on"}])
 @pytest.mark.parametrize(("page", "fields"), [("password/change", {"oldpassword": PASSWORD, **NEW}), ("sessions", {})])
-def test_changing_the_password_or_ending_other_logins_offers_to(ana, page, fields, ticked):
-    assert "Also end my API tokens" in ana.browser.get(f"/accounts/{page}/").text
-    assert ana.browser.post(f"/accounts/{page}/", {**fields, "end_tokens": ticked}).status_code == 302
-    assert has_a_token(ana) != ticked
+def test_changing_the_password_or_ending_other_logins_ends_tokens_unless_asked_not_to(ana, page, fields, box):
+    assert "Keep my API tokens" in ana.browser.get(f"/accounts/{page}/").text
+    assert ana.browser.post(f"/accounts/{page}/", fields | box).status_code == 302
+    assert has_a_token(ana) == bool(box)
 
 
 @pytest.mark.parametrize("login", ["Ana", "ana@example.org"])
@@ -76,33 +78,93 @@ def test_someone_elses_unconfirmed_use_of_an_address_does_not_block_its_owner(cl
     assert squatter.emailaddress_set.count() == 0
     mailoutbox.clear()
     reset(HERS, mailoutbox)
-    assert ["password for Dona" in message.body for message in mailoutbox] == [True]
+    assert ["password for Dona" in message.body for message in mailoutbox] == [True, False]  # the link, then the news
     assert "already registered" in sign_up(Client(), username="Third", email=HERS).text
 
 
-def test_an_address_that_several_gave_resets_nothing_until_it_is_confirmed(clock, mailoutbox):
-    for name in ("Dona", "Squatter"):
-        sign_up(Client(), username=name, email=HERS)
-    mailoutbox.clear()
-    Client().post("/accounts/password/reset/", {"email": HERS})
-    links = {message.body.split()[0]: link_in(message) for message in mailoutbox}
-    assert {name: link.split("/")[2] for name, link in links.items()} == dict.fromkeys(
-        ["Dona", "Squatter"], "confirm-email"
-    )
-    Client().post(links["Dona"])
-    reset(HERS, mailoutbox)
-    assert "Hello, Dona!" in log_in(Client(), HERS, NEW["password1"]).text
+def test_a_mistyped_address_gives_its_real_owner_no_way_in(clock, mailoutbox):
+    sign_up(Client(), username="Dona", email="typo@example.org")
+    stranger = Client()
+    assert "Only Dona can confirm this address" in stranger.post(link_in(mailoutbox.pop())).text
+    for page in ("password/reset", "login/code"):
+        stranger.post(f"/accounts/{page}/", {"email": "typo@example.org"})
+    assert mailoutbox == []
+    assert User.named("Dona").verified_email() is None
+
+
+def test_nor_can_another_account_confirm_it(bia, mailoutbox):
+    sign_up(Client(), username="Dona", email="typo@example.org")
+    bia.browser.post(link_in(mailoutbox.pop()))
+    assert User.named("Dona").verified_email() is None
+
+
+@pytest.mark.parametrize(
+    ("page", "fields", "told"),
+    [
+        ("/accounts/email/", {"email": "new@example.org", "action_add": ""}, "change its email to new@example.org"),
+        ("/settings/tokens/", {"name": "Mine"}, "An API token was made"),
+    ],
+)
+def test_a_browser_left_logged_in_adds_no_way_in_without_the_password(ana, mailoutbox, page, fields, told):
+    asked = ana.browser.post(page, fields)
+    assert asked.url.startswith("/accounts/reauthenticate/?")
+    assert ana.browser.get("/accounts/reauthenticate/code/").url == "/accounts/reauthenticate/"
+    ana.browser.post(asked.url, {"password": "a guess"})
+    user = User.named("Ana")
+    assert (user.emailaddress_set.count(), user.tokens.count(), mailoutbox) == (1, 1, [])
+
+    ana.browser.post(asked.url, {"password": PASSWORD})
+    assert user.emailaddress_set.count() + user.tokens.count() == 3
+    assert [told in message.body for message in mailoutbox if message.to == ["ana@example.org"]] == [True]
+
+
+def test_the_old_address_is_told_of_a_new_one_and_of_a_new_password(ana, mailoutbox):
+    prove(ana.browser, PASSWORD)
+    ana.browser.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW})
+    ana.browser.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    ana.browser.post(link_in(mailoutbox[1]))
+    told = [message.body.splitlines()[0] for message in mailoutbox if message.to == ["ana@example.org"]]
+    assert [line.removeprefix("This is about the account Ana on UNO. ") for line in told] == [
+        "Its password was changed.",
+        "Someone has asked to change its email to new@example.org.",
+        "Its email is now new@example.org.",
+    ]
+
+
+def test_an_account_with_only_an_email_proves_itself_by_a_code(ana, mailoutbox):
+    ana.browser.cookies["sessionid"] = give_password("Ana", None)
+    for page in ("/accounts/password/set/", "/settings/close/"):
+        assert ana.browser.post(page, {**NEW, "name": "Ana"}).url.startswith("/accounts/reauthenticate/code/")
+    prove_by_email(ana.browser, mailoutbox)
+    assert mailoutbox[0].subject == "[UNO] Your code"
+    assert mailoutbox[0].body.startswith("Type this code into the page of UNO")
+    ana.browser.post("/accounts/password/set/", NEW)
+    assert User.named("Ana").check_password(NEW["password1"])
+
+
+def test_a_superuser_changes_their_own_ways_in_only_with_proof(ana):
+    set_user("Ana", is_staff=True, is_superuser=True)
+    user = User.named("Ana")
+    factor, page = user.authenticator_set.create(type="totp", data={}), f"/admin/accounts/user/{user.pk}"
+    assert ana.browser.post(f"{page}/password/", NEW).url == "/accounts/password/change/"
+    assert "/reset/key/" not in press_deed(ana, "reset_link", f"accounts/user/{user.pk}")
+    ana.browser.post(f"/admin/mfa/authenticator/{factor.pk}/delete/", {"post": "yes"})
+    ana.browser.post(f"/admin/account/emailaddress/{user.emailaddress_set.get().pk}/change/", {"email": HERS})
+    assert user.authenticator_set.exists()
+    assert user.verified_email() == "ana@example.org"
 
 
 @pytest.mark.parametrize("way", ["reset", "change"])
 def test_an_address_that_an_intruder_added_takes_nothing(ana, mailoutbox, way):
+    prove(ana.browser, PASSWORD)
     ana.browser.post("/accounts/email/", {"email": "other@example.org", "action_add": ""})
-    confirmation = link_in(mailoutbox.pop())
+    confirmation = link_in(mailoutbox[0])
+    mailoutbox.clear()
     Client().post("/accounts/password/reset/", {"email": "other@example.org"})
     assert mailoutbox == []
     if way == "reset":
         reset("ana@example.org", mailoutbox)
     else:
         ana.browser.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW})
-    Client().post(confirmation)
+    ana.browser.post(confirmation)
     assert [address.email for address in User.named("Ana").emailaddress_set.all()] == ["ana@example.org"]

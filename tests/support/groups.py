@@ -66,3 +66,10 @@ def way_back_on(page):
 
 def who(browser):
     return getattr(browser.get("/rules/").context["user"], "username", "")
+
+
+def come_back(link):
+    """A new browser presses the button behind a way-back link."""
+    browser = Client()
+    browser.page = browser.post(link, follow=True)
+    return browser

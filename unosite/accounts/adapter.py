@@ -7,14 +7,16 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.account.utils import filter_users_by_email
 from django.contrib import messages
-from django.contrib.sites.shortcuts import get_current_site
 from django.core.exceptions import ValidationError
 from django.db import close_old_connections, connection
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from unosite.accounts import mail, way_back
+from unosite.accounts.devices import device_name
 from unosite.accounts.middleware import remember_if_possible
 from unosite.accounts.models import Advisory, KeptMute, SiteSettings, User, validate_username
 from unosite.accounts.sockets import recheck_sockets
@@ -24,6 +26,19 @@ INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
 SECONDS_TO_SIGN_UP = 3600
 SECONDS_TO_WAIT_FOR_MAIL = 0.75
+# By the name of allauth's template for each, but for the last two, which are ours.
+CHANGES_TO_A_WAY_IN = {
+    "password_changed": gettext_lazy("Its password was changed."),
+    "password_reset": gettext_lazy("Its password was changed."),
+    "password_set": gettext_lazy("It was given a password."),
+    "email_changed": gettext_lazy("Its email is now %(to_email)s."),
+    "email_deleted": gettext_lazy("The address %(deleted_email)s was taken off it."),
+    "totp_activated": gettext_lazy("Two-factor login was switched on."),
+    "totp_deactivated": gettext_lazy("Two-factor login was switched off."),
+    "recovery_codes_generated": gettext_lazy("It has new recovery codes."),
+    "email_added": gettext_lazy("Someone has asked to change its email to %(to_email)s."),
+    "token_made": gettext_lazy("An API token was made for it."),
+}
 
 
 def note_invitation(request: HttpRequest) -> None:
@@ -90,8 +105,39 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         for claim in EmailAddress.objects.filter(email=email_address.email, verified=False):
             claim.remove()
         KeptMute.pass_on(email_address.user, email_address.email)
-        way_back.outgrow(email_address.user)
+        if email_address.user.name_only:
+            way_back.outgrow(email_address.user)
+            messages.info(request, _("From now on you log in with a code by email, in place of your way-back link."))
         return True
+
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        """A confirmed address may be the only way in, and is whom changes are told to. It can only be replaced."""
+        return not email_address.verified and bool(super().can_delete_email(email_address))
+
+    def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
+        """Before any way in is changed. An account that has only a name has no proof to give but its login."""
+        return bool(self.get_reauthentication_methods(self.request.user))
+
+    def get_reauthentication_methods(self, user: User) -> list[dict[str, str]]:
+        """A code by email serves only where there is nothing better, or a mailbox could switch off a second factor."""
+        methods: list[dict[str, str]] = super().get_reauthentication_methods(user)
+        return [method for method in methods if method["id"] != "reauthenticate_by_code"] or methods
+
+    def send_notification_mail(
+        self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        """Tells the confirmed address, or the one that has just been replaced, that a way in has changed."""
+        email = email or user.verified_email()
+        if email and mail.has_mail_server():
+            with translation.override(user.reading_language):
+                change = CHANGES_TO_A_WAY_IN[template_prefix.rpartition("/")[2]] % (context or {})
+                device = device_name(self.get_http_user_agent(self.request))
+                about = {"user": user, "change": change, "device": device}
+                self.send_mail("account/email/way_in_changed", email, about)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        """That page subscribes this device to push again."""
+        return reverse("settings")
 
     def pre_login(self, request: HttpRequest, user: User, **options: Any) -> Any:
         """Every way of logging in passes here, a password reset's too."""
@@ -116,8 +162,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
     ) -> None:
-        """The page's header already shows who is logged in, and mail that did not leave must not be called sent."""
-        untold = ["/logged_in.txt", "/logged_out.txt"]
+        """The next page shows who is logged in or where a code went, and unsent mail must not be called sent."""
+        untold = ["/logged_in.txt", "/logged_out.txt", "/login_code_sent.txt"]
         if getattr(request, MAIL_UNSENT, False):
             untold.append("/email_confirmation_sent.txt")
         if not (message_template or "").endswith(tuple(untold)):
@@ -125,8 +171,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         """A mail server that is slow or down must not keep anyone from signing up and playing."""
-        site = {"request": self.request, "email": email, "current_site": get_current_site(self.request)}
-        message = self.render_mail(template_prefix, email, site | context)
+        if not mail.has_mail_server():
+            self._say(_("This site has no mail server, so no email went to %(email)s."), email)
+            return
+        message = self.render_mail(template_prefix, email, {"email": email, "site": SiteSettings.current(), **context})
         vars(message).update(mail.letterhead(message.subject))
         outcome = mail.start_sending(message)
         try:
@@ -138,8 +186,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         mail.note(failure)
         if failure:
             self._say(_("The email to %(email)s could not be sent. Check the address, or try again later."), email)
-        elif not mail.has_mail_server():
-            self._say(_("This site has no mail server, so no email went to %(email)s."), email)
 
     def _say(self, sentence: str, email: str, level: int = messages.ERROR) -> None:
         if self.request and not getattr(self.request, MAIL_UNSENT, False):

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.contrib import auth, messages
 from django.contrib.sessions.backends.base import UpdateError
@@ -15,10 +16,10 @@ from unosite.accounts.words import ban_message
 Handler = Callable[[HttpRequest], HttpResponse]
 
 FOR_PLAY = ("/games/", "/groups/", "/join/")
-# All that could take an account from its owner, or tell where the owner is.
+# All that could take an account from its owner, or tell where the owner is. It waits for a week after being let in.
 NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
-    *(f"/settings/{page}" for page in ("tokens/", "name/", "way-back/new/", "close/", "data.json")),
+    *(f"/settings/{page}" for page in ("tokens/", "name/", "close/", "data.json")),
 )
 
 
@@ -59,7 +60,7 @@ def renew_login(get_response: Handler) -> Handler:
 
 
 def guard_ways_back(get_response: Handler) -> Handler:
-    """Holds a login from a lent link to its limits, and takes the link from a browser that has logged out."""
+    """Holds an account that was let back in to its limits, and takes the link from a browser that has logged out."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path.startswith(NOT_FOR_LIMITED_LOGINS) and (refusal := way_back.refusal_if_limited(request)):
@@ -68,6 +69,19 @@ def guard_ways_back(get_response: Handler) -> Handler:
         if way_back.COOKIE in request.COOKIES and not request.user.is_authenticated:
             response.delete_cookie(way_back.COOKIE, samesite="Lax")
         return response
+
+    return middleware
+
+
+def note_visits(get_response: Handler) -> Handler:
+    """Of an account that has only a name. A page that redraws itself is no visit, nor is a login that is in doubt."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        user = request.user
+        if isinstance(user, User) and user.name_only and not user.is_limited and "X-Redraw" not in request.headers:
+            with suppress(Error):  # a page must open on a full disk too
+                User.objects.filter(pk=user.pk).update(last_visit_at=timezone.now())
+        return get_response(request)
 
     return middleware
 
@@ -94,7 +108,7 @@ def ask_for_a_new_name(get_response: Handler) -> Handler:
             is_a_page
             and is_for_play
             and getattr(request.user, "must_rename", False)
-            and not way_back.limited_until(request)
+            and not getattr(request.user, "is_limited", False)
         ):
             return redirect(reverse("rename", query={"next": request.get_full_path()}))
         return get_response(request)

@@ -63,6 +63,9 @@ class User(AbstractUser):
     closing = models.BooleanField(default=False, editable=False)  # inactive, and deleted once it has left its games
     # Made from a name on one of the site's pages, and with neither a password nor a confirmed email since.
     name_only = models.BooleanField(_("only a name"), default=False, db_default=False, editable=False)
+    # These two are a name-only account's. `games.groups.login_requests` says what they guard against.
+    last_visit_at = models.DateTimeField(null=True, editable=False)
+    limited_until = models.DateTimeField(null=True, editable=False)
     must_rename = models.BooleanField(_("must choose a new name"), default=False, db_default=False, editable=False)
     renamed_at = models.DateTimeField(null=True, editable=False)
     # Both are blank until the player has chosen a face.
@@ -115,6 +118,11 @@ class User(AbstractUser):
         return self.banned_until is not None and self.banned_until > timezone.now()
 
     @property
+    def is_limited(self) -> bool:
+        """In the week after being let back in."""
+        return self.limited_until is not None and self.limited_until > timezone.now()
+
+    @property
     def is_muted(self) -> bool:
         return self.muted_until is not None and self.muted_until > timezone.now()
 
@@ -132,7 +140,9 @@ class User(AbstractUser):
 
     @staticmethod
     def superusers() -> "models.QuerySet[User]":
-        return User.objects.filter(is_superuser=True, is_active=True)
+        """Those who can open the admin."""
+        able = User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
+        return able.exclude(banned_until__gt=timezone.now())
 
     @staticmethod
     def moderators() -> "models.QuerySet[User]":
@@ -179,27 +189,14 @@ class FormerName(models.Model):
 
 
 class WayBack(models.Model):
-    """The link that logs in an account which has only a name. `unosite.accounts.way_back` has its rules."""
+    """The link that logs in an account which has only a name. Only its hash is stored."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="ways_back")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
-    lender = models.CharField(max_length=150, blank=True)  # the organiser who made it, if its owner did not
-    used_at = models.DateTimeField(null=True)  # for a lent one, which then got a secret that the lender never saw
 
     def __str__(self) -> str:
         return f"{self.user} #{self.pk}"
-
-    @staticmethod
-    def with_secret(secret: str) -> models.QuerySet["WayBack"]:
-        return WayBack.objects.filter(digest=digest_of(secret))
-
-    def renew(self) -> str:
-        """Returns the secret, which cannot be had again."""
-        secret = secrets.token_urlsafe(32)
-        self.digest = digest_of(secret)
-        self.save()
-        return secret
 
 
 class Advisory(models.Model):

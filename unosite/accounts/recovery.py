@@ -1,13 +1,17 @@
 """Taking an account back: whoever else had got in, by a login, a token or a device, is put out."""
 
+from datetime import timedelta
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.usersessions.forms import ManageUserSessionsForm
 from django import forms
 from django.contrib.auth import forms as auth
+from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts import way_back
@@ -20,74 +24,91 @@ def end_tokens(user: User) -> None:
     recheck_sockets(user.pk)
 
 
-def drop_pending_address(user: User) -> None:
-    """An intruder may have added it, and its confirmation link would replace the owner's."""
+def end_other_access(user: User, *, keep_tokens: bool = False) -> None:
+    """All that would outlast the end of the logins. An intruder may have added the address that awaits confirming."""
     if user.verified_email():
         EmailAddress.objects.filter(user=user, verified=False).delete()
-
-
-def end_all_access(user: User) -> None:
-    """After a new password, which has ended the logins by itself."""
-    drop_pending_address(user)
     user.subscriptions.all().delete()
-    end_tokens(user)
+    if not keep_tokens:
+        end_tokens(user)
 
 
-def _offer_to_end_tokens(form: forms.Form, user: User) -> None:
+@transaction.atomic
+def start_afresh(user: User) -> str:
+    """Ends every login and link of an account that has only a name. Returns the secret of its new link."""
+    now, last = timezone.now(), user.locked().logins_ended_at
+    # The logins' hash holds it, so it must differ from the last even if the system's clock was put back.
+    user.logins_ended_at = max(now, last + timedelta(milliseconds=1)) if last else now
+    user.email = ""
+    user.save(update_fields=["logins_ended_at", "email"])
+    EmailAddress.objects.filter(user=user).delete()
+    end_other_access(user)
+    user.ways_back.all().delete()
+    return way_back.issue(user)
+
+
+def _offer_to_keep_tokens(form: forms.Form, user: User) -> None:
     if user.tokens.exists():
-        form.fields["end_tokens"] = forms.BooleanField(
-            label=_("Also end my API tokens"),
-            help_text=_("Otherwise a program that has one can still play as you, and see your hands."),
+        form.fields["keep_tokens"] = forms.BooleanField(
+            label=_("Keep my API tokens"),
+            help_text=_("Otherwise they end too, since a program that has one can play as you and see your hands."),
             required=False,
         )
 
 
-class ChangePasswordForm(allauth.ChangePasswordForm):  # type: ignore[misc]
+class _EndsOtherAccess(allauth.UserForm):  # type: ignore[misc]
+    """For a form that gives a new password, which ends the other logins by itself."""
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _offer_to_end_tokens(self, self.user)
+        _offer_to_keep_tokens(self, self.user)
 
     def save(self) -> None:
         super().save()
-        drop_pending_address(self.user)
-        if self.cleaned_data.get("end_tokens"):
-            end_tokens(self.user)
+        end_other_access(self.user, keep_tokens=self.cleaned_data.get("keep_tokens", False))
+
+
+class ChangePasswordForm(_EndsOtherAccess, allauth.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class SetPasswordForm(_EndsOtherAccess, allauth.SetPasswordForm):  # type: ignore[misc]
+    pass
 
 
 class EndOtherLoginsForm(ManageUserSessionsForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _offer_to_end_tokens(self, self.request.user)
+        _offer_to_keep_tokens(self, self.request.user)
 
     def save(self, request: HttpRequest) -> None:
         super().save(request)
-        if self.cleaned_data.get("end_tokens"):
-            end_tokens(self.request.user)
+        end_other_access(self.request.user, keep_tokens=self.cleaned_data.get("keep_tokens", False))
+
+
+def _confirmed_by(email: str) -> list[User]:
+    """An address that was never confirmed may be mistyped, and so a stranger's."""
+    return list(User.objects.filter(is_active=True, emailaddress__email__iexact=email, emailaddress__verified=True))
 
 
 class AskForResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
-    users: list[User]
-
     def clean_email(self) -> str:
-        """An account that has a confirmed address is reset through no other."""
         email: str = super().clean_email()
-        self.users = [user for user in self.users if (user.verified_email() or email).lower() == email.lower()]
+        self.users = _confirmed_by(email)
         return email
 
-    def save(self, request: HttpRequest, **options: Any) -> str:
-        """Of several accounts that gave one address and never confirmed it, its owner must first confirm her own."""
-        email: str = self.cleaned_data["email"]
-        if len(self.users) < 2:
-            return str(super().save(request, **options))
-        for user in self.users:
-            EmailAddress.objects.add_email(request, user, email).send_confirmation(request)
+
+class AskForCodeForm(allauth.RequestLoginCodeForm):  # type: ignore[misc]
+    def clean_email(self) -> str:
+        email: str = super().clean_email()
+        self._user = next(iter(_confirmed_by(email)), None)
         return email
 
 
 class ResetPasswordForm(allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     def save(self) -> None:
         super().save()
-        end_all_access(self.user)
+        end_other_access(self.user)
 
 
 class SuperuserPasswordForm(auth.AdminPasswordChangeForm):  # type: ignore[type-arg]
@@ -95,5 +116,6 @@ class SuperuserPasswordForm(auth.AdminPasswordChangeForm):  # type: ignore[type-
         user = super().save(commit)
         if user.has_usable_password():
             way_back.outgrow(user)
-        end_all_access(user)
+        end_other_access(user)
+        get_adapter().send_notification_mail("account/email/password_changed", user)
         return user

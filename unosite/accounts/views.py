@@ -1,6 +1,8 @@
 from typing import Any, cast
 
-from allauth.account.views import SignupView
+from allauth.account.adapter import get_adapter as get_account_adapter
+from allauth.account.models import EmailConfirmationHMAC
+from allauth.account.views import ConfirmEmailView, EmailView, SignupView
 from allauth.usersessions.adapter import get_adapter
 from allauth.usersessions.models import UserSession
 from allauth.usersessions.views import ListUserSessionsView
@@ -10,7 +12,8 @@ from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
 from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.cache import never_cache
@@ -36,8 +39,26 @@ class SignUp(SignupView):  # type: ignore[misc]
             return self.form_invalid(form)
 
 
+class ChangeEmail(EmailView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> Any:
+        """The present address hears at once, while its owner can still stop the change."""
+        response, asked_for = super().form_valid(form), {"to_email": form.cleaned_data["email"]}
+        get_account_adapter().send_notification_mail("email_added", self.request.user, asked_for)
+        return response
+
+
+class ConfirmEmail(ConfirmEmailView):  # type: ignore[misc]
+    def dispatch(self, request: HttpRequest, key: str) -> Any:
+        """It takes the account's login too, or whoever got a mistyped address's mail could confirm it and come in."""
+        confirmation = EmailConfirmationHMAC.from_key(key)
+        if confirmation and confirmation.email_address.user != request.user:
+            return render(request, "account/log_in_to_confirm.html", {"owner": confirmation.email_address.user})
+        return super().dispatch(request, key=key)
+
+
 class Logins(ListUserSessionsView):  # type: ignore[misc]
     form_class = EndOtherLoginsForm
+    success_url = reverse_lazy("settings")  # which subscribes this device to push again
 
     def get_context_data(self, **kwargs: Any) -> Any:
         context = super().get_context_data(**kwargs)

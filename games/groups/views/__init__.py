@@ -1,1 +1,1 @@
-"""`playing` has what every member uses, and `organising` the rest."""
+"""`playing` has what every member uses, `organising` what organisers do, and `letting_in` the way back."""

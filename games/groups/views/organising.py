@@ -2,20 +2,17 @@ from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games.formats.requests import MAX_NAME_LENGTH
-from games.groups import access, loans, members, organising, reads, rounds
+from games.groups import access, members, organising, reads, rounds
 from games.groups.forms import RoundForm, SettingsForm, TimeForm
 from games.groups.models import Member
 from games.groups.shapes import MemberChanges
-from games.links import link_to
 from games.models import Player
 from games.refusals import Code, Refused
-from games.views.guards import PlayerRequest, for_players, not_from_a_lent_link, refusals_on
-from games.views.repeats import ShownOnce
+from games.views.guards import PlayerRequest, for_players, not_while_limited, refusals_on
 
 # By the button's value.
 CHANGES = {"in": {"in": True}, "out": {"in": False}, "promote": {"organiser": True}, "demote": {"organiser": False}}
@@ -42,7 +39,6 @@ def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 
 @for_players
-@not_from_a_lent_link
 def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
     reads.visit(request.user, group_id)
     group = access.organised_by(request.user, group_id)
@@ -57,7 +53,7 @@ def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
-@not_from_a_lent_link
+@not_while_limited
 def replace_link(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = organising.replace_link(request.user, group_id)
     messages.success(request, _("The old link no longer works. Pin the new one."))
@@ -66,21 +62,20 @@ def replace_link(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
-@not_from_a_lent_link
 def end_season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
     return redirect("season", group_id, organising.end_season(request.user, group_id, number))
 
 
 @require_POST
 @for_players
-@not_from_a_lent_link
+@not_while_limited
 def close(request: PlayerRequest, group_id: int) -> HttpResponse:
     organising.close(request.user, group_id)
     return redirect("group", group_id)
 
 
 @for_players
-@not_from_a_lent_link
+@not_while_limited
 def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
     if request.method == "POST":
         return _change_member(request, group_id)
@@ -92,13 +87,10 @@ def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 
 def _change_member(request: PlayerRequest, group_id: int) -> HttpResponse:
-    group = access.organised_by(request.user, group_id)
-    name, do = request.POST.get("name", "").replace("\0", "")[:MAX_NAME_LENGTH], request.POST.get("do", "")
-    if not name or do not in (*CHANGES, "remove", "readmit", "lend"):
+    access.organised_by(request.user, group_id)
+    name, do = request.POST.get("name", "").replace("\0", ""), request.POST.get("do", "")
+    if not 0 < len(name) <= MAX_NAME_LENGTH or do not in (*CHANGES, "remove", "readmit"):
         raise Refused(Code.MALFORMED, _("Choose a member, and what to do."))
-    if do == "lend":
-        url = link_to(request, reverse("way_back", args=[loans.lend(request.user, group_id, name)]))
-        return ShownOnce(render(request, "groups/loan.html", {"group": group, "name": name, "url": url}).content)
     if do in CHANGES:
         members.change(request.user, group_id, MemberChanges.model_validate({"name": name, **CHANGES[do]}))
     else:

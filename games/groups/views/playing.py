@@ -6,15 +6,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.groups import access, members, organising, reads, seasons, sharing
+from games.groups import access, login_requests, members, organising, reads, seasons, sharing
 from games.groups.forms import NewGroupForm, ReportForm
 from games.groups.models import Group, Member, Season
 from games.groups.shapes import Line, MemberChanges
+from games.groups.views.letting_in import waiting_in
 from games.links import link_to
 from games.models import Game, Player
 from games.refusals import Refused
 from games.runtime import faults
-from games.views.guards import PlayerRequest, explains_refusals, for_players, not_from_a_lent_link, refusals_on
+from games.views.guards import PlayerRequest, explains_refusals, for_players, not_while_limited, refusals_on
 from games.views.naming import entry_form
 from games.views.seating import calendar_response, preview_links
 from unosite.accounts.adapter import note_invitation
@@ -42,16 +43,20 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
         return render(request, "groups/dead_link.html", status=404)
 
     def join(user: User) -> Group:
-        return members.join(user, group.pk, invite, in_browser=True, made_by_the_link=form is not None)
+        return members.join(user, group.pk, invite, in_browser=True)
 
     if isinstance(user, User):
         if request.method == "POST" or group.members.filter(user=user).exists():
             return redirect(join(user))
+    elif request.method != "POST" and (asked := waiting_in(request)) and asked.group == group:
+        return redirect("asking")
     elif form and (entered := form.enter(request, join)):
         return entered
     else:
         note_invitation(request)
     context = {"group": group, "size": group.members.count(), "form": form, **preview_links(request)}
+    if form and (member := login_requests.member_with_only_a_name(group, request.POST.get("name", ""))):
+        context |= {"member": member, "obstacle": login_requests.obstacle(group, member)}
     return render(request, "groups/invitation.html", context)
 
 
@@ -78,7 +83,8 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "next_game": reads.next_game(group),
         "in_count": len(who_are_in),
         "in_names": who_are_in if len(who_are_in) <= NAMES_SHOWN else [],
-        "ways_back_used": reads.ways_back_used(group),
+        "asking": login_requests.awaiting(me),
+        "let_back_in": login_requests.lately_used(group),
         "invite_url": invite_url,
         "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": group, "link": invite_url},
     }
@@ -156,7 +162,7 @@ def be_in(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
-@not_from_a_lent_link
+@not_while_limited
 def leave(request: PlayerRequest, group_id: int) -> HttpResponse:
     members.leave(request.user, group_id)
     return redirect("home")

@@ -1,0 +1,18 @@
+"""Giving proof of a way in, as the pages ask for it."""
+
+import re
+
+
+def code_in(message):
+    return re.search(r"^[A-Z0-9-]{6,9}$", message.body, re.MULTILINE)[0]
+
+
+def prove(browser, password):
+    return browser.post("/accounts/reauthenticate/", {"password": password})
+
+
+def prove_by_email(browser, mailoutbox):
+    form = browser.get("/accounts/reauthenticate/code/").context["form"]
+    fields = {name: field.choices[0][0] for name, field in form.fields.items()}
+    browser.post("/accounts/reauthenticate/code/", fields)
+    return browser.post("/accounts/reauthenticate/code/confirm/", {"code": code_in(mailoutbox[-1])})
