@@ -1,9 +1,9 @@
-from games.actions import invitations, pacing, seating
+from games.actions import invitations, pacing, seating, typed_names
 from games.actions.lock import LockedTable, locked
 from games.models import Game
 from games.reads.access import is_in_the_group
 from games.refusals import Code, Refused
-from unosite.accounts.models import SiteSettings, User
+from unosite.accounts.models import User
 
 
 def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
@@ -28,13 +28,14 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
 def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
     changes: dict[str, object] = {"seats": len(table.players), "start_when_full": True, "starts_at": None}
-    if (game.public and host.name_only) or SiteSettings.current().word_list.found_in_name(game.name):
-        changes["name"] = None
+    may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
+    changes["name"] = typed_names.if_still_good(game.typed_name_for(host)) if may_name else None
     return seating.lay_table(
         host,
         game.as_new_table().model_copy(update=changes),
         [player.level for player in table.players if player.level],
         in_browser=in_browser,
+        named_by=game.named_by,
         group_id=game.group_id if is_in_the_group(host, game) else None,
         first_game_id=game.first_game_id or game.pk,
         seating_order=[player.key for player in table.players],

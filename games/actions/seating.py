@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from games import bots, store
-from games.actions import pacing, table_settings
+from games.actions import pacing, table_settings, typed_names
 from games.actions.lock import locked
 from games.actions.steps import seats
 from games.deciding import outbox
@@ -35,8 +35,8 @@ def open_table(
     in_browser: bool = False,
 ) -> Game:
     pacing.check_pace(user, pacing.TABLES)
-    table_settings.check_name(wanted.name)
-    return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser)
+    wanted = wanted.model_copy(update={"name": typed_names.for_a_new_one(user, wanted.name)})
+    return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser, named_by=user.pk if wanted.name else None)
 
 
 @transaction.atomic
@@ -78,7 +78,8 @@ def deal_table(
     users = [user for user in users if user.pk in able]
     if len(users) < MIN_PLAYERS:
         return None
-    fixed = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
+    fixed: dict[str, object] = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
+    fixed["name"] = typed_names.if_still_good(wanted.name)
     row = {"host": users[0], "created_at": now or timezone.now(), **table_settings.columns(wanted), **fixed, **columns}
     with locked(table_settings.new_game(**row).pk, now=now) as table:
         for user in users:

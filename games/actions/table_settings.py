@@ -6,6 +6,7 @@ from typing import Any, cast
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
+from games.actions import typed_names
 from games.actions.lock import locked
 from games.actions.steps import seats
 from games.formats.requests import NewTable
@@ -29,8 +30,8 @@ def change(user: User, game_id: int, changes: NewTable) -> View:
         wanted = changed(was, changes)
         if columns(wanted) == columns(was):
             return table.view(user)
-        check(cast(User, host.user), wanted, table.now)
-        check_name(wanted.name, was.name)
+        check(cast(User, host.user), wanted, table.now, was)
+        typed_names.check(user, wanted.name, was.name, chat_modes.limit_now(game_id, SiteSettings.current()))
         if wanted.seats < len(table.players):
             raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
         if wanted.public and game.group_id:
@@ -40,6 +41,8 @@ def change(user: User, game_id: int, changes: NewTable) -> View:
         if wanted.pace != was.pace:
             for player in table.players:
                 player.order_cut = wanted.pace == "days" and player.page_heard_at is not None
+        if wanted.name != was.name:
+            game.named_by = user.pk
         for name, value in columns(wanted).items():
             setattr(game, name, value)
         game.waiting_since = table.now
@@ -67,17 +70,12 @@ def check_set_time(at: datetime, now: datetime) -> None:
         raise Refused(Code.MALFORMED, _("The time to start (starts_at) can be at most a year away."))
 
 
-def check(host: User, wanted: NewTable, now: datetime) -> None:
+def check(host: User, wanted: NewTable, now: datetime, was: NewTable | None = None) -> None:
     if wanted.starts_at:
         check_set_time(wanted.starts_at, now)
-    if wanted.name and wanted.public and host.name_only:
+    was_so_already = was and was.public and was.name == wanted.name  # as when hosting has passed on
+    if wanted.name and wanted.public and host.name_only and not was_so_already:
         raise Refused(Code.NAME_ONLY, _("To name a public table, first add a password or an email."))
-
-
-def check_name(name: str | None, was: str | None = None) -> None:
-    """Of a table or a group. One that it already had may stay."""
-    if name and name != was and (word := SiteSettings.current().word_list.found_in_name(name)):
-        raise Refused(Code.BARRED_WORD, word=word)
 
 
 def new_game(**row: Any) -> Game:

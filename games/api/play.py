@@ -23,7 +23,7 @@ def view(request: Request, id: int) -> View:
 
 @router.get("/games/{int:id}/events", response=answers(Happenings))
 def events(request: Request, id: int, since: Annotated[int, Query(ge=0)] = 0) -> Happenings:
-    """The moves, chat and notes after version `since`, 500 versions at a time. Only the last 10 notes are kept."""
+    """The moves, chat and notes after version `since`, 500 versions at a time."""
     page, more = happenings_since(request.auth, id, since)
     return {**page, "next": page_after(request, since=page["version"]) if more else None}
 

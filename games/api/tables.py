@@ -48,8 +48,8 @@ def my_games(
 def lobby(request: Request) -> Lobby:
     """Other people's public tables: the 30 newest with a free seat, and the 30 newest to watch."""
     return {
-        "open": [_outline(game) for game in lists.open_tables(request.auth)],
-        "running": [_outline(game) for game in lists.games_to_watch(request.auth)],
+        "open": [_outline(request, game) for game in lists.open_tables(request.auth)],
+        "running": [_outline(request, game) for game in lists.games_to_watch(request.auth)],
         "playing": lists.people_playing(),
     }
 
@@ -69,7 +69,7 @@ def start_lesson(request: Request) -> View:
 @router.get("/links/{slug:invite}", response=answers(Outline))
 def follow_link(request: Request, invite: str) -> Outline:
     """The table behind a link that ends in `/join/{invite}/`."""
-    return _outline(game_by_invite(invite))
+    return _outline(request, game_by_invite(invite))
 
 
 @router.post("/games/{int:id}/join", response=answers(View))
@@ -148,27 +148,28 @@ def decline(request: Request, id: int) -> Status[None]:
 @router.get("/games/{int:id}/invitations", response=answers(list[Invited]))
 def table_invitations(request: Request, id: int) -> list[Invited]:
     """Those that have no answer yet. For anyone seated."""
-    return [_invited(invitation) for invitation in lists.invitations_to(request.auth, id)]
+    return [_invited(request, invitation) for invitation in lists.invitations_to(request.auth, id)]
 
 
 @router.get("/invitations", response=answers(list[Invited]))
 def my_invitations(request: Request) -> list[Invited]:
     """Those that wait for the caller's answer."""
-    return [_invited(invitation) for invitation in lists.invitations(request.auth)]
+    return [_invited(request, invitation) for invitation in lists.invitations(request.auth)]
 
 
 def _view_of(request: Request, game: Game) -> View:
     return views.current_view(request.auth, game.pk)
 
 
-def _invited(invitation: Invitation) -> Invited:
+def _invited(request: Request, invitation: Invitation) -> Invited:
     return {
         "sender": invitation.sender.username,
         "guest": invitation.guest.username,
-        "table": _outline(invitation.game),
+        "table": _outline(request, invitation.game),
     }
 
 
-def _outline(game: Game) -> Outline:
+def _outline(request: Request, game: Game) -> Outline:
     players = [player.name for player in game.players.all()]
-    return {"id": game.pk, "status": cast(shapes.Status, game.status), "players": players, **views.settings_of(game)}
+    settings = views.settings_for(request.auth, game)
+    return {"id": game.pk, "status": cast(shapes.Status, game.status), "players": players, **settings}

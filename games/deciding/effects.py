@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from games.rules import GameEvent, Move
 
@@ -44,6 +44,7 @@ class NoticesWithdrawn(NamedTuple):
 class Effects:
     moves: list[MoveMade] = field(default_factory=list)
     messages: list[MessageSent] = field(default_factory=list)
+    notes: list[dict[str, Any]] = field(default_factory=list)
     notices: list[NoticePosted | NoticesWithdrawn] = field(default_factory=list)  # in order
     involved: set[int] = field(default_factory=set)  # users whom a note names, or who gave up a seat
     summoned: list[int] = field(default_factory=list)  # users whose open pages are to go to this table

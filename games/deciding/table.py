@@ -110,7 +110,9 @@ class Table:
         note = Note(
             kind=kind, name=name, other=other, seconds=seconds, action=action, version=self.touch(), after=after
         )
-        self.game.notes = [*self.game.notes, {**note, "users": {"name": by, "other": to}}][-RECENT_NOTES:]
+        users = {"name": by, "other": to}
+        self.game.notes = [*self.game.notes, {**note, "users": users}][-RECENT_NOTES:]
+        self.effects.notes.append({**note, **{key: "" for key in users if users[key]}, "users": users})
         self.effects.involved.update(filter(None, (by, to)))
 
     def write(

@@ -1,11 +1,11 @@
 """Finding a group with the user's right to it, holding its lock, and telling its members."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import translation
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
 from games import pushes
@@ -77,11 +77,13 @@ def organising(user: User, group_id: int) -> Iterator[Group]:
         yield organised_by(user, group_id)
 
 
-def advise(user: User, sentence: Callable[[], str]) -> None:
+def advise(user: User, group: Group, sentence: Promise, **details: str) -> None:
+    """No player's name may go into it, since closing that account would not find it there."""
     with translation.override(user.reading_language):
-        user.advisories.create(kind=Advisory.Kind.GROUP, reason=sentence())
+        reason = str(sentence) % {"group": group.name_for(user), **details}
+    user.advisories.create(kind=Advisory.Kind.GROUP, reason=reason)
 
 
-def advise_organisers(members: QuerySet[Member], sentence: Callable[[], str]) -> None:
-    for member in members.filter(is_organiser=True).select_related("user"):
-        advise(member.user, sentence)
+def advise_organisers(group: Group, sentence: Promise, **details: str) -> None:
+    for member in group.members.filter(is_organiser=True).select_related("user"):
+        advise(member.user, group, sentence, **details)

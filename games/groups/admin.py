@@ -6,6 +6,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
+from games.actions import typed_names
 from games.actions.moderation import Action, Deed, close_report, moderate
 from games.admin.audit import named_entries
 from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
@@ -17,13 +18,14 @@ from games.models import Report
 from games.refusals import Code, Refused
 
 RECENT = 20
+CLOSED, RENAMED = _("A moderator closed %(group)s: %(reason)s"), _("A moderator renamed it %(group)s: %(reason)s")
 
 
 @admin.register(Group)
 class GroupAdmin(ReadOnly, ModeratedAdmin):
     """It never shows a group's link, which would let a moderator in as a member."""
 
-    list_display = ["name", "size", "created_at", "closed_at"]
+    list_display = ["__str__", "size", "created_at", "closed_at"]
     search_fields = ["name", "members__user__username"]
     search_help_text = _("Search by the group’s name, or a member’s")
     ordering = ["-pk"]
@@ -67,16 +69,14 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
             if deed.action == Action.CLOSE:
                 organising.shut(group)
             else:
-                group.name = one_line(form.cleaned_data["name"])
-                if not group.name:
+                name = one_line(form.cleaned_data["name"])
+                if not name:
                     raise Refused(Code.MALFORMED, _("Type the new name."))
-                group.save(update_fields=["name"])
+                if name != group.name:
+                    typed_names.remove(group.name)
+                group.name, group.named_by = name, None
+                group.save(update_fields=["name", "named_by"])
             moderate(deed)
             for report in group.reports.filter(status=Report.Status.OPEN):
                 close_report(deed, report)
-            access.advise_organisers(group.members.all(), lambda: _sentence(deed, group))
-
-
-def _sentence(deed: Deed, group: Group) -> str:
-    closed, renamed = _("A moderator closed %(group)s: %(reason)s"), _("A moderator renamed it %(group)s: %(reason)s")
-    return str(closed if deed.action == Action.CLOSE else renamed) % {"group": group, "reason": deed.reason}
+            access.advise_organisers(group, CLOSED if deed.action == Action.CLOSE else RENAMED, reason=deed.reason)

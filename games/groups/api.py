@@ -32,14 +32,14 @@ def make_group(request: Request, body: NewGroup) -> Status[WholeGroup]:
 
 @router.get("/groups", response=answers(list[GroupOutline]))
 def my_groups(request: Request) -> list[GroupOutline]:
-    return [{"id": each.pk, "name": each.name} for each in reads.groups_of(request.auth)]
+    return [{"id": each.pk, "name": each.name_for(request.auth)} for each in reads.groups_of(request.auth)]
 
 
 @router.get("/group-links/{slug:invite}", response=answers(GroupOutline))
 def follow_group_link(request: Request, invite: str) -> GroupOutline:
     """The group behind a link that ends in `/groups/join/{invite}/`."""
     found = access.by_invite(invite)
-    return {"id": found.pk, "name": found.name}
+    return {"id": found.pk, "name": found.name_for(request.auth)}
 
 
 @router.get("/groups/{int:id}", response=answers(WholeGroup))

@@ -5,11 +5,13 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.actions import typed_names
 from games.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH, NewTable
 from games.formats.shapes import one_line
 from games.groups.models import Group
 from games.groups.shapes import GroupChanges, NewGroup, NewRound
 from games.views.forms import NewTableForm, SetTimeField
+from unosite.accounts.models import User
 
 SEATS = 6  # so that most families sit at one table
 LONGEST_SEASON = timedelta(days=3653)
@@ -35,10 +37,15 @@ class NewGroupForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        if not typed_names.may_type(user):
+            del self.fields["name"]
+
     def group(self) -> NewGroup:
         pace = self.cleaned_data["pace"]
         table = NewTable(pace=pace, seats=SEATS, slap_mode="ahead" if pace == "days" else "window")
-        return NewGroup(name=self.cleaned_data["name"], table=table)
+        return NewGroup(name=self.cleaned_data.get("name"), table=table)
 
 
 class SettingsForm(NewTableForm):
@@ -51,11 +58,13 @@ class SettingsForm(NewTableForm):
         help_text=_("Leave it empty to end the season yourself."),
     )
 
-    def __init__(self, data: Any, group: Group) -> None:
-        super().__init__(data, like=group.new_table)
+    def __init__(self, data: Any, group: Group, user: User) -> None:
+        super().__init__(data, like=group.new_table, may_name=False)  # only a program names a group's tables
+        if not typed_names.may_type(user):
+            del self.fields["group_name"]
         last_moment = group.seasons.latest().last_moment
         last_day = last_moment and timezone.localdate(last_moment)
-        self.initial.update(group_name=group.name, auto_deal=group.auto_deal, last_day=last_day)
+        self.initial.update(group_name=group.name_for(user), auto_deal=group.auto_deal, last_day=last_day)
         self.fields["seats"].label = _("Seats at a table")
         self.fields["seats"].help_text = _("A round has as few tables as this allows.")
         self.fields["unrated"].help_text = _("The games stay out of the site’s ratings, but still count in the season.")
@@ -69,7 +78,7 @@ class SettingsForm(NewTableForm):
 
     def group_changes(self) -> GroupChanges:
         chosen = self.cleaned_data
-        changes = {"name": chosen["group_name"], "auto_deal": chosen["auto_deal"], "table": self.changes()}
+        changes = {"name": chosen.get("group_name"), "auto_deal": chosen["auto_deal"], "table": self.changes()}
         # Or saving from another time zone would move it.
         season = {"season_ends_at": chosen["last_day"]} if "last_day" in self.changed_data else {}
         return GroupChanges(**changes, **season)

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games import pushes
 from games.groups import access
@@ -97,7 +98,7 @@ def remove(user: User, group_id: int, name: str) -> None:
             raise Refused(Code.REMOVE_SELF, _("To go yourself, leave the group."))
         group.removed.add(member.user)
         _put_out(group, member)
-        access.advise(member.user, lambda: _("An organiser has removed you from %(group)s.") % {"group": group})
+        access.advise(member.user, group, gettext_lazy("An organiser has removed you from %(group)s."))
 
 
 def readmit(user: User, group_id: int, name: str) -> None:
@@ -131,6 +132,5 @@ def find_an_organiser(group: Group) -> None:
     heir = members.order_by("-is_organiser", "user__name_only", "pk").first()
     if heir and not heir.is_organiser:
         members.filter(pk=heir.pk).update(is_organiser=True)
-        access.advise_organisers(
-            members, lambda: _("You now organise %(group)s, since its last organiser no longer can.") % {"group": group}
-        )
+        inherited = gettext_lazy("You now organise %(group)s, since its last organiser no longer can.")
+        access.advise(heir.user, group, inherited)

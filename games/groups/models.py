@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable
 from games.models.game import Game, new_invite
+from games.models.names import Named
 
 
 def _person() -> Any:
@@ -19,10 +20,11 @@ def _person() -> Any:
     )
 
 
-class Group(models.Model):
-    name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH)
+class Group(Named):
+    name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH, blank=True)
     invite = models.CharField(max_length=32, default=new_invite, unique=True)
     table = models.JSONField()  # a body of `POST /games`
+    table_named_by = models.BigIntegerField(null=True, editable=False)  # the user who typed the name in it
     removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # the link no longer admits them
     auto_deal = models.BooleanField(_("deals by itself"), default=False)
     auto_deal_at = models.DateTimeField(null=True)  # between such rounds
@@ -36,14 +38,15 @@ class Group(models.Model):
         verbose_name_plural = _("groups")
         default_permissions = ()  # moderating is one permission, the game's
 
-    def __str__(self) -> str:
-        return self.name
-
     def get_absolute_url(self) -> str:
         return reverse("group", args=[self.pk])
 
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()
+
+    @property
+    def made_name(self) -> str:
+        return str(_("Group %(number)s") % {"number": self.pk})
 
     @property
     def new_table(self) -> NewTable:

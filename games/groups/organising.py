@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from games.actions import chat, pacing, table_settings
+from games.actions import chat, pacing, table_settings, typed_names
 from games.formats.requests import NewTable
 from games.groups import access, rounds, seasons, upkeep
 from games.groups.models import Group
@@ -22,13 +22,19 @@ from unosite.accounts.models import User
 def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: datetime | None = None) -> Group:
     pacing.check_pace(user, pacing.GROUPS)
     now = now or timezone.now()
-    for name in (wanted.name, wanted.table.name):
-        table_settings.check_name(name)
+    name, table_name = (typed_names.for_a_new_one(user, typed) for typed in (wanted.name, wanted.table.name))
     if wanted.table.starts_at:
         table_settings.check_set_time(wanted.table.starts_at, now)
     with transaction.atomic():
-        settings = {"table": _saved(wanted.table), "auto_deal": wanted.auto_deal, "round_at": wanted.table.starts_at}
-        group = Group.objects.create(name=wanted.name, created_at=now, **settings)
+        group = Group.objects.create(
+            name=name,
+            named_by=user.pk,
+            table=_saved(wanted.table) | {"name": table_name or None},
+            table_named_by=user.pk,
+            auto_deal=wanted.auto_deal,
+            round_at=wanted.table.starts_at,
+            created_at=now,
+        )
         group.members.create(user=still_open(user), is_organiser=True, in_browser=in_browser, joined_at=now)
         group.seasons.create(number=1, started_at=now)
     return group
@@ -43,11 +49,15 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
     with access.organising(user, group_id) as group:
         now = timezone.now()
         upkeep.catch_up(group, now)
-        table_settings.check_name(changes.name, group.name)
-        group.name, was = changes.name or group.name, group.new_table
+        was = group.new_table
+        if changes.name and changes.name != group.name_for(user):
+            typed_names.check(user, changes.name, group.name)
+            group.name, group.named_by = changes.name, user.pk
         if changes.table:
-            table_settings.check_name(changes.table.name, was.name)
-            group.table = _saved(table_settings.changed(group.new_table, changes.table))
+            group.table = _saved(table_settings.changed(was, changes.table))
+            typed_names.check(user, group.new_table.name, was.name)
+            if (group.new_table.name or None) != (was.name or None):
+                group.table_named_by = user.pk
         if changes.auto_deal is not None:
             group.auto_deal = changes.auto_deal
         group.save()

@@ -11,7 +11,7 @@ from games.groups.models import Group, Member, Score, Season, Total
 from games.groups.shapes import Climb, GroupGame, LetBackIn, Line, SeasonOutline, WholeGroup, WholeSeason
 from games.models import Game, Player
 from games.models.game import columns
-from games.reads.views import settings_of
+from games.reads.views import settings_for
 from games.runtime import faults
 from games.store.reading import LARGEST_ID
 from unosite.accounts.models import SiteSettings, User
@@ -34,7 +34,7 @@ def groups_of(user: User) -> QuerySet[Group]:
 
 def next_game(group: Group) -> Game:
     """Not stored. It shows the saved settings as a table's."""
-    return Game(**columns(group.new_table), chat_limit=SiteSettings.current().chat_mode)
+    return Game(**columns(group.new_table), named_by=group.table_named_by, chat_limit=SiteSettings.current().chat_mode)
 
 
 def last_round(group: Group) -> int:
@@ -89,14 +89,14 @@ def whole(member: Member) -> WholeGroup:
     lines = seasons.standings(season)
     return {
         "id": group.pk,
-        "name": group.name,
+        "name": group.name_for(member.user),
         "invite": group.invite,
         "closed": group.closed_at is not None,
         "members": [{"name": name, "in": pk in who_are_in, "organiser": organises} for pk, name, organises in members],
         "removed": sorted(group.removed.values_list("username", flat=True)) if member.is_organiser else [],
         "standings": lines,
         "season": outline(season, lines),
-        "table": settings_of(next_game(group)),
+        "table": settings_for(member.user, next_game(group)),
         "auto_deal": group.auto_deal,
         "round": last_round(group),
         "round_at": _time(group.round_at),

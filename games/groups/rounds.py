@@ -1,11 +1,13 @@
 """Dealing a round: by an organiser's hand, at a set time, or when the last one has ended."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from random import Random
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.actions import pacing, table_settings
 from games.actions.seating import deal_table
@@ -92,7 +94,9 @@ def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
     members = {member.user_id: member for member in group.members.filter(user__in=table.people).select_related("user")}
     users = [members[person].user for person in table.people if person in members]
     in_browser = [person for person, member in members.items() if member.in_browser]
-    table.game = deal_table(users, group.new_table, in_browser=in_browser, now=now, group=group)
+    table.game = deal_table(
+        users, group.new_table, in_browser=in_browser, now=now, group=group, named_by=group.table_named_by
+    )
     if table.game:
         table.save(update_fields=["game"])
     else:
@@ -109,9 +113,17 @@ def set_time(user: User, group_id: int, at: datetime | None) -> None:
         was = group.round_at
         store_time(group, at)
         upkeep.go_on_dealing(group, timezone.now())
-        words = posting.Words(about=group.name, lines=[], path=group.get_absolute_url())
         others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
-        posting.post(Notice.Kind.MOVED, group.topic, others, lambda: {**words, "lines": [starts(at)]}, at or was)
+        posting.post(Notice.Kind.MOVED, group.topic, others, partial(_time_in_words, group), at or was)
+
+
+def _time_in_words(group: Group, reader: User) -> posting.Words:
+    return {
+        "about": group.name_for(reader),
+        "lines": [starts(group.round_at)],
+        "path": group.get_absolute_url(),
+        "is_live": group.new_table.pace == "live",
+    }
 
 
 def store_time(group: Group, at: datetime | None) -> None:
@@ -128,14 +140,8 @@ def remind(group_id: int) -> None:
             return
         group.reminded = True
         group.save(update_fields=["reminded"])
-        path, is_live = group.get_absolute_url(), group.new_table.pace == "live"
-        posting.post(
-            Notice.Kind.REMINDER,
-            group.topic,
-            [member.user for member in group.members.who_are_in().select_related("user")],
-            lambda: {"about": group.name, "lines": [starts(at)], "path": path, "is_live": is_live},
-            true_until=at,
-        )
+        users = [member.user for member in group.members.who_are_in().select_related("user")]
+        posting.post(Notice.Kind.REMINDER, group.topic, users, partial(_time_in_words, group), true_until=at)
 
 
 def deal_if_due(group_id: int) -> None:
@@ -157,8 +163,6 @@ def _put_off(group_id: int, now: datetime) -> None:
     with access.changing(group_id) as group:
         if group.round_at and group.round_at <= now:
             store_time(group, None)
-            access.advise_organisers(
-                group.members.all(),
-                lambda: _("The round set for %(group)s was not dealt, as fewer than two were in.") % {"group": group},
-            )
+            not_dealt = gettext_lazy("The round set for %(group)s was not dealt, as fewer than two were in.")
+            access.advise_organisers(group, not_dealt)
         upkeep.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

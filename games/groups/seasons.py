@@ -12,6 +12,7 @@ from games.groups.models import Group, Score, Season, Total
 from games.groups.shapes import Climb, Line
 from games.models import Game, Move, Notice, Player
 from games.notices import posting
+from unosite.accounts.models import User
 
 FOR_A_WIN = 10
 GAMES_IN_THE_FORM = 5
@@ -135,12 +136,14 @@ def end(group: Group, season: Season, at: datetime) -> None:
 
 
 def announce(group: Group, season: Season) -> None:
-    if not (names := champions(season)):
+    merits = {total.user_id: _merit(total.points, total.wins, total.games) for total in season.totals.exclude(points=0)}
+    people = [user_id for user_id, merit in merits.items() if merit == min(merits.values())]
+    if not people:
         return
 
-    def words() -> posting.Words:
-        line = _("%(season)s goes to %(names)s.") % {"season": season, "names": ", ".join(names)}
-        return {"about": group.name, "lines": [line], "path": season.get_absolute_url()}
+    def words(reader: User) -> posting.Words:
+        line = _("%(season)s goes to %(names)s.") % {"season": season, "names": posting.NAMES}
+        return {"about": group.name_for(reader), "lines": [line], "people": people, "path": season.get_absolute_url()}
 
     members = group.members.select_related("user")
     posting.post(Notice.Kind.SEASON, group.topic, [member.user for member in members], words)

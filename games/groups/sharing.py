@@ -13,9 +13,9 @@ MOST_LINES_IN_A_MESSAGE = 20
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
-def as_message(season: Season, lines: list[Line]) -> str:
-    """For a chat app."""
-    rows = [f"UNO · {season.group.name} · {season}"]
+def as_message(name: str, season: Season, lines: list[Line]) -> str:
+    """For a chat app. `name` is the group's."""
+    rows = [f"UNO · {name} · {season}"]
     for line in [line for line in lines if line["games"]][:MOST_LINES_IN_A_MESSAGE]:
         points = ngettext("%(count)s point", "%(count)s points", line["points"]) % {"count": line["points"]}
         medal = MEDALS.get(line["rank"]) if line["points"] else None

@@ -6,6 +6,8 @@ from games.models.game import Game
 from games.models.invitation import Invitation
 from games.models.moderation import AuditEntry, Report
 from games.models.move import Move
+from games.models.names import RemovedName
+from games.models.note import Note
 from games.models.notice import Notice
 from games.models.player import Player
 from games.models.receipt import Receipt
@@ -19,11 +21,13 @@ __all__ = [
     "Invitation",
     "Message",
     "Move",
+    "Note",
     "Notice",
     "Outage",
     "Player",
     "Pulse",
     "Receipt",
+    "RemovedName",
     "Report",
     "Result",
     "Rivalry",

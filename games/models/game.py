@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable
+from games.models.names import Named
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.timing import Limits
 from unosite.accounts.site import ChatMode
@@ -41,7 +42,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return super().update(**{"revision": new_revision(), **fields})
 
 
-class Game(models.Model):
+class Game(Named):
     class Status(models.TextChoices):
         WAITING = "waiting", _("Waiting for players")
         PLAYING = "playing", _("Playing")
@@ -164,11 +165,6 @@ class Game(models.Model):
             ),
         ]
 
-    def __str__(self) -> str:
-        if self.lesson:
-            return str(_("First lesson"))
-        return self.name or str(_("Table %(number)s") % {"number": self.pk})
-
     def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:
         self.revision = new_revision()
         super().save(*args, update_fields=update_fields and {*update_fields, "revision"}, **options)
@@ -190,6 +186,10 @@ class Game(models.Model):
         running.update(
             set_aside_at=Coalesce("set_aside_at", now), deadline=now + TRIED_AGAIN_AFTER, woken=False, awaited=[]
         )
+
+    @property
+    def made_name(self) -> str:
+        return str(_("First lesson") if self.lesson else _("Table %(number)s") % {"number": self.pk})
 
     @property
     def is_over(self) -> bool:

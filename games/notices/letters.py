@@ -3,17 +3,20 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.links import absolute
 from games.models import Game, Notice, Player
+from games.notices.posting import NAMES
 from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
 from games.words.options import day_and_time, duration
 from games.words.series import series_in_words
+from unosite.accounts.models import User
 
 MAX_MOVES = 8
 
@@ -29,11 +32,12 @@ def write(notice: Notice) -> Letter:
     game = notice.game
     if game is None:
         letter = notice.letter
-        return Letter(notice.get_kind_display(), letter["about"], letter["lines"], absolute(letter["path"]))
+        lines = [line.replace(NAMES, _names_of(letter.get("people", []))) for line in letter["lines"]]
+        return Letter(notice.get_kind_display(), letter["about"], lines, absolute(letter["path"]))
     players = list(game.players.all())
     me = seat_of(notice.user, players)
     table = _("%(table)s, with %(names)s") % {
-        "table": game,
+        "table": game.name_for(notice.user),
         "names": ", ".join(player.name for player in players if player != me),
     }
     if me is None:
@@ -43,6 +47,11 @@ def write(notice: Notice) -> Letter:
     if game.series and notice.kind == Notice.Kind.OVER:
         lines.append(series_in_words(game))
     return Letter(notice.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
+
+
+def _names_of(user_ids: list[int]) -> str:
+    names = dict(User.objects.filter(pk__in=user_ids, closing=False).values_list("pk", "username"))
+    return ", ".join(names.get(user_id, settings.ANONYMOUS_NAME) for user_id in user_ids)
 
 
 def _invitation(notice: Notice, game: Game) -> list[str]:

@@ -9,22 +9,29 @@ from django.utils import timezone, translation
 from games.models import Notice
 from unosite.accounts.models import User
 
+NAMES = "{names}"  # in a line, for the names that its `people` have when it is sent
+
 
 class Words(TypedDict):
     about: str
     lines: list[str]
     path: str
+    people: NotRequired[list[int]]  # users' ids
     is_live: NotRequired[bool]  # it tells of a live game, so quiet hours do not hold it
 
 
 def post(
-    kind: Notice.Kind, topic: str, users: Iterable[User], write: Callable[[], Words], true_until: datetime | None = None
+    kind: Notice.Kind,
+    topic: str,
+    users: Iterable[User],
+    write: Callable[[User], Words],
+    true_until: datetime | None = None,
 ) -> None:
     """In the transaction of what it tells. `write` runs in each reader's language and time zone."""
     notices, about = [], {"kind": kind, "topic": topic, "due_at": timezone.now(), "true_until": true_until}
     for user in users:
         with translation.override(user.reading_language), timezone.override(user.time_zone or None):
-            letter = write()
+            letter = write(user)
         notices += [Notice(user=user, channel=channel, letter=letter, **about) for channel in Notice.Channel]
     Notice.objects.bulk_create(notices, batch_size=500)
 

@@ -17,7 +17,7 @@ def tell_moderators(instance: Report, created: bool, raw: bool, **signal: Any) -
     told = User.moderators().exclude(pk__in=[instance.reporter_id or 0, instance.player_id or 0])
     path = reverse("admin:games_report_change", args=[instance.pk])
 
-    def words() -> posting.Words:
+    def words(reader: User) -> posting.Words:
         return {
             "about": str(instance),
             "lines": [_("A player asks the moderators to look at something.")],

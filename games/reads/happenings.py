@@ -2,7 +2,7 @@ from games import rules
 from games.formats.answers import Happenings
 from games.reads import chat
 from games.reads.access import game_to_watch
-from games.reads.logs import notes_of
+from games.reads.logs import notes_between
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
@@ -25,7 +25,7 @@ def happenings_since(user: User, game_id: int, since: int) -> tuple[Happenings, 
             for number, version, at, events in moves
         ],
         "chat": chat.unblocked(user, chat.between(game, seats, since, last)),
-        "notes": [note for note in notes_of(game) if since < note["version"] <= last],
+        "notes": notes_between(game, since, last),
         "next": None,
     }
     return page, last < game.version

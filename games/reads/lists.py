@@ -50,7 +50,8 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
         .annotate(count=Count("pk"))
     )
     mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
-    group_name = user.memberships.filter(group=OuterRef("group")).values("group__name")
+    in_the_group = user.memberships.filter(group=OuterRef("group"))
+    group_name = in_the_group.exclude(group__named_by__in=user.blocked.values("pk")).values("group__name")
     return mine.annotate(unread=Subquery(unread.values("count")), group_name=Subquery(group_name))
 
 

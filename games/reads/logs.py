@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from django.conf import settings
+
 from games import rules
 from games.formats import records
 from games.formats.snapshots import Entry
@@ -63,3 +65,14 @@ def positions_of(record: records.StoredRecord) -> list[rules.Position]:
 def notes_of(game: Game) -> list[Note]:
     """Without the ids of the users, which are stored so that closing an account finds its name."""
     return [cast(Note, {key: value for key, value in note.items() if key != "users"}) for note in game.notes]
+
+
+def notes_between(game: Game, after: int, last: int) -> list[Note]:
+    """By versions."""
+    stored = list(game.all_notes.filter(version__gt=after, version__lte=last).values_list("body", flat=True))
+    named = {user_id for note in stored for user_id in note["users"].values() if user_id}
+    names = dict(User.objects.filter(pk__in=named, closing=False).values_list("pk", "username"))
+    for note in stored:
+        users = note.pop("users")
+        note |= {key: names.get(user_id, settings.ANONYMOUS_NAME) for key, user_id in users.items() if user_id}
+    return stored

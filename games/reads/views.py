@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from django.utils import timezone
 
@@ -43,6 +43,7 @@ from unosite.accounts.faces import Face
 from unosite.accounts.models import User
 
 USUAL_RULES = asdict(rules.Options())
+NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
 
 
 class Views(TypedDict):
@@ -90,7 +91,10 @@ def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> 
 
 
 def joined(user: User, common: CommonView, own: OwnView) -> View:
-    return {**common, **own, "chat": chat.unblocked(user, common["chat"])}
+    view: Any = {**common, **own, "chat": chat.unblocked(user, common["chat"])}
+    if (named_by := view.pop(NAMED_BY)) and user.has_blocked(named_by):
+        view["name"] = None
+    return cast(View, view)
 
 
 def views_of(state: State, now: datetime) -> Views:
@@ -117,7 +121,7 @@ def common_view(
     messages = messages or chat.last_page(game, players)
     places = places_of(players, snapshot.position) if snapshot and game.is_over else None
     faces = faces_of(players)
-    return {
+    common: CommonView = {
         "id": game.pk,
         "version": game.version,
         "now": now.isoformat(),
@@ -142,6 +146,7 @@ def common_view(
         **piles_of(sight),
         **clocks_of(game, players, snapshot, now),
     }
+    return cast(CommonView, {**common, NAMED_BY: game.named_by})
 
 
 def _lesson(game: Game, snapshot: Snapshot | None) -> LessonTopic | None:
@@ -242,6 +247,10 @@ def settings_of(game: Game) -> Settings:
         "rated": game.rated and not game.with_name_only,
         "chat_mode": mode_of(game),
     }
+
+
+def settings_for(user: User, game: Game) -> Settings:
+    return {**settings_of(game), "name": game.typed_name_for(user) or None}
 
 
 def piles_of(sight: rules.Sight | None) -> Piles:

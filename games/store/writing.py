@@ -12,7 +12,7 @@ from games.deciding.changes import Change
 from games.deciding.effects import MoveMade, NoticePosted, NoticesWithdrawn
 from games.deciding.state import changed_fields
 from games.formats.moves import logged
-from games.models import Game, Message, Move, Notice, Player
+from games.models import Game, Message, Move, Note, Notice, Player
 from games.models.game import new_revision
 from games.store.reading import ON_POSTGRESQL, SEATING, as_json, fetch
 
@@ -103,7 +103,7 @@ def queue_for_a_seat(pace: str) -> None:
 def is_plain(change: Change) -> bool:
     """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
     effects = change.effects
-    has_rows = effects.messages or effects.notices or effects.involved
+    has_rows = effects.messages or effects.notes or effects.notices or effects.involved
     return not (has_rows or _other_columns(change) or change.alters_seats)
 
 
@@ -167,6 +167,7 @@ def _write_the_rest(change: Change) -> None:
     _write_players(cast(list[Player], change.before.players), cast(list[Player], change.after.players))
     for message in effects.messages:
         Message.objects.create(game_id=game.pk, number=game.version, at=change.now, **message._asdict())
+    Note.objects.bulk_create(Note(game_id=game.pk, version=note["version"], body=note) for note in effects.notes)
     _write_notices(game.pk, effects.notices)
     if effects.involved:
         game.involved.add(*effects.involved)

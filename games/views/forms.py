@@ -136,8 +136,10 @@ class NewTableForm(forms.Form):
         "cut_seconds", _("Seconds to cut in"), _("Leave it empty for 1.5 in a live game, or 3 over days.")
     )
 
-    def __init__(self, *args: Any, like: NewTable | None = None, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, like: NewTable | None = None, may_name: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if not may_name:
+            del self.fields["name"]
         limit = ChatMode(SiteSettings.current().chat_mode)
         # Only what is stricter than the site's is offered. Any is taken, as from a page that was opened earlier.
         stricter = dict(ChatMode.choices[ChatMode.values.index(limit) + 1 :])
@@ -195,13 +197,13 @@ class NewTableForm(forms.Form):
         chosen["series"] = {unit: int(count)} if unit else None
         chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down
         turn_seconds = chosen[f"{chosen['pace']}_turn"]
-        return NewTable.model_validate(
-            {**chosen, "rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
-        )
+        chosen |= {"rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
+        return NewTable.model_validate({key: chosen[key] for key in chosen.keys() & NewTable.model_fields.keys()})
 
     def changes(self) -> TableChanges:
         """All that the form asks, and so nothing that only a program can choose."""
-        return TableChanges.model_validate(self.table().model_dump(exclude={"id", "abandon_seconds"}))
+        unasked = {"id", "abandon_seconds"} | ({"name"} - self.fields.keys())
+        return TableChanges.model_validate(self.table().model_dump(exclude=unasked))
 
 
 class BotForm(forms.Form):

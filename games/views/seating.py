@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.actions import invitations, seating, table_settings
+from games.actions import invitations, seating, table_settings, typed_names
 from games.actions.rematch import rematch as ask_for_rematch
 from games.formats.requests import NewTable
 from games.links import link_to
@@ -28,7 +28,8 @@ from unosite.accounts.models import User
 @for_players
 def new(request: PlayerRequest) -> HttpResponse:
     last = NewTable.model_validate(request.user.last_table) if request.user.last_table else None
-    form = NewTableForm(request.POST if request.method == "POST" else None, like=last)
+    may_name = typed_names.may_type(request.user)
+    form = NewTableForm(request.POST if request.method == "POST" else None, like=last, may_name=may_name)
     if form.is_valid():
         with refusals_on(form):
             game = seating.open_table(request.user, form.table(), in_browser=True)
@@ -45,7 +46,9 @@ def change_settings(request: PlayerRequest, game_id: int) -> HttpResponse:
     if game.status != Game.Status.WAITING:
         messages.error(request, _("The settings cannot be changed after the deal."))
         return redirect(game)
-    form = NewTableForm(request.POST if request.method == "POST" else None, like=game.as_new_table())
+    like = game.as_new_table().model_copy(update={"name": game.typed_name_for(request.user)})
+    may_name = typed_names.may_type(request.user, game.chat_limit)
+    form = NewTableForm(request.POST if request.method == "POST" else None, like=like, may_name=may_name)
     if form.is_valid():
         with refusals_on(form):
             table_settings.change(request.user, game_id, form.changes())
@@ -92,7 +95,7 @@ def calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 def calendar_response(request: HttpRequest, about: Any, at: datetime, event_id: str) -> HttpResponse:
     """`about` is a game or a group."""
-    content = calendar_file(str(about), at, link_to(request, about.get_absolute_url()), event_id)
+    content = calendar_file(about.name_for(request.user), at, link_to(request, about.get_absolute_url()), event_id)
     headers = {"Content-Disposition": f'attachment; filename="uno-{event_id}.ics"'}
     return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers=headers)
 

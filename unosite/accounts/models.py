@@ -127,8 +127,15 @@ class User(AbstractUser):
         return self.muted_until is not None and self.muted_until > timezone.now()
 
     @cached_property
+    def _blocked(self) -> dict[int, str]:
+        return dict(User.objects.filter(blocked_by=self.pk).values_list("pk", "username"))
+
+    @property
     def blocked_names(self) -> set[str]:
-        return set(User.objects.filter(blocked_by=self.pk).values_list("username", flat=True))
+        return set(self._blocked.values())
+
+    def has_blocked(self, user_id: int) -> bool:
+        return user_id != self.pk and user_id in self._blocked
 
     @property
     def is_on_vacation(self) -> bool:

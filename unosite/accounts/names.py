@@ -75,6 +75,11 @@ def look_keys(name: str) -> set[str]:
     return {look_key(cased) for cased in (name, name.lower(), name.title(), name.upper())}
 
 
+def letter_keys(name: str) -> set[str]:
+    """For a name that a moderator has taken away, which spaces, signs and digits do not make another."""
+    return look_keys("".join(filter(str.isalpha, name)) or name)
+
+
 def look_alike(one: str, other: str) -> bool:
     """A capital I passes for a small l, but neither passes for the other's second case."""
     strokes = zip(*(re.findall("[iIlL1]", _in_latin(name)) for name in (one, other)), strict=False)

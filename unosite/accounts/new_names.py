@@ -54,12 +54,8 @@ def suggest(name: str) -> str:
 
 
 def _was_taken_away(name: str, owner: User) -> bool:
-    """Spaces, signs and digits do not make it another."""
-
-    def letters(written: str) -> set[str]:
-        return names.look_keys("".join(filter(str.isalpha, written)) or written)
-
-    return any(letters(former.name) & letters(name) for former in owner.former_names.filter(barred=True))
+    barred = owner.former_names.filter(barred=True)
+    return any(names.letter_keys(former.name) & names.letter_keys(name) for former in barred)
 
 
 def _numbered(stem: str, number: int) -> str:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from games import rules
+from games.actions import typed_names
 from games.actions.lock import LockedTable
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
 from games.actions.steps import seats
@@ -84,6 +85,7 @@ def _annul(deed: Deed, table: LockedTable) -> None:
 
 
 def _unname(deed: Deed, table: LockedTable) -> None:
+    typed_names.remove(table.game.name)
     table.game.name = ""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from games import store
+from games.actions import typed_names
 from games.models import Game, Player
 from games.models.game import columns
 
@@ -25,8 +26,10 @@ def gone(game: Game, players: Sequence[Player]) -> list[int]:
 
 def next_game(game: Game, staying: Sequence[Player], now: datetime) -> Game:
     people = [player.user_id for player in staying if player.user_id]
+    name = typed_names.if_still_good(game.name)
     return Game.objects.create(
-        **columns(game.as_new_table()) | {"seats": len(staying), "starts_at": None},
+        **columns(game.as_new_table()) | {"seats": len(staying), "starts_at": None, "name": name},
+        named_by=game.named_by,
         group_id=game.group_id,
         rules_version=game.rules_version,
         chat_limit=game.chat_limit,

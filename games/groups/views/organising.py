@@ -42,7 +42,7 @@ def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
 def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
     reads.visit(request.user, group_id)
     group = access.organised_by(request.user, group_id)
-    form = SettingsForm(request.POST if request.method == "POST" else None, group)
+    form = SettingsForm(request.POST if request.method == "POST" else None, group, request.user)
     if form.is_valid():
         with refusals_on(form):
             organising.change(request.user, group_id, form.group_changes())

@@ -27,7 +27,7 @@ LINES_SHOWN, RUNNING_SHOWN, PAST_SHOWN, NAMES_SHOWN = 20, 5, 5, 12
 
 @for_players
 def new(request: PlayerRequest) -> HttpResponse:
-    form = NewGroupForm(request.POST if request.method == "POST" else None)
+    form = NewGroupForm(request.POST if request.method == "POST" else None, request.user)
     if form.is_valid():
         with refusals_on(form):
             return redirect(organising.make_group(request.user, form.group(), in_browser=True))
@@ -69,7 +69,7 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
     past, older = reads.past_games(group, length=PAST_SHOWN)
     who_are_in = list(group.members.who_are_in().order_by("pk").values_list("user__username", flat=True))
     last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
-    invite_url = link_to(request, reverse("group_invitation", args=[group.invite]))
+    name, invite_url = group.name_for(request.user), link_to(request, reverse("group_invitation", args=[group.invite]))
     context = {
         **_standings(me, lines[:LINES_SHOWN] + _own(request, lines[LINES_SHOWN:]), season),
         "more_lines": len(lines) > LINES_SHOWN,
@@ -86,7 +86,7 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "asking": login_requests.awaiting(me),
         "let_back_in": login_requests.lately_used(group),
         "invite_url": invite_url,
-        "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": group, "link": invite_url},
+        "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": name, "link": invite_url},
     }
     return render(request, "groups/group.html", context)
 
@@ -110,12 +110,13 @@ def _own(request: PlayerRequest, lines: list[Line]) -> list[Line]:
 
 
 def _standings(me: Member, lines: list[Line], season: Season) -> dict[str, object]:
+    has_scores = any(line["games"] for line in lines)
     return {
         "me": me,
         "group": me.group,
         "season": season,
         "lines": lines,
-        "message": sharing.as_message(season, lines) if any(line["games"] for line in lines) else None,
+        "message": sharing.as_message(me.group.name_for(me.user), season, lines) if has_scores else None,
     }
 
 
