@@ -226,6 +226,7 @@ REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLI
 
 # Closer sentences, for some of the codes above.
 SOMEONE_WAS_FIRST = _("Too late: %(name)s was first.")
+REMOVED_FROM_THE_GROUP = _("You were removed from this group. Only an organiser can let you back in.")
 HAND_WAS_SWAPPED = _("Your hand was swapped before your plan arrived.")
 WOULD_COST_A_CARD = _("Shh! In a real game that message would have cost you a card.")
 TALKED_ENOUGH = _("You have broken this silence three times, so your message was not sent.")

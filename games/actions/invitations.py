@@ -10,7 +10,8 @@ from games.actions.lock import LockedTable, locked
 from games.actions.steps import seats
 from games.deciding import outbox
 from games.formats.views import View
-from games.reads.access import seat_of, still_open
+from games.models import Game
+from games.reads.access import seat_of, still_open, was_put_out
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
@@ -28,7 +29,7 @@ def invite(user: User, game_id: int, name: str) -> View:
         still_open(guest, is_the_caller=False)
         if user.pk == table.game.host_id:
             table.game.removed.remove(guest)
-        if user.blocked_by.contains(guest) or table.game.removed.contains(guest):
+        if user.blocked_by.contains(guest) or table.game.removed.contains(guest) or was_put_out(guest, table.game):
             raise Refused(Code.CANNOT_INVITE, name=guest.username)
         if seat_of(guest, table.players):
             raise Refused(Code.ALREADY_SEATED, name=guest.username)
@@ -49,3 +50,15 @@ def decline(user: User, game_id: int) -> None:
             raise Refused(Code.NOT_FOUND)
         outbox.withdraw(table, "invited", [user.pk])
         table.note("declined", user)
+
+
+def shut_out(user: User, game_id: int) -> None:
+    """Of a table that waits, for someone who has been removed from its group."""
+    with locked(game_id) as table:
+        if table.game.status != Game.Status.WAITING:
+            return
+        table.game.invitations.filter(guest=user).delete()
+        outbox.withdraw(table, "invited", [user.pk])
+        table.touch()  # the waiting room lists who is invited
+        if seat := seat_of(user, table.players):
+            seats.remove(table, seat)

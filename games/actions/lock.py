@@ -63,11 +63,12 @@ class LockedTable(Table):
 
     def deal_next(self) -> None:
         """In the transaction that notes it on this game, so that a crash neither loses it nor deals it twice."""
-        self.game.next_game_at, gone = None, series_rows.gone(self.game, self.players)
+        self.game.next_game_at, accounts = None, series_rows.accounts_that_go_on(self.game, self.players)
+        gone = {player.user_id for player in self.players if player.user_id} - accounts.keys()
         if staying := series.go_on(self.game, self.players, self.dealt.position, self.now, gone):
             following = series_rows.next_game(self.game, staying, self.now)
             with locked(following.pk, now=self.now) as table:
-                table.players += series_rows.seats_at(following, staying)
+                table.players += series_rows.seats_at(following, staying, accounts)
                 table.begin(secrets.token_hex(32), series.next_dealer(self.game.dealer, staying))
             self.game.next_game_id = following.pk
 

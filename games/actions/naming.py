@@ -78,8 +78,9 @@ def _change_name(user: User, name: str, *, barred: bool = False) -> None:
     user.username = name
     user.save(update_fields=["username", "name_key", "look_key", "renamed_at"])
     user.former_names.filter(name_key=user.name_key).delete()
-    user.seats.filter(ended=True).update(name=name)
+    # In this order, so that a game which ends between the two is met by at least one.
     chores.leave(user, Chore.RENAMING, lists.open_game_ids(user))
+    user.seats.filter(ended=True).update(name=name)
     # A socket hides a blocked player's chat by their name.
     for user_id in (user.pk, *user.blocked_by.values_list("pk", flat=True)):
         recheck_sockets(user_id)

@@ -1,8 +1,9 @@
 from games.actions import invitations, pacing, seating, typed_names
 from games.actions.lock import LockedTable, locked
 from games.models import Game
-from games.reads.access import is_in_the_group
-from games.refusals import Code, Refused
+from games.reads.access import is_in_the_group, was_put_out
+from games.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
+from games.rules import MIN_PLAYERS
 from unosite.accounts.models import User
 
 
@@ -17,6 +18,8 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
             raise Refused(Code.LESSON)
         if table.game.next_game_at or table.game.next_game_id:
             raise Refused(Code.SERIES_GOES_ON)
+        if was_put_out(user, table.game):
+            raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
         again = table.game.rematch
         if again is None or again.status == Game.Status.ABANDONED:
             again = table.game.rematch = _same_table(user, table, in_browser)
@@ -27,7 +30,10 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
 
 def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
-    changes: dict[str, object] = {"seats": len(table.players), "start_when_full": True, "starts_at": None}
+    if game.group and game.group.closed_at:
+        raise Refused(Code.GROUP_CLOSED)
+    players = [player for player in table.players if not (player.user and was_put_out(player.user, game))]
+    changes: dict[str, object] = {"seats": max(len(players), MIN_PLAYERS), "start_when_full": True, "starts_at": None}
     may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
     changes["name"] = typed_names.if_still_good(game.typed_name_for(host)) if may_name else None
     return seating.lay_table(
@@ -38,13 +44,14 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
         named_by=game.named_by,
         group_id=game.group_id if is_in_the_group(host, game) else None,
         first_game_id=game.first_game_id or game.pk,
-        seating_order=[player.key for player in table.players],
+        seating_order=[player.key for player in players],
     )
 
 
 def _invite_the_others(host: User, ended: LockedTable, again: Game) -> None:
     others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk).order_by("seats__seat")
-    guests = [guest for guest in others.exclude(blocked=host).exclude(blocked_by=host) if not guest.is_banned]
+    welcome = others.exclude(blocked=host).exclude(blocked_by=host)
+    guests = [guest for guest in welcome if not (guest.is_banned or was_put_out(guest, ended.game))]
     if guests:
         with locked(again.pk) as table:
             for guest in guests:

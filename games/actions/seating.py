@@ -17,8 +17,8 @@ from games.deciding import outbox
 from games.formats.requests import NewTable
 from games.formats.views import View
 from games.models import Game
-from games.reads.access import check_may_watch, seat_of
-from games.refusals import Code, Refused
+from games.reads.access import check_may_watch, seat_of, was_put_out
+from games.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.rules import MIN_PLAYERS, Objection
 from unosite.accounts.models import Advisory, User
 from unosite.accounts.names import fold
@@ -107,6 +107,8 @@ def join(
                 raise Refused(Code.BLOCKED)
             if admission.was_removed:
                 raise Refused(Code.REMOVED)
+            if was_put_out(user, table.game):
+                raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
             seats.seat_user(table, user, in_browser=in_browser)
     return table.view(user)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 from typing import TypeVar
 
 from games.deciding.state import GameRow, PlayerRow
@@ -42,6 +43,16 @@ def _stays(player: PlayerRow, position: Position, now: datetime) -> bool:
     if user := player.user:
         return user.is_active and not (user.banned_until and user.banned_until > now)
     return player.temper is not None
+
+
+def strike(game: GameRow, players: Sequence[PlayerRow], scorer: PlayerRow, gain: int) -> None:
+    """Takes an annulled game's gain off a score. A series that is over stays so, if need be with no winner."""
+    [goal] = game.series.values()
+    if game.series_winner == scorer.seat and scorer.score >= goal > scorer.score - gain:
+        game.series_winner = None
+    scorer.score -= gain
+    if game.series_winner == scorer.seat and scorer.temper:  # perhaps as the best of the bots that were left
+        game.series_winner = max((player for player in players if player.temper), key=attrgetter("score")).seat
 
 
 def next_dealer(dealer: int, staying: Sequence[PlayerRow]) -> int:

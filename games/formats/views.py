@@ -110,7 +110,8 @@ class Series(TypedDict):
     wins: NotRequired[int]
     number: NotRequired[int]  # of this game, from 1
     scores: NotRequired[dict[str, int]]  # by name, with this game's once it has ended
-    winner: NotRequired[str | None]
+    winner: NotRequired[str | None]  # as in `scores`
+    winner_seat: NotRequired[int | None]
     next: NotRequired[int | None]  # the following game, once it is dealt
     next_at: NotRequired[str | None]  # until then
 

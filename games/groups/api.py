@@ -15,6 +15,7 @@ from games.groups.shapes import (
     MemberChanges,
     NewGroup,
     NewRound,
+    Removal,
     SeasonToEnd,
     Vouching,
     WholeGroup,
@@ -70,9 +71,9 @@ def change_member(request: Request, id: int, body: MemberChanges) -> WholeGroup:
 
 
 @router.post("/groups/{int:id}/remove", response=answers(WholeGroup))
-def remove_member(request: Request, id: int, body: Someone) -> WholeGroup:
-    """Organisers only. The link then no longer admits that person."""
-    members.remove(request.auth, id, body.name)
+def remove_member(request: Request, id: int, body: Removal) -> WholeGroup:
+    """Organisers only. That person is kept out, and the group gets a new `invite`."""
+    members.remove(request.auth, id, body.name, keep_link=body.keep_link)
     return group(request, id)
 
 

@@ -62,8 +62,7 @@ class SettingsForm(NewTableForm):
         super().__init__(data, like=group.new_table, may_name=False)  # only a program names a group's tables
         if not typed_names.may_type(user):
             del self.fields["group_name"]
-        last_moment = group.seasons.latest().last_moment
-        last_day = last_moment and timezone.localdate(last_moment)
+        last_day = group.seasons.latest().last_day
         self.initial.update(group_name=group.name_for(user), auto_deal=group.auto_deal, last_day=last_day)
         self.fields["seats"].label = _("Seats at a table")
         self.fields["seats"].help_text = _("A round has as few tables as this allows.")
@@ -72,6 +71,8 @@ class SettingsForm(NewTableForm):
     def clean_last_day(self) -> datetime | None:
         """The midnight that ends it, in the organiser's time zone."""
         day = self.cleaned_data["last_day"]
+        if day == self.initial["last_day"]:
+            return None  # it stays as it is, though that day may be over where this organiser is
         if day and not timezone.localdate() <= day <= timezone.localdate() + LONGEST_SEASON:
             raise forms.ValidationError(_("Choose a day from today to ten years from now."))
         return datetime.combine(day + timedelta(days=1), time(), timezone.get_current_timezone()) if day else None

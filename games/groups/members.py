@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from games import pushes
+from games.actions import invitations
 from games.groups import access
 from games.groups.models import Group, Member
 from games.groups.shapes import MemberChanges
+from games.models import Game
 from games.reads.access import still_open, user_named
-from games.refusals import Code, Refused
+from games.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from unosite.accounts.models import User
 from unosite.accounts.sockets import recheck_sockets
 
@@ -38,7 +40,7 @@ def join(
     with access.changing(group_id) as group:
         _check_invite(group, invite)
         if group.removed.contains(user):
-            raise Refused(Code.REMOVED, _("You were removed from this group. Only an organiser can let you back in."))
+            raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
         if group.members.exclude(user=user).count() >= MAX_MEMBERS:
             raise Refused(Code.GROUP_FULL)
         how = {"in_browser": in_browser, "joined_at": now or timezone.now()}
@@ -89,7 +91,8 @@ def leave(user: User, group_id: int) -> None:
         _put_out(group, member)
 
 
-def remove(user: User, group_id: int, name: str) -> None:
+def remove(user: User, group_id: int, name: str, *, keep_link: bool = False) -> None:
+    """They know the link, and could come back by it under a new name. So it is replaced, unless that is declined."""
     with access.organising(user, group_id) as group:
         if (named := User.named(name)) and group.removed.contains(named):
             return
@@ -98,6 +101,10 @@ def remove(user: User, group_id: int, name: str) -> None:
             raise Refused(Code.REMOVE_SELF, _("To go yourself, leave the group."))
         group.removed.add(member.user)
         _put_out(group, member)
+        for game_id in group.games.filter(status=Game.Status.WAITING).order_by("pk").values_list("pk", flat=True):
+            invitations.shut_out(member.user, game_id)
+        if not keep_link:
+            group.replace_link()
         access.advise(member.user, group, gettext_lazy("An organiser has removed you from %(group)s."))
 
 

@@ -1,5 +1,6 @@
-from datetime import datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.db import models
@@ -30,6 +31,9 @@ class Group(Named):
     auto_deal_at = models.DateTimeField(null=True)  # between such rounds
     round_at = models.DateTimeField(null=True)  # the time that an organiser has set for the next
     reminded = models.BooleanField(default=False)  # of that time
+    # For calendars: a round at a set time is one event, until it is dealt, and each new time a revision of it.
+    event_number = models.PositiveIntegerField(default=1, db_default=1)
+    event_revision = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(_("opened"))
     closed_at = models.DateTimeField(_("closed"), null=True)
 
@@ -40,6 +44,10 @@ class Group(Named):
 
     def get_absolute_url(self) -> str:
         return reverse("group", args=[self.pk])
+
+    def replace_link(self) -> None:
+        self.invite = new_invite()
+        self.save(update_fields=["invite"])
 
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()
@@ -129,7 +137,7 @@ class RoundTable(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
     people = models.JSONField()  # users' ids, by seat; none for a series' later games, which are no new meeting
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="round_table")
-    counted = models.BooleanField(default=False)  # its game has ended, and is in the standings if it belongs there
+    counted = models.BooleanField(default=False)  # its game has ended, has its scores, and awaits no next game
 
     class Meta:
         default_permissions = ()
@@ -148,6 +156,7 @@ class Season(models.Model):
     started_at = models.DateTimeField()
     ends_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+    time_zone = models.CharField(max_length=64, blank=True, db_default="")  # of the organiser who set `ends_at`
 
     class Meta:
         default_permissions = ()
@@ -162,9 +171,12 @@ class Season(models.Model):
         return reverse("season", args=[self.group_id, self.number])
 
     @property
-    def last_moment(self) -> datetime | None:
-        """One that ends at midnight has the day before as its last."""
-        return self.ends_at and self.ends_at - timedelta(seconds=1)
+    def last_day(self) -> date | None:
+        """One that ends at midnight has the day before as its last, wherever its reader is."""
+        end = self.ended_at or self.ends_at
+        if end is None or end != self.ends_at:
+            return end and timezone.localdate(end)
+        return timezone.localdate(end - timedelta(microseconds=1), ZoneInfo(self.time_zone) if self.time_zone else None)
 
 
 class Score(models.Model):

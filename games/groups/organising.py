@@ -13,7 +13,6 @@ from games.groups import access, rounds, seasons, upkeep
 from games.groups.models import Group
 from games.groups.shapes import GroupChanges, NewGroup
 from games.models import Report
-from games.models.game import new_invite
 from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
@@ -65,15 +64,14 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
         if "season_ends_at" in changes.model_fields_set:
             if changes.season_ends_at and changes.season_ends_at <= now:
                 raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))
-            group.seasons.filter(ended_at=None).update(ends_at=changes.season_ends_at)
+            group.seasons.filter(ended_at=None).update(ends_at=changes.season_ends_at, time_zone=user.time_zone)
     if group.new_table.chat_mode != was.chat_mode:
         chat.show_new_limit(group.games.all())
 
 
 def replace_link(user: User, group_id: int) -> Group:
     with access.organising(user, group_id) as group:
-        group.invite = new_invite()
-        group.save(update_fields=["invite"])
+        group.replace_link()
     return group
 
 

@@ -2,6 +2,8 @@
 
 from datetime import datetime, timedelta
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from random import Random
 
 from django.db import transaction
@@ -64,7 +66,7 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
         begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
         RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, people=people) for people in tables)
         if group.round_at and group.round_at - A_LITTLE_EARLY <= now:
-            store_time(group, None)  # this is that round
+            store_time(group, None, has_come=True)  # this is that round
         group.auto_deal_at = None
         group.save(update_fields=["auto_deal_at"])
     return begun
@@ -75,7 +77,9 @@ def _seating(group: Group) -> list[list[int]]:
     if len(organises) < MIN_PLAYERS:
         raise Refused(Code.TOO_FEW_PLAYERS, _("A round needs at least two people who are in."))
     blocks = User.objects.filter(pk__in=organises, blocked__in=organises).values_list("pk", "blocked")
-    past = group.tables.values_list("people", flat=True)
+    this_season = group.tables.filter(round__dealt_at__gte=group.seasons.latest().started_at).order_by("round")
+    rounds = groupby(this_season.exclude(people=[]).values_list("round", "people"), itemgetter(0))
+    past = [[people for _round, people in tables] for _round, tables in rounds]
     tables = seating.seat(list(organises), group.new_table.seats, past, blocks, Random())
     return [sorted(people, key=lambda person: not organises[person]) for people in tables]  # the first is the host
 
@@ -126,10 +130,11 @@ def _time_in_words(group: Group, reader: User) -> posting.Words:
     }
 
 
-def store_time(group: Group, at: datetime | None) -> None:
+def store_time(group: Group, at: datetime | None, *, has_come: bool = False) -> None:
     if at != group.round_at:
         group.round_at, group.reminded = at, False
-        group.save(update_fields=["round_at", "reminded"])
+        group.event_number, group.event_revision = group.event_number + has_come, group.event_revision + 1
+        group.save(update_fields=["round_at", "reminded", "event_number", "event_revision"])
         for kind in (Notice.Kind.REMINDER, Notice.Kind.MOVED):
             posting.withdraw(kind, group.topic)
 
@@ -162,7 +167,7 @@ def _put_off(group_id: int, now: datetime) -> None:
     """Over days the next round waits for a second player. A live one would then be dealt to people who had gone."""
     with access.changing(group_id) as group:
         if group.round_at and group.round_at <= now:
-            store_time(group, None)
+            store_time(group, None, has_come=True)
             not_dealt = gettext_lazy("The round set for %(group)s was not dealt, as fewer than two were in.")
             access.advise_organisers(group, not_dealt)
         upkeep.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

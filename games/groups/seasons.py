@@ -6,6 +6,7 @@ from datetime import datetime
 from operator import itemgetter
 
 from django.conf import settings
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
 from django.utils.translation import gettext as _
 
 from games.groups.models import Group, Score, Season, Total
@@ -31,22 +32,23 @@ def points_of(players: Sequence[Player], winner: int | None, resigned: Collectio
     return list(map(points, players))
 
 
-def count(group: Group, games: Iterable[Game]) -> None:
-    """Enters games that have ended. They come with their players."""
-    games = [game for game in games if game.status == Game.Status.FINISHED and not game.annulled]
-    resigned = defaultdict(set)
-    for game_id, seat in Move.objects.filter(game__in=games, body__do="resign").values_list("game", "seat"):
+def count(season: Season, games: QuerySet[Game]) -> None:
+    """Enters those that are finished and have no scores yet."""
+    new = list(uncounted(games).order_by("ended_at", "pk").defer("snapshot").prefetch_related("players"))
+    resigned, scores = defaultdict(set), []
+    for game_id, seat in Move.objects.filter(game__in=new, body__do="resign").values_list("game", "seat"):
         resigned[game_id].add(seat or 0)
-    seasons, scores = list(group.seasons.order_by("-number")), []
-    for game in games:
-        season = next((each for each in seasons if game.ended_at and each.started_at <= game.ended_at), seasons[-1])
-        if season.ended_at and game.ended_at and game.ended_at > season.ended_at:
-            continue  # the group was closed while it was being played
+    for game in new:
         players = list(game.players.all())
         for player, points in zip(players, points_of(players, game.winner, resigned[game.pk]), strict=True):
             won = player.seat == game.winner and not player.away
             scores.append(Score(season=season, game=game, user_id=player.person, points=points, won=won))
     _add_up(Score.objects.bulk_create(scores))
+
+
+def uncounted(games: QuerySet[Game]) -> QuerySet[Game]:
+    scored = Exists(Score.objects.filter(game=OuterRef("pk")))
+    return games.filter(~scored, status=Game.Status.FINISHED, annulled=False)
 
 
 def strike_annulled(group: Group) -> None:
@@ -79,13 +81,10 @@ def _add_up(changed: list[Score]) -> None:
 
 
 def standings(season: Season) -> list[Line]:
-    """By points, then wins, then fewer games. A running season also lists the members who have yet to play in it."""
-    rows = list(season.totals.values_list("user__username", "points", "games", "wins", "form"))
-    if season.ended_at is None:
-        unplayed = season.group.members.exclude(user__in=season.totals.values("user"))
-        rows += [(name, 0, 0, 0, []) for name in unplayed.values_list("user__username", flat=True)]
+    """By points, then wins, then fewer games. A running season then lists, with no rank, who has yet to play in it."""
+    rows = season.totals.values_list("user__username", "points", "games", "wins", "form")
     lines = [
-        Line(rank=0, name=name or settings.ANONYMOUS_NAME, points=points, games=games, wins=wins, form=form)
+        Line(rank=None, name=name or settings.ANONYMOUS_NAME, points=points, games=games, wins=wins, form=form)
         for name, points, games, wins, form in rows
     ]
     figures = itemgetter("points", "wins", "games")
@@ -93,32 +92,37 @@ def standings(season: Season) -> list[Line]:
     first_at: dict[object, int] = {}
     for place, line in enumerate(lines, 1):
         line["rank"] = first_at.setdefault(figures(line), place)
+    if season.ended_at is None:
+        unplayed = season.group.members.exclude(user__in=season.totals.values("user"))
+        names = sorted(unplayed.values_list("user__username", flat=True), key=str.casefold)
+        lines += [Line(rank=None, name=name, points=0, games=0, wins=0, form=[]) for name in names]
     return lines
 
 
 def climb(score: Score) -> Climb:
-    scores, totals = {each.user_id: each for each in score.game.scores.all()}, score.season.totals.all()
-    now = {total.user_id: (total.points, total.wins, total.games) for total in totals}
-    without = now | {
-        user_id: (points - scores[user_id].points, wins - scores[user_id].won, games - 1)
-        for user_id, (points, wins, games) in now.items()
-        if user_id in scores
-    }
-    points, _wins, games = now[score.user_id]
+    """As it was when that game was counted, whatever has been played since."""
+    by_then = score.season.scores.filter(pk__lte=score.game.scores.aggregate(last=Max("pk"))["last"])
+    after, before = _figures(by_then), _figures(by_then.exclude(game=score.game_id))
     return Climb(
         gained=score.points,
-        points=points,
-        rank=_rank(now[score.user_id], now.values()),
-        rank_without=_rank(without[score.user_id], without.values()) if games > 1 else None,
+        points=after[score.user_id][0],
+        rank=_rank(after[score.user_id], after.values()),
+        rank_without=_rank(before[score.user_id], before.values()) if score.user_id in before else None,
     )
+
+
+def _figures(scores: QuerySet[Score]) -> dict[int, tuple[int, int, int]]:
+    """Points, wins and games, by user."""
+    sums = scores.values("user").annotate(total=Sum("points"), wins=Count("pk", filter=Q(won=True)), games=Count("pk"))
+    return {row["user"]: (row["total"], row["wins"], row["games"]) for row in sums}
 
 
 def _rank(mine: tuple[int, int, int], everyone: Iterable[tuple[int, int, int]]) -> int:
     return 1 + sum(_merit(*theirs) < _merit(*mine) for theirs in everyone)
 
 
-def _merit(points: int, wins: int, games: int) -> tuple[int, int, bool, int]:
-    return -points, -wins, not games, games
+def _merit(points: int, wins: int, games: int) -> tuple[int, int, int]:
+    return -points, -wins, games
 
 
 def champions(season: Season, lines: list[Line] | None = None) -> list[str]:

@@ -60,6 +60,10 @@ class SeasonToEnd(Shape):
     number: int | None = Field(None, ge=1, description="If that season has already ended, nothing changes")
 
 
+class Removal(Someone):
+    keep_link: bool = Field(False, description="Otherwise it is replaced, so that they cannot return under a new name")
+
+
 class Vouching(Someone):
     model_config = example(name="Capivara", code="123456")
 
@@ -78,7 +82,7 @@ GroupMember = TypedDict("GroupMember", {"name": str, "in": bool, "organiser": bo
 class Line(TypedDict):
     """One person in the standings."""
 
-    rank: int  # equals share one
+    rank: int | None  # equals share one, and someone who has yet to play has none
     name: str
     points: int
     games: int
@@ -140,7 +144,7 @@ class Climb(TypedDict):
     gained: int
     points: int
     rank: int
-    rank_without: int | None  # had that game not been played; null if it is their only one
+    rank_without: int | None  # before that game; null if it was their first
 
 
 class GroupGamesPage(TypedDict):

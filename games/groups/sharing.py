@@ -3,6 +3,7 @@
 import csv
 
 from django.http import HttpResponse
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -18,14 +19,15 @@ def as_message(name: str, season: Season, lines: list[Line]) -> str:
     rows = [f"UNO · {name} · {season}"]
     for line in [line for line in lines if line["games"]][:MOST_LINES_IN_A_MESSAGE]:
         points = ngettext("%(count)s point", "%(count)s points", line["points"]) % {"count": line["points"]}
-        medal = MEDALS.get(line["rank"]) if line["points"] else None
+        medal = MEDALS.get(line["rank"] or 0) if line["points"] else None
         rows.append(f"{medal or str(line['rank']) + '.'} {line['name']}: {points}")
     return "\n".join(rows)
 
 
 def write_csv(file: HttpResponse, lines: list[Line]) -> None:
     file.write("\ufeff")  # without it Excel garbles the accents
-    writer = csv.writer(file)
+    # Excel splits a line at semicolons wherever the comma marks decimals, as in Brazil.
+    writer = csv.writer(file, delimiter=";" if get_format("DECIMAL_SEPARATOR") == "," else ",")
     writer.writerow([_("Place"), _("Name"), _("Points"), _("Games"), _("Wins")])
     writer.writerows(
         [line["rank"], _as_text(line["name"]), line["points"], line["games"], line["wins"]] for line in lines

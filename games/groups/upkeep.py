@@ -20,6 +20,7 @@ def behind(now: datetime) -> QuerySet[Group]:
     lasting = members.lasting().filter(**mine)
     return Group.objects.filter(
         Exists(uncounted.filter(game__status__in=Game.OVER, game__next_game_at=None, **mine))
+        | Exists(seasons.uncounted(Game.objects.filter(round_table__counted=False, group__closed_at=None, **mine)))
         | Exists(annulled)
         | Exists(Round.objects.filter(~Exists(uncounted.filter(round=OuterRef("pk"))), ended_at=None, **mine))
         | Exists(Season.objects.filter(ended_at=None, ends_at__lte=now, **mine))
@@ -38,36 +39,43 @@ def catch_up_if_behind(group_id: int, now: datetime | None = None) -> bool:
 
 def catch_up(group: Group, now: datetime) -> None:
     """Under the group's lock."""
-    season = group.seasons.filter(ended_at=None, ends_at__lte=now).first()
-    if season and season.ends_at:
-        seasons.end(group, season, season.ends_at)
-    while _count_ended_games(group):
+    while _follow_series(group):
         pass
+    season = group.seasons.filter(ended_at=None).first()
+    ended = Game.objects.filter(round_table__group=group, round_table__counted=False, status__in=Game.OVER)
+    # Read first, so that a game which ends meanwhile is not put away without its scores.
+    settled = list(ended.filter(next_game_at=None).exclude(_unfollowed()).only("pk").prefetch_related("players"))
     seasons.strike_annulled(group)
-    if season:
+    if season and season.ends_at and season.ends_at <= now:
+        seasons.count(season, ended.filter(ended_at__lt=season.ends_at))
+        seasons.end(group, season, season.ends_at)
         seasons.announce(group, season)
+        season = group.seasons.latest()
+    if season:  # a closed group has none
+        seasons.count(season, ended)
+    _put_away(group, settled)
     _end_rounds(group, now)
     members.find_an_organiser(group)
 
 
-def _count_ended_games(group: Group) -> bool:
-    """Says whether a series has gone on from any. Its next game then joins the round, and may have ended too."""
-    ended = Game.objects.filter(round_table__group=group, round_table__counted=False, status__in=Game.OVER)
-    games = list(
-        ended.filter(next_game_at=None).select_related("round_table").defer("snapshot").prefetch_related("players")
-    )
-    if not games:
-        return False
-    seasons.count(group, games)
+def _unfollowed() -> Q:
+    return Q(~Exists(RoundTable.objects.filter(game=OuterRef("next_game_id"))), next_game_id__isnull=False)
+
+
+def _follow_series(group: Group) -> bool:
+    """A series' next game joins the round. Says whether any did, since that may have a next of its own."""
+    games = Game.objects.filter(_unfollowed(), round_table__group=group, round_table__counted=False)
+    following = [
+        RoundTable(group=group, round_id=round_id, people=[], game_id=game_id)
+        for round_id, game_id in games.values_list("round_table__round", "next_game_id")
+    ]
+    return bool(RoundTable.objects.bulk_create(following))
+
+
+def _put_away(group: Group, games: list[Game]) -> None:
     away = [player.user_id for game in games for player in game.players.all() if player.away and player.user_id]
     group.members.filter(user__in=away).update(was_away=True)
     group.tables.filter(game__in=games).update(counted=True)
-    following = [
-        RoundTable(group=group, round_id=game.round_table.round_id, people=[], game_id=game.next_game_id)
-        for game in games
-        if game.next_game_id
-    ]
-    return bool(RoundTable.objects.bulk_create(following))
 
 
 def _end_rounds(group: Group, now: datetime) -> None:

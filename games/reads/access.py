@@ -32,6 +32,11 @@ def is_in_the_group(user: User, game: Game) -> bool:
     return game.group_id is not None and user.memberships.filter(group=game.group_id).exists()
 
 
+def was_put_out(user: User, game: Game) -> bool:
+    """Of the game's group, by an organiser."""
+    return game.group is not None and game.group.removed.contains(user)
+
+
 def game_to_watch(user: User, game_id: int) -> Game:
     game = Game.objects.filter(pk=game_id).prefetch_related(with_users()).first()
     if game is None:

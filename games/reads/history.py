@@ -18,6 +18,7 @@ from unosite.accounts.names import fold
 PAGE_LENGTH = 20
 CHART_LENGTH = 100
 LEADERBOARD_LENGTH = 100
+COUNTED = "counted"  # as an outcome to search for: the games that are in a profile's figures
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(3000, 1, 1)  # that a search may name
 
 
@@ -48,7 +49,8 @@ def _conditions(search: Search) -> Q:
         return datetime.combine(day, time(), timezone.get_current_timezone())
 
     wanted = {
-        "outcome": search.outcome,
+        "outcome__in": [Result.Outcome.WON, Result.Outcome.LOST] if search.outcome == COUNTED else None,
+        "outcome": search.outcome if search.outcome != COUNTED else None,
         "pace": search.pace,
         "pk__lt": search.before,
         "ended_at__gte": search.since and midnight(search.since),

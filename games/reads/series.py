@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from games.formats.views import Series
 from games.models import Game, Player
@@ -20,20 +20,32 @@ def series_of(game: Game, players: Sequence[Player]) -> Series | None:
     if game.series is None:
         return None
     goal: Series = game.series
+    names = _told_apart([player.name for player in players])
     return {
         **goal,
         "number": game.series_number,
-        "scores": {player.name: player.score for player in players},
-        "winner": None if game.series_winner is None else players[game.series_winner].name,
+        "scores": {name: player.score for name, player in zip(names, players, strict=True)},
+        "winner": None if game.series_winner is None else names[game.series_winner],
+        "winner_seat": game.series_winner,
         "next": game.next_game_id,
         "next_at": game.next_game_at.isoformat() if game.next_game_at else None,
     }
 
 
+def _told_apart(names: list[str]) -> list[str]:
+    """Closed accounts all have one name. No player's can have brackets."""
+    return [f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name for at, name in enumerate(names)]
+
+
+def series_games(game: Game) -> QuerySet[Game]:
+    first = game.series_id or game.pk
+    return Game.objects.filter(Q(pk=first) | Q(series_id=first))
+
+
 def sheet(user: User, game: Game) -> list[SheetLine]:
     """Its games in order, as far as the user may see them: someone who left a private one sees no more."""
-    first, is_open = game.series_id or game.pk, game.public or is_in_the_group(user, game)
-    games = Game.objects.filter(Q(pk=first) | Q(series_id=first)).defer("snapshot").prefetch_related("players")
+    is_open = game.public or is_in_the_group(user, game)
+    games = series_games(game).defer("snapshot").prefetch_related("players")
     lines: list[SheetLine] = []
     before: dict[int | str, int] = {}
     for each in games.order_by("pk") if game.series else ():

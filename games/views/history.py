@@ -27,7 +27,11 @@ def _day(label: Any) -> forms.Field:
 
 class SearchForm(forms.Form):
     opponent = forms.CharField(label=_("Opponent"), required=False, max_length=150)
-    outcome = forms.ChoiceField(label=_("Result"), required=False, choices=[("", _("Any")), *Result.Outcome.choices])
+    outcome = forms.ChoiceField(
+        label=_("Result"),
+        required=False,
+        choices=[("", _("Any")), (reads.COUNTED, _("Won or lost")), *Result.Outcome.choices],
+    )
     pace = forms.ChoiceField(label=_("Pace"), required=False, choices=[("", _("Any")), *Game.Pace.choices])
     since = _day(_("First day"))
     until = _day(_("Last day"))

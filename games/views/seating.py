@@ -90,12 +90,13 @@ def calendar(request: PlayerRequest, game_id: int) -> HttpResponse:
     game = game_to_watch(request.user, game_id)
     if game.starts_at is None or game.status != Game.Status.WAITING:
         return redirect(game)
-    return calendar_response(request, game, game.starts_at, f"game-{game.pk}")
+    return calendar_response(request, game, game.starts_at, f"game-{game.pk}", game.version)
 
 
-def calendar_response(request: HttpRequest, about: Any, at: datetime, event_id: str) -> HttpResponse:
+def calendar_response(request: HttpRequest, about: Any, at: datetime, event_id: str, revision: int) -> HttpResponse:
     """`about` is a game or a group."""
-    content = calendar_file(about.name_for(request.user), at, link_to(request, about.get_absolute_url()), event_id)
+    url = link_to(request, about.get_absolute_url())
+    content = calendar_file(about.name_for(request.user), at, url, event_id, revision)
     headers = {"Content-Disposition": f'attachment; filename="uno-{event_id}.ics"'}
     return HttpResponse(content, content_type="text/calendar; charset=utf-8", headers=headers)
 

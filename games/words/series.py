@@ -12,8 +12,8 @@ def goal_in_words(goal: dict[str, int]) -> str:
 
 
 def series_in_words(game: Any) -> str:
-    """One game's line of the score sheet, with the leader first."""
-    players = sorted(game.players.all(), key=lambda player: -player.score)
+    """One game's line of the score sheet, with the winner or the leader first."""
+    players = sorted(game.players.all(), key=lambda player: (player.seat != game.series_winner, -player.score))
     scores = ", ".join(f"{player.name} {player.score}" for player in players)
     values = {"series": goal_in_words(game.series), "number": game.series_number, "scores": scores}
     line = _("%(series)s, game %(number)s: %(scores)s.") % values

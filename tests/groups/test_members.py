@@ -32,7 +32,6 @@ def test_a_new_group(ana):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ({}, "name: Field required"),
         ({"name": " \t\u200b"}, "name: it cannot be blank"),
         ({"name": "x" * 61}, "name: String should have at most 60"),
         ({"name": "x", "table": {"seats": 1}}, "table.seats"),
@@ -80,6 +79,7 @@ def test_someone_removed_stays_out_until_let_back_in(family, bia):
     family.post("remove", name="bia")
     assert family.post("remove", name="bia")["removed"] == ["Bia"]
     assert bia.request("GET", family.path).status_code == 404
+    family.invite = family.read()["invite"]
     assert family.refusal("join", bia, invite=family.invite) == (403, "removed")
     family.post("readmit", name="Bia")
     family.admit(bia)

@@ -222,9 +222,8 @@ def test_a_rematch_stays_private_and_is_the_groups_only_for_a_member(family, ana
     assert again["group"] == family.id
     assert ana.refusal(f"/games/{again['id']}/settings", public=True) == (409, "private_chat")
     ana.post(f"/games/{again['id']}/cancel")
-    family.post("remove", name="Bia")
+    family.post("leave", bia)
     assert bia.post("rematch")["group"] is None
-    User.named("Bia").advisories.get().delete()  # as when she has read that she was removed
     assert "Os Silva" not in bia.browser.get("/").text
 
 

@@ -62,7 +62,8 @@ def _mute(deed: Deed, user: User) -> None:
 
 def _ban(deed: Deed, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=deed.until, logins_ended_at=timezone.now())
-    user.advisories.create(kind=Kind.BANNED, reason=deed.reason)
+    if deed.until != user.banned_until:  # or the one in force stays, and so does its reason
+        user.advisories.create(kind=Kind.BANNED, reason=deed.reason)
     end_tokens(user)
 
 

@@ -1,16 +1,19 @@
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
+from typing import cast
 
 from django.utils.translation import gettext as _
 
 from games import rules
 from games.actions import typed_names
-from games.actions.lock import LockedTable
+from games.actions.lock import LockedTable, locked
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
 from games.actions.steps import seats
-from games.deciding import absence, pauses
+from games.deciding import absence, pauses, series
 from games.models import Game, Player
 from games.reads.access import seat_of
+from games.reads.series import series_games
 from games.refusals import Code, Refused
 from games.rules import Objection
 
@@ -82,6 +85,22 @@ def _annul(deed: Deed, table: LockedTable) -> None:
     if table.game.status != Game.Status.FINISHED or table.game.annulled:
         raise Refused(Code.NOTHING_TO_ANNUL)
     table.game.annulled = table.game.to_enter = True
+    if table.game.series:
+        winner = table.players[cast(int, table.game.winner)]
+        earlier = Player.objects.filter(game__next_game_id=table.game.pk, game__in=series_games(table.game))
+        before = next((player.score for player in earlier if player.key == winner.key), 0)
+        _strike_from_the_series(table, winner.key, winner.score - before)
+
+
+def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) -> None:
+    """Scores are carried from game to game. Each is held until the next is, so that none is dealt with the old one."""
+    with ExitStack() as locks:
+        while player := next((player for player in table.players if player.key == scorer), None):
+            table.touch()
+            series.strike(table.game, table.players, player, gain)
+            if table.game.next_game_id is None:
+                return
+            table = locks.enter_context(locked(table.game.next_game_id, even_if_broken=True))
 
 
 def _unname(deed: Deed, table: LockedTable) -> None:

@@ -7,21 +7,22 @@ from games import store
 from games.actions import typed_names
 from games.models import Game, Player
 from games.models.game import columns
+from unosite.accounts.models import User
 
 _OF_A_SEAT = (
-    *("user", "person", "name", "bot", "score", "page_heard_at", "order_cut", "order_forced", "order_uno"),
+    *("person", "name", "bot", "score", "page_heard_at", "order_cut", "order_forced", "order_uno"),
     *("slap_ms", "slap_uses", "try_offered"),
 )
 
 
-def gone(game: Game, players: Sequence[Player]) -> list[int]:
-    """Those whose accounts are closing, or who were removed from the game's group.
-
-    The others' accounts stay locked, so that a closing falls wholly before the deal or after it.
-    """
-    people = sorted(player.user_id for player in players if player.user_id)
-    removed = list(game.group.removed.values_list("pk", flat=True)) if game.group else []
-    return [user_id for user_id in people if user_id in removed or store.read_user(user_id) is None]
+def accounts_that_go_on(game: Game, players: Sequence[Player]) -> dict[int, User]:
+    """By id. They are read afresh and stay locked, so a ban, a new name or a closing falls wholly before or after."""
+    if game.group and game.group.closed_at:
+        return {}
+    people = {player.user_id for player in players if player.user_id}
+    people -= set(game.group.removed.values_list("pk", flat=True)) if game.group else set()
+    accounts = filter(None, map(store.read_user, sorted(people)))
+    return {account.pk: account for account in accounts if account.is_active and not account.is_banned}
 
 
 def next_game(game: Game, staying: Sequence[Player], now: datetime) -> Game:
@@ -41,11 +42,13 @@ def next_game(game: Game, staying: Sequence[Player], now: datetime) -> Game:
     )
 
 
-def seats_at(game: Game, staying: Sequence[Player]) -> list[Player]:
+def seats_at(game: Game, staying: Sequence[Player], accounts: dict[int, User]) -> list[Player]:
     seats = [
         Player(game_id=game.pk, seat=seat, **{name: getattr(player, name) for name in _OF_A_SEAT})
         for seat, player in enumerate(staying)
     ]
     for seat, player in zip(seats, staying, strict=True):
         seat.try_offered |= player.try_reveal_at is not None  # the game's end cut it short
+        if player.user_id:
+            seat.user, seat.name = accounts[player.user_id], accounts[player.user_id].username
     return seats

@@ -93,6 +93,11 @@ def _change_member(request: PlayerRequest, group_id: int) -> HttpResponse:
         raise Refused(Code.MALFORMED, _("Choose a member, and what to do."))
     if do in CHANGES:
         members.change(request.user, group_id, MemberChanges.model_validate({"name": name, **CHANGES[do]}))
+    elif do == "readmit":
+        members.readmit(request.user, group_id, name)
     else:
-        (members.remove if do == "remove" else members.readmit)(request.user, group_id, name)
+        members.remove(request.user, group_id, name, keep_link="keep_link" in request.POST)
+        if "keep_link" not in request.POST:
+            messages.success(request, _("The old link no longer works. Pin the new one."))
+            return redirect("group", group_id)
     return redirect("group_members", group_id)

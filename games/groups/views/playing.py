@@ -151,7 +151,9 @@ def calendar(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = access.membership(request.user, group_id).group
     if group.round_at is None:
         return redirect(group)
-    return calendar_response(request, group, group.round_at, f"{group.topic}-round-{reads.last_round(group) + 1}")
+    return calendar_response(
+        request, group, group.round_at, f"{group.topic}-round-{group.event_number}", group.event_revision
+    )
 
 
 @require_POST

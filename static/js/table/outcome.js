@@ -12,15 +12,15 @@ let shownFor;
 
 /**
  * @param {View} view of an ended game
- * @param {Player[]} ranked
+ * @param {(Player & { won: boolean })[]} ranked by their places in what the headline names: the game, or its series
  */
 export function showOutcome(view, ranked) {
-  const winner = view.annulled ? undefined : view.players[view.winner ?? -1];
+  const winner = ranked.find(({ won }) => won);
   const share = byId("share-result");
-  share.hidden = !winner || winner.away;
+  share.hidden = !winner;
   // Outsiders cannot open a private game's replay.
   share.dataset.url = location.origin + (view.public || view.group ? `/games/${view.id}/match/` : "/");
-  const places = ranked.map(({ name, place }, at) => `${view.series ? at + 1 : place}. ${name}`).join("\n");
+  const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
   offerToShare(share, `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
 
   const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
@@ -45,9 +45,7 @@ async function fill(view, key) {
     if (key !== shownFor) return;
     if (result) show(view, result, group?.climb ?? null);
     const hasRating = result && (result.entered || !view.rated || view.players.some(({ level }) => level));
-    // A group counts a series' game only once the next has been dealt.
-    const climbIsToCome = inTheGroup && view.series?.next_at && !group?.climb;
-    if (hasRating && !climbIsToCome) return;
+    if (hasRating) return;
     await new Promise((done) => setTimeout(done, ms));
   }
 }

@@ -25,17 +25,22 @@ export function showResult(view) {
   }
   setText(byId("result-title"), headline(view));
   if (!over) return;
+  document.getElementById("friendly")?.toggleAttribute("hidden", goesOn(view));
 
   showSeries(view);
   const winner = view.annulled ? undefined : view.players[view.winner ?? -1];
-  crown(winner);
+  const champion = view.players[view.series?.winner_seat ?? -1];
+  crown(champion ?? winner);
   byId("played-out").hidden = !(view.players[view.seat ?? -1]?.resigned && winner?.level);
-  const ranked = view.players.map((player, seat) => ({ ...player, won: seat === view.winner && !player.away }));
-  ranked.sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
+  const seats = view.players.map((player) => ({ ...player, won: player === (champion ?? winner) && !player.away }));
+  const byPlace = [...seats].sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
+  const ranked = [...byPlace];
   if (view.series) ranked.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  // Someone who resigned from a series may have more points than its winner.
+  if (champion) ranked.sort((a, b) => Number(b.won) - Number(a.won));
   byId("standings").replaceChildren(...ranked.map(drawStanding));
   byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
-  showOutcome(view, ranked);
+  showOutcome(view, champion ? ranked.map((player, at) => ({ ...player, place: at + 1 })) : byPlace);
   if (justEnded) present(view);
 }
 
@@ -69,11 +74,11 @@ function holdRematch() {
 
 /** @param {View} view */
 function headline(view) {
+  const champion = view.series?.winner_seat ?? null;
+  if (champion !== null && champion === view.seat) return gettext("You won the series!");
+  if (champion !== null) return gettext("%(name)s won the series!", { name: view.players[champion].name });
   if (view.annulled) return gettext("The game was annulled");
   if (view.winner === null) return gettext("The game was abandoned");
-  const champion = view.series?.winner;
-  if (champion && champion === view.players[view.seat ?? -1]?.name) return gettext("You won the series!");
-  if (champion) return gettext("%(name)s won the series!", { name: champion });
   const { name, away } = view.players[view.winner];
   if (away) return gettext("The bot standing in for %(name)s won", { name });
   if (view.winner === view.seat) return gettext("You won!");
