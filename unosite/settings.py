@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
+    "games.views.health.answer_for_any_host",
     "django.middleware.security.SecurityMiddleware",
     "unosite.static_files.serve_static_files",
     "django.middleware.gzip.GZipMiddleware",
@@ -150,7 +151,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 # For a request's body and for a socket's frame. The longest real one, a chat message, is under 7 KB.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+MAX_BODY_BYTES = 64 * 1024
+# For the This site form alone. It sends 35,000 characters twice, and each can take 12 bytes once it is escaped.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 
 # Accounts
 
@@ -186,6 +189,7 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
 }
 ACCOUNT_FORMS = {
     "login": "unosite.accounts.forms.LoginForm",
+    "signup": "unosite.accounts.forms.SignupForm",
     "change_password": "unosite.accounts.recovery.ChangePasswordForm",
     "set_password": "unosite.accounts.recovery.SetPasswordForm",
     "request_login_code": "unosite.accounts.recovery.AskForCodeForm",

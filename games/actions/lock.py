@@ -9,10 +9,11 @@ from functools import partial
 from typing import cast
 
 from django.db import Error, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from games import pushes, store
-from games.actions.steps import outages
+from games.actions.steps import outages, seats
 from games.actions.steps import series as series_rows
 from games.actions.steps.commit import commit
 from games.deciding import checks, pauses, series
@@ -60,6 +61,21 @@ class LockedTable(Table):
 
     def deal(self, layout: Layout | None = None) -> None:
         self.begin(secrets.token_hex(32), secrets.randbelow(len(self.players)), layout)
+        if not self.over_days:
+            self._stop_waiting_for_strangers()
+
+    def _stop_waiting_for_strangers(self) -> None:
+        """Its people give up the live seats that Play now found them, or a stranger would be dealt in with nobody."""
+        people = [player.user_id for player in self.players if player.user_id]
+        theirs = Player.objects.filter(Q(by_play_now=True) | Q(game__play_now=True), user__in=people, ended=False)
+        waiting = Game.objects.filter(pk__in=theirs.values("game"), status=Game.Status.WAITING, pace=Game.Pace.LIVE)
+        # Waiting for a second game's lock could deadlock. Play now itself passes over a table that is skipped here.
+        free = waiting.exclude(pk=self.game.pk).select_for_update(skip_locked=True)
+        for game_id in list(free.values_list("pk", flat=True)):
+            with locked(game_id, even_if_broken=True, now=self.now) as table:
+                for player in [player for player in table.players if player.user_id in people]:
+                    if table.game.status == Game.Status.WAITING and (player.by_play_now or table.game.play_now):
+                        seats.give_up(table, player)
 
     def deal_next(self) -> None:
         """In the transaction that notes it on this game, so that a crash neither loses it nor deals it twice."""
@@ -83,9 +99,11 @@ class LockedTable(Table):
             self.game.walkover = is_walkover(self.game, self.snapshot.position)
         if self.game.seed != self.before.game.seed and self.game.position is self.before.game.position:
             self.game.position = None  # whoever gives it only a new seed has dealt again
-        if self.game.status != self.before.game.status == Game.Status.WAITING and self.game.notes:
+        had_room, has_room = (len(each.players) < each.game.seats for each in (self.before, self))
+        has_changed = self.game.status != self.before.game.status or has_room != had_room
+        if self.before.game.status == Game.Status.WAITING and has_changed and self.game.notes:
             guests = list(self.game.invitations.values_list("guest", flat=True))
-            transaction.on_commit(partial(pushes.push_news, guests))  # their lobby still offers a seat
+            transaction.on_commit(partial(pushes.push_news, guests))  # their lobby says whether there is a seat
         change = finish(self)
         if change.is_empty:
             # The block may have written rows of its own, or called other actions, so only the revision is renewed.

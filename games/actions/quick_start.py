@@ -22,22 +22,27 @@ BOTS_OFFERED_AFTER = timedelta(seconds=15)
 OPENED_BY_PLAY_NOW: dict[Pace, NewTable] = {
     "live": NewTable(seats=A_GOOD_TABLE, start_when_full=True),
     # On a small site a fourth could take a week to come.
-    "days": NewTable(pace="days", seats=2, start_when_full=True, slap_mode="ahead"),
+    "days": NewTable(pace="days", seats=2, start_when_full=True),
 }
 LESSON = NewTable(seats=len(lesson.LAYOUT.hands), public=False, rated=False, cut_seconds=0)
 THE_TEACHERS: list[bots.Level] = ["easy", "easy"]
 
 
 def play_now(user: User, pace: Pace, *, in_browser: bool = False) -> Game:
-    """A seat at the fullest open table, or at a new one. Someone who already waits at such a table stays there."""
+    """A seat at the fullest open table, or at a new one. Someone who already waits at such a table stays there.
+
+    Nobody can play two live games at once, so one that is under way comes first.
+    """
     pacing.check_pace(user, pacing.TABLES)
+    if pace == "live" and (under_way := lists.live_game_of(user)):
+        return under_way
     with transaction.atomic():
         store.queue_for_a_seat(pace)  # or two who press together would each open a table
-        tables = lists.tables_for_play_now(user, pace)
-        for game in tables:
+        for game in lists.tables_for_play_now(user, pace):
             try:
                 with transaction.atomic():
                     seating.join(user, game.pk, in_browser=in_browser)
+                    game.players.filter(user=user).update(by_play_now=True)
             except Refused:
                 continue  # it has just filled, or someone there has blocked or removed the user
             return game

@@ -21,7 +21,7 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
         if was_put_out(user, table.game):
             raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
         again = table.game.rematch
-        if again is None or again.status == Game.Status.ABANDONED:
+        if again is None or (again.is_over and again.started_at is None):
             again = table.game.rematch = _same_table(user, table, in_browser)
             _invite_the_others(user, table, again)
         seating.join(user, again.pk, again.invite, in_browser=in_browser)

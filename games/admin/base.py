@@ -19,6 +19,7 @@ from games.actions.moderation import Action, Deed, moderate, obstacle_to
 from games.actions.moderation.players import in_force_until
 from games.formats.requests import MAX_REASON_LENGTH
 from games.refusals import Refused
+from games.views.fields import LinesField
 from unosite.accounts import words
 from unosite.accounts.models import FOR_GOOD, User
 
@@ -28,7 +29,7 @@ NEED_NO_REASON = (Action.PROMOTE, Action.DEMOTE)
 
 class DeedForm(forms.Form):
     action = forms.ChoiceField()
-    reason = forms.CharField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 2}))
+    reason = LinesField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 2}))
     hours = forms.TypedChoiceField(label=_("A mute or ban lasts"), choices=LENGTHS, coerce=int, initial=24)
     shorten = forms.BooleanField(label=_("Shorten the mute or ban that is in force"), required=False)
     seen = forms.IntegerField(required=False, widget=forms.HiddenInput)

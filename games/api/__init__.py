@@ -10,6 +10,7 @@ from ninja.operation import Operation
 from ninja.security import HttpBearer
 
 from games.api import account, errors, history, play, tables
+from games.api.routing import refusing_unknown_keys
 from unosite.accounts.models import Token, User
 
 
@@ -44,6 +45,7 @@ A refusal is `{"error": code, "message": sentence}`. The `Refusal` schema lists 
 """
 
 api = Api(title="UNO", version="1", description=DESCRIPTION, urls_namespace="api", auth=Bearer())
+api.add_decorator(refusing_unknown_keys)
 for part in (tables, play, history, account):
     api.add_router("", part.router)
 errors.answer_with_refusals(api)

@@ -4,9 +4,9 @@ from ninja import Router, Status
 
 from games.actions import attendance, naming, protection
 from games.api.routing import Request, answers
+from games.formats import shapes
 from games.formats.answers import Me
 from games.formats.requests import NewReport, NewVacation, Someone, example
-from games.formats.shapes import Shape
 from games.reads import lists
 from games.reads.access import game_to_watch, seat_of, user_named
 from games.refusals import Code, Refused
@@ -22,7 +22,7 @@ else:
     Animal, Tint = Literal[tuple(ANIMALS)], Literal[tuple(COLORS)]
 
 
-class NewFace(Shape):
+class NewFace(shapes.Request):
     model_config = example(avatar="onca", avatar_color="lime")
 
     avatar: Animal | None = None

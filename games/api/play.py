@@ -3,9 +3,9 @@ from typing import Annotated
 from ninja import Query, Router
 
 from games.actions import attendance, chat, hosting, moves
-from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, once, page_after
+from games.api.routing import Request, answers, once, page_after
 from games.formats.answers import ChatPage, Happenings, Playback
-from games.formats.requests import SentChat, SentMove, SentOrders, SentPlan
+from games.formats.requests import Once, Sent, SentChat, SentMove, SentOrders, SentPlan
 from games.formats.views import View
 from games.reads import views
 from games.reads.chat import page_for
@@ -65,21 +65,21 @@ def set_plan(request: Request, id: int, body: SentPlan) -> View:
 
 
 @router.post("/games/{int:id}/back", response=answers(View))
-def come_back(request: Request, id: int) -> View:
+def come_back(request: Request, id: int, body: Sent = Sent()) -> View:
     """Dismisses the stand-in."""
     return attendance.come_back(request.auth, id)
 
 
 @router.post("/games/{int:id}/reflex", response=answers(View))
-def start_reflex(request: Request, id: int) -> View:
+def start_reflex(request: Request, id: int, body: Sent = Sent()) -> View:
     """Starts the caller's try at a `reflex` or `ahead` table. The reveal is a view with `slap` in `legal`."""
-    return moves.start_reflex(request.auth, id)
+    return moves.start_reflex(request.auth, id, body.seen)
 
 
-@router.post("/games/{int:id}/pause", response=answers(View), openapi_extra=TAKES_AN_ID)
-def pause(request: Request, id: int) -> View:
+@router.post("/games/{int:id}/pause", response=answers(View))
+def pause(request: Request, id: int, body: Once = Once()) -> View:
     """For the host of a private table, who in a rated game has three."""
-    return once(request, id_if_any(request), lambda: hosting.pause(request.auth, id))
+    return once(request, body, lambda: hosting.pause(request.auth, id))
 
 
 @router.post("/games/{int:id}/resume", response=answers(View))
@@ -88,7 +88,7 @@ def resume(request: Request, id: int) -> View:
     return hosting.resume(request.auth, id)
 
 
-@router.post("/games/{int:id}/more-time", response=answers(View), openapi_extra=TAKES_AN_ID)
-def give_more_time(request: Request, id: int) -> View:
+@router.post("/games/{int:id}/more-time", response=answers(View))
+def give_more_time(request: Request, id: int, body: Once = Once()) -> View:
     """The host of a private table adds one `turn_seconds` to the running turn. On their own, it spends a pause."""
-    return once(request, id_if_any(request), lambda: hosting.give_time(request.auth, id))
+    return once(request, body, lambda: hosting.give_time(request.auth, id))

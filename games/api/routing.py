@@ -1,21 +1,23 @@
 """What every route shares."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest
+from ninja import Schema
+from pydantic import ValidationError
 
 from games.actions.intents import Intent
 from games.api.errors import Refusal
+from games.formats import shapes
 from games.formats.requests import Once
 from games.formats.views import View
 from games.reads.views import current_view
+from games.refusals import Code, Refused
 from unosite.accounts.models import User
 
 REFUSED = frozenset({400, 401, 403, 404, 409, 413, 422, 429, 503})
-_ONLY_AN_ID = {key: value for key, value in Once.model_json_schema().items() if key != "title"}
-TAKES_AN_ID = {"requestBody": {"required": False, "content": {"application/json": {"schema": _ONLY_AN_ID}}}}
 
 
 class Request(HttpRequest):
@@ -49,11 +51,26 @@ def taken_once(request: Request, body: Once, act: Callable[[], int]) -> int:
         return made
 
 
-def id_if_any(request: Request) -> Once:
-    """For a call that has no body of its own, and so ignores whatever else it is sent."""
-    with suppress(ValueError):
-        return Once.model_validate_json(request.body)
-    return Once()
+def refusing_unknown_keys(call: Callable[..., Any]) -> Callable[..., Any]:
+    """A body's shape refuses its own. This does the same for the query, and for a call that takes no body."""
+
+    @wraps(call)
+    def refusing(request: Request, **arguments: Any) -> Any:
+        known = arguments.keys() - {"body", *(request.resolver_match.kwargs if request.resolver_match else ())}
+        known |= {key for value in arguments.values() if isinstance(value, Schema) for key in type(value).model_fields}
+        errors: list[Any] = [{"type": "extra_forbidden", "loc": [key], "msg": ""} for key in request.GET.keys() - known]
+        if "body" not in arguments and request.body.strip():
+            try:
+                shapes.Request.model_validate_json(request.body)
+            except ValidationError as invalid:
+                if invalid.errors()[0]["type"] == "json_invalid":
+                    raise Refused(Code.NOT_JSON) from None
+                errors += invalid.errors()
+        if errors:
+            raise Refused(Code.MALFORMED, cause=shapes.explain(errors))
+        return call(request, **arguments)
+
+    return refusing
 
 
 def page_after(request: Request, **changes: int | None) -> str:

@@ -13,7 +13,7 @@ from games import pushes
 from games.actions import attendance, chat, moves
 from games.consumers.base import SECONDS_TO_GATHER, Frame, UserSocket
 from games.formats.requests import Sent, SentChat, SentMove, SentOrders, SentPlan
-from games.formats.shapes import Shape, explain
+from games.formats.shapes import Request, Shape, explain
 from games.formats.views import View
 from games.reads import views
 from games.refusals import Code, Refused
@@ -57,7 +57,7 @@ class TableSocket(UserSocket):
     async def receive_frame(self, frame: Any) -> None:
         match frame:
             case {"type": str(kind)} if kind in ACTIONS:
-                await self.act(kind, frame.get(kind, {}))
+                await self.act(kind, frame)
             case {"type": "heartbeat"}:
                 # It waits for others to share its queries with, and no move or push may wait with it.
                 self.tasks.create_task(self.unless_unavailable(self.heartbeat(frame)))
@@ -66,10 +66,11 @@ class TableSocket(UserSocket):
             case _:
                 await self.refuse_malformed(None, 'A frame is a JSON object, as text, with a "type"')
 
-    async def act(self, kind: str, body: Any) -> None:
-        shape, action = ACTIONS[kind]
+    async def act(self, kind: str, frame: Frame) -> None:
+        (shape, action), body = ACTIONS[kind], frame.get(kind, {})
         sent_id = body["id"] if isinstance(body, dict) and isinstance(body.get("id"), str) else None
         try:
+            Request.model_validate(dict.fromkeys(frame.keys() - {"type", kind}))  # which has no keys
             sent = shape.model_validate(body)
         except ValidationError as invalid:
             await self.refuse_malformed(sent_id, explain(invalid.errors()))

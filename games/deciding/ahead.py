@@ -51,11 +51,12 @@ def end(player: PlayerRow, limits: Limits, now: datetime, claimed: int | None, *
     player.slap_uses, player.try_reveal_at, player.try_revealed = 0, None, False
 
 
-def give_back(players: Iterable[PlayerRow]) -> None:
-    """The tries that something else has cut short."""
-    for player in players:
-        if player.try_reveal_at:
-            player.try_offered, player.try_reveal_at, player.try_revealed = True, None, False
+def give_back(players: Iterable[PlayerRow], revealed_by: datetime | None = None) -> bool:
+    """The tries that something else has cut short. Says whether there were any."""
+    tries = [player for player in players if (at := player.try_reveal_at) and at <= (revealed_by or at)]
+    for player in tries:
+        player.try_offered, player.try_reveal_at, player.try_revealed = True, None, False
+    return bool(tries)
 
 
 def counted_ms(player: PlayerRow) -> int | None:

@@ -25,14 +25,13 @@ def resume(table: Table) -> None:
 
 def credit(table: Table, gaps: list[tuple[datetime, datetime]]) -> bool:
     """Give the clock back those stretches of time. Says whether it had not been given them already."""
-    before = table.dealt
-    for start, end in gaps:
+    before = table.snapshot
+    for start, end in gaps if before else ():
         snapshot = table.dealt
         if snapshot.pause is None:
             table.snapshot = replace(snapshot, clock=snapshot.clock.stopped(start, end))
         else:
             table.snapshot = replace(snapshot, pause=snapshot.pause.stopped(start, end))
-    if table.snapshot == before:
-        return False
-    ahead.give_back(table.players)
-    return True
+    # A stretch may be given back long after it, and has then not touched a try that was begun since.
+    cut_short = bool(gaps) and ahead.give_back(table.players, revealed_by=max(end for _start, end in gaps))
+    return cut_short or table.snapshot != before

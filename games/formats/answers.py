@@ -124,6 +124,7 @@ class GameResult(TypedDict):
     rating: int | None  # null in a game that was not rated
     rating_change: int | None
     best_moment: Moment | None
+    rematch: Literal["open", "yours", "to_watch", "missed"] | None  # the last three once it has been dealt
 
 
 class HistoryPage(TypedDict):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired, Required, Self, cast
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
-from games.formats.shapes import AnyCase, CardName, ColorName, Seat, Shape
+from games.formats.shapes import AnyCase, CardName, ColorName, Request, Seat, Shape
 from games.rules import Card, Color
 from games.rules.moves import NO_SEAT, Move, Verb
 
@@ -93,7 +93,7 @@ class Plan(TypedDict):
     call_me: NotRequired[bool]
 
 
-class SentEntry(Shape):
+class SentEntry(Request):
     card: CardName
     count: int = Field(1, ge=1, le=MAX_PLAN_NUMBER, description="2 for a pair")
     color: ColorName | None = Field(None, description="For a black card")

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BeforeValidator,
     ConfigDict,
     Field,
     ValidationInfo,
@@ -16,7 +15,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from games.bots import Level
 from games.formats.moves import ClientMove, SentEntry
-from games.formats.shapes import HouseRules, Shape, Storable, Time, one_line
+from games.formats.shapes import Request, SentRules, Storable, Time, one_line
 from games.rules import MAX_PLAYERS, MIN_PLAYERS
 from games.timing.limits import LEAST, MOST, PACES, Limits, Pace, SlapMode
 
@@ -55,22 +54,21 @@ ChatText = Annotated[str, Field(min_length=1, max_length=MAX_CHAT_LENGTH), Stora
 Title = Annotated[str, Field(max_length=MAX_TITLE_LENGTH), Storable, AfterValidator(one_line)]
 
 
-def _only_text(value: object) -> object:
-    return value if isinstance(value, str) else None
+def _usual_slap(table: dict[str, Any]) -> SlapMode:
+    return "ahead" if table.get("pace") == "days" and not table.get("reflex_slap") else "window"
 
 
-class Once(Shape):
+class Once(Request):
     """A call that would have a second effect if it were sent twice."""
 
     model_config = example()
 
-    # Anything but text is ignored, so that a view, whose `id` is a number, still serves as a table's settings.
-    id: Annotated[Annotated[str, Field(max_length=MAX_ID_LENGTH)] | None, BeforeValidator(_only_text)] = Field(
+    id: Annotated[str, Field(max_length=MAX_ID_LENGTH)] | None = Field(
         None, description="Sent again within a week under the same id, it succeeds and is applied once"
     )
 
 
-class SeriesGoal(Shape):
+class SeriesGoal(Request):
     """Games are dealt one after another until someone reaches it."""
 
     points: int | None = Field(None, ge=1, le=10_000, description="The winner of each game scores its `points`")
@@ -93,7 +91,7 @@ class NewTable(Once):
     start_when_full: bool = False
     starts_at: Time | None = Field(None, description="With its offset. The table then deals, if two are seated")
     rated: bool = Field(True, description="false keeps the game out of the ratings")
-    rules: HouseRules = Field(default_factory=HouseRules)
+    rules: SentRules = Field(default_factory=SentRules)
     series: SeriesGoal | None = None
     chat_mode: ChatMode | None = Field(None, description="The site's or the group's applies where it is stricter")
     turn_seconds: float | None = _seconds("turn_seconds")
@@ -101,7 +99,9 @@ class NewTable(Once):
     cut_seconds: float | None = _seconds("cut_seconds")
     abandon_seconds: float | None = _seconds("abandon_seconds")
     reflex_slap: bool = Field(False, description="The same as the `slap_mode` `reflex`")
-    slap_mode: SlapMode = Field("window", description="`reflex` and `ahead` are for a `days` table")
+    slap_mode: SlapMode = Field(
+        default_factory=_usual_slap, description="`ahead`, the default there, and `reflex` are for a `days` table"
+    )
 
     @field_validator("reflex_slap")
     @classmethod
@@ -151,7 +151,7 @@ class TableChanges(NewTable):
         return slap_mode
 
 
-class Joining(Shape):
+class Joining(Request):
     model_config = example()
 
     invite: str | None = Field(None, max_length=200, description="Needed for a private table")
@@ -169,13 +169,13 @@ class NewBot(Once):
     level: Level = "normal"
 
 
-class Someone(Shape):
+class Someone(Request):
     model_config = example(name="Capivara")
 
     name: Name
 
 
-class NewReport(Shape):
+class NewReport(Request):
     """About the whole game, unless it names a player or a message."""
 
     model_config = example(reason="Someone is stalling on purpose.")
@@ -185,22 +185,16 @@ class NewReport(Shape):
     message: int | None = Field(None, ge=0, description="A chat message's `number`")
 
 
-class NewVacation(Shape):
+class NewVacation(Request):
     model_config = example(days=1)
 
     days: int = Field(ge=1)
 
 
-class SentOrders(Shape):
-    model_config = example(cut=True)
-
-    cut: bool | None = Field(None, description="Cut in for me as the window closes")
-    forced: bool | None = Field(None, description="Make my move when there is exactly one")
-    uno: bool | None = Field(None, description="Call for me when someone else's swap leaves me one card")
-
-
-class Sent(Shape):
+class Sent(Request):
     """What makes a move or a message safe to send over a bad line."""
+
+    model_config = example()
 
     id: Annotated[str, Field(max_length=MAX_ID_LENGTH), Storable] | None = Field(
         None, description="Sent again under the same id, it succeeds and is applied once"
@@ -208,8 +202,16 @@ class Sent(Shape):
     seen: int | None = Field(None, ge=0, description="The version that the player was looking at")
 
 
+class SentOrders(Sent):
+    model_config = example(cut=True)
+
+    cut: bool | None = Field(None, description="Cut in for me as the window closes")
+    forced: bool | None = Field(None, description="Make my move when there is exactly one")
+    uno: bool | None = Field(None, description="Call for me when someone else's swap leaves me one card")
+
+
 class SentMove(Sent, ClientMove):
-    model_config = example(do="draw")
+    model_config = example(do="draw") | Request.model_config
 
     early: bool = Field(False, description="For the `slap` of a try: it was made before the 9 showed")
 

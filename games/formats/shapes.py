@@ -12,11 +12,19 @@ from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, 
 
 from games import rules
 
+MAX_KEY_SHOWN = 64
+
 
 class Shape(BaseModel):
     """Unknown keys are ignored, but a known one must have its own type: `true` is no seat, `"2"` no count."""
 
     model_config = ConfigDict(strict=True, frozen=True)
+
+
+class Request(Shape):
+    """A misspelt key would otherwise be taken for one that was left out."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 def _folded(name: object) -> object:
@@ -67,10 +75,11 @@ class _HouseRules(Shape):
 
 
 if TYPE_CHECKING:
-    HouseRules = _HouseRules
+    HouseRules = SentRules = _HouseRules
 else:
     _options = {each.name: (each.type, Field(each.default, **each.metadata)) for each in fields(rules.Options)}
     HouseRules = create_model("HouseRules", __base__=_HouseRules, **_options)
+    SentRules = create_model("SentRules", __base__=(_HouseRules, Request), **_options)
 
 
 def explain(errors: Iterable[Mapping[str, Any]]) -> str:
@@ -79,5 +88,7 @@ def explain(errors: Iterable[Mapping[str, Any]]) -> str:
     cause = str(error["msg"]).removeprefix("Value error, ")
     if error["type"] in ("model_type", "model_attributes_type"):
         cause = "Input should be a JSON object"
-    key = ".".join(str(step) for step in error["loc"])
+    if error["type"] == "extra_forbidden":
+        cause = "there is no such key"
+    key = ".".join(str(step)[:MAX_KEY_SHOWN] for step in error["loc"])
     return f"{key}: {cause}" if key else cause

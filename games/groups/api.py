@@ -2,8 +2,8 @@ from typing import Annotated
 
 from ninja import Query, Router, Status
 
-from games.api.routing import TAKES_AN_ID, Request, answers, id_if_any, page_after, taken_once
-from games.formats.requests import Joining, Someone
+from games.api.routing import Request, answers, page_after, taken_once
+from games.formats.requests import Joining, Once, Someone
 from games.groups import access, login_requests, members, organising, reads, rounds
 from games.groups.shapes import (
     Climb,
@@ -105,10 +105,10 @@ def change_group(request: Request, id: int, body: GroupChanges) -> WholeGroup:
     return group(request, id)
 
 
-@router.post("/groups/{int:id}/link", response=answers(WholeGroup), openapi_extra=TAKES_AN_ID)
-def replace_link(request: Request, id: int) -> WholeGroup:
+@router.post("/groups/{int:id}/link", response=answers(WholeGroup))
+def replace_link(request: Request, id: int, body: Once = Once()) -> WholeGroup:
     """Organisers only. The old `invite` stops working."""
-    taken_once(request, id_if_any(request), lambda: organising.replace_link(request.auth, id).pk)
+    taken_once(request, body, lambda: organising.replace_link(request.auth, id).pk)
     return group(request, id)
 
 

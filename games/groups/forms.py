@@ -10,6 +10,7 @@ from games.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH, NewTable
 from games.formats.shapes import one_line
 from games.groups.models import Group
 from games.groups.shapes import GroupChanges, NewGroup, NewRound
+from games.views.fields import LinesField
 from games.views.forms import NewTableForm, SetTimeField
 from unosite.accounts.models import User
 
@@ -43,8 +44,7 @@ class NewGroupForm(forms.Form):
             del self.fields["name"]
 
     def group(self) -> NewGroup:
-        pace = self.cleaned_data["pace"]
-        table = NewTable(pace=pace, seats=SEATS, slap_mode="ahead" if pace == "days" else "window")
+        table = NewTable(pace=self.cleaned_data["pace"], seats=SEATS)
         return NewGroup(name=self.cleaned_data.get("name"), table=table)
 
 
@@ -98,6 +98,4 @@ class TimeForm(forms.Form):
 
 
 class ReportForm(forms.Form):
-    reason = forms.CharField(
-        label=_("What happened?"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 4})
-    )
+    reason = LinesField(label=_("What happened?"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 4}))

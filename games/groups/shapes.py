@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict
 
 from games.formats.requests import Name, NewTable, Once, Reason, Someone, TableChanges, Title, example
-from games.formats.shapes import Shape, Storable, Time
+from games.formats.shapes import Request, Storable, Time
 from games.formats.views import Settings
 
 
@@ -27,7 +27,7 @@ class NewGroup(Once):
     auto_deal: bool = Field(False, description="Deal the next round when the last has ended")
 
 
-class GroupChanges(Shape):
+class GroupChanges(Request):
     """A key that is left out stays as it is."""
 
     model_config = example(auto_deal=True)
@@ -38,7 +38,7 @@ class GroupChanges(Shape):
     season_ends_at: Time | None = Field(None, description="null takes the date off")
 
 
-class MemberChanges(Shape):
+class MemberChanges(Request):
     model_config = example(**{"in": False})
 
     name: Name | None = Field(None, description="Left out, the caller. Anyone else takes an organiser")
@@ -46,7 +46,7 @@ class MemberChanges(Shape):
     organiser: bool | None = None
 
 
-class NewRound(Shape):
+class NewRound(Request):
     model_config = example()
 
     after: int | None = Field(None, ge=0, description="The group's `round` as last seen. A later one is not repeated")
@@ -54,7 +54,7 @@ class NewRound(Shape):
     starts_at: Time | None = Field(None, description="Deal it then, and not now")
 
 
-class SeasonToEnd(Shape):
+class SeasonToEnd(Request):
     model_config = example()
 
     number: int | None = Field(None, ge=1, description="If that season has already ended, nothing changes")
@@ -70,7 +70,7 @@ class Vouching(Someone):
     code: Annotated[str, Field(max_length=20), Storable] = Field(description="What their browser shows")
 
 
-class GroupReport(Shape):
+class GroupReport(Request):
     model_config = example(reason="Its name is an insult.")
 
     reason: Reason

@@ -175,7 +175,8 @@ class Game(Named):
     def as_new_table(self) -> NewTable:
         """The request that would open one like it."""
         plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules", "series")
-        chosen = {name: getattr(self, name) for name in plain} | asdict(self.limits)
+        clocks = ("turn_seconds", "slap_seconds", "cut_seconds", "abandon_seconds")
+        chosen = {name: getattr(self, name) for name in (*plain, *clocks)}
         chosen |= {"name": self.name or None, "chat_mode": self.chat_mode or None, "slap_mode": self.limits.slap_mode}
         return NewTable.model_validate(chosen)
 

@@ -31,6 +31,7 @@ class Player(models.Model):
     missed_the_end = models.BooleanField(default=False, db_default=False)  # of a game over days
     # When the table's page last answered: in the waiting room, or to a chance to cut. Null for a program's seat.
     page_heard_at = models.DateTimeField(null=True)
+    by_play_now = models.BooleanField(default=False, db_default=False)
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     away = models.BooleanField(_("away"), default=False)
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back

@@ -105,7 +105,7 @@ def _good_time(notice: Notice, now: datetime) -> datetime:
 def _cannot_wait(notice: Notice) -> bool:
     """The start of a live game, which will be over by the morning."""
     is_live = notice.game.pace == Game.Pace.LIVE if notice.game else notice.letter.get("is_live", False)
-    return is_live and notice.kind == Notice.Kind.REMINDER
+    return is_live and notice.kind in (Notice.Kind.REMINDER, Notice.Kind.DEALT, Notice.Kind.FULL)
 
 
 def _rows(notices: list[Notice]) -> QuerySet[Notice]:

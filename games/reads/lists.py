@@ -1,6 +1,7 @@
 """Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
 
 from collections import Counter
+from dataclasses import asdict
 from datetime import timedelta
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
@@ -8,9 +9,11 @@ from django.utils import timezone
 
 from games import store
 from games.formats.answers import Wins
-from games.models import Game, Invitation, Message, Player
+from games.models import Game, Invitation, Message, Move, Player
 from games.reads.access import game_to_watch, seat_of, with_users
 from games.refusals import Code, Refused
+from games.rules import Options
+from games.timing.limits import PACES, Pace
 from unosite.accounts.models import User
 
 LOBBY_LENGTH = 30
@@ -93,17 +96,39 @@ def open_tables(user: User) -> QuerySet[Game]:
     return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))[:LOBBY_LENGTH]
 
 
-def tables_for_play_now(user: User, pace: str) -> QuerySet[Game]:
-    """The one that the user waits at, then the fullest. A live table at which nobody is still present is left out."""
+def live_game_of(user: User) -> Game | None:
+    """The newest that they still have a hand in, or whose series is about to go on."""
+    seats = _in_a_live_game().filter(user=user).values("game")
+    return Game.objects.filter(pk__in=seats).defer("snapshot").order_by("pk").last()
+
+
+def _in_a_live_game() -> QuerySet[Player]:
+    resigned = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), body__do="resign")
+    goes_on = Q(ended=False, game__status__in=Game.RUNNING) | Q(game__next_game_at__isnull=False, away=False)
+    return Player.objects.filter(goes_on, ~Exists(resigned), replaced=False, game__pace="live", game__lesson=False)
+
+
+def tables_for_play_now(user: User, pace: Pace) -> list[Game]:
+    """The one that the user waits at, then the fullest. Live, its people must be on the site and in no other game."""
     now, seats = timezone.now(), Player.objects.filter(game=OuterRef("pk"))
     waiting = Game.objects.filter(status=Game.Status.WAITING, public=True, pace=pace, starts_at=None, rematch_of=None)
     tables = waiting.annotate(taken=Count("players"), is_mine=Exists(seats.filter(user=user)))
-    welcome = Q(~Exists(seats.filter(user__blocked_by=user)), taken__lt=F("seats"), is_mine=False)
+    welcome = Q(_as_expected(pace), ~Exists(seats.filter(user__blocked_by=user)), taken__lt=F("seats"), is_mine=False)
     if pace == Game.Pace.LIVE:
         welcome &= Q(created_at__gt=now - JUST_OPENED) | Q(Exists(seats.filter(user__present_until__gt=now)))
+        busy = _in_a_live_game().filter(user=OuterRef("user"), away=False)
+        welcome &= ~Q(Exists(seats.filter(Exists(busy))))
     fullest = (F("taken") * 100 / F("seats")).desc()
-    mine = Q(is_mine=True) & (Q(play_now=True) | ~Q(host=user))
-    return tables.filter(welcome | mine).order_by("-is_mine", fullest, "-taken", "pk")[:LOBBY_LENGTH]
+    mine = Q(is_mine=True) & (Q(play_now=True) | Q(Exists(seats.filter(user=user, by_play_now=True))))
+    return list(tables.filter(welcome | mine).order_by("-is_mine", fullest, "-taken", "pk")[:LOBBY_LENGTH])
+
+
+def _as_expected(pace: Pace) -> Q:
+    """One rated game by the usual rules, with clocks from half to twice the usual."""
+    clocks = {name: getattr(PACES[pace], name) for name in ("turn_seconds", "slap_seconds", "cut_seconds")}
+    ranges = {f"{name}__range": (usual / 2, usual * 2) for name, usual in clocks.items()}
+    rules = {f"rules__{name}": usual for name, usual in asdict(Options()).items()}
+    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_ahead=pace == Game.Pace.DAYS)
 
 
 def people_playing() -> int:

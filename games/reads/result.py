@@ -1,9 +1,11 @@
 """What an ended game meant for one person, and its best moment."""
 
+from typing import Literal
+
 from games import rules
 from games.formats.answers import GameResult, Moment
 from games.models import Game
-from games.reads.access import game_to_watch, seat_of
+from games.reads.access import game_to_watch, is_in_the_group, seat_of
 from games.refusals import Code, Refused
 from games.words.events import Narrator
 from unosite.accounts.models import User
@@ -22,7 +24,18 @@ def result_for(user: User, game_id: int) -> GameResult:
         "rating": result.rating if result and result.rated else None,
         "rating_change": result.rating_change if result and result.rated else None,
         "best_moment": best_moment(game, me.seat if me else None),
+        "rematch": rematch_for(user, game),
     }
+
+
+def rematch_for(user: User, game: Game) -> Literal["open", "yours", "to_watch", "missed"] | None:
+    """None while anyone who played could still ask for one."""
+    again = game.rematch
+    if again is None or again.started_at is None:
+        return "open" if again and not again.is_over else None
+    if again.players.filter(user=user).exists():
+        return "yours"
+    return "to_watch" if again.public or is_in_the_group(user, again) else "missed"
 
 
 def best_moment(game: Game, reader: int | None) -> Moment | None:

@@ -20,6 +20,7 @@ from games.formats.shapes import one_line
 from games.models import Game
 from games.site import backups, trials
 from games.site.models import ThisSite
+from games.views.fields import LinesField
 from unosite.accounts.models import ServiceState, Subscription, User
 
 
@@ -29,6 +30,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
             "announcement_ends": forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
             **{name: forms.Textarea({"rows": 4}) for name in ("barred_words", "privacy_text", "house_rules")},
         }
+        field_classes = dict.fromkeys(("barred_words", "privacy_text", "house_rules"), LinesField)
         help_texts = {
             "name": _("It is shown in pages, mail, notifications and the installed app."),
             "contact": _("Everyone sees it. Players write to it about their data."),
@@ -47,6 +49,8 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         for shown in self.fields.values():
             shown.show_hidden_initial = True  # so that a page which has been open for long undoes nobody's changes
+            if most := getattr(shown, "max_length", None):
+                shown.help_text = f"{shown.help_text} {_('Up to %(most)s characters.') % {'most': most}}"
         for name, (variable, value) in ThisSite.from_the_environment().items():
             if field := self.fields.get(name):
                 field.disabled, self.initial[name] = True, value

@@ -126,7 +126,8 @@ class Clock:
             started_at=self.started_at + gap,
             ends_at=self.later_by(self.left(start), end),
             credited_until=end,
-            tries={},  # a try that was cut short is given back whole
+            # A try that was cut short is given back whole.
+            tries={seat: attempt for seat, attempt in self.tries.items() if attempt.reveal_at > end},
             cuttable_from=self.cuttable_from and self.cuttable_from + gap,
             catchable_from={seat: since + gap for seat, since in self.catchable_from.items()},
         ).waiting_for({seat: wait.resumed(start, end, wait.rest) for seat, wait in self.waits.items()})

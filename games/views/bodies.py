@@ -8,6 +8,8 @@ from django.http import JsonResponse
 
 from games.refusals import Code, Refused
 
+LONGEST_FORM = "/admin/site/thissite/"
+
 
 def with_whole_body(application: Any) -> Any:
     """ASGI middleware. The application starts once the body is in, so that a slow client holds no thread.
@@ -18,12 +20,13 @@ def with_whole_body(application: Any) -> Any:
 
     async def reading(scope: dict[str, Any], receive: Any, send: Any) -> None:
         body = b""
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if scope["path"] == LONGEST_FORM else settings.MAX_BODY_BYTES
         message: dict[str, Any] = {"more_body": True}
         while message.get("more_body"):
             message = await receive()
             if message["type"] != "http.request":
                 return
-            if len(body := body + message.get("body", b"")) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            if len(body := body + message.get("body", b"")) > most:
                 await _refuse(send)
                 return
         unread = [{"type": "http.request", "body": body}]

@@ -188,7 +188,7 @@ class NewTableForm(forms.Form):
 
     def table(self) -> NewTable:
         chosen = dict(self.cleaned_data)
-        slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "window"
+        slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "ahead"
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
         rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}

@@ -13,6 +13,18 @@ from games.reads import vitals
 from games.reads.troubles import TROUBLES, stopping_moves, troubles
 from games.runtime import process
 from games.runtime.connections import open_sockets
+from games.views.outages import Handler
+
+
+def answer_for_any_host(get_response: Handler) -> Handler:
+    """Middleware. A monitor asks a process by its own name, and these three answers hold no address to poison."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in ("/healthz", "/readyz", "/metrics"):
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
 
 
 @never_cache

@@ -26,7 +26,7 @@ def _day(label: Any) -> forms.Field:
 
 
 class SearchForm(forms.Form):
-    opponent = forms.CharField(label=_("Opponent"), required=False, max_length=150)
+    opponent = forms.CharField(label=_("Opponent"), required=False)
     outcome = forms.ChoiceField(
         label=_("Result"),
         required=False,

@@ -17,18 +17,19 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 
 from games.actions import naming
-from games.formats.requests import MAX_NAME_LENGTH
 from games.views.guards import PlayerRequest, for_players, refusals_on
 from unosite.accounts import faces, way_back
-from unosite.accounts.models import SiteSettings, User, time_zones
+from unosite.accounts.models import LONGEST_USERNAME, SiteSettings, User, time_zones
 from unosite.accounts.new_names import NameTaken
 
 
 class NameForm(forms.Form):
     name = forms.CharField(
         label=_("Your name"),
-        max_length=MAX_NAME_LENGTH,
-        widget=forms.TextInput({"autocomplete": "nickname", "autocapitalize": "words", "enterkeyhint": "go"}),
+        # The length is checked with the rest, once the name has been tidied.
+        widget=forms.TextInput(
+            {"maxlength": LONGEST_USERNAME, "autocomplete": "nickname", "autocapitalize": "words", "enterkeyhint": "go"}
+        ),
     )
 
 

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from games.actions import protection
 from games.formats.requests import MAX_REASON_LENGTH
 from games.reads.access import game_to_watch
+from games.views.fields import LinesField
 from games.views.guards import PlayerRequest, for_players, page_of_the_button, refusals_on
 from unosite.accounts.models import User
 
@@ -22,7 +23,7 @@ class ReportForm(forms.Form):
     player = forms.ModelChoiceField(
         User.objects.none(), label=gettext_lazy("About"), required=False, empty_label=gettext_lazy("The whole game")
     )
-    reason = forms.CharField(
+    reason = LinesField(
         label=gettext_lazy("What happened?"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 4})
     )
 

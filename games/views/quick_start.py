@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games import bots
 from games.actions import quick_start, seating
 from games.formats.requests import NewTable
 from games.models import Game
+from games.reads import lists
 from games.views.guards import PlayerRequest, explains_refusals, for_players
 from games.views.lobby import front
 from games.views.naming import entry_form
@@ -51,6 +54,8 @@ def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]
 @for_players
 def play_now(request: PlayerRequest) -> HttpResponse:
     over_days = request.POST.get("pace") == "days"
+    if not over_days and lists.live_game_of(request.user):
+        messages.info(request, _("You are already in this live game. Finish it, or resign, to find another."))
     return redirect(quick_start.play_now(request.user, "days" if over_days else "live", in_browser=True))
 
 

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from games.actions import invitations, seating, table_settings, typed_names
 from games.actions.rematch import rematch as ask_for_rematch
-from games.formats.requests import NewTable
+from games.formats.requests import MAX_NAME_LENGTH, NewTable
 from games.links import link_to
 from games.models import Game
 from games.reads import lists
 from games.reads.access import game_by_invite, game_to_watch, is_in_the_group, seat_of
+from games.reads.result import rematch_for
 from games.refusals import Code, Refused
 from games.views.forms import BotForm, NewTableForm
 from games.views.guards import PlayerRequest, explains_refusals, for_players, refusals_on
@@ -153,13 +154,20 @@ def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
+    game = game_to_watch(request.user, game_id)
+    found = rematch_for(request.user, game) if seat_of(request.user, game.players.all()) else None
+    if found in ("to_watch", "missed"):
+        messages.info(request, _("The rematch has started without you."))
+        return redirect("game", game.rematch_id) if found == "to_watch" else redirect("home")
     return redirect(ask_for_rematch(request.user, game_id, in_browser=True))
 
 
 @require_POST
 @for_players
 def invite(request: PlayerRequest, game_id: int) -> HttpResponse:
-    name = request.POST.get("name", "")[:150]
+    name = request.POST.get("name", "")
+    if len(name) > MAX_NAME_LENGTH:
+        raise Refused(Code.MALFORMED, _("Use at most %(most)s characters."), most=MAX_NAME_LENGTH)
     try:
         invitations.invite(request.user, game_id, name)
     except Refused:

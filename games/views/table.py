@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
 
@@ -17,8 +17,9 @@ from games.reads.access import game_to_watch, is_in_the_group, seat_of
 from games.reads.faces import faces_of
 from games.reads.playback import playback_for, playback_of
 from games.reads.result import result_for
-from games.refusals import Code
+from games.refusals import Code, Refused
 from games.rules import DECK_ORDER
+from games.store.reading import LARGEST_ID
 from games.views.forms import BotForm
 from games.views.guards import PlayerRequest, for_players
 from games.words.cards import COLOR_NAMES, card_name
@@ -35,7 +36,12 @@ MOST_DEEDS_TOLD = 3
 
 @for_players
 def game(request: PlayerRequest, game_id: int) -> HttpResponse:
-    game = game_to_watch(request.user, game_id)
+    try:
+        game = game_to_watch(request.user, game_id)
+    except Refused:
+        if invited := request.user.invitations.filter(game__pk=min(game_id, LARGEST_ID)).first():
+            return redirect("invitation", invited.game.invite)
+        raise
     me = seat_of(request.user, game.players.all())
     view = views.view_of(request.user, game)
     invite_url = link_to(request, reverse("invitation", args=[game.invite])) if me else None

@@ -39,6 +39,15 @@ addEventListener(
   true,
 );
 
+// Text past a field's limit stays in the field, which says so as soon as it is passed.
+addEventListener("input", ({ target: field }) => {
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || !field.dataset.maxlength) return;
+  const length = [...field.value.trim()].length;
+  const wasValid = !field.validity.customError;
+  field.setCustomValidity(length > Number(field.dataset.maxlength) ? `${field.dataset.tooLong} (${length})` : "");
+  if (wasValid && field.validity.customError) field.reportValidity();
+});
+
 // A browser cannot show its complaint about a field that is folded away.
 addEventListener(
   "invalid",

@@ -12,7 +12,7 @@ let pendingFetch;
  */
 export async function fetchPage(signal, address = location.href) {
   const page = await fetch(address, { signal, headers: { "X-Redraw": "1" } })
-    .then((answer) => answer.text())
+    .then((answer) => (answer.status < 500 ? answer.text() : Promise.reject()))
     .then((html) => new DOMParser().parseFromString(html, "text/html"))
     .catch(() => null);
   const script = page?.querySelector("script[type=module]")?.getAttribute("src");
@@ -23,6 +23,7 @@ export async function fetchPage(signal, address = location.href) {
 
 /**
  * Takes parts of the page afresh from the server, keeping the focus and what has been typed, chosen or unfolded.
+ * It answers "gone" if the server's page no longer has the first of them.
  * @param {string[]} ids
  */
 export async function redraw(...ids) {
@@ -30,6 +31,7 @@ export async function redraw(...ids) {
   pendingFetch = new AbortController();
   const page = await fetchPage(pendingFetch.signal);
   for (const id of ids) replace(document.getElementById(id), page?.getElementById(id));
+  return page && !page.getElementById(ids[0]) ? "gone" : undefined;
 }
 
 /**

@@ -14,6 +14,7 @@ import { guardLonger } from "./table/second-taps.js";
 import { Slap } from "./table/slap.js";
 import { TryAhead } from "./table/try-ahead.js";
 import { offerNotices } from "./tell-me.js";
+import { keepAwakeFor } from "./wake-lock.js";
 
 let seating = describe(boot.view);
 let seated = boot.view.players.length;
@@ -44,6 +45,7 @@ let leaving = false;
 
 /** @param {View} view */
 function showOwnPart(view) {
+  keepAwakeFor(view);
   tryAhead?.show(view);
   slap?.show(view);
   if (view.reflex === "wait") byId("slap").focus();

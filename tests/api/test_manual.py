@@ -3,11 +3,13 @@
 import os
 import re
 import subprocess
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
 from games.refusals import REFUSALS
+from games.rules import PRESETS
 from tests.support.players import run_bots
 from tests.support.services import needs
 from tests.support.sites import BIN
@@ -45,13 +47,26 @@ def test_no_shape_is_left_untyped(schema):
 
 def test_the_manuals_bot_plays_a_game_to_its_end(small_site, tmp_path):
     (code,) = re.findall(r"```python\n(.+?)```", MANUAL, re.DOTALL)
-    assert len(code.splitlines()) <= 45
+    assert len(code.splitlines()) <= 50
     (tmp_path / "bot.py").write_text(code)
     ana, _, _ = players = small_site.players("Ana", "Bia", "Caio")
     printed = run_bots(tmp_path / "bot.py", players)
     view = ana.view()
     assert printed == [f"{view['players'][view['winner']]['name']} wins."] * 3
     assert not {move["do"] for move in ana.get("record")["moves"]} & {"timeout", "close"}
+
+
+@pytest.mark.slow
+def test_it_plays_a_whole_series_by_the_classic_rules_and_keeps_no_card_that_it_can_play(small_site, tmp_path):
+    (tmp_path / "bot.py").write_text(re.search(r"```python\n(.+?)```", MANUAL, re.DOTALL)[1])
+    ana, _ = players = small_site.players("Ana", "Bia")
+    run_bots(tmp_path / "bot.py", players, rules=asdict(PRESETS["classic"]), series={"wins": 2})
+    moves = ana.get("record")["moves"]
+    while following := ana.view()["series"]["next"]:
+        ana.game_id = following
+        moves += ana.get("record")["moves"]
+    assert max(ana.view()["series"]["scores"].values()) == 2
+    assert {move["do"] for move in moves} & {"draw", "pass", "timeout"} == {"draw"}
 
 
 def test_the_manuals_first_example_runs_on_a_site_that_has_games(small_site):

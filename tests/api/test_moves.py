@@ -70,7 +70,7 @@ def test_a_malformed_move_is_refused(dealt, ana, move):
 
 
 def test_nobody_moves_for_another_seat(dealt, bia, zeca):
-    assert bia.refused("play", card="red-1", seat=0) == "not_your_turn"
+    assert bia.refusal("moves", do="play", card="red-1", seat=0) == (422, "malformed")
     assert zeca.refusal("moves", do="resign") == (403, "not_seated")
 
 

@@ -66,8 +66,8 @@ def test_a_private_table_does_not_exist_for_a_stranger(ana, zeca):
     zeca.game_id = ana.game_id
     for path in ("", "record"):
         assert zeca.request("GET", path).status_code == 404
-    body = {"do": "draw", "text": "hi", "invite": "wrong é"}
-    for path in ("join", "bots", "start", "moves", "chat"):
+    bodies = {"join": {"invite": "wrong é"}, "bots": {}, "start": {}, "moves": {"do": "draw"}, "chat": {"text": "hi"}}
+    for path, body in bodies.items():
         assert zeca.refusal(path, **body) == (404, "not_found")
     assert zeca.post("join", invite=invite)["seat"] == 1
 

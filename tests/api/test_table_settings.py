@@ -51,8 +51,8 @@ def test_it_waits_for_its_time_reminds_and_deals(post_office, ana, bia, caio, cl
     assert sorted(post_office.subjects()) == [("ana", REMINDER), ("bia", REMINDER)]
     clock.run(1)
     assert ana.view()["status"] == "playing"
-    assert post_office.subjects()[2:] == [("bia", DEALT)]  # Ana is asleep
-    assert ana.post("/games", **ana.view())["starts_at"] is None
+    assert sorted(post_office.subjects()[2:]) == [("ana", DEALT), ("bia", DEALT)]  # in Ana's quiet hours too
+    assert ana.view()["starts_at"] is None
 
 
 def test_with_one_player_it_turns_into_an_ordinary_table(ana, bia, clock):

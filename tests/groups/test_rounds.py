@@ -178,6 +178,8 @@ def test_a_round_at_a_set_time_reminds_and_seats_a_latecomer(post_office, family
     tend(clock, MINUTE)
     assert sorted(Game.objects.get().players.values_list("name", flat=True)) == ["Ana", "Bia", "Zeca"]
     assert family.read()["round_at"] is None
+    clock.run(1)
+    assert sorted(post_office.subjects()[2:]) == [("ana", "Your game has begun"), ("bia", "Your game has begun")]
 
 
 def test_those_who_are_offline_hear_of_the_deal(post_office, family, clock):

@@ -133,7 +133,11 @@ def is_let_in(browser, token, path):
         if answer.status_code == 405:
             body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1, "moves": []}
             send = getattr(browser, next(way for way in ("put", "post", "delete") if way.upper() in answer["Allow"]))
-            answer = send(path, body, *["application/json"] * bool(headers), headers=headers)
+            body["code"], kind = "123456", ["application/json"] * bool(headers)
+            answer = send(path, body, *kind, headers=headers)
+            while headers and (unknown := re.search(r"(\w+): there is no such key", answer.text)):
+                del body[unknown[1]]
+                answer = send(path, body, *kind, headers=headers)
         # The admin sends some addresses on to others before it checks anything.
         while answer.status_code == 302 and re.match(r"/admin/(?!login)", answer.url):
             answer = browser.get(answer.url)

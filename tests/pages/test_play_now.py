@@ -93,3 +93,45 @@ def test_the_lobby_shows_a_game_as_a_small_table_and_counts_who_plays(table, ana
     lobby = ana.browser.get("/").text
     for shown in ('aria-label="red 1"', "You: 2 cards", "Bia’s turn", "2 people are playing"):
         assert shown in lobby
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("opened_by", ["play now", "hand"])
+@pytest.mark.parametrize("button", ["against-bots", "lesson"])
+def test_starting_another_live_game_gives_up_the_seat(ana, bia, opened_by, button):
+    waiting = (play_now(bia) if opened_by == "play now" else bia.open_table())["id"]
+    over_days = play_now(ana, "days")["id"]
+    assert play_now(ana)["id"] == waiting
+    ana.browser.post(f"/games/{button}/")
+    assert [seat["name"] for seat in bia.view()["players"]] == ["Bia"]
+    assert ana.get(f"/games/{over_days}")["seat"] == 0
+
+
+@pytest.mark.django_db
+def test_it_passes_over_a_table_whose_host_is_playing_elsewhere(ana, bia):
+    waiting = ana.open_table(seats=2, start_when_full=True)["id"]
+    ana.browser.post("/games/against-bots/")
+    assert play_now(bia)["id"] != waiting
+
+
+@pytest.mark.django_db
+def test_it_leads_back_to_a_live_game_until_one_has_resigned(table, ana):
+    running = table("red-1 red-2", "red-3 red-4", "red-6 red-8")
+    assert play_now(ana)["id"] == running
+    assert "You are already in this live game." in ana.browser.post("/games/play-now/", follow=True).text
+    ana.move("resign")
+    assert play_now(ana)["id"] != running
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *({"turn_seconds": 2}, {"turn_seconds": 3600}, {"slap_seconds": 60}, {"rated": False}),
+        *({"series": {"points": 500}}, {"rules": {"slap": False}}, {"rules": {"draw_until": True}}),
+        *({"pace": "days", "turn_seconds": 60}, {"pace": "days", "slap_mode": "window"}),
+    ],
+    ids=str,
+)
+def test_it_gives_only_a_table_that_one_would_expect(ana, bia, odd):
+    assert ana.open_table(**odd)["id"] != play_now(bia, odd.get("pace", "live"))["id"]

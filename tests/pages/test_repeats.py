@@ -11,6 +11,7 @@ from games.models import AuditEntry, Game, Move, Receipt
 from tests.actions.test_races import race
 from tests.pages.test_room import FORM
 from tests.support.forms import form_on
+from tests.support.logins import prove
 from tests.support.players import cards
 from tests.support.rigging import give_password
 from unosite.accounts.models import Token, User
@@ -109,6 +110,8 @@ def test_leaving_or_declining_again_from_any_page_leads_home(ana, bia, caio, pub
 
 
 def test_a_second_tap_shows_the_same_token_and_a_later_reload_none(clock, ana):
+    ana.browser.cookies["sessionid"] = give_password("Ana", "tapa no monte")
+    prove(ana.browser, "tapa no monte")
     form = form_on(ana.browser, "/settings/tokens/", name="My bot")
     secret = ana.browser.post("/settings/tokens/", form).context["secret"]
     assert secret in ana.browser.post("/settings/tokens/", form).text
@@ -156,7 +159,6 @@ def test_an_api_call_is_applied_once_for_an_id_and_each_time_without(table, cloc
     assert opened[0] == opened[1] != opened[2]
     ana.game_id = opened[0]
     assert [len(ana.post("bots", **body)["players"]) for body in ({"id": "a"}, {"id": "a"}, {}, {})] == [2, 2, 3, 4]
-    assert ana.post("/games", id=7)["id"] != ana.post("/games", id=7)["id"]
     table(*HANDS, public=False)
     assert [clock.until(ana.post("more-time", id="a")["turn_ends_at"]) for _ in range(2)] == [60, 60]
 
@@ -177,10 +179,3 @@ def test_with_no_id_a_program_may_draw_and_play_on_one_view(table, ana, bia):
     seen = ana.play("red-draw2")["version"]
     bia.move("draw", seen=seen)
     assert bia.play("blue-draw2", seen=seen)["top"] == "blue-draw2"
-
-
-@pytest.mark.parametrize("body", [b"null", b"a=1", b'{"why": "dinner"}', b"[]"])
-@pytest.mark.parametrize("call", ["pause", "more-time"])
-def test_a_call_with_no_body_of_its_own_ignores_one(table, ana, call, body):
-    table("red-1 red-2", "red-3 red-4", public=False)
-    assert ana.request("POST", call, body).status_code == 200

@@ -99,5 +99,5 @@ def test_mail_is_called_sent_only_when_it_was(client, settings, post_office, ser
     for page in (sign_up(client, email="joao@example.org"), client.post("/accounts/email/", again, follow=True)):
         assert told in page.text
         assert ("Confirmation email sent" in page.text) == (server == "takes it")
-    page = client.post("/accounts/password/reset/", {"email": "joao@example.org"}, follow=True)
+    page = client.post("/accounts/password/reset/", {"email": "ana@example.org"}, follow=True)
     assert ("a link is on its way" in page.text) == (server == "takes it")

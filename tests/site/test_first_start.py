@@ -63,3 +63,15 @@ def test_someone_who_has_signed_up_already_keeps_their_account(link, ana, client
     client.force_login(User.named("Ana"))
     client.post(link, {"me": ""})
     assert superusers() == ["Ana"]
+
+
+def test_the_only_superuser_cannot_shut_themselves_out(host):
+    user = User.objects.get(is_superuser=True)
+    assert host.browser.post(f"/admin/accounts/user/{user.pk}/change/", {}).status_code == 302  # with no box ticked
+    assert host.browser.get("/admin/").status_code == 200
+
+
+def test_a_site_whose_superuser_is_shut_out_prints_a_link_again(host):
+    assert first_start.new_secret() is None
+    User.objects.update(is_staff=False)
+    assert first_start.new_secret()

@@ -42,6 +42,14 @@ def test_an_innocent_word_that_holds_one_passes(text):
     assert WordList.of(WORDS).found_in(text) is None
 
 
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [("seu i d i o t a", "idiota"), ("i.d.i.o.t.a!", "idiota"), ("1d10t4", "idiota"), ("joguei 1 e 0", None)],
+)
+def test_nor_do_spaces_or_digits_disguise_one(text, word):
+    assert WordList.of("idiota, ieo").found_in(text) == word
+
+
 @pytest.mark.parametrize("of_the_site", MODES)
 @pytest.mark.parametrize("of_the_table", [None, *MODES])
 def test_the_stricter_of_the_site_and_the_table_applies(host, ana, bia, of_the_site, of_the_table):

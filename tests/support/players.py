@@ -106,10 +106,10 @@ def take_try(player, clock, ms):
     return player.move("slap", ms=ms)
 
 
-def run_bots(program, players):
+def run_bots(program, players, **settings):
     """A copy of the manual's bot plays for each, at a new table of the first's. Returns the last line of each."""
     host = players[0]
-    view = host.open_table(seats=len(players), public=False, start_when_full=True, cut_seconds=0.05)
+    view = host.open_table(seats=len(players), public=False, start_when_full=True, cut_seconds=0.05, **settings)
     command = [sys.executable, program, f"{host.url}/join/{view['invite']}/"]
     bots = [
         subprocess.Popen(command, env={"UNO_TOKEN": player.token}, stdout=subprocess.PIPE, encoding="utf-8")

@@ -28,6 +28,7 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
     from unosite.accounts.models import User
 
     host, *guests = (User.objects.get(username=name) for name in names)
+    settings.setdefault("slap_mode", "window")
     wanted = NewTable.model_validate({"seats": len(hands), "rules": rules or {}, **settings})
     game = seating.open_table(host, wanted)
     for guest in guests:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from importlib import import_module
 
 import pytest
@@ -108,3 +109,29 @@ def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table
     assert uptime.pulse()
     uptime.credit_running_games()
     assert clock.until(ana.view()["turn_ends_at"]) == 30
+
+
+def restart(clock, seconds):
+    uptime.pulse(next_within=timedelta(seconds=3))
+    clock.skip(seconds)
+    assert uptime.pulse()
+
+
+@pytest.mark.parametrize("slap_mode", ["ahead", "reflex"])
+def test_a_try_that_is_begun_after_a_short_restart_is_revealed(table, clock, ana, slap_mode):
+    table(*HANDS, pace="days", slap_mode=slap_mode)
+    if slap_mode == "reflex":
+        ana.play("red-9")
+    restart(clock, 10)  # too short for a distant deadline to be given it back at once
+    ana.post("reflex")
+    clock.run(3)
+    assert ana.view()["reflex"] == "go"
+
+
+@pytest.mark.parametrize("where", ["game", "waiting room"])
+def test_one_that_a_restart_cuts_short_is_offered_again(table, clock, ana, where):
+    table(*HANDS, pace="days", slap_mode="ahead") if where == "game" else ana.open_table(pace="days")
+    ana.post("reflex")
+    restart(clock, 20)
+    clock.run(20)
+    assert (ana.view()["reflex"], ana.view()["slap_ahead_ms"]) == ("ready", None)

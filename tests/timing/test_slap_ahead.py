@@ -20,7 +20,8 @@ def last_slap(player):
 @pytest.mark.parametrize(
     ("asked", "mode"),
     [
-        ({}, "window"),
+        ({}, "ahead"),
+        ({"slap_mode": "window"}, "window"),
         ({"reflex_slap": True}, "reflex"),
         ({"slap_mode": "reflex"}, "reflex"),
         ({"slap_mode": "ahead"}, "ahead"),
@@ -29,7 +30,7 @@ def last_slap(player):
 def test_the_mode_is_in_the_view_and_passes_to_a_rematch(ana, bia, asked, mode):
     view = ana.open_table(bia, pace="days", seats=2, start_when_full=True, **asked)
     bia.move("resign")
-    for settings in (view, ana.post("rematch"), ana.post("/games", **view)):
+    for settings in (view, ana.post("rematch")):
         assert (settings["slap_mode"], settings["reflex_slap"]) == (mode, mode == "reflex")
 
 

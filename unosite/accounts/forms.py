@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from unosite.accounts import subscriptions
-from unosite.accounts.models import MOST_QUIET_HOURS, User, time_zones
+from unosite.accounts.models import LONGEST_USERNAME, MOST_QUIET_HOURS, User, time_zones
 
 HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
 
@@ -19,6 +19,13 @@ class LoginForm(allauth.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["login"].label = _("Name or email")
+        self.fields["login"].widget.attrs.pop("maxlength", None)
+
+
+class SignupForm(allauth.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].widget.attrs["maxlength"] = LONGEST_USERNAME  # allauth would state the column's
 
 
 class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -10,6 +10,8 @@ import disarm
 
 from unosite.accounts.names import fold
 
+DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
+
 
 class WordList(NamedTuple):
     entries: dict[str, str]  # as the host wrote each, by its words
@@ -22,8 +24,12 @@ class WordList(NamedTuple):
         return WordList({words: entry for entry in written if (words := _words(entry)).strip()})
 
     def found_in(self, text: str) -> str | None:
-        """Letters of another alphabet that look the same disguise nothing."""
-        readings = {_words(text), _words(disarm.normalize_confusables(fold(text)))} if self.entries else ()
+        """Letters of another alphabet that look the same disguise nothing, nor do digits for letters, nor spaces."""
+        if not self.entries:
+            return None
+        in_latin = disarm.normalize_confusables(fold(text))
+        readings = {_words(text), _words(in_latin), _words(re.sub(r"\w*[^\W\d]\w*", _without_digits, in_latin))}
+        readings |= {re.sub(r"(?<= \w) (?=\w )", "", each) for each in readings}  # a run of single letters is one word
         return next((entry for words, entry in self.entries.items() if any(words in each for each in readings)), None)
 
     def found_in_name(self, name: str) -> str | None:
@@ -32,6 +38,10 @@ class WordList(NamedTuple):
             f" {now}" if now.isupper() and last.islower() else now for last, now in zip(f" {name}", name, strict=False)
         )
         return self.found_in(name) or self.found_in(apart)
+
+
+def _without_digits(word: re.Match[str]) -> str:
+    return word[0].translate(DIGITS_AS_LETTERS)
 
 
 def _words(text: str) -> str:

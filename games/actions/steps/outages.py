@@ -19,13 +19,15 @@ _found_held: dict[int, datetime] = {}  # by game: when this process last waited 
 
 def credit_outages(table: Table, game_id: int) -> bool:
     """Give the clock back whatever time the site was down. Says whether there was any."""
-    if table.snapshot is None or table.game.is_over:
+    first_try = min(filter(None, (player.try_reveal_at for player in table.players)), default=None)
+    counted_from = table.snapshot.clock.counted_from if table.snapshot else first_try
+    if counted_from is None or table.game.is_over:
         return False
     # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
     # The pulse is read first: should it come between the two reads, the second then finds its outage.
     since = down_since(SHORTEST_OUTAGE, table.now)
     # One that ends in the future is from a system clock that has since been put back.
-    stored = Outage.objects.filter(ended_at__gt=table.dealt.clock.counted_from).values_list("started_at", "ended_at")
+    stored = Outage.objects.filter(ended_at__gt=counted_from).values_list("started_at", "ended_at")
     gaps = [(start, end) for start, end in stored if end < table.now + CLOCKS_MAY_DIFFER_BY]
     if held := _found_held.get(game_id):
         gaps.append((held - LONGEST_HOLD, min(held + LONGEST_HOLD, table.now)))

@@ -1,11 +1,17 @@
 """Taking and giving up seats, before the deal."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from games import bots, store
-from games.actions.lock import LockedTable
 from games.deciding import outbox
 from games.models import Player
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
+
+if TYPE_CHECKING:
+    from games.actions.lock import LockedTable
 
 
 def check_room(table: LockedTable) -> None:

@@ -7,6 +7,7 @@ import { GameSocket } from "../game-socket.js";
 import { gettext } from "../i18n.js";
 import { fetchPage, redraw } from "../redraw.js";
 import { offerNotices } from "../tell-me.js";
+import { keepAwakeFor } from "../wake-lock.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
 import { Hand } from "./hand.js";
@@ -118,6 +119,7 @@ async function goOnWith(gameId) {
   unread.show(boot.view);
   showTheDeal(placeOf);
   if (wasOnTheResult) hand.moveFocus(1);
+  if (mayFollow(boot.view) && boot.view.series?.next) goOnWith(boot.view.series.next); // it ended while the line was down
 }
 
 /**
@@ -127,6 +129,7 @@ async function goOnWith(gameId) {
 function show(view, events) {
   controller.follow(view, events, planner?.isOpen ?? false);
   byId("table").dataset.version = String(view.version);
+  keepAwakeFor(view);
   if (playback?.isOn) return;
   if (isAttended()) watched = socket.lastMove;
   slap.show(view);

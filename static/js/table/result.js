@@ -1,10 +1,10 @@
 import { byId, drawFace, element, setText, svgSymbol } from "../dom.js";
-import { SECOND_TAP_MS } from "../forms.js";
 import { countCards, gettext } from "../i18n.js";
 import { showTheEnd } from "./moments.js";
 import { isOver } from "./offers.js";
 import { showOutcome } from "./outcome.js";
 import { openSheet } from "./overlays.js";
+import { showRematch } from "./rematch.js";
 import { goesOn, showSeries } from "./series.js";
 
 /** @param {View} view */
@@ -15,14 +15,7 @@ export function showResult(view) {
   result.hidden = byId("record").hidden = !over;
   if (view.seat !== null) byId("resign").hidden = over || view.players[view.seat].resigned;
   if (view.lesson) return justEnded && showEndOfLesson(view);
-  if (view.seat !== null) {
-    setText(byId("rematch"), view.rematch ? gettext("Join the rematch") : gettext("Rematch"));
-    byId("rematch").hidden = goesOn(view);
-    if (justEnded) holdRematch();
-  } else {
-    byId("follow-rematch").hidden = !view.rematch;
-    byId("follow-rematch").setAttribute("href", `/games/${view.rematch}/`);
-  }
+  showRematch(view, justEnded);
   setText(byId("result-title"), headline(view));
   if (!over) return;
   document.getElementById("friendly")?.toggleAttribute("hidden", goesOn(view));
@@ -64,12 +57,6 @@ function present(view) {
   if (document.activeElement instanceof HTMLInputElement) return;
   openSheet();
   byId("result-title").focus();
-}
-
-/** It appears where "Yes, resign" was, so it shows that it waits out a second tap. */
-function holdRematch() {
-  byId("rematch").setAttribute("disabled", "");
-  setTimeout(() => byId("rematch").removeAttribute("disabled"), SECOND_TAP_MS);
 }
 
 /** @param {View} view */

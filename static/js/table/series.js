@@ -5,7 +5,9 @@ import { gettext } from "../i18n.js";
 import { fetchPage } from "../redraw.js";
 import { isOver } from "./offers.js";
 
-const ADDRESSES = ["href", "action"];
+const ADDRESSES = ["href", "action", "value"]; // the last is where the choice of language leads back to
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 4000;
 
 /** @param {View} view */
 export function goesOn({ series }) {
@@ -59,8 +61,12 @@ function inWords(view, series) {
  */
 export async function turnPageInto(gameId) {
   const [last, next] = [`/games/${boot.view.id}/`, `/games/${gameId}/`];
-  const page = await fetchPage(undefined, next);
-  if (!page?.getElementById("hand")) return false;
+  let page = await fetchPage(undefined, next);
+  for (let wait = FIRST_RETRY_MS; !page; wait = Math.min(2 * wait, LONGEST_RETRY_MS)) {
+    await new Promise((done) => setTimeout(done, wait));
+    page = await fetchPage(undefined, next);
+  }
+  if (!page.getElementById("hand")) return false;
   // Someone who played and now only watches gets another page altogether.
   if (Boolean(page.getElementById("uno")) !== (boot.view.seat !== null)) {
     location.assign(next);

@@ -56,7 +56,7 @@ class Command(SiteCommand):
             timeout_keep_alive=130,  # over Caddy's 2 minutes, or it would send on a connection that we are closing
             timeout_graceful_shutdown=3,
             ws=Sockets,
-            ws_max_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            ws_max_size=settings.MAX_BODY_BYTES,
             ws_per_message_deflate=False,  # it nearly triples an idle socket's memory
         )
         config.load()
