@@ -1,7 +1,5 @@
 import logging
-from typing import Any
 
-from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
 from django.urls import reverse
@@ -19,15 +17,6 @@ logger = logging.getLogger(__name__)
 UNSUBSCRIBING = signing.Signer(salt="games.unsubscribe", sep=".")
 
 
-class _LongLinedMessage(EmailMessage):
-    """Python would fold a header of over 78 characters into encoded words, which hides the link from mail providers."""
-
-    def message(self, **options: Any) -> Any:
-        message = super().message(**options)
-        message.policy = message.policy.clone(max_line_length=998)
-        return message
-
-
 def send(user: User, notices: list[Notice]) -> None:
     """One email for notices of one kind. Raises OSError if it is worth trying again."""
     address = user.verified_email()
@@ -41,7 +30,7 @@ def send(user: User, notices: list[Notice]) -> None:
     unsubscribe = absolute(reverse("unsubscribe", args=[UNSUBSCRIBING.sign(f"{user.pk}-{notices[0].kind}")]))
     parts = ["\n".join([f"{letter.title}: {letter.table}", "", *letter.lines, "", letter.url]) for letter in letters]
     parts.append("-- \n" + _("Stop emails like this one:") + f" {unsubscribe}\n")
-    message = _LongLinedMessage(
+    message = EmailMessage(
         **mail.letterhead(subject),
         body="\n\n\n".join(parts),
         to=[address],
@@ -53,10 +42,10 @@ def send(user: User, notices: list[Notice]) -> None:
     )
     # A retry has the same id, so a mailbox that got the first try after all can drop the second.
     same = salted_hmac("games.notice", f"{[notice.pk for notice in notices]}{message.body}").hexdigest()
-    message.extra_headers["Message-ID"] = f"<{same}@{settings.SERVER_EMAIL.rpartition('@')[2]}>"
+    message.extra_headers["Message-ID"] = f"<{same}@{mail.own_host()}>"
     failure = mail.try_to_send(message)
     mail.note(failure)
-    if failure and not failure.is_for_good:
+    if failure and not failure.is_the_mailboxs:
         raise OSError(failure.words)
     if failure:
         logger.warning("A notice for user %s is dropped, since %s", user.pk, failure.words)

@@ -1,8 +1,12 @@
 """What real mail servers answer, and how they are reached."""
 
+import re
 import threading
+from email.header import decode_header, make_header
+from email.parser import BytesHeaderParser
 
 import pytest
+from django.core.management import call_command
 
 from games.models import Notice
 from games.notices import delivery
@@ -11,7 +15,7 @@ from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.services import wait_for
 from tests.support.sites import Site
 from unosite.accounts import adapter
-from unosite.accounts.models import Advisory
+from unosite.accounts.models import Advisory, ServiceState
 
 MINUTE, DAY = 60, 24 * 3600
 
@@ -33,6 +37,22 @@ def is_kept():
         ("refusal", "550 5.1.1 <ana@example.org>: Recipient address rejected: unknown in relay recipient table", False),
         ("refusal", "550 5.2.1 The account is disabled", False),
         ("refusal", "553 5.1.3 Bad recipient address syntax", False),
+        ("refusal", "550 5.7.1 No such user!", False),
+        ("refusal", "556 5.1.10 That domain takes no mail", False),
+        ("verdict", "550 5.1.1 Nobody here by that name", False),
+        ("refusal", "550 5.4.5 Daily user sending limit exceeded", True),
+        ("refusal", "550 Daily sending quota exceeded", True),
+        ("refusal", "550 Your account is disabled", True),
+        ("refusal", "550 Administrative prohibition", True),
+        ("refusal", "550 Mailbox unavailable", True),
+        ("refusal", "550 Mail by way of 5.1.1.20 is not welcome", True),
+        ("refusal", "550 5.2.0 Looks like spam", True),
+        ("refusal", "550 5.2.1 That user is getting mail too quickly", True),
+        ("refusal", "552 5.2.2 Mailbox full", True),
+        ("refusal", "550 5.1.1 <uno@localhost>: User unknown", True),
+        ("refusal", "550 No such user here. Sender verify failed", True),
+        ("refusal", "553 5.1.3 The From address is malformed", True),
+        ("refusal", "450 4.1.1 User unknown", True),
         ("refusal", "450 4.2.0 Greylisted", True),
         ("refusal", "552 Too many recipients", True),
         ("refusal", "530 5.7.0 Authentication required", True),
@@ -42,18 +62,83 @@ def is_kept():
         ("refusal", "550 5.1.0 Sender address rejected", True),
         ("refusal", "553 sorry, that domain isn't in my list of allowed rcpthosts", True),
         ("verdict", "451 4.3.0 Try again", True),
-        ("verdict", "554 5.7.1 Message rejected as spam", False),
-        ("verdict", "552 5.3.4 Message too big", False),
+        ("verdict", "554 5.7.1 Message rejected as spam", True),
+        ("verdict", "552 5.3.4 Message too big", True),
+        ("verdict", "550 5.4.5 Daily user sending limit exceeded", True),
+        ("verdict", "550 Daily sending quota exceeded", True),
+        ("verdict", "554 Message rejected: the address is not verified", True),
+        ("verdict", "550 User unknown", True),
     ],
 )
-def test_only_a_refusal_of_the_address_or_the_message_drops_it(
+def test_only_a_bad_mailbox_drops_it_and_all_else_raises_the_alarm(
     her_turn, clock, post_office, caplog, stage, reply, kept
 ):
     setattr(post_office, stage, reply)
     clock.run(3 * MINUTE)
     assert is_kept() == kept
+    assert ServiceState.objects.get(pk="mail").is_failing == kept
     assert reply.replace("ana@example.org", "[address]") in caplog.text
     assert "ana@example.org" not in caplog.text
+
+
+@pytest.mark.django_db
+def test_a_notice_arrives_once_the_quota_is_back(her_turn, clock, post_office):
+    post_office.refusal = "550 Daily sending quota exceeded"
+    clock.run(10 * MINUTE)
+    post_office.refusal = None
+    clock.run(10 * MINUTE)
+    assert post_office.subjects() == [("ana", "It is your turn")]
+    assert not ServiceState.objects.get(pk="mail").is_failing
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    ("address", "sender", "host"),
+    [
+        ("https://uno.example.org:8443", "dona@example.com", "uno.example.org"),
+        (f"https://{'long-' * 12}name.example.org", "dona@example.com", f"{'long-' * 12}name.example.org"),
+        ("http://192.168.0.5:8000", "dona@example.com", "[192.168.0.5]"),
+        ("http://[fd00::5]", "dona@example.com", "[IPv6:fd00::5]"),
+        ("", "dona@example.com", "example.com"),
+    ],
+)
+def test_every_mail_greets_with_the_sites_host_and_has_it_in_its_id(
+    her_turn, clock, client, post_office, settings, address, sender, host
+):
+    settings.SITE_URL, settings.SERVER_EMAIL = address, sender
+    clock.run(3 * MINUTE)
+    sign_up(client, email="joao@example.org")
+    call_command("sendtestemail", "ana@example.org")
+    assert post_office.greetings == [host] * 3
+    assert [re.findall(rb"Message-ID:\s+<[\w.]+@(.+)>", raw) for raw in post_office.raw] == [[host.encode()]] * 3
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "site_name",
+    ["UNO", 'The "Silvas", Inc. (a family <club>) of 9', "Família Conceição, São João & Irmãos Açú", "🎉" * 40],
+)
+@pytest.mark.parametrize(
+    "name", ["Sunday " * 8 + "game", "x" * 60, "Ação é à mão, só não vê quem já lê " + "ã" * 25, "🃏" * 60]
+)
+def test_long_subjects_and_names_are_folded_and_the_link_is_left_whole(
+    table, clock, client, post_office, settings, site_name, name
+):
+    settings.SITE_NAME, settings.SITE_URL = site_name, "https://uno.a-family-of-players.example.org"
+    table("red-1 red-2", "red-3 red-4", pace="days", forced=False, name=name)
+    clock.run(3 * MINUTE)
+    sign_up(client, email="joao@example.org")
+    subjects = [f"It is your turn: {name}, with Bia", "Please Confirm Your Email Address"]
+    for raw, message, subject in zip(post_office.raw, post_office.messages, subjects, strict=True):
+        head = raw.partition(b"\r\n\r\n")[0].decode("ascii")
+        too_long = {line.partition(":")[0] for line in head.split("\r\n") if len(line) > 78}
+        assert too_long <= {"List-Unsubscribe", "Message-ID"}  # which have nowhere to fold
+        assert message["Subject"] == f"[{site_name}] {subject}"
+        # The newer parser puts a space between the encoded words of a name, against RFC 2047.
+        sender = str(make_header(decode_header(BytesHeaderParser().parsebytes(raw)["From"])))
+        assert site_name in (sender.removesuffix(" <uno@localhost>"), message["From"].addresses[0].display_name)
+        assert [address.addr_spec for address in message["From"].addresses] == ["uno@localhost"]
+    assert re.search(rb"\nList-Unsubscribe: <https://[^\s>]+>\r\n", post_office.raw[0])
 
 
 @pytest.mark.django_db

@@ -28,6 +28,7 @@ class MailServer:
 
     def __init__(self):
         self.port, self.raw, self.refusal, self.verdict = free_port(), [], None, "250 OK"
+        self.greetings = []  # the name that each message's sender gave
         self.may_answer = threading.Event()  # the end of a message
         self.may_answer.set()
         self._controller = None
@@ -69,6 +70,7 @@ class MailServer:
         return self.refusal or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        self.greetings.append(session.host_name)
         self.raw.append(envelope.content)
         await asyncio.to_thread(self.may_answer.wait)
         return self.verdict

@@ -1,9 +1,11 @@
 import logging
+import re
 import smtplib
 import threading
 from concurrent.futures import Future
 from email.utils import formataddr
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -17,8 +19,7 @@ logger = logging.getLogger(__name__)
 
 class Failure(NamedTuple):
     words: str  # the server's or the system's own, since readers' languages differ; they name no address
-    is_for_good: bool = False
-    is_the_mailboxs: bool = False
+    is_the_mailboxs: bool = False  # for certain, so that trying again is no use
 
 
 def has_mail_server() -> bool:
@@ -30,6 +31,14 @@ def has_mail_server() -> bool:
 
 def context(request: HttpRequest) -> dict[str, object]:
     return {"has_mail_server": has_mail_server}
+
+
+def own_host() -> str:
+    """What the site calls itself to a mail server. RFC 5321 has an IP address in brackets."""
+    host = urlsplit(settings.SITE_URL).hostname or settings.SERVER_EMAIL.rpartition("@")[2]
+    if ":" in host:
+        return f"[IPv6:{host}]"
+    return f"[{host}]" if re.fullmatch(r"[\d.]+", host) else host
 
 
 def letterhead(subject: str) -> dict[str, Any]:
@@ -44,8 +53,7 @@ def try_to_send(message: EmailMessage) -> Failure | None:
         message.send()
     except (smtplib.SMTPRecipientsRefused, smtplib.SMTPResponseException) as error:
         reply = reply_in(error, message.to[0])
-        is_the_mailboxs = reply.is_for_good and isinstance(error, smtplib.SMTPRecipientsRefused)
-        return Failure(f"SMTP {reply.text}", reply.is_for_good, is_the_mailboxs)
+        return Failure(f"SMTP {reply.text}", reply.is_the_mailboxs)
     except OSError as error:
         return Failure(f"EMAIL_URL: {error}")
     return None
