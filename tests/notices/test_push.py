@@ -42,6 +42,27 @@ def test_a_push_is_signed_and_only_the_device_can_read_it(her_turn, service, clo
     assert headers["Authorization"].endswith(f"k={subscriptions.public_key()}")
 
 
+@pytest.mark.parametrize(
+    ("address", "sender", "subject"),
+    [
+        ("https://uno.example.org", "dona@example.net", "dona@example.net"),
+        ("https://uno.example.org", "dona@localhost", "uno@uno.example.org"),
+        ("https://uno.local", "dona@example.net", "dona@example.net"),
+        ("", "uno@localhost", "uno@example.com"),
+        ("https://[fd00::5]", "uno@fd00::5", "uno@example.com"),
+        *(
+            (f"https://{host}", f"uno@{host}", "uno@example.com")
+            for host in ("pi", "Pi.LOCAL", "uno.localhost", "uno.lan", "uno.home.arpa", "uno.test", "192.168.0.5")
+        ),
+    ],
+)
+def test_the_subject_is_at_a_public_domain(her_turn, service, clock, settings, address, sender, subject):
+    settings.SITE_URL, settings.SERVER_EMAIL = address, sender
+    subscriptions._signature.cache_clear()
+    clock.run(5)
+    assert [claims["sub"] for claims in service.claims()] == [f"mailto:{subject}"]
+
+
 @pytest.mark.parametrize(("status", "kept"), [(404, False), (410, False), (403, True), (307, True)])
 def test_a_subscription_that_is_gone_is_removed_and_no_redirect_is_followed(her_turn, service, clock, status, kept):
     service.status = status

@@ -34,6 +34,11 @@ class PushService(HTTPServer):
         }
         return {"endpoint": f"https://127.0.0.1:{self.server_port}/device/1", **keys}
 
+    def claims(self):
+        """Those of each push's VAPID token."""
+        tokens = (headers["Authorization"].split(".")[1] for headers, _ in self.requests)
+        return [json.loads(base64.urlsafe_b64decode(f"{token}==")) for token in tokens]
+
     def decrypted(self):
         return [
             json.loads(http_ece.decrypt(body, private_key=self.key, auth_secret=self.secret))

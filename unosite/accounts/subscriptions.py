@@ -28,6 +28,11 @@ SECONDS_TO_REUSE_A_TOKEN = 6 * 3600
 LONGEST_WAIT_SECONDS = 24 * 3600
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 BUSY = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.TOO_MANY_REQUESTS)  # the first is how Windows throttles
+PUBLIC_DOMAIN = re.compile(
+    r"([\w-]+\.)+(?!(local|localhost|localdomain|lan|home|corp|internal|arpa|test|example|invalid)$)[a-z][\w-]+",
+    re.IGNORECASE | re.ASCII,
+)
+NOBODY = "uno@example.com"  # a real domain that takes no mail
 
 
 def is_push_service(endpoint: str) -> bool:
@@ -120,8 +125,14 @@ def _retry_after(answer: requests.Response) -> datetime | None:
 @lru_cache(maxsize=64)
 def _signature(audience: str, period: int) -> dict[str, str]:
     """Apple asks for a new token at most once an hour, and RFC 8292 for one that lasts at most a day."""
-    claims = {"aud": audience, "sub": f"mailto:{settings.SERVER_EMAIL}", "exp": (period + 2) * SECONDS_TO_REUSE_A_TOKEN}
+    claims = {"aud": audience, "sub": f"mailto:{_contact()}", "exp": (period + 2) * SECONDS_TO_REUSE_A_TOKEN}
     return dict(_vapid().sign(claims))
+
+
+def _contact() -> str:
+    """Apple refuses a token whose subject is not at a public domain."""
+    ours = (settings.SERVER_EMAIL, f"uno@{urlsplit(settings.SITE_URL).hostname}")
+    return next((address for address in ours if PUBLIC_DOMAIN.fullmatch(address.rpartition("@")[2])), NOBODY)
 
 
 @cache
