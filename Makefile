@@ -8,10 +8,16 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Or each of the many processes that the tests start would compile the site again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow bench lint format types messages lock $(FRESH_TYPES)
+.PHONY: run proxy test test-slow bench lint format types messages lock $(FRESH_TYPES)
 
 run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
+
+# Caddy would take a last slash for a path, and reads other spellings differently from the site too.
+# It installs nothing, since `make run` may be doing so at the same moment.
+proxy:
+	address=$$($(BIN)/python -c 'from unosite.environment import site_url; print(site_url())') && \
+		UNO_SITE_URL=$$address exec caddy run --config docs/deploy/Caddyfile $(ARGS)
 
 IN_PARALLEL := --numprocesses auto --dist loadfile
 test: .venv/.test

@@ -5,7 +5,8 @@ COPY . /source
 RUN pip install --no-cache-dir --constraint /source/requirements.lock /source \
     && rm -r /source \
     && useradd --system uno \
-    && install -d -o uno -m 700 /data
+    && install -d -o uno -m 700 /data \
+    && install -d -o uno /address
 
 USER uno
 WORKDIR /data

@@ -48,14 +48,24 @@ services:
     <<: *site
     command: celery -A unosite beat
 
+  # Caddy would take a last slash for a path, so it is given the address as the site reads it.
+  address:
+    <<: *site
+    command: [sh, -c, "python -c 'from unosite.environment import site_url; print(site_url())' > /address/url"]
+    restart: "no"
+    volumes: [address:/address]
+    depends_on: {}
   caddy:
     image: caddy:2
+    command: [sh, -c, "UNO_SITE_URL=$$(cat /address/url) exec caddy run --config /etc/caddy/Caddyfile"]
     restart: unless-stopped
+    depends_on:
+      address: {condition: service_completed_successfully}
     ports: ["80:80", "443:443"]
     environment:
-      UNO_SITE_URL: ${UNO_SITE_URL}
+      UNO_SITE_URL: ${UNO_SITE_URL}  # so that a new address restarts it
       UNO_SERVERS: web1:8000 web2:8000
-    volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
+    volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data, address:/address:ro]
   postgres:
     image: postgres:17
     restart: unless-stopped
@@ -78,6 +88,7 @@ networks:
     enable_ipv6: true
 
 volumes:
+  address:
   certificates:
   database:
   secrets:

@@ -31,6 +31,7 @@ def test_nothing_of_the_site_starts_before_the_migration() -> None:
     assert (migration["command"], migration["restart"]) == ("unosite migrate", "no")
     assert migration["depends_on"]["postgres"] == {"condition": "service_healthy"}
     waits = {name: service["depends_on"].get("migrate") for name, service in OURS.items() if name != "migrate"}
+    assert waits.pop("address") is None  # it has no use for the database
     assert waits == {
         name: {"condition": "service_completed_successfully"} for name in ("web1", "web2", "worker", "beat")
     }
@@ -40,6 +41,14 @@ def test_caddy_is_the_only_way_in_and_sees_ipv6_addresses() -> None:
     assert [name for name, service in COMPOSE["services"].items() if "ports" in service] == ["caddy"]
     networks = COMPOSE["services"]["caddy"].get("networks", ["default"])
     assert all(COMPOSE["networks"][name]["enable_ipv6"] for name in networks)
+
+
+def test_caddy_waits_for_its_address_on_a_volume_that_the_site_may_write() -> None:
+    caddy = COMPOSE["services"]["caddy"]
+    assert caddy["depends_on"] == {"address": {"condition": "service_completed_successfully"}}
+    assert OURS["address"]["volumes"] == ["address:/address"]
+    assert "address:/address:ro" in caddy["volumes"]
+    assert "install -d -o uno /address" in (ROOT / "docs/deploy/Dockerfile").read_text()
 
 
 def test_the_file_of_secrets_stays_out_of_git_and_the_image(tmp_path: Path) -> None:

@@ -1,6 +1,7 @@
 """What `docs/deploying.md` tells a stranger to do."""
 
 import json
+import os
 import re
 import shutil
 import ssl
@@ -12,10 +13,11 @@ from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 from websockets.sync.client import connect
 
 from tests.support.services import free_port, needs, wait_for
-from tests.support.sites import Site
+from tests.support.sites import BIN, Site
 
 pytestmark = pytest.mark.slow
 
@@ -24,13 +26,72 @@ ROOT = Path(__file__).parents[2]
 LOCAL_ONLY = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n}\n"
 
 
+def local_caddyfile(folder):
+    needs("caddy", "Caddy")
+    (file := folder / "Caddyfile").write_text(LOCAL_ONLY + (ROOT / "docs/deploy/Caddyfile").read_text())
+    return file
+
+
+def by_make(site):
+    site.start(
+        needs("make", "make"), "-C", ROOT, "proxy", f"BIN={BIN}", f"ARGS=--config {local_caddyfile(site.folder)}"
+    )
+
+
+def by_compose(site):
+    """The commands of its two services, with this test's paths."""
+    services = yaml.safe_load((ROOT / "docs/deploy/compose.yaml").read_text())["services"]
+    site.environment["PATH"] = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+
+    def start(service):
+        shell, flag, script = services[service]["command"]
+        script = script.replace("/address/", "./").replace("/etc/caddy/Caddyfile", str(local_caddyfile(site.folder)))
+        return site.start(shutil.which(shell), flag, script.replace("$$", "$"))
+
+    assert start("address").wait() == 0
+    start("caddy")
+
+
+# Only names for which Caddy asks no public authority for a certificate.
+@pytest.mark.parametrize("start_caddy", [by_make, by_compose])
+@pytest.mark.parametrize(
+    ("written", "scheme", "host"),
+    [
+        ("https://localhost:{}/", "https", "localhost"),
+        (' "HTTPS://UNO.localhost.:{}//#" ', "https", "uno.localhost"),
+        ("família.localhost:{}/", "https", "xn--famlia-5va.localhost"),
+        ("uno.lan:{}", "http", "uno.lan"),
+    ],
+)
+def test_caddy_serves_every_page_however_the_address_is_spelled(
+    tmp_path, small_site, start_caddy, written, scheme, host
+):
+    port = free_port()
+    variables = {"UNO_SITE_URL": written.format(port), "UNO_SERVERS": small_site.url.removeprefix("http://")}
+
+    def icon():
+        with suppress(httpx.TransportError), httpx.Client(verify=False, trust_env=False) as browser:
+            address, named = f"{scheme}://127.0.0.1:{port}/static/icon.svg", {"Host": f"{host}:{port}"}
+            return browser.get(address, headers=named, extensions={"sni_hostname": host})
+
+    with Site(tmp_path, XDG_DATA_HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path), **variables) as proxy:
+        start_caddy(proxy)
+        assert wait_for(icon).content == (ROOT / "static/icon.svg").read_bytes()
+
+
+def test_caddy_by_itself_refuses_a_last_slash(tmp_path):
+    command = ["caddy", "adapt", "--config", local_caddyfile(tmp_path)]
+    done = subprocess.run(command, env={**os.environ, "UNO_SITE_URL": "https://localhost/"}, capture_output=True)
+    assert done.returncode == 1
+    assert b"only support scheme, host, and port" in done.stderr
+
+
 def test_the_smallest_real_site_behind_caddy(tmp_path):
-    caddy, port, address = needs("caddy", "Caddy"), free_port(), f"https://localhost:{free_port()}"
-    (tmp_path / "Caddyfile").write_text(LOCAL_ONLY + (ROOT / "docs/deploy/Caddyfile").read_text())
-    variables = {"UNO_SITE_URL": address, "UNO_TRUST_PROXY": "on", "UNO_SERVERS": f"127.0.0.1:{port}"}
+    port, address = free_port(), f"https://localhost:{free_port()}"
+    variables = {"UNO_SITE_URL": f"{address}/", "UNO_TRUST_PROXY": "on", "UNO_SERVERS": f"127.0.0.1:{port}"}
     with Site(tmp_path, XDG_DATA_HOME=str(tmp_path), XDG_CONFIG_HOME=str(tmp_path), **variables) as site:
         site.serve(port=port)
-        site.start(caddy, "run", "--config", "Caddyfile")
+        by_make(site)
         assert site.command("check", "--deploy", "--fail-level", "WARNING").returncode == 0
         assert httpx.get(site.url, trust_env=False).status_code == 301
         authority = tmp_path / "caddy/pki/authorities/local/root.crt"
