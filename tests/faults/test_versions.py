@@ -4,11 +4,13 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
 import pytest
+from packaging.requirements import Requirement
 
 from tests.support.players import run_bots
 from tests.support.services import Postgres, Redis, needs, wait_for
@@ -18,6 +20,14 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 PYTHON_VERSION = "import sys; print(*sys.version_info[:3])"
+PLATFORMS = {
+    "Linux x86-64": "x86_64-manylinux_2_28",
+    "Linux arm64": "aarch64-manylinux_2_28",
+    "macOS Intel": "x86_64-apple-darwin",
+    "macOS Apple silicon": "aarch64-apple-darwin",
+    "Windows": "x86_64-pc-windows-msvc",
+}
+PURE_PYTHON_WITH_NO_WHEEL = "http-ece"
 
 
 class InstalledSite(Site):
@@ -111,3 +121,30 @@ def test_a_game_on_postgresql_and_redis_behind_a_proxy(venv: Path, tmp_path: Pat
             play_a_game(site)
             # Only the last address is the proxy's word.
             assert re.findall(r"192\.0\.2\.\d", logins_page("192.0.2.1, 192.0.2.2", site)) == ["192.0.2.2"]
+
+
+def test_a_tie_is_rated_by_fixed_figures(venv: Path, tmp_path: Path) -> None:
+    with InstalledSite(tmp_path, venv) as site:
+        site.serve()
+        players = site.players("Ana", "Bia", "Caio")
+        site.table(players, "red-1", "red-2 red-3", "red-6 red-8")
+        players[0].play("red-1")
+        wait_for(lambda: players[0].get("/history")["items"])
+        assert [player.get("/history")["items"][0]["rating"] for player in players] == [1615, 1443, 1443]
+
+
+def test_no_openskill_that_rewards_losers_for_a_tie_is_allowed() -> None:
+    required = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
+    [allowed] = (each.specifier for each in required if each.name == "openskill")
+    assert list(allowed.filter(["6.1.0", "6.1.1", "6.1.2", "6.1.3", "6.2.0"])) == ["6.2.0"]
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+@pytest.mark.parametrize("platform", PLATFORMS)
+def test_the_lock_installs_with_no_compiler(platform: str, python: str, tmp_path: Path) -> None:
+    uv(
+        *("pip", "compile", "pyproject.toml", "--constraint", "requirements.lock", "--output-file", tmp_path / "pins"),
+        *("--python-platform", PLATFORMS[platform], "--python-version", python),
+        *("--only-binary", ":all:", "--no-binary", PURE_PYTHON_WITH_NO_WHEEL),
+    )
+    assert "\ncryptography==" in (tmp_path / "pins").read_text()

@@ -52,6 +52,13 @@ def test_the_winner_is_first_and_the_others_rank_by_cards_left(table, clock, ana
     assert results(game_id, "rating", "rating_change") == [(rating, rating - 1500) for rating in ratings]
 
 
+def test_losers_who_tie_both_lose_the_same(table, clock, ana):
+    game_id = table("red-1", "red-2 red-3", "red-6 red-8")
+    ana.play("red-1")
+    clock.run(0)
+    assert results(game_id, "place", "rating") == [(1, 1615), (2, 1443), (2, 1443)]
+
+
 def test_whoever_ended_away_ranks_below_the_rest_even_if_their_stand_in_won_and_whoever_resigned_lower_still(
     table, clock, bia
 ):
