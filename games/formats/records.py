@@ -1,5 +1,6 @@
 """A record is a whole game as JSON. `docs/records.md` describes it."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
@@ -67,14 +68,15 @@ def export(
     return {**record, "position": position} if position else record
 
 
-SomeCards = Annotated[list[CardName], Field(min_length=1)]
+# Without `fail_fast`, a long list of faults would take a gigabyte to report.
+SomeCards = Annotated[list[CardName], Field(min_length=1, fail_fast=True)]
 
 
 class Layout(Shape):
     """Cards laid out by hand instead of dealt."""
 
-    hands: list[SomeCards]
-    draw: list[CardName]
+    hands: list[SomeCards] = Field(fail_fast=True)
+    draw: list[CardName] = Field(fail_fast=True)
     discard: SomeCards
     turn: Seat
     direction: Literal[1, -1] = 1
@@ -139,13 +141,23 @@ class Replay:
 
 class Record(Shape):
     format: Literal["uno-record/1"]
-    players: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    players: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS, fail_fast=True)
     rules: HouseRules | None = None
     rules_version: int = Field(1, ge=1)
     seed: str = Field("0" * 64, pattern="^[0-9a-fA-F]{64}$")
     dealer: Seat = 0
     position: Layout | None = None
     moves: list[LoggedMove] = Field(fail_fast=True)
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _are_known(cls, rules: object) -> object:
+        """A misspelled one would replay another game."""
+        for name in rules if isinstance(rules, dict) else ():
+            if name not in HouseRules.model_fields:
+                known = ", ".join(HouseRules.model_fields)
+                raise ValueError(f"unknown rule {json.dumps(name[:40])}; the rules are {known}")
+        return rules
 
     @field_validator("rules_version")
     @classmethod

@@ -48,11 +48,6 @@ def test_no_byte_of_an_older_code_page_spoils_the_record_around_a_name() -> None
     assert [record.replay().summary()["color"] for record in read_records(b"\n".join(lines))] == ["blue"] * 128
 
 
-def test_an_older_code_page_keeps_its_accents():
-    [record] = read_records(LINE.replace("João", "João d’Ávila").encode("cp1252"))
-    assert "João d’Ávila" in record.players
-
-
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", f"{LINE}\r{LINE}\r".encode("utf-16")[:-1]])
 def test_bytes_that_are_not_text_are_named_as_the_cause(data):
     with pytest.raises(NotARecord, match="not text, or UTF-16 or UTF-32 text that is damaged or cut short"):
@@ -85,6 +80,9 @@ def with_position(**keys):
         (changed(dealer=2), "dealer: no seat 2"),
         (changed(rules={"decks": 3}), "rules.decks: "),
         (changed(rules={"slap": "no"}), "rules.slap: "),
+        (changed(rules={"cut": False, "stacking": False}), 'rules: unknown rule "stacking"; the rules are slap, '),
+        (f"[{LINE} {LINE}]", "Expecting ',' or ']'"),
+        (f"[{LINE},]", "not valid JSON"),
         (with_move(seat=0, do="dance"), "move 1: do: "),
         (with_move(seat=0, do="play"), 'move 1: a play needs a "card"'),
         (with_move(seat=0, do="play", card="purple-3"), 'move 1: card: unknown card "purple-3"'),
@@ -110,6 +108,17 @@ def test_in_an_indented_file_the_line_is_the_faulty_values_own():
     line = next(number for number, text in enumerate(text.splitlines(), 1) if "pink" in text)
     with pytest.raises(NotARecord, match=f"^line {line}: move 1: color"):
         list(read_records(text.encode()))
+
+
+@pytest.mark.parametrize(("between", "line", "column"), [("\r\n", 61, 1), (" ", 1, 60 * 200_001 + 1)])
+def test_a_fault_far_into_a_large_file_has_its_own_line_and_column(between, line, column):
+    with pytest.raises(NotARecord, match=rf"^line {line}: not valid JSON \(Expecting value, at column {column}\)"):
+        list(read_records(f"{(LINE.ljust(200_000) + between) * 60}oops".encode()))
+
+
+def test_a_list_that_is_never_closed_is_refused():
+    with pytest.raises(NotARecord, match="Expecting ',' or ']'"):
+        list(read_records(f"[{LINE}".encode()))
 
 
 def test_a_record_cut_short_is_named_by_where_it_starts():

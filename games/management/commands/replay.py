@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from games.formats.record_files import MOST_BYTES, NotARecord, read_records
+from games.formats.records import Record
 
 A_MOVE_WAS_REFUSED = 1
 NOT_A_RECORD = 2
@@ -22,20 +23,23 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         name = "standard input" if file == "-" else file
+        lines, refusals = [], []
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-                # All before any is printed, so that a broken file gives no half answer.
-                replays = [record.replay() for record in read_records(stream.read(MOST_BYTES + 1))]
+                records = read_records(stream.read(MOST_BYTES + 1))
+            # All before any is printed, so that a broken file gives no half answer.
+            for number, replay in enumerate(map(Record.replay, records), 1):
+                lines.append(json.dumps(replay.summary()))
+                if replay.refused:
+                    refusals.append(f"Record {number}: move {replay.refused} is illegal ({replay.objection}).")
         except OSError as error:
             raise CommandError(f"Cannot read {name}: {error.strerror}.", returncode=NOT_A_RECORD) from None
         except NotARecord as error:
             raise CommandError(f"{name}, {error}", returncode=NOT_A_RECORD) from None
 
-        refused = False
-        for number, replay in enumerate(replays, 1):
-            self.stdout.write(json.dumps(replay.summary()))
-            if replay.refused:
-                refused = True
-                self.stderr.write(f"Record {number}: move {replay.refused} is illegal ({replay.objection}).")
-        if refused:
+        for line in lines:
+            self.stdout.write(line)
+        for refusal in refusals:
+            self.stderr.write(refusal)
+        if refusals:
             sys.exit(A_MOVE_WAS_REFUSED)
