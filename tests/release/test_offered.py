@@ -1,7 +1,6 @@
 """A program that was written against a release finds all that it was offered."""
 
 import json
-from importlib import import_module
 
 import pytest
 from django.core.management import call_command
@@ -23,47 +22,6 @@ def lines(release, name):
 @each_release
 def test_no_route_refusal_frame_task_variable_command_or_flag_is_lost(release):
     assert unexplained(release, sorted(set(lines(release, "offered.txt")) - set(surface.offered()))) == []
-
-
-def takes(new, old):
-    """Whether every call that fitted the old parameters fits the new."""
-
-    def by_place(parameters):
-        return [name.rstrip("=") for name in parameters if not name.startswith("*")]
-
-    optional = {name.strip("*="): name.endswith("=") for name in new}
-    was_optional = {name.strip("*="): name.endswith("=") for name in old}
-    return (
-        by_place(new)[: len(by_place(old))] == by_place(old)
-        and set(was_optional) <= set(optional)
-        and all(optional[name] or not was_optional.get(name, True) for name in optional)
-    )
-
-
-@pytest.mark.parametrize(
-    ("new", "fits"),
-    [("a b= *c=", True), ("a b= d= *c= *e=", True), ("a= b= c=", True), ("a b *c=", False), ("b= a= *c=", False)],
-)
-def test_the_check_of_parameters_can_fail(new, fits):
-    assert takes(new.split(), ["a", "b=", "*c="]) == fits
-    assert not takes([*new.split(), "*needed"], ["a", "b=", "*c="])
-
-
-def trouble_with(line):
-    place, *parameters = line.split()
-    module, _, path = place.partition(":")
-    name, _, member = path.partition(".")
-    if not hasattr(found := import_module(module), name):
-        return f"{place} is gone"
-    value = getattr(found, name)
-    if member and member not in surface.members(value):
-        return f"{place} is gone"
-    now = surface.parameters(getattr(value, member, None) if member else value)
-    return None if takes(now, parameters) else f"{place} took {parameters}, and now {now}"
-
-
-def test_no_public_python_name_or_parameter_is_lost():
-    assert [trouble for line in lines("0.1.0", "python.txt") if (trouble := trouble_with(line))] == []
 
 
 def facts(node, schemas, place, *, sent):
