@@ -205,9 +205,10 @@ RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
 # Notices
 
-SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or f"uno@{urlsplit(SITE_URL).hostname or 'localhost'}"
+_host = urlsplit(SITE_URL).hostname or "localhost"
+SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
-_mailer = "unosite.smtp.EmailBackend" if EMAIL_URL else "django.core.mail.backends.console.EmailBackend"
+_mailer = "unosite.smtp.EmailBackend" if EMAIL_URL else "django.core.mail.backends.dummy.EmailBackend"
 _server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
 if django.VERSION >= (6, 1):
     MAILERS = {"default": {"BACKEND": _mailer, "OPTIONS": _server}}

@@ -17,9 +17,9 @@ from django.views.decorators.http import require_POST
 
 from games.actions.moderation import Action, Deed, moderate, obstacle_to
 from games.actions.moderation.players import in_force_until
+from games.fields import LinesField
 from games.formats.requests import MAX_REASON_LENGTH
 from games.refusals import Refused
-from games.views.fields import LinesField
 from unosite.accounts import words
 from unosite.accounts.models import FOR_GOOD, User
 

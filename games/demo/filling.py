@@ -126,7 +126,7 @@ def _a_group(stage: Stage, today: datetime) -> None:
     newcomer.groups.add(Group.objects.get(name=GROUP))
     stage.levels[newcomer] = "easy"
     for user in (*samples, newcomer):
-        members.join(user, group.pk, group.invite, made_by_the_link=user == newcomer, now=stage.now)
+        members.join(user, group.pk, group.invite, now=stage.now)
     for season, count in enumerate(ROUNDS_BY_SEASON):
         if season:
             organising.end_season(organiser, group.pk, now=stage.now)

@@ -75,7 +75,8 @@ class _HouseRules(Shape):
 
 
 if TYPE_CHECKING:
-    HouseRules = SentRules = _HouseRules
+    HouseRules = _HouseRules
+    SentRules = _HouseRules
 else:
     _options = {each.name: (each.type, Field(each.default, **each.metadata)) for each in fields(rules.Options)}
     HouseRules = create_model("HouseRules", __base__=_HouseRules, **_options)

@@ -6,11 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from games.actions import typed_names
+from games.fields import LinesField
 from games.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH, NewTable
 from games.formats.shapes import one_line
 from games.groups.models import Group
 from games.groups.shapes import GroupChanges, NewGroup, NewRound
-from games.views.fields import LinesField
 from games.views.forms import NewTableForm, SetTimeField
 from unosite.accounts.models import User
 

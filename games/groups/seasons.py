@@ -111,7 +111,7 @@ def climb(score: Score) -> Climb:
     )
 
 
-def _figures(scores: QuerySet[Score]) -> dict[int, tuple[int, int, int]]:
+def _figures(scores: QuerySet[Score]) -> dict[int | None, tuple[int, int, int]]:
     """Points, wins and games, by user."""
     sums = scores.values("user").annotate(total=Sum("points"), wins=Count("pk", filter=Q(won=True)), games=Count("pk"))
     return {row["user"]: (row["total"], row["wins"], row["games"]) for row in sums}
@@ -141,7 +141,7 @@ def end(group: Group, season: Season, at: datetime) -> None:
 
 def announce(group: Group, season: Season) -> None:
     merits = {total.user_id: _merit(total.points, total.wins, total.games) for total in season.totals.exclude(points=0)}
-    people = [user_id for user_id, merit in merits.items() if merit == min(merits.values())]
+    people = [user_id for user_id, merit in merits.items() if user_id and merit == min(merits.values())]
     if not people:
         return
 

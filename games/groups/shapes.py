@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from pydantic import AfterValidator, Field
+from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from games.formats.requests import Name, NewTable, Once, Reason, Someone, TableChanges, Title, example
@@ -22,7 +23,7 @@ GroupName = Annotated[Title, AfterValidator(_not_empty)]
 class NewGroup(Once):
     model_config = example(name="Sunday table", table={"pace": "days", "seats": 6})
 
-    name: GroupName | None = Field(None, description="Left out, or where chat is not free, the site makes one")
+    name: GroupName | SkipJsonSchema[None] = Field(None, description="Left out, the site makes one")
     table: NewTable = Field(default_factory=NewTable, description="Its `starts_at` is the first round's time")
     auto_deal: bool = Field(False, description="Deal the next round when the last has ended")
 

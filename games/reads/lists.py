@@ -114,7 +114,7 @@ def tables_for_play_now(user: User, pace: Pace) -> list[Game]:
     waiting = Game.objects.filter(status=Game.Status.WAITING, public=True, pace=pace, starts_at=None, rematch_of=None)
     tables = waiting.annotate(taken=Count("players"), is_mine=Exists(seats.filter(user=user)))
     welcome = Q(_as_expected(pace), ~Exists(seats.filter(user__blocked_by=user)), taken__lt=F("seats"), is_mine=False)
-    if pace == Game.Pace.LIVE:
+    if pace == "live":
         welcome &= Q(created_at__gt=now - JUST_OPENED) | Q(Exists(seats.filter(user__present_until__gt=now)))
         busy = _in_a_live_game().filter(user=OuterRef("user"), away=False)
         welcome &= ~Q(Exists(seats.filter(Exists(busy))))
@@ -128,7 +128,7 @@ def _as_expected(pace: Pace) -> Q:
     clocks = {name: getattr(PACES[pace], name) for name in ("turn_seconds", "slap_seconds", "cut_seconds")}
     ranges = {f"{name}__range": (usual / 2, usual * 2) for name, usual in clocks.items()}
     rules = {f"rules__{name}": usual for name, usual in asdict(Options()).items()}
-    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_ahead=pace == Game.Pace.DAYS)
+    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_ahead=pace == "days")
 
 
 def people_playing() -> int:

@@ -16,11 +16,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from games.actions import chat
+from games.fields import LinesField
 from games.formats.shapes import one_line
 from games.models import Game
 from games.site import backups, trials
 from games.site.models import ThisSite
-from games.views.fields import LinesField
 from unosite.accounts.models import ServiceState, Subscription, User
 
 

@@ -57,7 +57,7 @@ class ClosingForm(forms.Form):
 
 
 @for_players
-@reauthentication_required(allow_get=True)
+@reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def tokens(request: PlayerRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
@@ -101,8 +101,9 @@ async def _one_by_one(pieces: Iterator[str]) -> AsyncIterator[str]:
 
 
 @for_players
-@reauthentication_required(enabled=lambda request: not request.user.has_usable_password())  # or the form asks for it
+@reauthentication_required(enabled=lambda request: not request.user.has_usable_password())  # type: ignore[untyped-decorator]
 def close(request: PlayerRequest) -> HttpResponse:
+    """Where there is a password, the form itself asks for it."""
     form = ClosingForm(request.POST if request.method == "POST" else None, request.user)
     if form.is_valid():
         close_account(request.user)

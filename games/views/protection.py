@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from games.actions import protection
+from games.fields import LinesField
 from games.formats.requests import MAX_REASON_LENGTH
 from games.reads.access import game_to_watch
-from games.views.fields import LinesField
 from games.views.guards import PlayerRequest, for_players, page_of_the_button, refusals_on
 from unosite.accounts.models import User
 

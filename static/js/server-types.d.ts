@@ -70,6 +70,7 @@ export interface GameResult {
   rating: number | null;
   rating_change: number | null;
   best_moment: Moment | null;
+  rematch: ("open" | "yours" | "to_watch" | "missed") | null;
 }
 export interface Moment {
   move: number;
@@ -183,6 +184,7 @@ export interface Series {
     [k: string]: number;
   };
   winner?: string | null;
+  winner_seat?: number | null;
   next?: number | null;
   next_at?: string | null;
 }

@@ -104,7 +104,7 @@ def test_notices_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, ve
         assert ('id="push"' in ana.browser.get(f"/games/{ana.game_id}/").text) == offered
 
 
-@pytest.mark.parametrize("mail_server", [SMTP, "django.core.mail.backends.console.EmailBackend"])
+@pytest.mark.parametrize("mail_server", [SMTP, "django.core.mail.backends.dummy.EmailBackend"])
 def test_email_is_offered_where_the_site_can_send_it(ana, settings, mail_server):
     send_through(settings, mail_server)
     ana.open_table(pace="days")

@@ -94,7 +94,7 @@ def test_the_view_says_that_talk_costs_exactly_when_it_does(table, mod, ana, bia
 def test_mail_is_called_sent_only_when_it_was(client, settings, post_office, server, told):
     post_office.refusal = "550 No such mailbox" if server == "refuses" else None
     if server == "none":
-        send_through(settings, "django.core.mail.backends.console.EmailBackend")
+        send_through(settings, "django.core.mail.backends.dummy.EmailBackend")
     again = {"email": "joao@example.org", "action_send": ""}
     for page in (sign_up(client, email="joao@example.org"), client.post("/accounts/email/", again, follow=True)):
         assert told in page.text

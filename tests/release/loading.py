@@ -7,7 +7,26 @@ from pathlib import Path
 RELEASES = {name: Path(__file__).parent / name for name in ("0.1.0", "0.2.0")}
 # What has changed on purpose since each release, as patterns for the start of a line that its tests would report.
 # Each needs its line in the changelog.
-ON_PURPOSE = {"0.1.0": [], "0.2.0": []}
+ON_PURPOSE = {
+    "0.1.0": [],
+    "0.2.0": [
+        # Lent links are gone, with the logins and banners that came of them.
+        r"route /(api/v1/groups/<id>/way-back|settings/way-back/loan/)$",
+        r"post /api/v1/groups/\{id\}/way-back |.*\.ways_back_used",
+        r"groups\.(loan\.|member\.\d+\.made_by_the_link:)|accounts\.wayback\.([789]|\d+\.(lender|used_at)):",
+        r"usersessions\.usersession\.[89]:|sessions\.session\.(h54jypizh|mcv02n785)",
+        r"accounts\.advisory\.\d+: .*(way-back link|link de volta)",
+        # Unsent news of a season names nobody.
+        r"games\.notice\.\d+\.letter\.lines: .*Zuleica",
+        # An annulled game leaves its series, and one that is between two games of a series counts at once.
+        r"games\.player\.4[58]\.score: 1, and now 0|\.\w+\./games/2[01]\.(players\.1\.score|series\.scores\.Ivo): 1, ",
+        r"\.\w+\./groups/7(/seasons/1)?\.standings\.",
+        # Someone with no games has no rank.
+        r".*\.standings(\.\d+\.rank: \d, and now None| items\.rank type integer)",
+        # The default slap depends on the pace, and the schema no longer spells out that an id may be left null.
+        r"post .* takes .*\.(slap_mode default window|id default None)",
+    ],
+}
 
 
 def unexplained(release, losses):

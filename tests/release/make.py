@@ -192,7 +192,6 @@ def a_family(story):
     story.wait(100)
     family.play_a_round(winner=lia)
 
-    the_lent_links(story, family)
     renamed.post("/settings/name/", {"name": "Fernando"})
     for known in (story.links, story.logins):
         known["Fernando"] = known.pop("Nando")
@@ -207,24 +206,6 @@ def a_family(story):
     now = datetime.now(UTC)
     family.post("settings", season_ends_at=(now + timedelta(days=300)).isoformat())
     family.post("rounds", starts_at=(now + timedelta(days=2)).isoformat())
-
-
-def the_lent_links(story, family):
-    """The banners about them name people whose accounts are then closed or renamed."""
-    from django.test import Client
-
-    lia, zuleica = story.cast("Lia", "Zuleica")
-
-    def lend(lender, name):
-        story.wait(60)
-        return family.post("way-back", by=lender, name=name)["url"].removeprefix("http://testserver")
-
-    Client().post(lend(lia, "Quirino"))
-    Client().post(lend(zuleica, "Nando"))
-    story.links["lent, unused"] = lend(lia, "Tio Zé")
-    (borrower := Client()).post(lend(lia, "Primo Edu"))
-    story.links["lent, used"] = f"/back/{borrower.cookies['way_back'].value}/"
-    story.logins["lent, used"] = borrower.cookies["sessionid"].value
 
 
 def news_of_groups(story):

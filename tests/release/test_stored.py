@@ -32,14 +32,22 @@ WITH_GROUPS = "0.2.0"
 each_release = pytest.mark.parametrize("release", RELEASES)
 
 
+def migrate(release, days_later):
+    from django.core.management import call_command
+
+    with time_machine.travel(datetime.fromisoformat(SITES[release]["now"]) + timedelta(days=days_later)):
+        call_command("migrate", verbosity=0)
+
+
 @pytest.fixture(scope="module")
 def upgrade(request, tmp_path_factory):
     @cache
-    def upgrade(release, database):
+    def upgrade(release, database, days_later=0):
         url = request.getfixturevalue("postgres").new_database() if database == "PostgreSQL" else ""
         site = Site(tmp_path_factory.mktemp("released"), DATABASE_URL=url, UNO_SECRET_KEY=SECRET_KEY)
         sites.enter_context(site).inside(load, RELEASES[release])
-        audit = site.command("audit")  # which migrates first
+        site.inside(migrate, release, days_later)
+        audit = site.command("audit")
         assert audit.stdout == f"Games replayed: {GAMES_DEALT[release]}. All match their snapshots.\n", audit.stderr
         return site
 
@@ -269,6 +277,21 @@ def test_the_own_link_of_an_account_with_only_a_name_logs_in(upgraded, release):
     # A link was lent for each but the first.
     names = ["Vó Nena", "Tio Zé", "Primo Edu", "Fernando"]
     assert upgraded.inside(who_comes_back, release, names) == names
+
+
+def test_a_lent_link_and_its_login_have_ended(upgraded, release):
+    assert upgraded.inside(who_comes_back, release, ["lent, unused", "lent, used"]) == []
+    assert "Hello," not in upgraded.inside(banners, release)["lent, used"]
+
+
+def test_one_that_was_used_over_a_week_before_the_upgrade_is_its_owners_only_link(upgrade, release):
+    links = [["lent, used"], ["lent, unused", "Primo Edu"]]
+    found = [upgrade(release, "SQLite", days_later=8).inside(who_comes_back, release, each) for each in links]
+    assert found == [["Primo Edu"], []]
+
+
+def test_the_names_of_closed_accounts_are_gone(upgraded):
+    assert re.findall(".{60}(?:Zuleica|Quirino|Wanda)", json.dumps(upgraded.inside(stored_rows))) == []
 
 
 def banners(release):

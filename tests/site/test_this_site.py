@@ -81,7 +81,7 @@ def test_the_page_names_the_version_and_the_database(host):
 
 
 def test_without_a_mail_server_a_test_says_what_to_set(host, settings):
-    send_through(settings, "django.core.mail.backends.console.EmailBackend")
+    send_through(settings, "django.core.mail.backends.dummy.EmailBackend")
     assert "The test failed: This site has no mail server" in host.test(address="dona@example.org")
 
 

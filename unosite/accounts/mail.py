@@ -23,10 +23,10 @@ class Failure(NamedTuple):
 
 
 def has_mail_server() -> bool:
-    """Without one, mail is only printed in the server's log."""
+    """Without one, mail goes nowhere. It holds links and codes that log in, so it is not printed either."""
     mailers = getattr(settings, "MAILERS", None)
     backend = mailers["default"]["BACKEND"] if mailers else settings.EMAIL_BACKEND
-    return not backend.endswith(".console.EmailBackend")
+    return not backend.endswith(".dummy.EmailBackend")
 
 
 def context(request: HttpRequest) -> dict[str, object]:

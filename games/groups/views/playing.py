@@ -54,7 +54,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
         return entered
     else:
         note_invitation(request)
-    context = {"group": group, "size": group.members.count(), "form": form, **preview_links(request)}
+    context: dict[str, object] = {"group": group, "size": group.members.count(), "form": form, **preview_links(request)}
     if form and (member := login_requests.member_with_only_a_name(group, request.POST.get("name", ""))):
         context |= {"member": member, "obstacle": login_requests.obstacle(group, member)}
     return render(request, "groups/invitation.html", context)

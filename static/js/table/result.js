@@ -11,7 +11,7 @@ import { goesOn, showSeries } from "./series.js";
 export function showResult(view) {
   const over = isOver(view);
   const result = byId("result");
-  const justEnded = over && result.hidden;
+  const justEnded = over && Boolean(result.hidden);
   result.hidden = byId("record").hidden = !over;
   if (view.seat !== null) byId("resign").hidden = over || view.players[view.seat].resigned;
   if (view.lesson) return justEnded && showEndOfLesson(view);
