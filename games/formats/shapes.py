@@ -91,5 +91,7 @@ def explain(errors: Iterable[Mapping[str, Any]]) -> str:
         cause = "Input should be a JSON object"
     if error["type"] == "extra_forbidden":
         cause = "there is no such key"
-    key = ".".join(str(step)[:MAX_KEY_SHOWN] for step in error["loc"])
+    # For a key that may also be null, pydantic adds the name of the type that it tried.
+    steps = [str(step) for step in error["loc"] if not str(step).startswith("function-")]
+    key = ".".join(step[:MAX_KEY_SHOWN] for step in steps)
     return f"{key}: {cause}" if key else cause

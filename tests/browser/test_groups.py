@@ -67,39 +67,35 @@ def test_a_group_is_made_three_join_by_name_and_two_rounds_give_the_standings(vi
 
 
 def test_a_member_loses_their_login_and_comes_back(visit, small_site):
-    [ana] = small_site.players("Ana")
-    group = Circle(ana, table={"pace": "days"})
+    ana, bia = small_site.players("Ana", "Bia")
+    group = Circle(ana, bia, table={"pace": "days"})
     page = join(visit, group.link, "Tia Nena")
     own_link = page.get_by_label("Your way-back link").input_value()
     group.deal()
     expect(page.locator("#hand [data-card]")).to_have_count(7)
-    ana.move("resign")
 
     def forget_and_open(link):
         page.goto("about:blank")
         page.context.clear_cookies()
         page.goto(link)
 
-    def come_back_by(link):
-        forget_and_open(link)
-        page.get_by_role("button", name="Continue as Tia Nena").click()
-        expect_standings(page, ("Tia Nena", 10, 1, 1), (ana.name, 0, 1, 0))
-
-    come_back_by(own_link)
+    forget_and_open(own_link)
+    page.get_by_role("button", name="Continue as Tia Nena").click()
+    expect(page.locator(".account summary")).to_have_text("Tia Nena")
 
     # Then she loses that link too.
     forget_and_open(group.link)
     page.get_by_label("Your name").fill("Tia Nena")
     page.get_by_role("button", name="Join the group").click()
-    expect(page.locator(".notice")).to_contain_text("an organiser can make you a new one")
-    organiser = visit(f"{group.path}/members/", ana)
-    organiser.get_by_text("Options: Tia Nena").click()
-    organiser.get_by_role("button", name="Make a way-back link").click()
-    lent = organiser.get_by_label("Send this link to Tia Nena alone").input_value()
-    visit(lent)  # as the chat app does, for its preview
-    come_back_by(lent)
-    expect(page.locator("#group .notice")).to_contain_text(f"that {ana.name} made for Tia Nena was used")
-    assert page.get_by_label("Your way-back link").input_value() not in (own_link, lent)
+    page.get_by_role("button", name="Yes, let me back in").click()
+    code = page.locator("#code").inner_text()
+    for member in (bia, ana):
+        theirs = visit(f"{group.path}/", member)
+        theirs.get_by_label("The six digits on their screen").fill(code)
+        theirs.get_by_role("button", name="Let them in").click()
+    page.get_by_role("button", name="Continue as Tia Nena").click()
+    expect(page.locator("#group .notice")).to_contain_text("Tia Nena was let back in")
+    assert page.get_by_label("Your way-back link").input_value() != own_link
 
 
 def test_removing_a_member_says_what_follows_and_asks_first(visit, small_site):
@@ -109,7 +105,7 @@ def test_removing_a_member_says_what_follows_and_asks_first(visit, small_site):
     row.get_by_text("Options").click()
     row.get_by_text("Remove", exact=True).dblclick()
     row.get_by_text("Remove", exact=True).click()
-    expect(row.get_by_text("The link will not admit them")).to_be_visible()
+    expect(row.get_by_text("The group gets a new link")).to_be_visible()
     check(page)
     row.get_by_role("button", name="Yes, remove them").click()
     expect(page.get_by_role("button", name="Let them back in")).to_be_visible()

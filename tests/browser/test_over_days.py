@@ -49,7 +49,9 @@ def test_an_invitation_appears_in_the_guests_lobby(small_site, visit):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table(public=False, seats=2, start_when_full=True)
     room, lobby = visit(f"/games/{ana.game_id}/", ana), visit("/", bia)
-    expect(room.get_by_role("link", name="Share")).to_have_attribute("href", re.compile(r"^https://wa.me/.*%2Fjoin%2F"))
+    expect(room.get_by_role("link", name="Share")).to_have_attribute(
+        "href", re.compile(r"^https://api.whatsapp.com/send.*%2Fjoin%2F")
+    )
     expect(lobby.locator("body")).to_have_attribute("data-site", "online")
     room.get_by_label("Or invite by username").fill(bia.name)
     room.get_by_role("button", name="Invite").click()

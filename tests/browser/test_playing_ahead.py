@@ -55,7 +55,9 @@ def test_from_making_a_plan_to_watching_it_played_back(deal, sit, visit, small_s
     expect(table["toast"]).to_contain_text("Your slap for the next 9")
     table.card("red-1").click()
     expect(table["tell"]).to_have_text(f"Tell {bia.name} on WhatsApp")
-    expect(table["tell"]).to_have_attribute("href", re.compile(rf"^https://wa.me/\?text={bia.name}.*%2Fjoin%2F"))
+    expect(table["tell"]).to_have_attribute(
+        "href", re.compile(rf"^https://api.whatsapp.com/send\?text={bia.name}.*%2Fjoin%2F")
+    )
 
     table.card("green-3").click()
     table.button("Play the pair").click()

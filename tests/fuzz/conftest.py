@@ -6,6 +6,8 @@ from django.db import transaction
 from django.test import Client
 
 from games.actions import uptime
+from games.groups import login_requests
+from games.groups.models import Group
 from tests.support import rigging
 from tests.support.groups import Circle, enter
 from unosite.rate_limits import limiter
@@ -18,7 +20,7 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     lia, _ = enter(circle.link, "Vó Lia")
     circle.post("members", name="Vó Lia", **{"in": False})
     circle.admit(zeca)
-    circle.post("remove", name="Zeca")
+    circle.post("remove", name="Zeca", keep_link=True)
     circle.deal()
     ana.post("chat", text="gg")
     bia.move("resign")
@@ -36,11 +38,14 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     running = rigging.rig(
         ["Ana", "Bia"], ["red-0 red-2 wild", "red-3 red-4"], pace="days", public=False, series={"points": 500}
     )
+    lia.get("/")  # since the deals, so that Ana may vouch for her
+    asked = login_requests.ask(Group.objects.get(), "Vó Lia")
     dona = person("Dona")
     rigging.set_user("Dona", is_staff=True, is_superuser=True)
     uptime.note_worker()
     return SimpleNamespace(
         circle=circle,
+        code=asked.code,
         games={"waiting": waiting["id"], "running": running, "finished": finished},
         links=[circle.link, f"/join/{waiting['invite']}/", f"/join/{invitation['invite']}/"],
         logins={

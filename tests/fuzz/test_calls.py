@@ -42,7 +42,7 @@ def test_no_wrong_value_crashes_a_call(town, undone, ana):
         "/games/{id}/remove": {"name": "Bia"},
         "/groups/{id}/remove": {"name": "Bia"},
         "/groups/{id}/readmit": {"name": "Zeca"},
-        "/groups/{id}/way-back": {"name": "Vó Lia"},
+        "/groups/{id}/let-in": {"name": "Vó Lia", "code": town.code},
     }
     crashes, never_right = {}, set()
 

@@ -94,7 +94,7 @@ REACHES = {
     "visitor": {"groups/join/<slug:invite>/", "join/<slug:invite>/", "accounts/signup/", "games/lesson/"},
     "name_only": {"settings/way-back/new/", "settings/face/", "groups/<int:group_id>/in/", "games/play-now/"},
     "organiser": {
-        *(f"groups/<int:group_id>/{page}/" for page in ("deal", "time", "settings", "members", "close")),
+        *(f"groups/<int:group_id>/{page}/" for page in ("deal", "time", "settings", "members", "close", "let-in")),
         *(f"games/<int:game_id>/{page}/" for page in ("settings", "rematch", "invite", "report", "pause")),
     },
     "superuser": {"admin/site/thissite/", "admin/groups/group/<int:object_id>/moderate/"},

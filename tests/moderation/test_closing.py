@@ -7,6 +7,7 @@ from django.test import Client
 from games.actions.closing import close_account
 from games.models import Game, Message, Report
 from tests.pages.test_accounts import PASSWORD, link_in, sign_up
+from tests.support.logins import with_proof
 from tests.support.rigging import give_password, set_user, verify_email
 from unosite.accounts.models import User
 
@@ -101,8 +102,8 @@ def test_only_the_notes_that_are_about_it_are_touched(table, person, ana, monkey
 
 @pytest.mark.parametrize("others", [0, 1])
 def test_the_only_superuser_is_warned_first(ana, bia, others):
-    set_user("Ana", is_superuser=True)
-    set_user("Bia", is_superuser=others)
+    set_user("Ana", is_superuser=True, is_staff=True)
+    set_user("Bia", is_superuser=others, is_staff=True)
     ana.browser.cookies["sessionid"] = give_password("Ana", PASSWORD)
     page = ana.browser.post("/settings/close/", {"password": PASSWORD}, follow=True).text
     assert ("only superuser", "Your account is closed.")[others] in page
@@ -114,6 +115,7 @@ def test_the_download_has_an_unconfirmed_address_warnings_and_ratings(table, clo
     table("red-1", "red-2")
     ana.play("red-1")
     clock.run(0)
+    with_proof(ana)
     ana.browser.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
     mod.do("warn", f"accounts/user/{User.named('Ana').pk}", reason="Be kind")
     User.named("Ana").advisories.all().delete()  # as when she has read it

@@ -10,9 +10,8 @@ from django.test import Client
 
 from games.models import Game
 from tests.support.forms import errors_on
-from tests.support.logins import prove
+from tests.support.logins import prove, with_proof
 from tests.support.mail import SMTP, send_through
-from tests.support.rigging import give_password
 from tests.support.services import free_port
 from unosite.accounts.models import Token, User
 
@@ -139,8 +138,7 @@ def test_a_familys_site_signs_up_only_through_a_waiting_tables_link(client, cloc
 
 
 def test_a_token_is_shown_once_and_revoked_only_by_its_owner(ana, bia):
-    ana.browser.cookies["sessionid"] = give_password("Ana", PASSWORD)
-    prove(ana.browser, PASSWORD)
+    with_proof(ana)
     ana.token = ana.browser.post("/settings/tokens/", {"name": "My bot"}).context["secret"]
     page = ana.browser.get("/settings/tokens/").text
     assert "My bot" in page

@@ -83,7 +83,8 @@ def test_there_is_none_before_the_deal(ana):
     ("posted", "mode"),
     [
         ({"slap_mode": "ahead"}, "ahead"),
-        ({}, "window"),
+        ({}, "ahead"),
+        ({"slap_mode": "window"}, "window"),
         ({"reflex_slap": "on"}, "reflex"),
         ({"slap_mode": "ahead", "pace": "live"}, "window"),
     ],

@@ -9,7 +9,8 @@ from games.reads.story import story_since
 from games.words.options import day_and_time
 from tests.pages.test_accounts import sign_up
 from tests.support import rigging
-from unosite.accounts.models import SiteSettings
+from tests.support.logins import with_proof
+from unosite.accounts.models import SiteSettings, User
 
 pytestmark = pytest.mark.django_db
 
@@ -23,6 +24,7 @@ def test_a_name_may_have_spaces_and_a_taken_one_gets_a_suggestion(client):
 def test_account_emails_name_the_player_and_keep_the_link_on_its_own_line(client, mailoutbox):
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = "pt-BR"
     sign_up(client, email="joao@example.org")
+    User.named("João").emailaddress_set.update(verified=True)
     client.post("/accounts/password/reset/", {"email": "joao@example.org"})
     assert len(mailoutbox) == 2
     for message in mailoutbox:
@@ -34,6 +36,7 @@ def test_account_emails_name_the_player_and_keep_the_link_on_its_own_line(client
 
 def test_the_email_page_says_where_things_stand_and_leads_back(ana, bia):
     assert "Your email" in ana.browser.get("/accounts/email/").text
+    with_proof(ana)
     pending = ana.browser.post("/accounts/email/", {"email": "a@example.org", "action_add": ""}, follow=True).text
     assert "Send it again" in pending
     assert "Confirmed" not in pending

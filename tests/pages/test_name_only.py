@@ -69,7 +69,7 @@ def test_its_games_are_unrated_until_it_has_a_password_and_it_keeps_them(ana, bi
     ana.open_table(bia)
     assert "The game will be unrated" in ana.browser.get(f"/games/{ana.game_id}/").text
     assert ana.post("start")["rated"] is False
-    bia.browser.post("/accounts/password/set/", {"password1": PASSWORD, "password2": PASSWORD})
+    bia.browser.post("/accounts/password/set/", {"password1": PASSWORD, "password2": PASSWORD, "keep_tokens": "on"})
     bia.move("resign")
     ana.post("rematch")
     bia.game_id = bia.post("rematch")["id"]
@@ -118,7 +118,7 @@ def test_it_closes_with_its_name_for_a_password(link):
 def test_a_setting_turns_the_kind_off(ana, link, settings):
     settings.NAME_ONLY_ACCOUNTS = False
     for path in (link, Circle(ana).link, BOTS):
-        assert "Your name" not in enter(path, "Bia")[1].text
+        assert 'class="entry"' not in enter(path, "Bia")[1].text
     assert "Sign up and play" in Client().get(link).text
     assert User.objects.count() == 1
 

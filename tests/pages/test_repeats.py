@@ -11,7 +11,7 @@ from games.models import AuditEntry, Game, Move, Receipt
 from tests.actions.test_races import race
 from tests.pages.test_room import FORM
 from tests.support.forms import form_on
-from tests.support.logins import prove
+from tests.support.logins import with_proof
 from tests.support.players import cards
 from tests.support.rigging import give_password
 from unosite.accounts.models import Token, User
@@ -110,8 +110,7 @@ def test_leaving_or_declining_again_from_any_page_leads_home(ana, bia, caio, pub
 
 
 def test_a_second_tap_shows_the_same_token_and_a_later_reload_none(clock, ana):
-    ana.browser.cookies["sessionid"] = give_password("Ana", "tapa no monte")
-    prove(ana.browser, "tapa no monte")
+    with_proof(ana)
     form = form_on(ana.browser, "/settings/tokens/", name="My bot")
     secret = ana.browser.post("/settings/tokens/", form).context["secret"]
     assert secret in ana.browser.post("/settings/tokens/", form).text

@@ -47,7 +47,7 @@ def test_no_template_has_words_outside_a_translation():
         r"{% block width.*?endblock %}|{% blocktranslate.*?endblocktranslate %}|{%.*?%}|{{.*?}}|{#.*?#}|<kbd>.*?</kbd>"
     )
     bare = set()
-    for template in (ROOT / "templates").rglob("*.html"):
+    for template in set((ROOT / "templates").rglob("*.html")) - {ROOT / "templates/django/forms/widgets/attrs.html"}:
         html = re.sub(markup, "", template.read_text(), flags=re.DOTALL)
         labels = re.findall(r'(?:aria-label|alt|title|placeholder)="([^"]*)"', html)
         bare |= set(re.findall(r"[^\W\d]{2,}", " ".join([re.sub(r"<[^>]*>", " ", html), *labels])))

@@ -7,7 +7,6 @@ import pytest
 from games.models import AuditEntry, Report
 from tests.moderation.test_players import page_of
 from tests.support.rigging import set_user, verify_email
-from unosite.accounts import way_back
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -135,9 +134,7 @@ def test_a_moderator_never_sees_a_report_about_themselves(mod, host, ana):
 
 
 def test_a_login_that_may_not_change_its_name_yet_plays_on_under_the_plain_one(mod, ana, clock):
-    session = ana.browser.session
-    session[way_back.LIMITED_UNTIL] = "2030-03-05T12:00+00:00"
-    session.save()
+    User.objects.filter(username="Ana").update(limited_until="2030-03-05T12:00+00:00")
     mod.do("new_name", page_of("Ana"))
     assert ana.browser.get("/").status_code == 200
     clock.skip(86_400)

@@ -2,6 +2,8 @@
 
 import re
 
+from tests.support.rigging import give_password
+
 
 def code_in(message):
     return re.search(r"^[A-Z0-9-]{6,9}$", message.body, re.MULTILINE)[0]
@@ -16,3 +18,9 @@ def prove_by_email(browser, mailoutbox):
     fields = {name: field.choices[0][0] for name, field in form.fields.items()}
     browser.post("/accounts/reauthenticate/code/", fields)
     return browser.post("/accounts/reauthenticate/code/confirm/", {"code": code_in(mailoutbox[-1])})
+
+
+def with_proof(player, password="tapa no monte"):
+    """Gives a player of the cast a password that the test knows, and proves it in their browser."""
+    player.browser.cookies["sessionid"] = give_password(player.name, password)
+    prove(player.browser, password)
