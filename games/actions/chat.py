@@ -6,7 +6,7 @@ from django.db import IntegrityError
 from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 
-from games.actions import pacing
+from games.actions import pacing, typed_names
 from games.actions.closing import STILL_ON_SCREENS
 from games.actions.lock import locked
 from games.actions.steps.kept import act
@@ -61,3 +61,5 @@ def show_new_limit(games: QuerySet[Game]) -> None:
     for game_id in giving_way(list(current.values_list("pk", flat=True))):
         with locked(game_id, even_if_broken=True) as table:
             table.game.chat_limit = chat_modes.limit_now(game_id, site)
+            if table.game.status == Game.Status.WAITING:
+                table.game.name = typed_names.if_still_good(table.game.name, table.game.named_by)

@@ -13,6 +13,7 @@ from games.formats.views import View
 from games.models import Game
 from games.reads.access import seat_of, still_open, was_put_out
 from games.refusals import Code, Refused
+from games.rules import MIN_PLAYERS
 from unosite.accounts.models import User
 
 
@@ -57,8 +58,13 @@ def shut_out(user: User, game_id: int) -> None:
     with locked(game_id) as table:
         if table.game.status != Game.Status.WAITING:
             return
-        table.game.invitations.filter(guest=user).delete()
+        was_invited, seat = table.game.invitations.filter(guest=user).delete()[0], seat_of(user, table.players)
+        if not (was_invited or seat):
+            return
         outbox.withdraw(table, "invited", [user.pk])
         table.touch()  # the waiting room lists who is invited
-        if seat := seat_of(user, table.players):
+        if seat:
             seats.remove(table, seat)
+        if not table.game.is_over:  # the others need not wait for that seat
+            table.game.seats = max(table.game.seats - 1, len(table.players), MIN_PLAYERS)
+            seats.deal_if_full(table)

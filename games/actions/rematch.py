@@ -35,7 +35,7 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     players = [player for player in table.players if not (player.user and was_put_out(player.user, game))]
     changes: dict[str, object] = {"seats": max(len(players), MIN_PLAYERS), "start_when_full": True, "starts_at": None}
     may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
-    changes["name"] = typed_names.if_still_good(game.typed_name_for(host)) if may_name else None
+    changes["name"] = typed_names.if_still_good(game.typed_name_for(host), game.named_by) if may_name else None
     return seating.lay_table(
         host,
         game.as_new_table().model_copy(update=changes),

@@ -79,7 +79,7 @@ def deal_table(
     if len(users) < MIN_PLAYERS:
         return None
     fixed: dict[str, object] = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
-    fixed["name"] = typed_names.if_still_good(wanted.name)
+    fixed["name"] = typed_names.if_still_good(wanted.name, columns.get("named_by"))
     row = {"host": users[0], "created_at": now or timezone.now(), **table_settings.columns(wanted), **fixed, **columns}
     with locked(table_settings.new_game(**row).pk, now=now) as table:
         for user in users:

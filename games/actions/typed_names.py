@@ -43,9 +43,12 @@ def check(user: User, name: str | None, was: str | None = None, chat_limit: str 
         raise Refused(Code.BAD_NAME, cause=_("A moderator has removed it."))
 
 
-def if_still_good(name: str | None) -> str:
-    """For a name that passes by itself to a new table, as in a rematch or a round."""
-    return name if name and not (_was_removed(name) or SiteSettings.current().word_list.found_in_name(name)) else ""
+def if_still_good(name: str | None, named_by: int | None) -> str:
+    """For a name that goes on reaching new people, as in a rematch or a round: it stays if it could be typed now."""
+    author = User.objects.filter(pk=named_by).first() if name and named_by else None
+    if not name or (not may_type(author) if author else SiteSettings.current().chat_mode != "free"):
+        return ""
+    return "" if _was_removed(name) or SiteSettings.current().word_list.found_in_name(name) else name
 
 
 def remove(name: str) -> None:

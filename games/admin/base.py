@@ -163,7 +163,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
         """The page comes back with all that was typed."""
         typed = {
             name: request.POST[name]
-            for name in ("reason", "hours", "shorten", "player", "name")
+            for name in ("reason", "hours", "shorten", "player", "name", "allow_old_name")
             if name in request.POST
         }
         request.session[self._draft_key(obj)] = typed

@@ -16,6 +16,7 @@ from games.groups import access, login_requests, organising
 from games.groups.models import Group
 from games.models import Report
 from games.refusals import Code, Refused
+from unosite.accounts.names import letter_keys
 
 RECENT = 20
 CLOSED, RENAMED = _("A moderator closed %(group)s: %(reason)s"), _("A moderator renamed it %(group)s: %(reason)s")
@@ -58,6 +59,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     def deed_form(self, request: HttpRequest, obj: Group, data: Any = None) -> DeedForm:
         form = DeedForm(data, [Action.RENAME, *([] if obj.closed_at else [Action.CLOSE])])
         form.fields["name"] = forms.CharField(label=_("New name"), max_length=MAX_TITLE_LENGTH, required=False)
+        form.fields["allow_old_name"] = forms.BooleanField(label=_("The old name may be used again"), required=False)
         return form
 
     def subjects(self, obj: Group, chosen: dict[str, Any]) -> dict[str, Any]:
@@ -72,7 +74,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
                 name = one_line(form.cleaned_data["name"])
                 if not name:
                     raise Refused(Code.MALFORMED, _("Type the new name."))
-                if name != group.name:
+                if not (form.cleaned_data["allow_old_name"] or letter_keys(name) & letter_keys(group.name)):
                     typed_names.remove(group.name)
                 group.name, group.named_by = name, None
                 group.save(update_fields=["name", "named_by"])

@@ -21,6 +21,8 @@ from games.groups.shapes import (
     WholeGroup,
     WholeSeason,
 )
+from games.refusals import Code, Refused
+from unosite.accounts.models import User
 
 router = Router(tags=["Groups"])
 
@@ -86,7 +88,9 @@ def readmit_member(request: Request, id: int, body: Someone) -> WholeGroup:
 
 @router.post("/groups/{int:id}/let-in", response=answers(WholeGroup))
 def let_in(request: Request, id: int, body: Vouching) -> WholeGroup:
-    """Vouches for a member who asks to be let back in. With the caller's own name, it lets them in by itself."""
+    """Vouches for a member who asks to be let back in. A token cannot let anyone into its own account."""
+    if User.named(body.name) == request.auth:
+        raise Refused(Code.CANNOT_VOUCH)
     login_requests.let_in(request.auth, id, body.name, body.code)
     return group(request, id)
 

@@ -1,8 +1,8 @@
 """How a member who has only a name, and has lost both their login and their link, is let back in.
 
 They ask at the group's link, and are shown a code. A browser that is still logged in to the account can let them in.
-Otherwise two members must vouch for them, one of them an organiser, so nobody can take an account alone. Only those
-count who had been dealt a game in the group by the account's last visit, so a spare account is no use.
+Otherwise two members must vouch for them, one of them an organiser, and only those count who had been dealt a
+game in the group by the account's last visit. So a spare account that is made for the purpose is no use.
 
 Two members could still agree to lie. So for a week the account is *limited*: it can gain no other way in, and nothing
 that it does in that week stands in the way of its owner's asking in turn.
@@ -50,12 +50,12 @@ def obstacle(group: Group, user: User) -> str | None:
 
 
 def _has_a_life_outside(group: Group, user: User) -> bool:
-    """Another group, or a game with someone who is not in this one. Bots and the lesson are nobody's business."""
+    """Another open group, or a game with someone who is not in this one. Bots and the lesson are nobody's business."""
     if user.is_limited:  # it had none when it was let in, and whoever has it now must not be able to give it one
         return not lately_used(group).filter(user=user).exists()
     outsiders = Player.objects.filter(game=OuterRef("pk"), bot="").exclude(user__in=group.members.values("user"))
     games = Game.objects.filter(Exists(outsiders), players__user=user).exclude(group=group)
-    return user.memberships.exclude(group=group).exists() or games.exists()
+    return user.memberships.filter(group__closed_at=None).exclude(group=group).exists() or games.exists()
 
 
 def who_may_vouch(group: Group, user: User) -> QuerySet[Member]:

@@ -14,9 +14,9 @@ from games.actions import invitations
 from games.groups import access
 from games.groups.models import Group, Member
 from games.groups.shapes import MemberChanges
-from games.models import Game
 from games.reads.access import still_open, user_named
 from games.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
+from unosite.accounts import recovery
 from unosite.accounts.models import User
 from unosite.accounts.sockets import recheck_sockets
 
@@ -101,8 +101,10 @@ def remove(user: User, group_id: int, name: str, *, keep_link: bool = False) -> 
             raise Refused(Code.REMOVE_SELF, _("To go yourself, leave the group."))
         group.removed.add(member.user)
         _put_out(group, member)
-        for game_id in group.games.filter(status=Game.Status.WAITING).order_by("pk").values_list("pk", flat=True):
+        for game_id in group.waiting_tables():
             invitations.shut_out(member.user, game_id)
+        if member.user.is_limited:  # its owner could no longer ask for it, so whoever was let in does not keep it
+            recovery.start_afresh(member.user)
         if not keep_link:
             group.replace_link()
         access.advise(member.user, group, gettext_lazy("An organiser has removed you from %(group)s."))

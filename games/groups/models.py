@@ -49,6 +49,10 @@ class Group(Named):
         self.invite = new_invite()
         self.save(update_fields=["invite"])
 
+    def waiting_tables(self) -> list[int]:
+        """The ids of its rematches that are not yet dealt, in the order for taking their locks."""
+        return list(self.games.filter(status=Game.Status.WAITING).order_by("pk").values_list("pk", flat=True))
+
     def last_round(self) -> "Round | None":
         return self.rounds.order_by("number").last()
 

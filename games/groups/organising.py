@@ -8,11 +8,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.actions import chat, pacing, table_settings, typed_names
+from games.actions.lock import locked
 from games.formats.requests import NewTable
 from games.groups import access, rounds, seasons, upkeep
 from games.groups.models import Group
 from games.groups.shapes import GroupChanges, NewGroup
-from games.models import Report
+from games.models import Game, Report
 from games.reads.access import still_open
 from games.refusals import Code, Refused
 from unosite.accounts.models import User
@@ -106,6 +107,10 @@ def shut(group: Group) -> None:
     group.closed_at, group.auto_deal_at = now, None
     group.save(update_fields=["closed_at", "auto_deal_at"])
     group.login_requests.filter(used_at=None).delete()
+    for game_id in group.waiting_tables():
+        with locked(game_id) as table:
+            if table.game.status == Game.Status.WAITING:
+                table.end("abandoned")
     season = group.seasons.latest()
     if season.number > 1 and not season.totals.exists():
         season.delete()

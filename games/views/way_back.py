@@ -3,9 +3,8 @@
 from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
-from allauth.usersessions.models import UserSession
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -51,9 +50,11 @@ def replace(request: PlayerRequest) -> HttpResponse:
         return render(request, "account/replace_way_back.html")
     response = redirect("settings")
     if request.user.name_only:
-        way_back.hand_over(response, recovery.start_afresh(request.user))
-        update_session_auth_hash(request, request.user)
-        UserSession.objects.create_from_request(request)  # the line above gave this login a new key
+        with transaction.atomic():
+            way_back.hand_over(response, recovery.start_afresh(request.user))
+            # Whoever had the old link may have said yes to one of these.
+            request.user.login_requests.filter(used_at=None).update(refused=True)
+        recovery.stay_logged_in(request)
         messages.success(request, _("Done. The old link no longer works, and every other browser is logged out."))
     return response
 

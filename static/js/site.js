@@ -69,7 +69,7 @@ function goToNewGame() {
   const { game, at } = summons;
   summons = null;
   const goes = Date.now() - at < SUMMONS_MS && isBetweenGames();
-  if (goes) location.assign(`/games/${game}/`);
+  if (goes) location.assign(`/games/${game}/${isAttended() ? "" : "?unattended"}`);
   return goes;
 }
 

@@ -13,8 +13,15 @@ from unosite.accounts.models import User
 pytestmark = pytest.mark.django_db
 
 DAY = 86_400
-WAYS_IN = ["/accounts/password/set/", "/accounts/email/", "/settings/tokens/", "/accounts/2fa/totp/activate/"]
-LIMITED = [*WAYS_IN, "/accounts/sessions/", "/settings/name/", "/settings/close/", "/settings/data.json"]
+WAYS_IN = ["/accounts/password/set/", "/accounts/email/", "/settings/tokens/", "/accounts/2fa/"]
+LIMITED = [
+    *WAYS_IN,
+    "/settings/way-back/new/",
+    "/accounts/sessions/",
+    "/settings/name/",
+    "/settings/close/",
+    "/settings/data.json",
+]
 
 
 @pytest.fixture
@@ -86,6 +93,7 @@ def test_an_organiser_cannot_do_it_alone_or_with_a_spare_account(played, vo, ana
     played.deal(even_if_running=True, after=1)
     clock.skip(1)
     vo.get("/", headers={"X-Redraw": "1"})  # a page that she left open
+    vo.get("/?unattended")  # and its jump to the new game
     thief = let_in(played, ana, ana)
     assert played.refusal("let-in", zeca, name="Vó Lia", code=thief.code) == (403, "cannot_vouch")
     assert go_in(thief) == ""
@@ -117,6 +125,35 @@ def test_or_refuses_even_what_the_members_have_granted(played, vo, ana, bia):
     assert "Someone asks" not in answer(played, vo, refuse="").text
     assert go_in(thief) == ""
     assert who(vo) == "Vó Lia"
+
+
+def test_replacing_her_link_ends_a_request_that_an_intruder_has_granted(family, vo):
+    thief = ask(family)
+    answer(family, come_back(vo.link), code=thief.code)
+    vo.post("/settings/way-back/new/")
+    assert (go_in(thief), who(vo)) == ("", "Vó Lia")
+
+
+def test_a_token_lets_nobody_into_its_own_account(family, vo):
+    headers = {"Authorization": f"Bearer {vo.post('/settings/tokens/', {'name': 'Bot'}).context['secret']}"}
+    body = {"name": "Vó Lia", "code": (thief := ask(family)).code}
+    assert Client().post(f"/api/v1{family.path}/let-in", body, "application/json", headers=headers).status_code == 403
+    assert Client().post(f"/api/v1{family.path}/keep-out", headers=headers, content_type="").status_code == 200
+    assert go_in(thief) == ""
+    assert "You were not let in" in thief.page.text
+
+
+def test_removing_her_so_that_she_cannot_ask_again_puts_out_whoever_was_let_in(played, ana, bia):
+    thief = let_in(played, ana, bia)
+    link = way_back_on(thief.page)
+    played.post("remove", name="Vó Lia")
+    assert (who(thief), who(come_back(link))) == ("", "")
+
+
+def test_a_group_that_has_closed_is_no_life_outside(played, vo, ana, bia):
+    vo.post((earlier := Circle(ana)).link)
+    earlier.post("close")
+    assert who(let_in(played, ana, bia)) == "Vó Lia"
 
 
 def test_for_a_week_the_account_gains_no_way_in_by_any_login(played, ana, bia, clock):

@@ -87,6 +87,14 @@ def test_a_closed_group_counts_what_was_finished_and_deals_no_more(series, ana, 
     assert ana.refusal("rematch") == (409, "group_closed")
 
 
+def test_closing_a_group_closes_its_waiting_rematch(family, ana, bia):
+    family.play_a_round()
+    again = ana.post("rematch")["id"]
+    family.post("close")
+    assert ana.get(f"/games/{again}")["status"] == "abandoned"
+    assert bia.refusal("rematch") == (409, "group_closed")
+
+
 @pytest.mark.parametrize("asked", ["before", "after"])
 def test_a_removed_member_has_no_part_in_a_rematch(family, ana, bia, caio, asked):
     family.play_a_round()
@@ -102,6 +110,7 @@ def test_a_removed_member_has_no_part_in_a_rematch(family, ana, bia, caio, asked
     assert ana.refusal(f"/games/{again['id']}/invite", name="Caio") == (409, "cannot_invite")
     for game_id in (ana.game_id, again["id"]):
         assert "A rematch does not count" in ana.browser.get(f"/games/{game_id}/").text
+    assert bia.post("rematch")["status"] == "playing"
 
 
 @pytest.mark.parametrize("box", [{}, {"keep_link": "on"}])

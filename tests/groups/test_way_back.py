@@ -52,6 +52,10 @@ def test_replacing_it_asks_first_puts_out_whoever_used_it_and_says_so(vo):
     assert who(again) == ""
 
 
+def test_whoever_has_it_cannot_lock_her_out_with_a_second_factor(vo):
+    assert come_back(vo.link).get("/accounts/2fa/totp/activate/").status_code == 403
+
+
 def test_a_password_ends_it(vo):
     vo.post("/accounts/password/set/", {"password1": PASSWORD, "password2": PASSWORD})
     assert "no longer works" in come_back(vo.link).page.text
@@ -60,9 +64,11 @@ def test_a_password_ends_it(vo):
 
 def test_so_does_an_email_once_it_is_confirmed(vo, mailoutbox):
     vo.post("/accounts/email/", {"email": "lia@example.org", "action_add": ""})
-    assert who(come_back(vo.link)) == "Vó Lia"  # or a slip of the finger would lock her out
+    earlier = come_back(vo.link)
+    assert who(earlier) == "Vó Lia"  # or a slip of the finger would lock her out
     confirmed = vo.post(re.search(r"/accounts/confirm-email/\S+", mailoutbox[0].body)[0], follow=True)
     assert "you log in with a code by email" in confirmed.text
+    assert (who(earlier), who(vo)) == ("", "Vó Lia")
 
     back = come_back(vo.link)
     assert who(back) == ""

@@ -92,6 +92,14 @@ def test_a_mistyped_address_gives_its_real_owner_no_way_in(clock, mailoutbox):
     assert User.named("Dona").verified_email() is None
 
 
+@pytest.mark.parametrize("page", ["password/reset", "login/code"])
+def test_an_address_that_only_a_database_takes_for_hers_gets_nothing(ana, mailoutbox, page):
+    User.named("Ana").emailaddress_set.update(email="ana@mail.example")
+    for typed in ("ana@ma\u0131l.example", "ANA@Mail.example"):
+        Client().post(f"/accounts/{page}/", {"email": typed})
+    assert [message.to for message in mailoutbox] == [["ana@mail.example"]]
+
+
 def test_nor_can_another_account_confirm_it(bia, mailoutbox):
     sign_up(Client(), username="Dona", email="typo@example.org")
     bia.browser.post(link_in(mailoutbox.pop()))

@@ -49,16 +49,25 @@ def test_a_groups_mode_holds_at_its_rematches(ana, bia):
     assert bia.refusal("settings", name=GATE) == (409, "phrases_only")
 
 
-def test_a_muted_player_names_nothing(ana, bia, mod):
+def test_a_muted_player_names_nothing(ana, mod):
     group = Circle(ana)
-    ana.open_table(bia, name="Before")
+    ana.open_table(name="Before")
     mod.do("mute", f"accounts/user/{User.named('Ana').pk}")
     for path in ("settings", "/games", "/groups", f"{group.path}/settings"):
         assert ana.refusal(path, name=GATE) == (403, "muted")
-    assert ana.post("settings", seats=3)["name"] == "Before"
-    ana.post("start")
-    bia.move("resign")
-    assert ana.post("rematch")["name"] is None
+    assert ana.view()["name"] is None
+
+
+@pytest.mark.parametrize("then", ["mute", "phrases"])
+def test_an_earlier_name_reaches_nobody_new(ana, bia, mod, host, then, django_capture_on_commit_callbacks):
+    waiting = bia.open_table(name=GATE)["id"]
+    group = Circle(bia, ana, table={"name": GATE})
+    group.play_a_round()
+    with django_capture_on_commit_callbacks(execute=True):
+        mod.do("mute", f"accounts/user/{User.named('Bia').pk}") if then == "mute" else host.save(chat_mode="phrases")
+    again = ana.post("rematch")
+    group.deal()
+    assert [view["name"] for view in (ana.get(f"/games/{waiting}"), again, ana.view())] == [None] * 3
 
 
 def test_nothing_that_a_blocked_player_typed_reaches_the_blocker(ana, bia, caio, post_office, clock):
@@ -92,8 +101,9 @@ def test_nothing_that_a_blocked_player_typed_reaches_the_blocker(ana, bia, caio,
 
 
 def test_a_name_that_a_moderator_removed_cannot_be_set_again(ana, bia, mod):
-    table = ana.open_table(name=GATE)
+    copy, table = ana.open_table(name=GATE), ana.open_table(name=GATE)
     mod.do("unname", f"games/game/{table['id']}")
+    assert bia.get(f"/games/{copy['id']}")["name"] is None
     for player, path in [(ana, "settings"), (bia, "/games"), (bia, "/groups")]:
         assert player.refusal(path, name="Meet me at the GATE!! 2") == (409, "bad_name")
     assert ana.post("settings", name="Sunday")["name"] == "Sunday"
@@ -105,6 +115,12 @@ def test_a_name_that_a_moderator_removed_cannot_be_set_again(ana, bia, mod):
     mod.do("unname", f"games/game/{ana.game_id}")
     group.deal()
     assert ana.view()["name"] is None
+
+
+@pytest.mark.parametrize("renaming", [{"name": "Turma 6"}, {"name": "Quinto ano", "allow_old_name": "on"}])
+def test_a_harmless_renaming_bars_nothing(ana, bia, mod, renaming):
+    mod.do("rename", f"groups/group/{Circle(ana, name='Turma 5').id}", **renaming)
+    assert Circle(bia, name="Turma 7").read()["name"] == "Turma 7"
 
 
 def whole_database():

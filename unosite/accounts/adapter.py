@@ -105,9 +105,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         for claim in EmailAddress.objects.filter(email=email_address.email, verified=False):
             claim.remove()
         KeptMute.pass_on(email_address.user, email_address.email)
-        if email_address.user.name_only:
-            way_back.outgrow(email_address.user)
-            messages.info(request, _("From now on you log in with a code by email, in place of your way-back link."))
+        way_back.outgrow(email_address.user)
         return True
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
@@ -116,7 +114,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
         """Before any way in is changed. An account that has only a name has no proof to give but its login."""
-        return bool(self.get_reauthentication_methods(self.request.user))
+        # So it cannot have a second factor, with which whoever had a leaked link would lock its owner out.
+        return app == "allauth.mfa" or bool(self.get_reauthentication_methods(self.request.user))
 
     def get_reauthentication_methods(self, user: User) -> list[dict[str, str]]:
         """A code by email serves only where there is nothing better, or a mailbox could switch off a second factor."""

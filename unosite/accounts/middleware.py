@@ -19,7 +19,7 @@ FOR_PLAY = ("/games/", "/groups/", "/join/")
 # All that could take an account from its owner, or tell where the owner is. It waits for a week after being let in.
 NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
-    *(f"/settings/{page}" for page in ("tokens/", "name/", "close/", "data.json")),
+    *(f"/settings/{page}" for page in ("tokens/", "name/", "way-back/new/", "close/", "data.json")),
 )
 
 
@@ -74,11 +74,11 @@ def guard_ways_back(get_response: Handler) -> Handler:
 
 
 def note_visits(get_response: Handler) -> Handler:
-    """Of an account that has only a name. A page that redraws itself is no visit, nor is a login that is in doubt."""
+    """Of an account that has only a name. A page that loads by itself is no visit, nor is a login that is in doubt."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        user = request.user
-        if isinstance(user, User) and user.name_only and not user.is_limited and "X-Redraw" not in request.headers:
+        user, by_itself = request.user, "X-Redraw" in request.headers or "unattended" in request.GET
+        if isinstance(user, User) and user.name_only and not (user.is_limited or by_itself):
             with suppress(Error):  # a page must open on a full disk too
                 User.objects.filter(pk=user.pk).update(last_visit_at=timezone.now())
         return get_response(request)

@@ -1,14 +1,16 @@
 """Taking an account back: whoever else had got in, by a login, a token or a device, is put out."""
 
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
 from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.account.models import EmailAddress
 from allauth.usersessions.forms import ManageUserSessionsForm
+from allauth.usersessions.models import UserSession
 from django import forms
 from django.contrib.auth import forms as auth
+from django.contrib.auth import update_session_auth_hash
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
@@ -34,13 +36,26 @@ def end_other_access(user: User, *, keep_tokens: bool = False) -> None:
 
 
 @transaction.atomic
-def start_afresh(user: User) -> str:
-    """Ends every login and link of an account that has only a name. Returns the secret of its new link."""
+def end_logins(user: User) -> None:
     now, last = timezone.now(), user.locked().logins_ended_at
     # The logins' hash holds it, so it must differ from the last even if the system's clock was put back.
     user.logins_ended_at = max(now, last + timedelta(milliseconds=1)) if last else now
+    user.save(update_fields=["logins_ended_at"])
+    recheck_sockets(user.pk)
+
+
+def stay_logged_in(request: HttpRequest) -> None:
+    """After `end_logins` for this request's user."""
+    update_session_auth_hash(request, cast(User, request.user))
+    UserSession.objects.create_from_request(request)  # the line above gave this login a new key
+
+
+@transaction.atomic
+def start_afresh(user: User) -> str:
+    """Ends every login and link of an account that has only a name. Returns the secret of its new link."""
+    end_logins(user)
     user.email = ""
-    user.save(update_fields=["logins_ended_at", "email"])
+    user.save(update_fields=["email"])
     EmailAddress.objects.filter(user=user).delete()
     end_other_access(user)
     user.ways_back.all().delete()
@@ -87,20 +102,23 @@ class EndOtherLoginsForm(ManageUserSessionsForm):  # type: ignore[misc]
 
 
 def _confirmed_by(email: str) -> list[User]:
-    """An address that was never confirmed may be mistyped, and so a stranger's."""
-    return list(User.objects.filter(is_active=True, emailaddress__email__iexact=email, emailaddress__verified=True))
+    """An address that was never confirmed may be mistyped, and so a stranger's.
+
+    It must be the very one that the mail goes to. A database that ignores case takes a dotless i for an i.
+    """
+    return list(User.objects.filter(is_active=True, emailaddress__email=email, emailaddress__verified=True))
 
 
 class AskForResetForm(allauth.ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        email: str = super().clean_email()
+        email: str = super().clean_email().lower()
         self.users = _confirmed_by(email)
         return email
 
 
 class AskForCodeForm(allauth.RequestLoginCodeForm):  # type: ignore[misc]
     def clean_email(self) -> str:
-        email: str = super().clean_email()
+        email: str = super().clean_email().lower()
         self._user = next(iter(_confirmed_by(email)), None)
         return email
 

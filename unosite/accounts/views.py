@@ -19,11 +19,10 @@ from django.views import i18n
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from unosite.accounts import subscriptions, way_back
+from unosite.accounts import recovery, subscriptions, way_back
 from unosite.accounts.devices import device_name
 from unosite.accounts.forms import SubscriptionForm
 from unosite.accounts.models import Subscription, User
-from unosite.accounts.recovery import EndOtherLoginsForm
 
 MAX_DEVICES = 10
 
@@ -50,14 +49,20 @@ class ChangeEmail(EmailView):  # type: ignore[misc]
 class ConfirmEmail(ConfirmEmailView):  # type: ignore[misc]
     def dispatch(self, request: HttpRequest, key: str) -> Any:
         """It takes the account's login too, or whoever got a mistyped address's mail could confirm it and come in."""
-        confirmation = EmailConfirmationHMAC.from_key(key)
+        confirmation, had_only_a_name = EmailConfirmationHMAC.from_key(key), getattr(request.user, "name_only", False)
         if confirmation and confirmation.email_address.user != request.user:
             return render(request, "account/log_in_to_confirm.html", {"owner": confirmation.email_address.user})
-        return super().dispatch(request, key=key)
+        response, user = super().dispatch(request, key=key), request.user
+        if had_only_a_name and isinstance(user, User) and user.verified_email():
+            # Its link has just ended, and so must the logins that came by it.
+            recovery.end_logins(user)
+            recovery.stay_logged_in(request)
+            messages.info(request, _("From now on you log in with a code by email, in place of your way-back link."))
+        return response
 
 
 class Logins(ListUserSessionsView):  # type: ignore[misc]
-    form_class = EndOtherLoginsForm
+    form_class = recovery.EndOtherLoginsForm
     success_url = reverse_lazy("settings")  # which subscribes this device to push again
 
     def get_context_data(self, **kwargs: Any) -> Any:

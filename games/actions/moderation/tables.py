@@ -105,6 +105,9 @@ def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) ->
 
 def _unname(deed: Deed, table: LockedTable) -> None:
     typed_names.remove(table.game.name)
+    if table.game.name:  # a round, a series or a rematch has copied it
+        copies = Game.objects.filter(name=table.game.name, named_by=table.game.named_by)
+        copies.exclude(pk=table.game.pk).update(name="")
     table.game.name = ""
 
 

@@ -36,6 +36,8 @@ def follow_sanction(table: LockedTable, user: User, action: str, moderator_id: i
     """A stand-in takes a banned player's running game, so that lifting the ban gives the seat back."""
     seated = next((player.user for player in table.players if player.user_id == moderator_id), None)
     table.note("moderated", seated, user, action=action)
+    if action == AuditEntry.Action.MUTE and table.game.status == Game.Status.WAITING and table.game.named_by == user.pk:
+        table.game.name = ""  # or it would go on reaching whoever is invited
     player = seat_of(user, table.players)
     if action != AuditEntry.Action.BAN or not user.is_banned or player is None or table.game.is_over:
         return

@@ -27,7 +27,7 @@ def accounts_that_go_on(game: Game, players: Sequence[Player]) -> dict[int, User
 
 def next_game(game: Game, staying: Sequence[Player], now: datetime) -> Game:
     people = [player.user_id for player in staying if player.user_id]
-    name = typed_names.if_still_good(game.name)
+    name = typed_names.if_still_good(game.name, game.named_by)
     return Game.objects.create(
         **columns(game.as_new_table()) | {"seats": len(staying), "starts_at": None, "name": name},
         named_by=game.named_by,
