@@ -56,7 +56,7 @@ def start_reflex(table: Table, player: PlayerRow, seen: int | None, dice: Random
 
 
 def set_orders(table: Table, player: PlayerRow, sent: SentOrders) -> None:
-    for name, on in sent.model_dump(exclude_none=True).items():
+    for name, on in sent.model_dump(exclude={"id", "seen"}, exclude_none=True).items():
         setattr(player, f"order_{name}", on)
 
 

@@ -56,7 +56,8 @@ addEventListener(
 );
 
 // So that a reload asks for the page, and does not send its form again.
-if (document.querySelector("[data-shown-once]")) history.replaceState(null, "", location.href);
+const shownOnce = document.querySelector("[data-shown-once]");
+if (shownOnce) history.replaceState(null, "", shownOnce.getAttribute("data-shown-once"));
 
 // A button of another form would throw away what has been typed into this one.
 document.getElementById("thissite_form")?.addEventListener("input", () => {

@@ -30,8 +30,8 @@ export async function redraw(...ids) {
   pendingFetch?.abort();
   pendingFetch = new AbortController();
   const page = await fetchPage(pendingFetch.signal);
+  if (page && !page.getElementById(ids[0])) return "gone";
   for (const id of ids) replace(document.getElementById(id), page?.getElementById(id));
-  return page && !page.getElementById(ids[0]) ? "gone" : undefined;
 }
 
 /**

@@ -78,6 +78,11 @@ def test_so_is_one_on_the_socket(small_site):
         assert "id: there is no such key" in socket.next("refused", "ack")["message"]
 
 
+def test_orders_take_an_id_as_the_socket_sends_one(ana):
+    ana.open_table(pace="days")
+    assert ana.post("orders", cut=True, id="a", seen=1)["orders"]["cut"] is True
+
+
 def test_a_table_over_days_takes_its_slaps_ahead(ana):
     assert ana.open_table(pace="days")["slap_mode"] == "ahead"
     assert ana.post("settings", pace="live")["slap_mode"] == "window"

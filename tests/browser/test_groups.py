@@ -108,6 +108,8 @@ def test_removing_a_member_says_what_follows_and_asks_first(visit, small_site):
     expect(row.get_by_text("The group gets a new link")).to_be_visible()
     check(page)
     row.get_by_role("button", name="Yes, remove them").click()
+    expect(page.get_by_text("The old link no longer works. Pin the new one.")).to_be_visible()
+    page.get_by_role("link", name="Members").click()
     expect(page.get_by_role("button", name="Let them back in")).to_be_visible()
     expect(row).to_have_count(0)
 

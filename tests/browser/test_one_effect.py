@@ -104,6 +104,8 @@ def test_sign_up_open_a_table_make_a_token_and_close_each_twice(visit):
     page.goto("/settings/tokens/")
     page.get_by_label("What is it for?").fill("Mine")
     submit_twice(page, page.get_by_role("button", name="Make a token"))
+    page.get_by_label("Password").fill(PASSWORD)
+    submit_twice(page, page.get_by_role("button", name="Confirm"))
     secret = page.locator(".secret").inner_text()
     page.wait_for_load_state()
     page.reload()

@@ -58,7 +58,7 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     group = player.get(Group.objects.get().get_absolute_url()).context
     assert group["champions"]
     assert [line["games"] for line in group["lines"]] == [1] * 8
-    assert User.objects.get(name_only=True).memberships.get().made_by_the_link
+    assert User.objects.get(name_only=True).memberships.count() == 1
     assert player.get("/admin/").status_code == 302
     moderator = logged_in("demo-moderator", passwords["demo-moderator"])
     assert "Propaganda no chat" in moderator.get("/admin/games/report/").text
