@@ -1,6 +1,7 @@
 """A page says what is true now."""
 
 import pytest
+from django.test import Client
 
 from games import pushes
 from games.actions.lock import locked
@@ -101,3 +102,4 @@ def test_mail_is_called_sent_only_when_it_was(client, settings, post_office, ser
         assert ("Confirmation email sent" in page.text) == (server == "takes it")
     page = client.post("/accounts/password/reset/", {"email": "ana@example.org"}, follow=True)
     assert ("a link is on its way" in page.text) == (server == "takes it")
+    assert ("Send me a code" in Client().get("/accounts/login/code/").text) == (server != "none")
