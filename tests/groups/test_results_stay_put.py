@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 from games.actions import deadlines, naming
 from games.actions.closing import close_account
-from games.models import Game, Player
+from games.models import AuditEntry, Game, Player
 from tests.support import rigging
 from tests.support.groups import Circle, enter, who
 from unosite.accounts.models import User
@@ -123,7 +123,10 @@ def test_removing_someone_replaces_the_link_unless_that_is_declined(family, ana,
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize("change", ["ban", "rename"])
-def test_a_change_of_an_account_while_the_next_game_waits_for_it_reaches_that_game(table, ana, mod, clock, change):
+def test_a_change_of_an_account_while_the_next_game_waits_for_it_reaches_that_game(
+    table, ana, mod, clock, monkeypatch, change
+):
+    monkeypatch.setattr(AuditEntry, "save", lambda *_, **__: None)  # SQLite would refuse to clear it after the test
     first = table("red-1", "red-2", "red-3", series={"wins": 2})
     ana.play("red-1")
     clock.skip(6)
