@@ -141,7 +141,8 @@ def end(group: Group, season: Season, at: datetime) -> None:
 
 def announce(group: Group, season: Season) -> None:
     merits = {total.user_id: _merit(total.points, total.wins, total.games) for total in season.totals.exclude(points=0)}
-    people = [user_id for user_id, merit in merits.items() if user_id and merit == min(merits.values())]
+    best = min(merits.values(), default=None)
+    people = [user_id for user_id, merit in merits.items() if user_id and merit == best]
     if not people:
         return
 

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -32,7 +31,8 @@ def write(notice: Notice) -> Letter:
     game = notice.game
     if game is None:
         letter = notice.letter
-        lines = [line.replace(NAMES, _names_of(letter.get("people", []))) for line in letter["lines"]]
+        names = ", ".join(User.names_of(letter.get("people", [])).values())
+        lines = [line.replace(NAMES, names) for line in letter["lines"]]
         return Letter(notice.get_kind_display(), letter["about"], lines, absolute(letter["path"]))
     players = list(game.players.all())
     me = seat_of(notice.user, players)
@@ -47,11 +47,6 @@ def write(notice: Notice) -> Letter:
     if game.series and notice.kind == Notice.Kind.OVER:
         lines.append(series_in_words(game))
     return Letter(notice.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
-
-
-def _names_of(user_ids: list[int]) -> str:
-    names = dict(User.objects.filter(pk__in=user_ids, closing=False).values_list("pk", "username"))
-    return ", ".join(names.get(user_id, settings.ANONYMOUS_NAME) for user_id in user_ids)
 
 
 def _invitation(notice: Notice, game: Game) -> list[str]:

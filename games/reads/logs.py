@@ -2,8 +2,6 @@
 
 from typing import cast
 
-from django.conf import settings
-
 from games import rules
 from games.formats import records
 from games.formats.snapshots import Entry
@@ -70,9 +68,8 @@ def notes_of(game: Game) -> list[Note]:
 def notes_between(game: Game, after: int, last: int) -> list[Note]:
     """By versions."""
     stored = list(game.all_notes.filter(version__gt=after, version__lte=last).values_list("body", flat=True))
-    named = {user_id for note in stored for user_id in note["users"].values() if user_id}
-    names = dict(User.objects.filter(pk__in=named, closing=False).values_list("pk", "username"))
+    names = User.names_of({user_id for note in stored for user_id in note["users"].values() if user_id})
     for note in stored:
         users = note.pop("users")
-        note |= {key: names.get(user_id, settings.ANONYMOUS_NAME) for key, user_id in users.items() if user_id}
+        note |= {key: names[user_id] for key, user_id in users.items() if user_id}
     return stored

@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 import zoneinfo
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from functools import cache, cached_property
 from typing import Any
@@ -144,6 +145,12 @@ class User(AbstractUser):
     @property
     def moderates(self) -> bool:
         return self.is_staff and self.has_perm("games.moderate")
+
+    @staticmethod
+    def names_of(user_ids: Collection[int]) -> dict[int, str]:
+        """For what stores people by id, so that a closed account's name is not kept."""
+        open_ones = User.objects.filter(pk__in=user_ids, closing=False).values_list("pk", "username")
+        return dict.fromkeys(user_ids, settings.ANONYMOUS_NAME) | dict(open_ones)
 
     @staticmethod
     def superusers() -> "models.QuerySet[User]":
