@@ -26,9 +26,9 @@ def set_orders(user: User, game_id: int, sent: SentOrders, *, now: datetime | No
     return act(user, game_id, partial(commands.set_orders, sent=sent), now)
 
 
-def set_plan(user: User, game_id: int, sent: SentPlan, *, now: datetime | None = None) -> View:
+def set_plan(user: User, game_id: int, sent: SentPlan) -> View:
     """As secret as the orders."""
-    return act(user, game_id, partial(commands.set_plan, sent=sent), now)
+    return act(user, game_id, partial(commands.set_plan, sent=sent))
 
 
 def take_vacation(user: User, days: int) -> None:

@@ -18,7 +18,6 @@ from games.actions.lock import locked
 from games.actions.steps import kept
 from games.actions.uptime import note_worker, web_is_silent
 from games.models import Game
-from games.models.game import TRIED_AGAIN_AFTER
 from games.refusals import Refused
 from games.runtime import faults
 from games.runtime.threads import giving_way
@@ -26,7 +25,6 @@ from unosite.celery import is_stopping
 
 logger = logging.getLogger(__name__)
 
-PUT_OFF = TRIED_AGAIN_AFTER
 LOST = timedelta(milliseconds=250)  # a wake that is this late is not coming
 WOKEN_AGAIN_AFTER = timedelta(seconds=5)
 MOST_IN_ONE_SWEEP = 1000

@@ -9,9 +9,10 @@ from games.actions import pacing
 from games.actions.lock import LockedTable, locked
 from games.actions.steps import seats
 from games.deciding import outbox
+from games.deciding.checks import seat_of
 from games.formats.views import View
 from games.models import Game
-from games.reads.access import seat_of, still_open, was_put_out
+from games.reads.access import still_open, was_put_out
 from games.refusals import Code, Refused
 from games.rules import MIN_PLAYERS
 from unosite.accounts.models import User

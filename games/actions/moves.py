@@ -35,5 +35,5 @@ def try_moves(sent: Sequence[tuple[User, int, SentMove]]) -> list[View | None]:
     return act_together([(user, game_id, partial(commands.move, sent=move)) for user, game_id, move in sent])
 
 
-def start_reflex(user: User, game_id: int, seen: int | None = None) -> View:
+def start_reflex(user: User, game_id: int, seen: int | None) -> View:
     return act(user, game_id, partial(commands.start_reflex, seen=seen, dice=SystemRandom()))

@@ -14,10 +14,12 @@ from games.actions import pacing, table_settings, typed_names
 from games.actions.lock import locked
 from games.actions.steps import seats
 from games.deciding import outbox
+from games.deciding.checks import seat_of
 from games.formats.requests import NewTable
 from games.formats.views import View
 from games.models import Game
-from games.reads.access import check_may_watch, seat_of, was_put_out
+from games.models.game import columns as columns_of
+from games.reads.access import check_may_watch, was_put_out
 from games.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.rules import MIN_PLAYERS, Objection
 from unosite.accounts.models import Advisory, User
@@ -46,7 +48,7 @@ def lay_table(
     with_bots: Sequence[bots.Level],
     *,
     now: datetime | None = None,
-    in_browser: bool = False,
+    in_browser: bool,
     **columns: Any,
 ) -> Game:
     host = seats.account_of(user)
@@ -54,7 +56,7 @@ def lay_table(
         raise Refused(Code.TOO_MANY_TABLES)
     opened_at = now or timezone.now()
     table_settings.check(host, wanted, opened_at)
-    game = table_settings.new_game(host=user, created_at=opened_at, **table_settings.columns(wanted), **columns)
+    game = table_settings.new_game(host=user, created_at=opened_at, **columns_of(wanted), **columns)
     with locked(game.pk, now=now) as table:
         seats.seat_user(table, user, in_browser=in_browser)
         for level in with_bots:
@@ -67,8 +69,8 @@ def deal_table(
     users: Sequence[User],
     wanted: NewTable,
     *,
-    in_browser: Collection[int] = (),
-    now: datetime | None = None,
+    in_browser: Collection[int],
+    now: datetime | None,
     **columns: Any,
 ) -> Game | None:
     """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play."""
@@ -80,7 +82,7 @@ def deal_table(
         return None
     fixed: dict[str, object] = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
     fixed["name"] = typed_names.if_still_good(wanted.name, columns.get("named_by"))
-    row = {"host": users[0], "created_at": now or timezone.now(), **table_settings.columns(wanted), **fixed, **columns}
+    row = {"host": users[0], "created_at": now or timezone.now(), **columns_of(wanted), **fixed, **columns}
     with locked(table_settings.new_game(**row).pk, now=now) as table:
         for user in users:
             seats.seat_user(table, user, in_browser=user.pk in in_browser)

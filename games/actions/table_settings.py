@@ -13,7 +13,7 @@ from games.formats.requests import NewTable
 from games.formats.shapes import explain
 from games.formats.views import View
 from games.models import Game
-from games.models.game import columns as columns  # which programs import from here
+from games.models.game import columns
 from games.reads import chat_modes
 from games.refusals import Code, Refused
 from unosite.accounts.models import SiteSettings, User

@@ -24,16 +24,15 @@ logger = logging.getLogger(__name__)
 PULSE_SECONDS = 10
 
 
-def pulse(*, next_within: timedelta | None = None) -> bool:
+def pulse(*, next_within: timedelta) -> bool:
     """Says whether it ended an outage. Of several processes that start together, only one hears yes.
 
-    A process that promises its next pulse makes any longer silence an outage. Without a promise it takes two minutes.
+    It promises the next pulse, and any longer silence is an outage.
     """
     web, now = Pulse.objects.filter(kind=Pulse.WEB), timezone.now()
-    promise = now + next_within if next_within else None
     on_time = web.filter(good_until__gte=now, at__lt=now + CLOCKS_MAY_DIFFER_BY)
     # In one statement, so that a process that freezes cannot be left holding the row.
-    if not faults.is_recent() and on_time.update(at=now, good_until=promise):
+    if not faults.is_recent() and on_time.update(at=now, good_until=now + next_within):
         return False
     with transaction.atomic():
         web.select_for_update().get_or_create(kind=Pulse.WEB, defaults={"at": now})
@@ -42,7 +41,7 @@ def pulse(*, next_within: timedelta | None = None) -> bool:
         since = down_since(SHORTEST_OUTAGE, now)
         if since and not Outage.objects.filter(ended_at=since).update(ended_at=now):
             Outage.objects.update_or_create(started_at=since, defaults={"ended_at": now})
-        web.update(at=now, good_until=now + next_within if next_within else None)
+        web.update(at=now, good_until=now + next_within)
     return since is not None
 
 
@@ -58,7 +57,7 @@ def web_is_silent() -> bool:
     return down_since(WORKERS_WAIT_AFTER, timezone.now()) is not None
 
 
-def credit_running_games(*, due_within: timedelta | None = None) -> None:
+def credit_running_games(*, due_within: timedelta | None) -> None:
     """Only so that players see the right time at once: a game also credits itself before any deadline."""
     running = Game.objects.filter(status__in=Game.RUNNING).order_by("deadline")
     if due_within:

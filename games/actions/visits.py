@@ -23,12 +23,8 @@ class Visit(NamedTuple):
     seen_move: int
 
 
-def note_visit(user: User, game_id: int, page: str, *, is_open: bool, seen_move: int) -> list[int]:
-    """Returns the seats that are connected."""
-    return note_visits([Visit(user, game_id, page, is_open, seen_move)])[0]
-
-
 def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
+    """Returns, for each, the seats that are connected."""
     seats = store.read_seats({visit.game_id for visit in visits})
     seated = [visit for visit in visits if visit.user.pk in seats[visit.game_id]]
     for user, game_id, _, _, seen_move in seated:

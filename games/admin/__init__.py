@@ -4,7 +4,6 @@ from typing import Any
 
 from allauth.account.admin import EmailAddressAdmin
 from allauth.account.models import EmailAddress
-from allauth.mfa.admin import AuthenticatorAdmin
 from allauth.mfa.models import Authenticator
 from allauth.usersessions.models import UserSession
 from django.contrib import admin
@@ -21,17 +20,14 @@ __all__ = ["audit", "games", "messages", "players", "reports"]
 admin.site.unregister(UserSession)
 
 
-class Unlisted:
-    """A library's pages, which are only partly translated. A player's page does their job, and their addresses work."""
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return False
+admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
-class OfOthers(admin.ModelAdmin):  # type: ignore[type-arg]
-    """One's own ways in are changed in Settings, which asks for proof, and so not from a browser left logged in."""
+@admin.register(EmailAddress)
+class AddressAdmin(EmailAddressAdmin):  # type: ignore[misc]
+    """One's own address is changed in Settings, which asks for proof, and so not from a browser left logged in."""
 
-    def get_queryset(self, request: HttpRequest) -> models.QuerySet[Any]:
+    def get_queryset(self, request: HttpRequest) -> Any:
         return super().get_queryset(request).exclude(user=request.user)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
@@ -41,19 +37,11 @@ class OfOthers(admin.ModelAdmin):  # type: ignore[type-arg]
         return False
 
 
-admin.site.unregister([Authenticator, EmailAddress, Group])
-
-
-@admin.register(Authenticator)
-class SecondFactorAdmin(Unlisted, OfOthers, AuthenticatorAdmin):  # type: ignore[misc]
-    pass
-
-
-@admin.register(EmailAddress)
-class AddressAdmin(OfOthers, EmailAddressAdmin):  # type: ignore[misc]
-    pass
-
-
 @admin.register(Group)
-class RightsAdmin(Unlisted, GroupAdmin):
+class RightsAdmin(GroupAdmin):
+    """It is not listed, since it is only partly translated, and a player's page does its usual job."""
+
     formfield_overrides = {models.ManyToManyField: {"form_class": players.RowsField}}
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False

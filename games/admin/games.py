@@ -68,8 +68,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         ("rated", "walkover", "annulled"),
         ("play_now", "lesson", "chat"),
         ("created_at", "started_at", "ended_at"),
-        ("turn_seconds", "slap_seconds", "cut_seconds"),
-        ("reflex_slap", "slap_ahead"),
+        ("turn_seconds", "slap_seconds", "cut_seconds", "slap_mode"),
         ("house_rules", "in_its_series"),
     ]
     panel_template = "admin/game.html"

@@ -47,10 +47,6 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     change_password_form = SuperuserPasswordForm
     panel_template = "admin/player.html"
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """The page offers no filter by group, whose name is in English, but an address with one still works."""
-        return lookup == "groups__id__exact" or super().lookup_allowed(lookup, value, request)
-
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return self.add_fieldsets
@@ -103,12 +99,11 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return ", ".join(map(str, user.former_names.order_by("pk"))) or self.get_empty_value_display()
 
     def panel(self, request: HttpRequest, obj: User) -> dict[str, Any]:
-        reports, second_factors = Report.shown_to(request.user).order_by("-pk"), Authenticator.objects.filter(user=obj)
+        reports = Report.shown_to(request.user).order_by("-pk")
         return {
             "games": lists.games_of(obj).defer("snapshot")[:RECENT],
             "reports_about": reports.filter(player=obj)[:RECENT],
             "reports_by": reports.filter(reporter=obj)[:RECENT],
-            "second_factors": second_factors if request.user.is_superuser and obj != request.user else [],
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
         }
 
@@ -124,6 +119,8 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         role = Action.DEMOTE if User.moderators().contains(obj) else Action.PROMOTE
         if obj != request.user:
             actions.append(Action.RESET_LINK)
+        if Authenticator.objects.filter(user=obj).exists():
+            actions.append(Action.REMOVE_2FA)
         form = DeedForm(data, [*actions, Action.PROMOTE, Action.DEMOTE, Action.ERASE], about=obj)
         form.offer_only([*actions, *([] if obj.is_superuser else [role]), Action.ERASE])
         if obj != request.user:

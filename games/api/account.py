@@ -4,11 +4,12 @@ from ninja import Router, Status
 
 from games.actions import attendance, naming, protection
 from games.api.routing import Request, answers
+from games.deciding.checks import seat_of
 from games.formats import shapes
 from games.formats.answers import Me
 from games.formats.requests import NewReport, NewVacation, Someone, example
 from games.reads import lists
-from games.reads.access import game_to_watch, seat_of, user_named
+from games.reads.access import game_to_watch, user_named
 from games.refusals import Code, Refused
 from unosite.accounts.faces import ANIMALS, COLORS, Face
 from unosite.accounts.models import User

@@ -17,7 +17,7 @@ SLOWER_AT_EACH_NINE_MS = 100
 
 
 def stage(game: GameRow, player: PlayerRow, position: rules.Position | None) -> Literal["ready", "wait", "go"] | None:
-    if not game.limits.slap_ahead or not game.options.slap or game.is_over or player.replaced:
+    if game.limits.slap_mode != "ahead" or not game.options.slap or game.is_over or player.replaced:
         return None
     if position and (position.slaps is not None or player.seat in position.resigned):
         return None

@@ -45,7 +45,7 @@ def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
 
 
 def start_reflex(table: Table, player: PlayerRow, seen: int | None, dice: Random) -> None:
-    if table.game.limits.slap_ahead:
+    if table.game.limits.slap_mode == "ahead":
         _start_try_ahead(table, player, dice)
         return
     _check_not_stale(table, rules.Move("slap", player.seat), seen)

@@ -150,7 +150,7 @@ class Table:
         self.snapshot = Snapshot(position, Clock.afresh(position, game.limits, self.now), Marks(moved=self.touch()))
         self.set_clock(self.snapshot.clock)
         ahead.give_back(self.players)  # their page is about to turn into the table
-        if not game.limits.slap_ahead:  # it may have been, before the settings were changed
+        if game.limits.slap_mode != "ahead":  # it may have been, before the settings were changed
             for player in self.players:
                 player.slap_ms = None
 
@@ -166,7 +166,7 @@ class Table:
             events[0] = cast(rules.GameEvent, {**events[0], "planned": True})
         if self.over_days:
             plans.follow(self.players, move, position)
-            if self.game.limits.slap_ahead:
+            if self.game.limits.slap_mode == "ahead":
                 ahead.follow(self.players, before.position, position)
         entry = Entry(number=before.moves + 1, events=events)
         memories = {
@@ -241,12 +241,12 @@ def _name_and_id(someone: Any) -> tuple[str, int | None]:
     return (someone.name, someone.user_id) if hasattr(someone, "seat") else (someone.username, someone.id)
 
 
-def rank(players: Sequence[PlayerRow], position: rules.Position, *, resigned_below_away: bool = True) -> list[int]:
+def rank(players: Sequence[PlayerRow], position: rules.Position) -> list[int]:
     """The winner, the others by cards left, whoever ended away even if their stand-in won, then whoever resigned."""
 
     def standing(player: PlayerRow) -> tuple[int, int]:
         if player.seat in position.resigned:
-            return 2, resigned_below_away
+            return 3, 0
         if player.away:
             return 2, 0
         return (0, 0) if player.seat == position.winner else (1, len(position.hands[player.seat]))

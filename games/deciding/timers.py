@@ -135,7 +135,7 @@ def _run_out(table: Table) -> None:
 
 
 def _close_slap(table: Table) -> None:
-    if table.game.limits.slap_ahead:
+    if table.game.limits.slap_mode == "ahead":
         dice = Random(f"{table.game.seed} stored slaps {table.dealt.moves}")
         for slap in ahead.stored_slaps(table.players, table.dealt.position, dice):
             # A try enters its player's figures once, at its true time.

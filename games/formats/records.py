@@ -82,7 +82,7 @@ class Layout(Shape):
     direction: Literal[1, -1] = 1
     color: ColorName | None = None
 
-    def position(self, options: Options, seed: str, rules_version: int = RULES_VERSION) -> Position:
+    def position(self, options: Options, seed: str, rules_version: int) -> Position:
         color = self.color or COLOR_OF[self.discard[-1]]
         if color is None:
             raise ValueError('position: a black top card needs a "color"')

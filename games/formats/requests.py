@@ -121,14 +121,13 @@ class NewTable(Once):
 
     def limits(self) -> Limits:
         chosen = self.model_dump(include=set(Limits.__annotations__), exclude_none=True)
-        chosen["reflex_slap"] |= self.slap_mode == "reflex"
-        return replace(PACES[self.pace], **chosen, slap_ahead=self.slap_mode == "ahead")
+        return replace(PACES[self.pace], **chosen | ({"slap_mode": "reflex"} if self.reflex_slap else {}))
 
     def changed(self, changes: "NewTable") -> "NewTable":
         """With the keys that were given. At another pace, the clocks and the slap that were not start afresh."""
         given, kept = changes.model_dump(exclude_unset=True), self.model_dump()
         if given.get("pace", self.pace) != self.pace:
-            kept = self.model_dump(exclude={*Limits.__annotations__, "slap_mode"})
+            kept = self.model_dump(exclude={*Limits.__annotations__, "reflex_slap"})
         elif given.keys() & {"slap_mode", "reflex_slap"}:
             kept = self.model_dump(exclude={"slap_mode", "reflex_slap"})
         return NewTable.model_validate(kept | given | {"rules": kept["rules"] | given.get("rules", {})})

@@ -117,7 +117,7 @@ def let_back_in(group: Group) -> list[LetBackIn]:
     ]
 
 
-def outline(season: Season, lines: list[Line] | None = None) -> SeasonOutline:
+def outline(season: Season, lines: list[Line]) -> SeasonOutline:
     return {
         "number": season.number,
         "started_at": season.started_at.isoformat(),

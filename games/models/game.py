@@ -1,7 +1,7 @@
 import secrets
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.db import models
@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games import timing
 from games.formats.requests import MAX_TITLE_LENGTH, NewTable
 from games.models.names import Named
 from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
@@ -53,6 +54,11 @@ class Game(Named):
     class Pace(models.TextChoices):
         LIVE = "live", _("Live")
         DAYS = "days", _("Over days")
+
+    class SlapMode(models.TextChoices):
+        WINDOW = "window", _("A short window")
+        REFLEX = "reflex", _("Reflex slap")
+        AHEAD = "ahead", _("Slap taken ahead")
 
     RUNNING = (Status.PLAYING, Status.PAUSED)
     OVER = (Status.FINISHED, Status.ABANDONED)
@@ -103,8 +109,7 @@ class Game(Named):
     slap_seconds = models.FloatField(_("seconds for a slap"))
     cut_seconds = models.FloatField(_("seconds for a cut"))
     abandon_seconds = models.FloatField()
-    reflex_slap = models.BooleanField(_("reflex slap"), default=False)
-    slap_ahead = models.BooleanField(_("slap taken ahead"), default=False, db_default=False)
+    slap_mode = models.CharField(_("the slap"), max_length=6, choices=SlapMode, default=SlapMode.WINDOW)
 
     # With the rules and the moves, these rebuild every position.
     seed = models.CharField(max_length=64, blank=True)
@@ -209,4 +214,4 @@ class Game(Named):
     @property
     def limits(self) -> Limits:
         seconds = (self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds)
-        return Limits(*seconds, self.reflex_slap, self.slap_ahead)
+        return Limits(*seconds, cast(timing.SlapMode, self.slap_mode))

@@ -83,6 +83,7 @@ class AuditEntry(models.Model):
         UNBAN = "unban", _("Lift the ban")
         DISMISS = "dismiss", _("Dismiss the report")
         RESET_LINK = "reset_link", _("Make a password-reset link")
+        REMOVE_2FA = "remove_2fa", _("Remove two-factor login")
         UNNAME = "unname", _("Remove the table’s name")
         RENAME = "rename", _("Rename the group")
         CLOSE = "close", _("Close the group")

@@ -35,7 +35,7 @@ class Player(models.Model):
     timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
     away = models.BooleanField(_("away"), default=False)
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
-    place = models.PositiveSmallIntegerField(null=True)  # fixed as the game ends; read it through `reads.places`
+    place = models.PositiveSmallIntegerField(null=True)  # from 1, fixed as the game ends; equals share one
     score = models.PositiveIntegerField(default=0, db_default=0)  # in a series, with this game's once it has ended
     order_cut = models.BooleanField(default=False)
     order_forced = models.BooleanField(default=True)

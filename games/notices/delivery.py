@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone, translation
 
+from games.deciding.state import rest_of
 from games.models import Game, Notice
 from games.notices import mail, web_push
 from games.reads import lists
-from games.reads.rests import rest_of
 from games.runtime.threads import giving_way
 from unosite.accounts.subscriptions import NotBefore
 from unosite.celery import is_stopping

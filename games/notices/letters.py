@@ -7,10 +7,10 @@ from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from games.deciding.checks import seat_of
 from games.links import absolute
 from games.models import Game, Notice, Player
 from games.notices.posting import NAMES
-from games.reads.access import seat_of
 from games.reads.logs import log_between
 from games.words.events import Narrator
 from games.words.options import day_and_time, duration

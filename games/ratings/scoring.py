@@ -3,7 +3,7 @@
 from collections import Counter
 
 from games.models import Game, Player, Result
-from games.reads.places import is_for_ratings, places_of
+from games.reads.places import is_for_ratings
 from games.reads.snapshots import snapshot_of
 
 # The event, and what it counts as for its `seat` and for its `target`.
@@ -17,7 +17,7 @@ def results_of(game: Game) -> list[Result]:
     players = list(game.players.all())
     snapshot, _ = snapshot_of(game, game.ended_at)
     assert snapshot is not None
-    places = places_of(players, snapshot.position)
+    assert all(player.place for player in players)
     counts = game.status == Game.Status.FINISHED and not game.annulled
     rated = counts and is_for_ratings(game, players)
 
@@ -42,7 +42,7 @@ def results_of(game: Game) -> list[Result]:
             pace=game.pace,
             ended_at=game.ended_at,
             outcome=outcome(player),
-            place=places[player.seat],
+            place=player.place or 0,
             slaps=slaps[player.seat],
             rated=rated and (not game.walkover or player.seat in snapshot.position.resigned),
             **{name: tally[player.seat, name] for name in Result.COUNTS},

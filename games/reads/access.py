@@ -6,7 +6,7 @@ from django.db.models import Prefetch
 
 from games import store
 from games.deciding import checks
-from games.deciding.checks import seat_of as seat_of
+from games.deciding.checks import seat_of
 from games.models import Game, Player
 from games.refusals import Code, Refused
 from unosite.accounts.models import User

@@ -14,13 +14,11 @@ from games.words.phrases import PHRASES
 from unosite.accounts.models import User
 
 
-def recent(game: Game, seats: dict[int, int]) -> list[ChatLine]:
-    """`seats` is by user id. A message that is committed between two reads stays out of the older version's."""
-    return page_before(game, seats, game.version + 1)[0]
-
-
 def page_before(game: Game, seats: dict[int, int], before: int) -> tuple[list[ChatLine], int | None]:
-    """The messages just under that number, and the `before` of the page that is older still."""
+    """The messages just under that number, and the `before` of the page that is older still. `seats` is by user id.
+
+    A message that is committed between two reads stays out of the older version's.
+    """
     # One more than a page, to learn whether there are older ones.
     rows = store.read_messages(game.pk, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
     lines = _lines(reversed(rows[:RECENT_MESSAGES]), seats)

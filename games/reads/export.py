@@ -1,5 +1,4 @@
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,13 +24,11 @@ SANCTIONS = (AuditEntry.Action.WARN, AuditEntry.Action.MUTE, AuditEntry.Action.B
 more_parts: dict[str, Callable[[User], Any]] = {}  # by key, from the packages above the game
 
 
-def data_of(user: User) -> dict[str, Any]:
-    """A player's own data. Running games are left out, since a record holds the seed."""
-    return _short_parts(user) | {name: list(chain(*batches)) for name, batches in _long_parts(user).items()}
-
-
 def as_json(user: User) -> Iterator[str]:
-    """The same in pieces, so that thousands of games are never in memory together."""
+    """A player's own data, in pieces, so that thousands of games are never in memory together.
+
+    Running games are left out, since a record holds the seed.
+    """
     encode = DjangoJSONEncoder(ensure_ascii=False).encode
     yield encode(_short_parts(user)).removesuffix("}")
     for name, batches in _long_parts(user).items():

@@ -8,9 +8,10 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subqu
 from django.utils import timezone
 
 from games import store
+from games.deciding.checks import seat_of
 from games.formats.answers import Wins
 from games.models import Game, Invitation, Message, Move, Player
-from games.reads.access import game_to_watch, seat_of, with_users
+from games.reads.access import game_to_watch, with_users
 from games.refusals import Code, Refused
 from games.rules import Options
 from games.timing.limits import PACES, Pace
@@ -128,7 +129,7 @@ def _as_expected(pace: Pace) -> Q:
     clocks = {name: getattr(PACES[pace], name) for name in ("turn_seconds", "slap_seconds", "cut_seconds")}
     ranges = {f"{name}__range": (usual / 2, usual * 2) for name, usual in clocks.items()}
     rules = {f"rules__{name}": usual for name, usual in asdict(Options()).items()}
-    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_ahead=pace == "days")
+    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_mode="ahead" if pace == "days" else "window")
 
 
 def people_playing() -> int:

@@ -48,7 +48,7 @@ class Frame(NamedTuple):
         }
 
 
-def frames_of(game: Game, seat: int | None = None) -> list[Frame]:
+def frames_of(game: Game, seat: int | None) -> list[Frame]:
     """From one seat, the words also name the cards that it drew."""
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)

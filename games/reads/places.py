@@ -1,20 +1,12 @@
-"""How an ended game's players rank, and whether it counts."""
+"""Whether an ended game counts."""
 
 from collections.abc import Sequence
 
-from games.deciding.table import rank
 from games.models import Game, Player
 from games.rules import Position
 
 TURNS = ("play", "cut", "draw", "timeout", "challenge")
 TURNS_IN_A_REAL_GAME = 3
-
-
-def places_of(players: Sequence[Player], position: Position) -> list[int]:
-    """By seat, from 1; equals share one."""
-    stored = [player.place for player in players if player.place]
-    # The first release stored none, and its results rank a resignation level with being away.
-    return stored or rank(players, position, resigned_below_away=False)
 
 
 def is_for_ratings(game: Game, players: Sequence[Player]) -> bool:

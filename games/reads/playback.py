@@ -1,10 +1,11 @@
 """What a player missed, scene by scene, so that the page can play it on the table without knowing the rules."""
 
 from games import rules
+from games.deciding.checks import seat_of
 from games.formats.answers import Playback, Scene
 from games.formats.records import StoredRecord
 from games.models import Game
-from games.reads.access import game_to_watch, seat_of
+from games.reads.access import game_to_watch
 from games.reads.logs import positions_of, record_of
 from games.reads.views import piles_of
 from games.refusals import Code, Refused

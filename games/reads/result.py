@@ -3,9 +3,10 @@
 from typing import Literal
 
 from games import rules
+from games.deciding.checks import seat_of
 from games.formats.answers import GameResult, Moment
 from games.models import Game
-from games.reads.access import game_to_watch, is_in_the_group, seat_of
+from games.reads.access import game_to_watch, is_in_the_group
 from games.refusals import Code, Refused
 from games.words.events import Narrator
 from unosite.accounts.models import User

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from games.deciding.checks import seat_of
 from games.formats.views import Series
 from games.models import Game, Player
-from games.reads.access import is_in_the_group, seat_of
+from games.reads.access import is_in_the_group
 from unosite.accounts.models import User
 
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from games import rules, store
 from games.deciding import ahead, lesson
+from games.deciding.checks import seat_of
 from games.deciding.state import State
 from games.formats.answers import ChatPage
 from games.formats.moves import plan_entry, postable
@@ -27,12 +28,11 @@ from games.formats.views import (
 )
 from games.models import Game, Player
 from games.reads import chat
-from games.reads.access import check_may_watch, game_and_players, seat_of
+from games.reads.access import check_may_watch, game_and_players
 from games.reads.chat_modes import mode_of
 from games.reads.clocks import clocks_of
 from games.reads.faces import faces_of
 from games.reads.logs import entry_for, notes_of
-from games.reads.places import places_of
 from games.reads.reactions import reaction_to_the_last_move
 from games.reads.series import series_of
 from games.reads.snapshots import snapshot_of
@@ -64,10 +64,6 @@ def current_view(user: User, game_id: int) -> View:
     game, players = game_and_players(game_id, lock=False)
     check_may_watch(user, game, players)
     return view_of(user, game, players)
-
-
-def version_of(game_id: int) -> int | None:
-    return versions_of([game_id])[0]
 
 
 def versions_of(game_ids: Sequence[int]) -> list[int | None]:
@@ -119,7 +115,6 @@ def common_view(
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
     messages = messages or chat.last_page(game, players)
-    places = places_of(players, snapshot.position) if snapshot and game.is_over else None
     faces = faces_of(players)
     common: CommonView = {
         "id": game.pk,
@@ -127,7 +122,7 @@ def common_view(
         "now": now.isoformat(),
         "status": cast(Status, game.status),
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(game, player, faces[player.seat], sight, places) for player in players],
+        "players": [_seat(game, player, faces[player.seat], sight) for player in players],
         "awaited": game.awaited,
         "chat": messages["items"],
         "older_chat": messages["older_chat"],
@@ -242,7 +237,7 @@ def settings_of(game: Game) -> Settings:
         "slap_seconds": game.slap_seconds,
         "cut_seconds": game.cut_seconds,
         "abandon_seconds": game.abandon_seconds,
-        "reflex_slap": game.reflex_slap,
+        "reflex_slap": game.slap_mode == "reflex",
         "slap_mode": game.limits.slap_mode,
         "rated": game.rated and not game.with_name_only,
         "chat_mode": mode_of(game),
@@ -268,7 +263,7 @@ def piles_of(sight: rules.Sight | None) -> Piles:
     )
 
 
-def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None, places: list[int] | None) -> SeatView:
+def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None) -> SeatView:
     user = player.user
     vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
     seat: SeatView = {
@@ -283,7 +278,7 @@ def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None, pla
         "bot": player.level is not None or player.replaced,
         "level": player.level,
         "vacation_until": vacation_until.isoformat() if vacation_until else None,
-        "place": places[player.seat] if places else None,
+        "place": player.place,
     }
     if game.series:
         seat["score"] = player.score

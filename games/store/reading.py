@@ -50,7 +50,7 @@ class Admission(NamedTuple):
     is_rematch: bool
 
 
-def read_game(game_id: int, *, lock: bool = False) -> Game:
+def read_game(game_id: int, *, lock: bool) -> Game:
     return _one_game(_LOCKED_GAME if lock else _GAME, game_id)
 
 

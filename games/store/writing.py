@@ -22,11 +22,9 @@ _PLAYED = (
     *("has_chat", "ended_at", "to_enter"),
 )
 _OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
-# The version too, since during an upgrade a process of the last release changes games and leaves their revisions.
 _AS_DECIDED_ON = f"""
     games_game.id = c.id
-    AND (c.seating IS NULL OR
-        games_game.revision = c.old_revision AND games_game.version = c.old_version AND {SEATING} = c.seating)
+    AND (c.seating IS NULL OR games_game.revision = c.old_revision AND {SEATING} = c.seating)
     AND (c.up_since IS NULL OR
         NOT EXISTS (SELECT 1 FROM games_outage WHERE ended_at > c.up_since)
         AND NOT EXISTS (SELECT 1 FROM games_pulse WHERE kind = 'web' AND (at < c.heard_since OR good_until < c.now)))"""
@@ -42,7 +40,7 @@ def _typed(model: type[Model], names: Iterable[str]) -> str:
 _WRITE_ON_POSTGRESQL = f"""
     WITH change AS (
         SELECT c.* FROM json_to_recordset(%s) AS c(
-            id bigint, old_revision bigint, old_version integer, seating text,
+            id bigint, old_revision bigint, seating text,
             up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
         ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
     ), logged AS (
@@ -120,12 +118,7 @@ def _game_row(write: Write) -> dict[str, Any]:
     before, game = cast(Game, change.before.game), cast(Game, change.after.game)
     row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
     row["up_since"], row["heard_since"] = write.uptime or (None, None)
-    return row | {
-        "old_revision": before.revision,
-        "old_version": before.version,
-        "seating": write.seating,
-        "now": change.now,
-    }
+    return row | {"old_revision": before.revision, "seating": write.seating, "now": change.now}
 
 
 def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:

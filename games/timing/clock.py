@@ -133,7 +133,7 @@ class Clock:
         ).waiting_for({seat: wait.resumed(start, end, wait.rest) for seat, wait in self.waits.items()})
 
     def _start_slap(self, limits: Limits, now: datetime) -> Self:
-        if limits.reflex_slap:
+        if limits.slap_mode == "reflex":
             return self._start("reflex", limits.turn_seconds, now)
         return self._start("slap", limits.slap_seconds, now)
 

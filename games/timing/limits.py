@@ -16,17 +16,12 @@ class Limits:
     slap_seconds: float
     cut_seconds: float
     abandon_seconds: float
-    reflex_slap: bool = False
-    slap_ahead: bool = False
+    slap_mode: SlapMode = "window"
 
     @property
     def missed_slap_ms(self) -> int:
         """What a false start or a miss counts as: the whole window."""
         return round(self.slap_seconds * 1000)
-
-    @property
-    def slap_mode(self) -> SlapMode:
-        return "reflex" if self.reflex_slap else "ahead" if self.slap_ahead else "window"
 
 
 PACES: dict[Pace, Limits] = {

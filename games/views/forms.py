@@ -105,7 +105,6 @@ class NewTableForm(forms.Form):
         required=False,
         widget=forms.RadioSelect,
     )
-    reflex_slap = forms.BooleanField(required=False)  # not on the page, but programs may post it
     preset = forms.ChoiceField(
         label=_("Rules"),
         choices=[
@@ -188,7 +187,7 @@ class NewTableForm(forms.Form):
 
     def table(self) -> NewTable:
         chosen = dict(self.cleaned_data)
-        slap_mode = "reflex" if chosen.pop("reflex_slap") else chosen["slap_mode"] or "ahead"
+        slap_mode = chosen["slap_mode"] or "ahead"
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
         rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}

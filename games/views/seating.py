@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from games.actions import invitations, seating, table_settings, typed_names
 from games.actions.rematch import rematch as ask_for_rematch
+from games.deciding.checks import seat_of
 from games.formats.requests import MAX_NAME_LENGTH, NewTable
 from games.links import link_to
 from games.models import Game
 from games.reads import lists
-from games.reads.access import game_by_invite, game_to_watch, is_in_the_group, seat_of
+from games.reads.access import game_by_invite, game_to_watch, is_in_the_group
 from games.reads.result import rematch_for
 from games.refusals import Code, Refused
 from games.views.forms import BotForm, NewTableForm

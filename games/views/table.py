@@ -10,10 +10,11 @@ from django.urls import reverse
 from games import refusals
 from games.actions import visits
 from games.actions.quick_start import BOTS_OFFERED_AFTER
+from games.deciding.checks import seat_of
 from games.links import link_to
 from games.models import Game
 from games.reads import chat, lists, logs, story, views
-from games.reads.access import game_to_watch, is_in_the_group, seat_of
+from games.reads.access import game_to_watch, is_in_the_group
 from games.reads.faces import faces_of
 from games.reads.playback import playback_for, playback_of
 from games.reads.result import result_for

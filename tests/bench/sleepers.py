@@ -7,6 +7,7 @@ from tests.bench.crowds import BATCH
 from tests.bench.report import heading, in_turn, ratio, row
 from tests.bench.servers import site_on
 from tests.support import rigging
+from tests.support.rigging import web_heartbeat
 
 GAMES_FOR_A_TABLE_OF_FRIENDS = 10
 
@@ -50,9 +51,9 @@ def add(games):
 
 
 def sweep_ms():
-    from games.actions import deadlines, uptime
+    from games.actions import deadlines
 
-    uptime.pulse()
+    web_heartbeat()
     times = []
     for _ in range(200):
         start = time.perf_counter()

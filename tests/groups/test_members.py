@@ -6,7 +6,6 @@ from games.actions.closing import close_account
 from games.groups import members, tasks
 from games.groups.models import Group
 from games.models import Report
-from games.reads.export import data_of
 from tests.support import rigging
 from tests.support.groups import Circle, enter
 from unosite.accounts.models import User
@@ -147,7 +146,7 @@ def test_a_closed_group_is_only_read(family, bia, zeca):
 def test_the_data_download_has_it(family, bia):
     family.play_a_round(winner=bia)
     family.read()
-    data = data_of(User.named("Bia"))["groups"]
+    data = bia.browser.get("/settings/data.json").json()["groups"]
     assert [each["name"] for each in data["memberships"]] == ["Os Silva"]
     assert data["seasons"] == [{"group": family.id, "number": 1, "points": 10, "games": 1, "wins": 1}]
 

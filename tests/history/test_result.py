@@ -86,7 +86,7 @@ def test_a_replay_has_words_for_every_move_and_names_one_seats_draws(table, ana,
     bia.move("slap", ms=450)
     ana.move("resign")
     game = Game.objects.get()
-    assert frames_of(game)[2].words == "Ana slapped in 0.300 s."
+    assert frames_of(game, None)[2].words == "Ana slapped in 0.300 s."
     assert "green 8" in frames_of(game, 1)[3].words
     assert "green 8" not in frames_of(game, 0)[3].words
-    assert [frame.as_json()["under"] for frame in frames_of(game)[:2]] == [None, "red-5"]
+    assert [frame.as_json()["under"] for frame in frames_of(game, None)[:2]] == [None, "red-5"]

@@ -109,7 +109,6 @@ WHO_MAY = {
     "admin/accounts/user/<id>/password/": NOBODY,
     **model_admin("auth/group", viewers=NOBODY),
     **model_admin("account/emailaddress", viewers=NOBODY),
-    **model_admin("mfa/authenticator", viewers=NOBODY),
 }
 SOCKETS = {
     "ws/games/<game_id>/": MEMBERS,
@@ -164,7 +163,6 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     rigging.verify_email("Caio")
     uptime.note_worker()
     objects["emailaddress"] = other.emailaddress_set.get()
-    objects["authenticator"] = other.authenticator_set.create(type="totp", data={})
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
     values |= {"name": "Caio", "secret": way_back.issue(naming.new_account("Vó Lia"))}

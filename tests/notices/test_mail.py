@@ -7,7 +7,7 @@ from django.test import Client
 from games.actions import uptime
 from games.models import Notice
 from games.notices import delivery
-from tests.support.rigging import set_user
+from tests.support.rigging import be_present, set_user, web_heartbeat
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -51,7 +51,7 @@ def test_turns_in_several_games_within_minutes_make_one_email(days, clock, post_
 def test_it_is_put_off_while_the_player_is_present_and_not_dropped(days, clock, post_office):
     days()
     for _ in range(20):
-        User.named("Ana").note_presence()
+        be_present("Ana")
         clock.run(25)
     assert post_office.subjects() == []
     clock.run(5)
@@ -162,10 +162,10 @@ def test_a_warning_that_is_due_survives_an_outage(days, clock, post_office):
     days(turn_seconds=10 * HOUR)
     clock.run(7 * HOUR)
     clock.skip(2 * HOUR)
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(10 * MINUTE)
-    uptime.pulse()
-    uptime.credit_running_games()
+    web_heartbeat()
+    uptime.credit_running_games(due_within=None)
     clock.run(1)
     assert post_office.subjects()[-1] == ("ana", "Your time is running out")
 

@@ -7,6 +7,7 @@ from django.test import Client
 
 from games.actions import visits
 from games.models import Notice
+from tests.support.rigging import be_present
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -81,7 +82,7 @@ def test_a_host_on_another_page_of_the_site_keeps_it(clock, ana, bia):
     page_answers(ana)
     for _ in range(5):
         clock.run(20)
-        User.named("Ana").note_presence()
+        be_present("Ana")
     assert ana.view()["host"] == 0
 
 

@@ -85,7 +85,7 @@ def test_there_is_none_before_the_deal(ana):
         ({"slap_mode": "ahead"}, "ahead"),
         ({}, "ahead"),
         ({"slap_mode": "window"}, "window"),
-        ({"reflex_slap": "on"}, "reflex"),
+        ({"slap_mode": "reflex"}, "reflex"),
         ({"slap_mode": "ahead", "pace": "live"}, "window"),
     ],
 )

@@ -12,6 +12,7 @@ from tests.pages.test_accounts import PASSWORD, log_in
 from tests.support import rigging
 from tests.support.forms import form_on
 from tests.support.groups import Circle, enter, who
+from tests.support.rigging import be_present
 from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -101,7 +102,7 @@ def test_one_that_never_played_is_pruned(ana, clock):
     clock.skip(29 * DAY)
     pruning.prune()
     assert User.objects.count() == 5
-    User.named(who(reader)).note_presence()
+    be_present(who(reader))
     clock.skip(2 * DAY)
     pruning.prune()
     assert set(User.objects.values_list("username", flat=True)) == {"Ana", "Played", "Reader", "robot"}

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from games.models import Game
-from tests.support.rigging import close_waiting_tables
+from tests.support.rigging import be_present, close_waiting_tables
 from unosite.accounts.models import User
 
 
@@ -44,7 +44,7 @@ def test_it_passes_over_a_live_table_that_everyone_has_walked_away_from(ana, bia
     clock.run(600)
     assert play_now(bia)["id"] != left
     bia.post("leave")
-    User.named("Ana").note_presence()
+    be_present("Ana")
     assert play_now(caio)["id"] == left
 
 

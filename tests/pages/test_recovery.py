@@ -153,10 +153,11 @@ def test_an_account_with_only_an_email_proves_itself_by_a_code(ana, mailoutbox):
 def test_a_superuser_changes_their_own_ways_in_only_with_proof(ana):
     set_user("Ana", is_staff=True, is_superuser=True)
     user = User.named("Ana")
-    factor, page = user.authenticator_set.create(type="totp", data={}), f"/admin/accounts/user/{user.pk}"
+    page = f"/admin/accounts/user/{user.pk}"
+    user.authenticator_set.create(type="totp", data={})
     assert ana.browser.post(f"{page}/password/", NEW).url == "/accounts/password/change/"
     assert "/reset/key/" not in press_deed(ana, "reset_link", f"accounts/user/{user.pk}")
-    ana.browser.post(f"/admin/mfa/authenticator/{factor.pk}/delete/", {"post": "yes"})
+    assert "not to themselves" in press_deed(ana, "remove_2fa", f"accounts/user/{user.pk}")
     ana.browser.post(f"/admin/account/emailaddress/{user.emailaddress_set.get().pk}/change/", {"email": HERS})
     assert user.authenticator_set.exists()
     assert user.verified_email() == "ana@example.org"

@@ -1,7 +1,6 @@
 import pytest
 from django.test import Client
 
-from games.reads.export import data_of
 from tests.pages.test_accounts import sign_up
 from unosite.accounts.models import User
 
@@ -34,7 +33,7 @@ def test_a_former_name_stays_reserved_and_finds_its_owner(ana, bia):
     assert "That name is taken" in sign_up(Client(), username="ANA").text
     assert "looks too much like Ana" in sign_up(Client(), username="\u0410na").text
     assert bia.refusal("/me/name", name="Ana") == (409, "bad_name")
-    assert data_of(User.named("Ana"))["former_names"] == ["Ana"]
+    assert ana.browser.get("/settings/data.json").json()["former_names"] == ["Ana"]
     bia.request("DELETE", "/me/blocked/Ana")
     bia.open_table()
     ana.post(f"/games/{bia.game_id}/join")

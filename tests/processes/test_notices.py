@@ -6,6 +6,7 @@ import pytest
 from tests.support import rigging
 from tests.support.mail import MailServer
 from tests.support.players import cards
+from tests.support.rigging import web_heartbeat
 from tests.support.services import wait_for
 from tests.support.sites import Site
 
@@ -42,11 +43,9 @@ def test_a_mail_server_that_hangs_holds_up_no_deadline_and_loses_no_notice(tmp_p
 def deal_and_die_six_hours_ago(names):
     import time_machine
 
-    from games.actions import uptime
-
     with time_machine.travel(datetime.now(UTC) - timedelta(hours=6)):
         game_id = rigging.rig(names, HANDS, pace="days", turn_seconds=3600)
-        uptime.pulse()
+        web_heartbeat()
     return game_id
 
 

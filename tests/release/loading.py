@@ -11,7 +11,7 @@ ON_PURPOSE = {
     "0.1.0": [],
     "0.2.0": [
         # Lent links are gone, with the logins and banners that came of them.
-        r"route /(api/v1/groups/<id>/way-back|settings/way-back/loan/)$",
+        r"route /api/v1/groups/<id>/way-back$",
         r"post /api/v1/groups/\{id\}/way-back |.*\.ways_back_used",
         r"groups\.(loan\.|member\.\d+\.made_by_the_link:)|accounts\.wayback\.([789]|\d+\.(lender|used_at)):",
         r"usersessions\.usersession\.[89]:|sessions\.session\.(h54jypizh|mcv02n785)",
@@ -35,6 +35,15 @@ def unexplained(release, losses):
 
 def rows_of(folder):
     return [json.loads(line) for line in (folder / "database.jsonl").read_text().splitlines()]
+
+
+def in_todays_names(row):
+    """A released row, as the migrations since should have left it."""
+    fields = dict(row["fields"])
+    if row["model"] == "games.game":
+        reflex, ahead = fields.pop("reflex_slap"), fields.pop("slap_ahead", False)
+        fields["slap_mode"] = "reflex" if reflex else "ahead" if ahead else "window"
+    return {**row, "fields": fields}
 
 
 def load(folder):

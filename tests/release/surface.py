@@ -3,6 +3,12 @@
 import re
 from pathlib import Path
 
+# The addresses that the docs name, and the links that people pass on or are sent.
+DOCUMENTED = re.compile(
+    r"api/v1/.+|ws/.+|admin/|admin/site/thissite/|healthz|readyz|metrics|privacy/|rules/"
+    r"|(groups/)?join/<invite>/|back/<secret>/|u/<token>/|games/<game_id>/|groups/<group_id>/"
+)
+
 
 def routes(patterns, prefix=""):
     for pattern in patterns:
@@ -21,13 +27,11 @@ def offered():
     from games.consumers.table import ACTIONS
     from games.refusals import REFUSALS
     from games.urls import socket_patterns
-    from unosite.celery import app
 
-    lines = {f"route /{route}" for route in (*routes(get_resolver().url_patterns), *routes(socket_patterns))}
+    every_route = (*routes(get_resolver().url_patterns), *routes(socket_patterns))
+    lines = {f"route /{route}" for route in every_route if DOCUMENTED.fullmatch(route)}
     lines |= {f"refusal {code} {int(status)}" for code, (status, _) in REFUSALS.items()}
     lines |= {f"frame {kind}" for kind in ACTIONS}
-    app.loader.import_default_modules()
-    lines |= {f"task {name}" for name in app.tasks if not name.startswith("celery.")}
     source = "".join(file.read_text() for file in Path(unosite.__file__).parent.glob("*.py"))
     lines |= {f"variable {name}" for name in re.findall(r'\("(UNO_\w+|[A-Z]+_URL)"', source)}
     for name, owner in get_commands().items():

@@ -20,7 +20,7 @@ def lines(release, name):
 
 
 @each_release
-def test_no_route_refusal_frame_task_variable_command_or_flag_is_lost(release):
+def test_no_route_refusal_frame_variable_command_or_flag_is_lost(release):
     assert unexplained(release, sorted(set(lines(release, "offered.txt")) - set(surface.offered()))) == []
 
 

@@ -1,6 +1,6 @@
 """What a site stored under each release opens whole, on SQLite and on PostgreSQL.
 
-These use pages, the API, commands and the names of tasks, which a release promises, and not the site's modules.
+These use pages, the API, commands and tasks, and not the site's modules.
 """
 
 import json
@@ -16,7 +16,7 @@ from io import StringIO
 import pytest
 import time_machine
 
-from tests.release.loading import RELEASES, load, lost, rows_of, stored_rows, unexplained
+from tests.release.loading import RELEASES, in_todays_names, load, lost, rows_of, stored_rows, unexplained
 from tests.release.make import SECRET_KEY
 from tests.support.players import Player, run_bots
 from tests.support.sites import Site
@@ -107,7 +107,7 @@ def as_it_was_left(release):
 @each_release
 def test_every_row_is_whole(upgraded, release):
     stored, found = {(row["model"], row["pk"]): row for row in upgraded.inside(stored_rows)}, []
-    for row in rows_of(RELEASES[release]):
+    for row in map(in_todays_names, rows_of(RELEASES[release])):
         now = stored.get((row["model"], row["pk"]), {"fields": "is missing"})["fields"]
         if (release, row["model"]) == ("0.1.0", "games.standing"):
             # Slaps were counted in steps of 10 ms, and are now counted exactly.
@@ -115,6 +115,19 @@ def test_every_row_is_whole(upgraded, release):
             assert steps == row["fields"].pop("slaps")
         found += lost(row["fields"], now, f"{row['model']}.{row['pk']}")
     assert unexplained(release, found) == []
+
+
+def places_and_results():
+    ended = games().filter(ended_at__isnull=False, started_at__isnull=False)
+    seats = [seat for game in ended for seat in game.players.all()]
+    return [(seat.place, [row.place for row in seat.game.results.filter(user=seat.person)]) for seat in seats]
+
+
+@each_release
+def test_every_seat_of_an_ended_game_has_the_place_that_its_result_has(upgraded):
+    found = upgraded.inside(places_and_results)
+    assert any(results for _, results in found)
+    assert [(place, results) for place, results in found if not place or results not in ([], [place])] == []
 
 
 def ask(release, questions, *, rebuild):

@@ -6,6 +6,7 @@ import pytest
 
 from games.models import AuditEntry, Report
 from tests.moderation.test_players import page_of
+from tests.support.forms import press_deed
 from tests.support.rigging import set_user, verify_email
 from unosite.accounts.models import User
 
@@ -144,6 +145,7 @@ def test_a_login_that_may_not_change_its_name_yet_plays_on_under_the_plain_one(m
 def test_a_lost_second_factor_is_removed_from_the_players_page(host, ana):
     factors = User.named("Ana").authenticator_set
     factors.create(type="totp", data={})
-    link = re.search(r"/admin/mfa/[^\"]+", host.browser.get(f"/admin/{page_of('Ana')}/change/").text)[0]
-    host.browser.post(link, {"post": "yes"})
+    assert 'value="remove_2fa"' in host.browser.get(f"/admin/{page_of('Ana')}/change/").text
+    assert "Done:" in press_deed(host, "remove_2fa", page_of("Ana"))
     assert not factors.exists()
+    assert AuditEntry.objects.get().action == "remove_2fa"

@@ -146,3 +146,20 @@ def close_waiting_tables():
     for game_id in Game.objects.filter(status="waiting", public=True).values_list("pk", flat=True):
         with locked(game_id) as table:
             table.end("abandoned")
+
+
+def be_present(name):
+    """As a heartbeat from a visible page does."""
+    from games.actions.visits import note_heartbeats
+    from unosite.accounts.models import User
+
+    note_heartbeats([(User.named(name).pk, True)])
+
+
+def web_heartbeat():
+    """Of a web process that promises its next within two minutes. Says whether it ended an outage."""
+    from datetime import timedelta
+
+    from games.actions import uptime
+
+    return uptime.pulse(next_within=timedelta(minutes=2))

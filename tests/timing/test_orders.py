@@ -4,13 +4,10 @@ from games.actions import visits
 from games.deciding import state
 from games.models import Move
 from tests.support.players import cards
+from tests.support.rigging import be_present
 from unosite.accounts.models import PRESENCE, User
 
 pytestmark = pytest.mark.django_db
-
-
-def be_present(name):
-    User.named(name).note_presence()
 
 
 def test_orders_are_secret_and_can_be_set_before_the_start(ana, bia):

@@ -6,7 +6,8 @@ from django.apps import apps
 from django.db import connection
 
 from games.actions import deadlines, uptime
-from games.models import Game, Move, Outage
+from games.models import Game, Move, Outage, Pulse
+from tests.support.rigging import web_heartbeat
 
 pytestmark = pytest.mark.django_db
 
@@ -19,16 +20,16 @@ def test_after_six_hours_down_nobody_has_timed_out(table, clock, ana):
     clock.skip(9)
     ana.play("red-9")
     clock.skip(1)
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(SIX_HOURS)
     for game_id in games:
         deadlines.meet_deadline(game_id)  # a worker that outlived the web processes
 
-    assert uptime.pulse() is True
-    assert uptime.pulse() is False
+    assert web_heartbeat() is True
+    assert web_heartbeat() is False
     deadlines.meet_deadline(games[0])
     for _ in range(2):
-        uptime.credit_running_games()
+        uptime.credit_running_games(due_within=None)
     views = [ana.get(f"/games/{game_id}") for game_id in games]
     left = [clock.until(view["turn_ends_at"] or view["window"]["closes_at"]) for view in views]
     assert left == [20, 3590, 86_390, 3]
@@ -38,18 +39,18 @@ def test_after_six_hours_down_nobody_has_timed_out(table, clock, ana):
 
 def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(table, clock, ana, bia):
     table(*HANDS, cut_seconds=0)
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(SIX_HOURS)
     assert ana.play("red-1")["top"] == "red-1"
     clock.skip(5)
-    uptime.pulse()
-    uptime.credit_running_games()
+    web_heartbeat()
+    uptime.credit_running_games(due_within=None)
     assert clock.until(bia.view()["turn_ends_at"]) == 30
 
 
 def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, clock, ana):
     table(*HANDS)
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(SIX_HOURS)
     reads = []
 
@@ -57,7 +58,7 @@ def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, 
         if "games_outage" in sql or "games_pulse" in sql:
             reads.append(sql)
             if len(reads) == 2:
-                uptime.pulse()
+                web_heartbeat()
         return execute(sql, *arguments)
 
     with connection.execute_wrapper(pulse_before_the_second_read):
@@ -68,9 +69,9 @@ def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, 
 
 def test_two_minutes_are_no_outage(table, clock, ana):
     game_id = table(*HANDS)
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(120)
-    assert uptime.pulse() is False
+    assert web_heartbeat() is False
     deadlines.meet_deadline(game_id)
     assert ana.view()["turn"] == 1
 
@@ -78,10 +79,10 @@ def test_two_minutes_are_no_outage(table, clock, ana):
 def test_a_game_is_not_abandoned_for_time_in_which_nobody_could_return(table, clock, ana):
     game_id = table("red-1 red-2", "red-3 red-4 red-6 red-8", people=1, cut_seconds=0, abandon_seconds=600)
     clock.run(70)
-    uptime.pulse()
+    web_heartbeat()
     left = clock.until(Game.objects.get().deadline.isoformat())
     clock.skip(SIX_HOURS)
-    uptime.pulse()
+    web_heartbeat()
     deadlines.meet_deadline(game_id)
     assert ana.view()["status"] == "paused"
     assert clock.until(Game.objects.get().deadline.isoformat()) == left
@@ -89,32 +90,32 @@ def test_a_game_is_not_abandoned_for_time_in_which_nobody_could_return(table, cl
 
 def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
     right_time = clock.now()
-    uptime.pulse()
+    web_heartbeat()
     clock.skip(SIX_HOURS)
-    uptime.pulse()
+    web_heartbeat()
     clock.go_back_to(right_time)
     game_id = table(*HANDS, turn_seconds=10)
     clock.skip(11)
     deadlines.meet_deadline(game_id)
-    uptime.pulse()
+    web_heartbeat()
     assert Move.objects.count() == 1
     assert Outage.objects.count() == 0
 
 
 def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table, clock, ana):
     table("red-1 red-2", "red-3 red-4")
-    uptime.pulse()  # as that release did, with no promise of the next
+    Pulse.objects.create(kind="web", at=clock.now())  # as that release left it, with no promise of the next
     clock.skip(55)
     import_module("games.migrations.0014_give_back_the_upgrade").date_the_last_pulse(apps, None)
-    assert uptime.pulse()
-    uptime.credit_running_games()
+    assert web_heartbeat()
+    uptime.credit_running_games(due_within=None)
     assert clock.until(ana.view()["turn_ends_at"]) == 30
 
 
 def restart(clock, seconds):
     uptime.pulse(next_within=timedelta(seconds=3))
     clock.skip(seconds)
-    assert uptime.pulse()
+    assert web_heartbeat()
 
 
 @pytest.mark.parametrize("slap_mode", ["ahead", "reflex"])

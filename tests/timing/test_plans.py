@@ -8,7 +8,7 @@ from games.formats.requests import SentPlan
 from games.models import Game, Move, Notice
 from tests.support import rigging
 from tests.support.players import cards
-from unosite.accounts.models import User
+from tests.support.rigging import be_present
 
 pytestmark = pytest.mark.django_db
 
@@ -43,7 +43,7 @@ def test_the_first_legal_entry_is_played_with_uno_and_leaves_the_plan(table, clo
 def test_it_waits_while_its_player_is_present(table, clock, ana):
     table("red-1 red-2 red-7", RIVAL, **QUIET)
     plan(ana, "red-2")
-    User.named("Ana").note_presence()
+    be_present("Ana")
     clock.run(29.9)
     assert not Move.objects.exists()
     clock.run(0.1)

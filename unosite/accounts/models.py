@@ -177,10 +177,6 @@ class User(AbstractUser):
         email: str | None = verified.values_list("email", flat=True).first()
         return email
 
-    def note_presence(self) -> None:
-        self.present_until = timezone.now() + PRESENCE
-        User.objects.filter(pk=self.pk).update(present_until=self.present_until)
-
     def note_browser(self, language: str, time_zone: str) -> None:
         """The first time zone that a browser gives is kept, until the player changes it."""
         if language != self.browser_language and not self.language:

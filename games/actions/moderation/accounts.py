@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from allauth.account.adapter import get_adapter
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import Group
 from django.utils.translation import gettext as _
 
@@ -42,8 +44,14 @@ def _demote(user: User) -> None:
     user.notices.filter(kind=Notice.Kind.REPORT).delete()
 
 
+def _remove_second_factor(user: User) -> None:
+    Authenticator.objects.filter(user=user).delete()
+    get_adapter().send_notification_mail("totp_deactivated", user)
+
+
 DEEDS: dict[Action, Callable[[User], None]] = {
     Action.PROMOTE: _promote,
     Action.DEMOTE: _demote,
+    Action.REMOVE_2FA: _remove_second_factor,
     Action.ERASE: closing.begin,
 }

@@ -5,8 +5,8 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from games.actions.lock import LockedTable
+from games.deciding.checks import seat_of
 from games.models import AuditEntry, Game, Message, Player, Report
-from games.reads.access import seat_of
 from games.refusals import Code, Refused
 from unosite.accounts.models import FOR_GOOD, User
 

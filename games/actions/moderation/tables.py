@@ -11,8 +11,8 @@ from games.actions.lock import LockedTable, locked
 from games.actions.moderation.deeds import Action, Deed, check_not_own_game, tell_table
 from games.actions.steps import seats
 from games.deciding import absence, pauses, series
+from games.deciding.checks import seat_of
 from games.models import Game, Player
-from games.reads.access import seat_of
 from games.reads.series import series_games
 from games.refusals import Code, Refused
 from games.rules import Objection

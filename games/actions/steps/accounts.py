@@ -8,8 +8,8 @@ from games import rules
 from games.actions.lock import LockedTable
 from games.actions.steps import seats
 from games.deciding import absence
+from games.deciding.checks import seat_of
 from games.models import AuditEntry, Game, Player
-from games.reads.access import seat_of
 from unosite.accounts.models import User
 
 

@@ -133,7 +133,7 @@ def _read(game_id: int, kept: Kept | None) -> Kept | None:
     if game.next_game_at:
         return None
     if kept and kept.seating == seating:
-        if cast(Game, kept.state.game).revision == game.revision and kept.state.game.version == game.version:
+        if cast(Game, kept.state.game).revision == game.revision:
             return kept
         players = kept.state.players
     else:

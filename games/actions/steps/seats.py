@@ -26,7 +26,7 @@ def account_of(user: User) -> User:
     raise Refused(Code.UNAUTHORIZED)
 
 
-def seat_user(table: LockedTable, user: User, *, in_browser: bool = False) -> None:
+def seat_user(table: LockedTable, user: User, *, in_browser: bool) -> None:
     account = account_of(user)
     if account.is_banned:
         raise Refused(Code.BANNED)
