@@ -3,7 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.apps.registry import Apps
 from django.apps.registry import apps as installed_apps
-from django.db.models.signals import post_migrate, post_save
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 MODERATORS_MAY = ["moderate", "view_game", "view_message", "view_report", "view_auditentry", "view_user"]
@@ -14,13 +14,8 @@ class GamesConfig(AppConfig):
     verbose_name = _("Games")
 
     def ready(self) -> None:
-        from games import bots, pushes
-        from games.notices.reports import tell_moderators
-        from unosite.accounts import names, sockets
+        import games.moderation.admin  # noqa: F401 (Django looks only for `games.admin`)
 
-        names.reserve(bots.NAMES)
-        sockets.login_changed.connect(pushes.push_login_changed)
-        post_save.connect(tell_moderators, sender=self.get_model("Report"))
         post_migrate.connect(_make_moderators, sender=self)
 
 

@@ -7,25 +7,30 @@ from functools import partial
 import pytest
 from django.conf import settings
 from django.core.cache import cache
+from django.forms import model_to_dict
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
-from games.actions import deadlines
-from games.actions.steps import kept
+from games.accounts import adapter
+from games.accounts.site_settings import SiteSettings
+from games.history.replay import difference
+from games.history.tasks import enter_ended_games
 from games.models import Game, Notice
-from games.notices import delivery
-from games.ratings.entering import enter_ended_games
-from games.reads.audit import difference
+from games.notifications import outbox
+from games.tables.tasks import _woken_late, meet_deadline
+from games.tables.writing import optimistic
+from games.web.rate_limits import limiter
 from tests.support import rigging
 from tests.support.forms import press_deed
+from tests.support.groups import Circle, enter, way_back_on
 from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.players import Player
+from tests.support.rigging import set_user
 from tests.support.services import Redis, needs
 from tests.support.sites import Site
-from unosite.accounts import adapter
-from unosite.rate_limits import limiter
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+THIS_SITE = "/admin/site/thissite/"
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
 
@@ -51,8 +56,8 @@ def _quick_settings():
 @pytest.fixture(autouse=True)
 def _fresh_process(monkeypatch):
     monkeypatch.setattr(adapter, "SECONDS_TO_WAIT_FOR_MAIL", 30)  # so that a busy machine changes no message
-    deadlines._woken_late.clear()
-    kept._kept.clear()
+    _woken_late.clear()
+    optimistic.state_cache.clear()
     cache.clear()
     limiter().storage.reset()
 
@@ -113,6 +118,38 @@ def mod(person):
 
 
 @pytest.fixture
+def host(person):
+    """A superuser. `host.save` changes those fields of This site, and `host.do` presses a deed's button."""
+    host = person("Dona")
+    set_user("Dona", is_staff=True, is_superuser=True)
+
+    def save(shown=None, **changes):
+        shown = model_to_dict(shown or SiteSettings.stored())
+        fields = shown | changes | {f"initial-{name}": value for name, value in shown.items()}
+        sent = {name: value for name, value in fields.items() if value is not None and value is not False}
+        return host.browser.post(THIS_SITE, sent, follow=True).text
+
+    host.save, host.do = save, partial(press_deed, host)
+    host.page = lambda: host.browser.get(THIS_SITE).text
+    host.test = lambda **fields: host.browser.post(f"{THIS_SITE}test/", fields, follow=True).text
+    return host
+
+
+@pytest.fixture
+def family(ana, bia, caio):
+    """Ana organises it."""
+    return Circle(ana, bia, caio)
+
+
+@pytest.fixture
+def vo(family):
+    """The first browser of Vó Lia, who came in by the group's link. Her own way back is its `link`."""
+    browser, page = enter(family.link, "Vó Lia")
+    browser.link = way_back_on(page)
+    return browser
+
+
+@pytest.fixture
 def post_office(settings, ana, bia, caio):
     """Ana, Bia and Caio have verified addresses, and the site sends through a real SMTP server."""
     rigging.verify_email("Ana", "Bia", "Caio")
@@ -148,9 +185,9 @@ class StoppedClock:
                 break
             self._move_to(min(game.deadline if game else end, notice.due_at if notice else end))
             if game:
-                deadlines.meet_deadline(game.pk)
+                meet_deadline(game.pk)
             if notice:
-                delivery.deliver(notice.channel)
+                outbox.deliver(notice.channel)
         self._move_to(end)
         enter_ended_games()
 

@@ -6,10 +6,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support import services
-from unosite.collector import collect_less_often
+from games.infra.process import collect_less_often
+from tests.support.services import Postgres, is_a_setting
 
-POSTGRES = pytest.StashKey[services.Postgres | None]()
+POSTGRES = pytest.StashKey[Postgres | None]()
 
 
 def pytest_addoption(parser):
@@ -20,14 +20,14 @@ def pytest_addoption(parser):
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config, args):
     collect_less_often()
-    for name in list(filter(services.is_a_setting, os.environ)):
+    for name in list(filter(is_a_setting, os.environ)):
         del os.environ[name]
     stack = ExitStack()
     early_config.add_cleanup(stack.close)
     os.environ["UNO_DATA_DIR"] = stack.enter_context(tempfile.TemporaryDirectory(prefix="uno-tests-"))
     postgres = None
-    if "--sqlite" not in args and services.Postgres.programs():
-        postgres = stack.enter_context(services.Postgres())
+    if "--sqlite" not in args and Postgres.programs():
+        postgres = stack.enter_context(Postgres())
         os.environ["DATABASE_URL"] = postgres.new_database()
     early_config.stash[POSTGRES] = postgres
 

@@ -15,10 +15,10 @@ pages: Any = get_asgi_application()
 api: Any = WSGIMiddleware(cast(Any, get_wsgi_application()), workers=API_THREADS)
 
 # These need the models, which the lines above load.
-from games.background import with_background  # noqa: E402
-from games.consumers.base import with_user  # noqa: E402
+from games.site.background import with_background  # noqa: E402
 from games.urls import socket_patterns  # noqa: E402
-from games.views.bodies import with_whole_body  # noqa: E402
+from games.web.middleware import with_whole_body  # noqa: E402
+from games.web.sockets import with_user  # noqa: E402
 
 
 async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
-from unosite.collector import collect_less_often
+from games.infra.process import collect_less_often
 
 
 def main() -> None:

@@ -28,7 +28,6 @@ _limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, 
 _limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10, "groups": 10}
 RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
 LIMITS = _given_limits or _limits
-RATE_LIMITER = "unosite.rate_limits.limiter"
 # Each of these four that is not None wins over the admin's page.
 SITE_NAME = " ".join(environment.text("UNO_SITE_NAME").split()) or None
 CONTACT = environment.address("UNO_CONTACT") or None
@@ -42,7 +41,7 @@ DEBUG = environment.switch("UNO_DEBUG", default=False)
 
 INSTALLED_APPS = [
     "unosite",
-    "unosite.accounts",
+    "games.accounts",
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -61,13 +60,13 @@ INSTALLED_APPS = [
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
 MIDDLEWARE = [
-    "games.views.health.answer_for_any_host",
+    "games.site.health.answer_for_any_host",
     "django.middleware.security.SecurityMiddleware",
-    "unosite.static_files.serve_static_files",
+    "games.web.static_files.serve_static_files",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "games.views.repeats.answer_repeated_forms",
+    "games.web.idempotency.answer_repeated_forms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -76,12 +75,12 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     # Last: they are synchronous, so those before them are too, and they share one hop to a thread.
-    "games.views.outages.AnswerOutages",
-    "unosite.accounts.middleware.renew_login",
-    "unosite.accounts.middleware.own_language_and_time_zone",
-    "unosite.accounts.middleware.guard_ways_back",
-    "unosite.accounts.middleware.note_visits",
-    "unosite.accounts.middleware.ask_for_a_new_name",
+    "games.web.middleware.AnswerOutages",
+    "games.accounts.middleware.renew_login",
+    "games.accounts.middleware.own_language_and_time_zone",
+    "games.accounts.middleware.guard_ways_back",
+    "games.accounts.middleware.note_visits",
+    "games.accounts.middleware.ask_for_a_new_name",
 ]
 ROOT_URLCONF = "unosite.urls"
 
@@ -97,10 +96,11 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "unosite.accounts.mail.context",
-                "unosite.accounts.site.context",
+                "games.accounts.mail.context",
+                "games.accounts.site_settings.context",
             ],
-            "builtins": ["games.templatetags.page_id"],
+            "builtins": ["games.web.templatetags"],
+            "libraries": {name: f"games.{name}.templatetags" for name in ("tables", "groups", "site")},
         },
     }
 ]
@@ -109,7 +109,7 @@ FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STATIC_CACHE_DIR = DATA_DIR / "static-cache"
-STORAGES = {**global_settings.STORAGES, "staticfiles": {"BACKEND": "unosite.static_files.HashedFolderStorage"}}
+STORAGES = {**global_settings.STORAGES, "staticfiles": {"BACKEND": "games.web.static_files.HashedFolderStorage"}}
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_MAX_AGE = 0  # for an address without a hash
 
@@ -159,7 +159,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["unosite.accounts.hashing.QueuedHasher", *global_settings.PASSWORD_HASHERS[1:]]
+PASSWORD_HASHERS = ["games.accounts.adapter.QueuedHasher", *global_settings.PASSWORD_HASHERS[1:]]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -167,7 +167,7 @@ AUTH_PASSWORD_VALIDATORS = [
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "unosite.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "games.accounts.adapter.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional"  # playing never needs it
@@ -188,18 +188,20 @@ ACCOUNT_RATE_LIMITS = RATE_LIMITS and {
     "confirm_email": "5/10m/key",  # allauth's one in three minutes would go to whoever gave the address first
 }
 ACCOUNT_FORMS = {
-    "login": "unosite.accounts.forms.LoginForm",
-    "signup": "unosite.accounts.forms.SignupForm",
-    "change_password": "unosite.accounts.recovery.ChangePasswordForm",
-    "set_password": "unosite.accounts.recovery.SetPasswordForm",
-    "request_login_code": "unosite.accounts.recovery.AskForCodeForm",
-    "reset_password": "unosite.accounts.recovery.AskForResetForm",
-    "reset_password_from_key": "unosite.accounts.recovery.ResetPasswordForm",
+    "login": "games.accounts.forms.LoginForm",
+    "signup": "games.accounts.forms.SignupForm",
+    "change_password": "games.accounts.forms.ChangePasswordForm",
+    "set_password": "games.accounts.forms.SetPasswordForm",
+    "request_login_code": "games.accounts.forms.AskForCodeForm",
+    "reset_password": "games.accounts.forms.AskForResetForm",
+    "reset_password_from_key": "games.accounts.forms.ResetPasswordForm",
 }
-USERSESSIONS_ADAPTER = "unosite.accounts.logins.LoginsAdapter"
+USERSESSIONS_ADAPTER = "games.accounts.adapter.LoginsAdapter"
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and any site with no mail server
 MFA_TOTP_TOLERANCE = 1  # a step of 30 s, as RFC 6238 advises, for slow fingers and drifting clocks
 MFA_TOTP_ISSUER = "UNO"
+# By key, the parts of a player's data download that come from the packages above `profiles`.
+DATA_DOWNLOAD_PARTS = {"groups": "games.groups.queries.data_of"}
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
 RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
@@ -208,7 +210,7 @@ RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 _host = urlsplit(SITE_URL).hostname or "localhost"
 SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
-_mailer = "unosite.smtp.EmailBackend" if EMAIL_URL else "django.core.mail.backends.dummy.EmailBackend"
+_mailer = "games.accounts.mail.EmailBackend" if EMAIL_URL else "django.core.mail.backends.dummy.EmailBackend"
 _server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
 if django.VERSION >= (6, 1):
     MAILERS = {"default": {"BACKEND": _mailer, "OPTIONS": _server}}
@@ -232,7 +234,7 @@ if DATABASE_URL:
     DATABASES = {
         "default": {
             **_postgres,
-            "ENGINE": "games.runtime.postgresql",
+            "ENGINE": "games.infra.postgresql",
             "OPTIONS": {
                 # Without a pool every move opens a connection. It must not go on doubling its wait to reconnect.
                 "pool": {"min_size": 2, "max_size": 20, "timeout": 0.3, "reconnect_timeout": 0.5},
@@ -268,11 +270,15 @@ else:
 # Pushes and workers
 
 SWEEP_SECONDS = 2
+CELERY_IMPORTS = [
+    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "site")),
+    "games.notifications.outbox",
+]
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
     "ratings": {"task": "games.enter_ended_games", "schedule": 5},
     "groups": {"task": "games.tend_groups", "schedule": 5},
-    "chores": {"task": "games.finish_chores", "schedule": 10},
+    "game-updates": {"task": "games.finish_game_updates", "schedule": 10},
     # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
     "prune": {"task": "games.prune", "schedule": 3600},
     "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
@@ -286,7 +292,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 11  # each of the seven slow jobs takes one thread at most
+CELERY_WORKER_CONCURRENCY = 11  # a repeated job takes one thread at most, and seven of them can be slow
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -300,7 +306,7 @@ if REDIS_URL:
     # Pub/sub ignores the database number, so without it two sites on one Redis would hear each other.
     _prefix = f"uno{urlsplit(REDIS_URL).path.strip('/') or 0}:"
     _layer = {"url": REDIS_URL, "prefix": _prefix, "timeouts": REDIS_TIMEOUTS}
-    CHANNEL_LAYERS = {"default": {"BACKEND": "games.runtime.layers.RedisLayer", "CONFIG": _layer}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "games.infra.layers.RedisLayer", "CONFIG": _layer}}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.redis.RedisCache",
@@ -313,7 +319,7 @@ if REDIS_URL:
     if REDIS_URL.startswith("rediss:"):  # left to itself, Celery takes any certificate
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "games.runtime.layers.InProcessLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "games.infra.layers.InProcessLayer"}}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
@@ -321,7 +327,7 @@ else:
         }
     }
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT = "unosite.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "games.infra.celery:InProcessBroker"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}  # or a task starts up to a second late
 
 LOGGING = {

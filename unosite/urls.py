@@ -7,8 +7,7 @@ from django.template.loader import render_to_string
 from django.urls import include, path
 from django.views.i18n import JavaScriptCatalog
 
-from unosite import pwa, rate_limits
-from unosite.accounts import views as accounts
+from games.web import rate_limits
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -22,20 +21,10 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 admin.site.password_change = lambda request: redirect("account_change_password")  # type: ignore[assignment, method-assign, misc]
 handler400 = bad_request
 handler429 = rate_limits.too_many_requests
-handler500 = "games.views.outages.server_error"
+handler500 = "games.web.middleware.server_error"
 
 urlpatterns = [
     path("", include("games.urls")),
-    path("accounts/signup/", accounts.SignUp.as_view()),
-    path("accounts/email/", accounts.ChangeEmail.as_view()),
-    path("accounts/confirm-email/<str:key>/", accounts.ConfirmEmail.as_view()),
-    path("accounts/sessions/", accounts.Logins.as_view()),
-    path("accounts/sessions/<int:login_id>/end/", accounts.end_login, name="end_login"),
-    path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("manifest.json", pwa.manifest, name="manifest"),
-    path("service-worker.js", pwa.service_worker),
-    path("settings/push/", accounts.subscribe, name="subscribe"),
-    path("language/", accounts.set_language, name="set_language"),
     path("catalog.js", JavaScriptCatalog.as_view(packages=["unosite"]), name="catalog"),
 ]

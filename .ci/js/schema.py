@@ -10,11 +10,10 @@ from pydantic.json_schema import GenerateJsonSchema
 
 # Each comes with all that it refers to.
 SHAPES = {
-    "games.formats.answers": ["Scene", "GameResult"],
-    "games.groups.shapes": ["Climb"],
-    "games.formats.views": ["View", "Refusal"],
-    "games.reads.match": ["ShownFrame"],
-    "games.reads.story": ["Told"],
+    "games.groups.schemas": ["Climb"],
+    "games.engine.formats.game_view": ["View", "Refusal"],
+    "games.history.replay": ["GameResult", "ShownFrame"],
+    "games.tables.event_feed": ["Scene", "LogLine"],
 }
 
 

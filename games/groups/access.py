@@ -8,11 +8,11 @@ from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
-from games import pushes
+from games.accounts.models import Advisory, User
+from games.engine.refusals import Code, Refused
 from games.groups.models import Group, Member
-from games.refusals import Code, Refused
-from games.store.reading import LARGEST_ID
-from unosite.accounts.models import Advisory, User
+from games.tables import pushes
+from games.tables.raw_queries import LARGEST_ID
 
 MOST_TOLD_AT_ONCE = 30
 

@@ -6,17 +6,18 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import typed_names
-from games.actions.moderation import Action, Deed, close_report, moderate
-from games.admin.audit import named_entries
-from games.admin.base import DeedForm, ModeratedAdmin, ReadOnly
-from games.formats.requests import MAX_TITLE_LENGTH
-from games.formats.shapes import one_line
-from games.groups import access, login_requests, organising
+from games.accounts.names import letter_keys
+from games.engine.formats import one_line
+from games.engine.formats.requests import MAX_TITLE_LENGTH
+from games.engine.refusals import Code, Refused
+from games.groups import access
 from games.groups.models import Group
+from games.groups.services import login_requests, organising
 from games.models import Report
-from games.refusals import Code, Refused
-from unosite.accounts.names import letter_keys
+from games.moderation.actions import Action, Deed
+from games.moderation.admin.base import DeedForm, ModeratedAdmin, ReadOnly, named_entries
+from games.moderation.services import close_report, moderate
+from games.tables import typed_names
 
 RECENT = 20
 CLOSED, RENAMED = _("A moderator closed %(group)s: %(reason)s"), _("A moderator renamed it %(group)s: %(reason)s")
@@ -31,7 +32,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     search_help_text = _("Search by the group’s name, or a member’s")
     ordering = ["-pk"]
     fields = ["name", ("created_at", "closed_at", "auto_deal")]
-    panel_template = "admin/group.html"
+    panel_template = "groups/admin/group.html"
     deed_help = _("The reason goes into the audit log, and the group’s organisers read it too.")
 
     def has_module_permission(self, request: HttpRequest) -> bool:

@@ -5,14 +5,15 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.actions import typed_names
-from games.fields import LinesField
-from games.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH, NewTable
-from games.formats.shapes import one_line
+from games.accounts.models import User
+from games.engine.formats import one_line
+from games.engine.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH
+from games.engine.formats.table_settings import NewTable
 from games.groups.models import Group
-from games.groups.shapes import GroupChanges, NewGroup, NewRound
-from games.views.forms import NewTableForm, SetTimeField
-from unosite.accounts.models import User
+from games.groups.schemas import GroupChanges, NewGroup, NewRound
+from games.lobby.forms import NewTableForm
+from games.tables import typed_names
+from games.web.forms import LinesField, SetTimeField
 
 SEATS = 6  # so that most families sit at one table
 LONGEST_SEASON = timedelta(days=3653)

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.formats.requests import MAX_TITLE_LENGTH, NewTable
-from games.models.game import Game, new_invite
-from games.models.names import Named
+from games.engine.formats.requests import MAX_TITLE_LENGTH
+from games.engine.formats.table_settings import NewTable
+from games.models.game import Game, Named, new_invite
 
 
 def _person() -> Any:

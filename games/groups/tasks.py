@@ -6,23 +6,16 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from games.actions.steps.batches import delete_in_batches
-from games.deciding.outbox import REMINDED_BEFORE
-from games.groups import login_requests, rounds, upkeep
+from games.engine.timing import REMINDED_BEFORE
 from games.groups.models import Group, Round
-from games.runtime import faults
-from games.runtime.threads import giving_way
-from games.tasks import Repeated, on_one_thread
-from unosite.celery import app
+from games.groups.services import login_requests, rounds, upkeep
+from games.infra import faults
+from games.infra.celery import Repeated, app
+from games.infra.threads import delete_in_batches, giving_way
 
 logger = logging.getLogger(__name__)
 
 LEFT_OVER_AFTER = timedelta(seconds=10)
-
-
-@app.task(name="games.tend_groups", base=Repeated)
-def tend_groups() -> None:
-    on_one_thread("groups", tend)
 
 
 @app.task(name="games.prune_groups", base=Repeated)
@@ -31,7 +24,8 @@ def prune_groups() -> None:
     delete_in_batches(login_requests.expired(timezone.now()))
 
 
-def tend() -> None:
+@app.task(name="games.tend_groups", base=Repeated)
+def tend_groups() -> None:
     now = timezone.now()
     _each(upkeep.catch_up_if_behind, upkeep.behind(now).values_list("pk", flat=True))
     groups = Group.objects.values_list("pk", flat=True)

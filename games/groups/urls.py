@@ -1,13 +1,13 @@
 from django.urls import path
 
-from games.groups.views import letting_in, organising, playing
+from games.groups.views import login_requests, organising, playing
 
 urlpatterns = [
     path("new/", playing.new, name="new_group"),
     path("join/<slug:invite>/", playing.invitation, name="group_invitation"),
-    path("join/<slug:invite>/ask/", letting_in.ask, name="ask_to_be_let_in"),
-    path("asking/", letting_in.wait, name="asking"),
-    path("<int:group_id>/let-in/", letting_in.answer, name="let_in"),
+    path("join/<slug:invite>/ask/", login_requests.ask, name="ask_to_be_let_in"),
+    path("asking/", login_requests.wait, name="asking"),
+    path("<int:group_id>/let-in/", login_requests.answer, name="let_in"),
     path("<int:group_id>/", playing.group, name="group"),
     path("<int:group_id>/games/", playing.games, name="group_games"),
     path("<int:group_id>/games/<int:game_id>/climb/", playing.climb),

@@ -1,3 +1,5 @@
+"""A game, from its waiting room to its result."""
+
 import secrets
 from dataclasses import asdict
 from datetime import datetime, timedelta
@@ -11,14 +13,46 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games import timing
-from games.formats.requests import MAX_TITLE_LENGTH, NewTable
-from games.models.names import Named
-from games.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
-from games.timing import Limits
-from unosite.accounts.site import ChatMode
+from games.accounts.site_settings import ChatMode
+from games.engine import timing
+from games.engine.formats.requests import MAX_TITLE_LENGTH
+from games.engine.formats.table_settings import NewTable
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
+from games.engine.timing import Limits
 
 TRIED_AGAIN_AFTER = timedelta(seconds=30)
+
+
+class Named(models.Model):
+    """A table or a group. Whoever has blocked the player who named it sees the name that the site made for it."""
+
+    name: Any
+    made_name: Any
+    named_by = models.BigIntegerField(null=True, editable=False)  # a user's id
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return str(self.name or self.made_name)
+
+    def typed_name_for(self, reader: Any) -> str:
+        return "" if self.named_by and reader.is_authenticated and reader.has_blocked(self.named_by) else self.name
+
+    def name_for(self, reader: Any) -> str:
+        return str(self.typed_name_for(reader) or self.made_name)
+
+
+class RemovedName(models.Model):
+    """One that a moderator took from a table or a group. Only a hash is kept, since it may name a person."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 def new_invite() -> str:

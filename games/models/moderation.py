@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from games.formats.requests import MAX_REASON_LENGTH
-from games.models.chat import Message
+from games.engine.formats.requests import MAX_REASON_LENGTH
 from games.models.game import Game
+from games.models.play import Message
 
 MODERATORS = "Moderators"  # the group of rights that the site makes
 

@@ -15,13 +15,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from games.actions import chat
-from games.fields import LinesField
-from games.formats.shapes import one_line
+from games.accounts.models import Subscription, User
+from games.accounts.site_settings import ServiceState
+from games.engine.formats import one_line
 from games.models import Game
-from games.site import backups, trials
+from games.notifications import email, push
+from games.site import backups
 from games.site.models import ThisSite
-from unosite.accounts.models import ServiceState, Subscription, User
+from games.tables.services import show_new_limit
+from games.web.forms import LinesField
 
 
 class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -69,7 +71,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(ThisSite)
 class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = SiteForm
-    change_form_template = "admin/this_site.html"
+    change_form_template = "site/admin/this_site.html"
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         return [
@@ -121,7 +123,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         changes = {name: form.cleaned_data[name] for name in form.changed_data}
         ThisSite.objects.update_or_create(pk=ThisSite.ONLY_ID, defaults=changes)
         if "chat_mode" in form.changed_data:
-            transaction.on_commit(partial(chat.show_new_limit, Game.objects.all()))
+            transaction.on_commit(partial(show_new_limit, Game.objects.all()))
 
     def response_change(self, request: HttpRequest, obj: ThisSite) -> HttpResponse:
         messages.success(request, _("Saved."))
@@ -142,6 +144,6 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def _send_a_test(self, request: HttpRequest) -> str | None:
         if "address" not in request.POST:
-            return trials.try_push(cast(User, request.user))
+            return push.try_push(cast(User, request.user))
         request.session["test_address"] = request.POST["address"]
-        return trials.try_mail(forms.EmailField().clean(request.POST["address"]))
+        return email.try_mail(forms.EmailField().clean(request.POST["address"]))

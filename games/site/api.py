@@ -4,9 +4,9 @@ from typing import cast
 from ninja import Router
 from typing_extensions import TypedDict
 
-from games.api.routing import Request, answers
-from games.formats.requests import ChatMode
-from unosite.accounts.site import SiteSettings
+from games.accounts.site_settings import SiteSettings
+from games.engine.formats.requests import ChatMode
+from games.web.api import ApiRequest, answers
 
 router = Router(tags=["The site"])
 
@@ -21,7 +21,7 @@ class Site(TypedDict):
 
 
 @router.get("/site", response=answers(Site))
-def site(request: Request) -> Site:
+def site(request: ApiRequest) -> Site:
     """What its host has chosen, and the version that it runs."""
     chosen = SiteSettings.current()
     return {

@@ -11,7 +11,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from unosite.accounts.site import ServiceState, SiteSettings
+from games.accounts.site_settings import ServiceState, SiteSettings
 
 logger = logging.getLogger(__name__)
 

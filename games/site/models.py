@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from unosite.accounts.site import SiteSettings
+from games.accounts.site_settings import SiteSettings
 
 
 class ThisSite(SiteSettings):

@@ -1,8 +1,62 @@
+"""Housekeeping, so that a site can run for years: backups, what has expired, and what a crash has left."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from allauth.usersessions.models import UserSession
+from django.contrib.sessions.models import Session
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.accounts.models import KeptMute, User
+from games.infra.celery import Repeated, app
+from games.infra.threads import delete_in_batches, giving_way
+from games.models import Game, Invitation, Outage, Player, Receipt
+from games.profiles import closing, game_updates
 from games.site import backups
-from games.tasks import Repeated, on_one_thread
-from unosite.celery import app
+from games.web import idempotency
+
+LESSONS_KEPT_FOR = timedelta(days=1)
+UNPLAYED_KEPT_FOR = timedelta(days=30)
+OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, vacations included
 
 
 @app.task(name="games.back_up", base=Repeated)
 def back_up() -> None:
-    on_one_thread("backup", backups.keep_up)
+    backups.keep_up()
+
+
+@app.task(name="games.finish_game_updates", base=Repeated)
+def finish_game_updates() -> None:
+    game_updates.finish_left_over()
+    closing.finish_left_over()
+
+
+@app.task(name="games.prune", base=Repeated)
+def prune() -> None:
+    for expired in _expired():
+        delete_in_batches(expired)
+    for user in giving_way(list(_never_played())):
+        if _never_played().contains(user):  # still
+            closing.close_account(user)
+
+
+def _never_played() -> QuerySet[User]:
+    """Accounts of a name alone that were dealt no game, wait for none, and have not been seen for a while."""
+    long_ago = timezone.now() - UNPLAYED_KEPT_FOR
+    seats = Player.objects.filter(Q(ended=False) | Q(game__started_at__isnull=False), user=OuterRef("pk"))
+    unplayed = User.objects.filter(~Exists(seats), name_only=True, is_staff=False, date_joined__lt=long_ago)
+    unplayed = unplayed.exclude(memberships__group__round_at__isnull=False)
+    return unplayed.exclude(last_login__gt=long_ago).exclude(present_until__gt=long_ago)
+
+
+def _expired() -> Iterator[QuerySet[Any]]:
+    now = timezone.now()
+    yield Session.objects.filter(expire_date__lt=now)
+    yield UserSession.objects.exclude(Exists(Session.objects.filter(pk=OuterRef("session_key"))))
+    yield Receipt.objects.filter(at__lt=now - idempotency.KEPT_FOR)
+    yield KeptMute.objects.filter(until__lt=now)
+    yield Outage.objects.filter(ended_at__lt=now - OUTAGES_MATTER_FOR)
+    yield Game.objects.filter(lesson=True, ended_at__lt=now - LESSONS_KEPT_FOR)
+    yield Invitation.objects.exclude(game__status=Game.Status.WAITING)

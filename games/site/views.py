@@ -1,65 +1,43 @@
-from typing import Any
+"""The privacy page, and what lets a phone install the site as an app."""
 
-from allauth.account.utils import perform_login
-from django import forms
-from django.contrib.auth import password_validation
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
-from django.views.decorators.cache import never_cache
+from pathlib import Path
 
-from games.site import backups, first_start
-from unosite.accounts import names
-from unosite.accounts.models import LONGEST_USERNAME, User
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import cache_control
 
-
-class FirstAdminForm(forms.Form):
-    """Its name may look like the staff's, since it is."""
-
-    name = forms.CharField(label=_("Your name"), max_length=LONGEST_USERNAME, validators=[names.validate_characters])
-    password = forms.CharField(
-        label=_("Password"),
-        strip=False,
-        validators=[password_validation.validate_password],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-    again = forms.CharField(
-        label=_("Password (again)"), strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
-    )
-
-    def clean_again(self) -> None:
-        if self.cleaned_data["again"] != self.data.get("password"):
-            raise forms.ValidationError(_("The two passwords differ."))
-
-    def clean_name(self) -> str:
-        name = names.tidy(self.cleaned_data["name"])
-        if names.is_reserved(name) or User.named(name):
-            raise forms.ValidationError(
-                _("That name is taken. If it is yours, log in first, and open this link again.")
-            )
-        return name
-
-    def user(self) -> User:
-        user = User(username=self.cleaned_data["name"])
-        user.set_password(self.cleaned_data["password"])
-        return user
-
-
-@never_cache
-def make_first_admin(request: HttpRequest, secret: str) -> Any:
-    """Only a POST spends the link, since terminals and chat apps open links to show them."""
-    me = request.user if isinstance(request.user, User) and request.user.has_usable_password() else None
-    form = FirstAdminForm(request.POST if "name" in request.POST else None)
-    if not first_start.works(secret):
-        return render(request, "site/dead_link.html", status=404)
-    settings_page = reverse("admin:site_thissite_changelist")
-    if me and "me" in request.POST and first_start.spend(secret, me):
-        return redirect(settings_page)
-    if form.is_valid() and first_start.spend(secret, user := form.user()):
-        return perform_login(request, user, redirect_url=settings_page)
-    return render(request, "site/first_start.html", {"form": form, "me": me})
+from games.accounts.site_settings import SiteSettings
+from games.site import backups
 
 
 def privacy(request: HttpRequest) -> HttpResponse:
     return render(request, "site/privacy.html", {"makes_backups": backups.are_made()})
+
+
+@cache_control(no_cache=True)
+def manifest(request: HttpRequest) -> HttpResponse:
+    # With no hash, since an installed app keeps these addresses through our upgrades.
+    icons = [
+        {"src": f"/static/icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": "any maskable"}
+        for size in (192, 512)
+    ]
+    name = SiteSettings.current().name
+    described = {
+        "id": "/",
+        "name": name or _("UNO the way Brazil plays it"),
+        "short_name": name or "UNO",
+        "start_url": "/",
+        "display": "standalone",
+        "background_color": "#1d1b26",
+        "theme_color": "#1d1b26",
+        "icons": icons,
+    }
+    return JsonResponse(described, content_type="application/manifest+json")
+
+
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Served from the root, since a service worker only reaches pages below its own address."""
+    return HttpResponse(Path(str(finders.find("js/service-worker.js"))).read_bytes(), content_type="text/javascript")

@@ -20,9 +20,9 @@ def new_name():
 
 def ended_game(seats):
     """Played by the rules from a fixed seed, and taken out of the worker's hands."""
-    from games import rules
-    from games.actions.lock import locked
+    from games.engine import rules
     from games.models import Game
+    from games.tables.writing.locking import locked
 
     names = [rigging.new_account(new_name())[0] for _ in range(seats)]
     game_id = rigging.rig(names, ["red-1 red-2"] * seats, rules={"slap": False, "cut": False})
@@ -37,7 +37,7 @@ def ended_game(seats):
 
 
 def strangers(count):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     names = (new_name() for _ in range(count))
     return User.objects.bulk_create((User(username=name, name_key=name) for name in names), BATCH)
@@ -72,9 +72,8 @@ def copies(model, tables, moves=0):
 
 def add_rated(count, moves):
     """Games of two that are in the ratings already. Returns the id of the first."""
+    from games.history.ratings import Ledger, results_of
     from games.models import Result, Rivalry, Standing
-    from games.ratings.ledger import Ledger
-    from games.ratings.scoring import results_of
 
     model, users, dice = ended_game(2), strangers(count // GAMES_FOR_A_USER + 2), random.Random(0)
     model.entered_at, tables = model.ended_at, [dice.sample(users, 2) for _ in range(count)]
@@ -93,7 +92,7 @@ def add_rated(count, moves):
 
 def add_ended(name, count):
     """Whole games of four, with that player in each. Returns how many moves one has."""
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     model = ended_game(4)
     copies(model, [[User.named(name), *strangers(3)]] * count, moves := model.moves.count())
@@ -102,8 +101,8 @@ def add_ended(name, count):
 
 def add_running(count, name=None):
     """Games of four over days, with that player on turn in each if one is named."""
+    from games.accounts.models import User
     from games.models import Game
-    from unosite.accounts.models import User
 
     names = [rigging.new_account(new_name())[0] for _ in range(4)]
     hands = ["red-1 red-2 red-3 green-1 green-2 blue-6 wild"] * 4
@@ -115,8 +114,8 @@ def add_running(count, name=None):
 
 def fall_due(model_id, seconds):
     """The model's turn ends in that many seconds, and so does that of each copy. Returns the moment."""
-    from games.actions.lock import locked
     from games.models import Game
+    from games.tables.writing.locking import locked
 
     with locked(model_id) as table:
         table.set_clock(replace(table.dealt.clock, ends_at=table.now + timedelta(seconds=seconds)))

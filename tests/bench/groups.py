@@ -15,11 +15,11 @@ def make_group(members, games, dice):
     """A season of finished rounds, without the moves that the page never reads, and one round really dealt."""
     from django.utils import timezone
 
-    from games.groups import organising, rounds, upkeep
+    from games.accounts.models import User
     from games.groups.models import Member, RoundTable
-    from games.groups.shapes import NewGroup, NewRound
+    from games.groups.schemas import NewGroup, NewRound
+    from games.groups.services import organising, rounds, upkeep
     from games.models import Game, Player
-    from unosite.accounts.models import User
 
     names = [f"m{members}-{number}" for number in range(members)]
     users = User.objects.bulk_create(User(username=name, name_key=name) for name in names)

@@ -17,8 +17,8 @@ def add_games(count, regular, ledger, dice):
     from django.db import connection
     from django.utils import timezone
 
+    from games.accounts.models import User
     from games.models import Game, Player, Result, Rivalry, Standing
-    from unosite.accounts.models import User
 
     first = User.objects.count()
     users = User.objects.bulk_create(
@@ -62,8 +62,8 @@ def median_ms(browser, path, requests):
 def timings(counts, requests):
     from django.test import Client
 
-    from games.ratings.ledger import Ledger
-    from unosite.accounts.models import User
+    from games.accounts.models import User
+    from games.history.ratings import Ledger
 
     regular, other = User.objects.create_user("Regular"), User.objects.create_user("Other")
     hers, theirs = Client(SERVER_NAME="localhost"), Client(SERVER_NAME="localhost")

@@ -13,16 +13,18 @@ TIMED = 60
 
 def moves_ms(users, numbers):
     """Plays a game that nobody is let win, and yields the time of each play and draw through the real action."""
-    from games import rules
-    from games.actions import moves, seating
-    from games.actions.lock import locked
-    from games.formats.moves import postable
-    from games.formats.requests import NewTable, SentMove
+    from games.engine import rules
+    from games.engine.formats.moves import postable
+    from games.engine.formats.requests import SentMove
+    from games.engine.formats.table_settings import NewTable
+    from games.lobby.services import opening, seats
+    from games.tables.services import make_move
+    from games.tables.writing.locking import locked
 
     wanted = {"start_when_full": True, "turn_seconds": 3600, "rules": {"slap": False, "cut": False, "decks": 2}}
-    game = seating.open_table(users[0], NewTable.model_validate(wanted))
+    game = opening.open_table(users[0], NewTable.model_validate(wanted))
     for guest in users[1:]:
-        seating.join(guest, game.pk)
+        seats.join(guest, game.pk)
     while True:
         with locked(game.pk) as table:
             # Whoever is down to one card is caught, here and not through the action, which would wait for the grace.
@@ -32,13 +34,13 @@ def moves_ms(users, numbers):
         move = rules.legal_moves(position, position.turn)[0]
         sent = SentMove.model_validate({**postable(move), "id": str(next(numbers)), "seen": table.game.version})
         start = time.perf_counter()
-        moves.make_move(users[move.seat], game.pk, sent)
+        make_move(users[move.seat], game.pk, sent)
         yield table.dealt.moves + 1, 1000 * (time.perf_counter() - start)
 
 
 def early_and_late_ms(round_number, length):
     """A new game and an old one take turns, so that both meet the same machine."""
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     users = [User.named(rigging.new_account(f"long{round_number}-{seat}")[0]) for seat in range(4)]
     new, old = moves_ms(users, itertools.count()), moves_ms(users, itertools.count())

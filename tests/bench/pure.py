@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from statistics import median
 
-from games import bots, rules
-from games.simulation.game import play
-from games.timing import PACES
+from games.engine import bots, rules
+from games.engine.simulation import play
+from games.engine.timing import PACES
 from tests.bench.report import heading, in_turn, percentile, ratio, row, spread
 
 PLAYERS = 4

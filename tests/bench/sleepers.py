@@ -27,8 +27,8 @@ def add(games):
 
     from django.db import connection
 
+    from games.accounts.models import User
     from games.models import Game, Player
-    from unosite.accounts.models import User
 
     names = [rigging.new_account(f"model{seat}")[0] for seat in range(4)]
     hands = ["red-1 red-2 red-3 green-1 green-2 blue-6 wild"] * 4
@@ -51,13 +51,13 @@ def add(games):
 
 
 def sweep_ms():
-    from games.actions import deadlines
+    from games.tables import tasks
 
     web_heartbeat()
     times = []
     for _ in range(200):
         start = time.perf_counter()
-        deadlines.sweep()
+        tasks.sweep()
         times.append(1000 * (time.perf_counter() - start))
     return median(times)
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from games.rules import DECK_ORDER
+from games.engine.rules import DECK_ORDER
 from tests.support import rigging
 from tests.support.axe import LOOKS, check
 from tests.support.pages import DESKTOP, PHONE

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 import pytest
 from playwright.sync_api import expect
 
-from games.timing.clock import FASTEST_SLAP_MS
+from games.engine.timing import FASTEST_SLAP_MS
 from tests.support.axe import check
 from tests.support.pages import PHONE, PHONE_ON_ITS_SIDE, REACHABLE, WHOLE
 

@@ -61,7 +61,7 @@ def test_an_invitation_appears_in_the_guests_lobby(small_site, visit):
 
 
 def user_row(name):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     return User.objects.values().get(username=name)
 

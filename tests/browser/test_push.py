@@ -30,7 +30,7 @@ def stand_in(name):
 
 
 def devices(name, add=None):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     theirs = User.named(name).subscriptions
     if add:

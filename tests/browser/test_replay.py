@@ -8,15 +8,15 @@ from tests.support.axe import LOOKS, check
 from tests.support.pages import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE, TablePage
 from tests.support.services import wait_for
 
-RECORDS = (Path(__file__).parents[1] / "rules/examples/seeded.jsonl").read_text().splitlines()
+RECORDS = (Path(__file__).parents[1] / "engine/rules/examples/seeded.jsonl").read_text().splitlines()
 RECORD = json.loads(RECORDS[5])  # a whole game of four, in 40 moves
 
 
 def play_the_record(names):
     from dataclasses import replace
 
-    from games.actions.lock import locked
-    from games.formats.records import Record
+    from games.engine.formats.records import Record
+    from games.tables.writing.locking import locked
     from tests.support.rigging import rig
 
     record = Record.model_validate(RECORD)

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from playwright.sync_api import expect
 
-from games.rules import DECK_ORDER
+from games.engine.rules import DECK_ORDER
 from tests.support.pages import COUNT_NOTES, DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE
 
 COUNT_FLIGHTS = """

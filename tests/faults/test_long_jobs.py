@@ -6,23 +6,26 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from allauth.usersessions.models import UserSession
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
-from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.db.models import F
 from django.utils import timezone
 
-from games import pushes, tasks
-from games.actions import attendance, chores, deadlines
-from games.actions.closing import close_account
-from games.models import Chore, Game, Message, Move, Notice, Player, Result, Standing
-from games.ratings import entering
-from games.ratings.ledger import Ledger
-from tests.actions.test_races import race
+from games.accounts.adapter import QueuedHasher
+from games.accounts.models import FOR_GOOD, User
+from games.history import tasks
+from games.history.ratings import Ledger
+from games.history.tasks import enter_ended_games, rebuild
+from games.models import Chore, Game, Move, Notice, Player, Result, Standing
+from games.notifications.outbox import deliver
+from games.profiles import game_updates
+from games.profiles.closing import close_account
+from games.profiles.services import take_vacation
+from games.site.tasks import finish_game_updates
+from games.tables import pushes
+from games.tables.tasks import meet_days_deadlines, sweep
 from tests.support import rigging
-from unosite.accounts.hashing import QueuedHasher
-from unosite.accounts.models import FOR_GOOD, User
+from tests.support.services import race
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -54,7 +57,7 @@ def test_a_recount_counts_outside_the_write_lock(table, clock, ana, monkeypatch,
         ana.play("red-1")
     clock.run(0)
     table(*HANDS)
-    monkeypatch.setattr(entering, "BATCH", 2)
+    monkeypatch.setattr(tasks, "BATCH", 2)
 
     def write():
         Standing.objects.update(games=F("games"))
@@ -77,22 +80,22 @@ def test_a_recount_that_dies_halfway_is_done_again(table, clock, ana, monkeypatc
     clock.run(0)
     annul(game_id - 1)
     with monkeypatch.context() as crash:
-        crash.setattr(entering, "_replace", lambda *arguments: 1 / 0)
+        crash.setattr(tasks, "_replace", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            entering.enter_ended_games()
+            enter_ended_games()
     clock.run(0)
     standing, result = Standing.objects.get(user=User.named("Ana")), Result.objects.get(game=game_id, place=1)
     assert (standing.wins, standing.rating) == (1, 1500 + result.rating_change)
 
 
-JOBS = {"vacation": lambda user: attendance.take_vacation(user, 2), "closing": close_account}
+JOBS = {"vacation": lambda user: take_vacation(user, 2), "closing": close_account}
 
 
 @pytest.mark.parametrize("job", JOBS)
 def test_each_game_of_a_player_is_changed_in_a_transaction_of_its_own(table, monkeypatch, job):
     for _ in range(3):
         table(*HANDS, pace="days")
-    left = meanwhile(monkeypatch, chores, "_do", Chore.objects.count)
+    left = meanwhile(monkeypatch, game_updates, "_do", Chore.objects.count)
     JOBS[job](User.named("Ana"))
     assert left == [3, 2, 1]
     assert Chore.objects.count() == 0
@@ -103,11 +106,11 @@ def test_a_worker_finishes_what_a_crash_left(table, clock, monkeypatch, job):
     table(*HANDS, pace="days")
     before = Game.objects.get().deadline
     with monkeypatch.context() as crash:
-        crash.setattr(chores, "finish", lambda user: None)
+        crash.setattr(game_updates, "finish", lambda user: None)
         JOBS[job](User.named("Ana"))
     assert Game.objects.get().deadline == before
     clock.skip(11)
-    tasks.finish_chores()
+    finish_game_updates()
     if job == "vacation":
         assert Game.objects.get().deadline > before + timedelta(days=1)
     else:
@@ -160,9 +163,9 @@ def test_an_interrupted_rebuild_leaves_no_game_out(table, clock, ana, monkeypatc
     table("red-1", "red-2")
     ana.play("red-1")
     with monkeypatch.context() as crash:
-        crash.setattr(entering, "_count_again", lambda *arguments: 1 / 0)
+        crash.setattr(tasks, "_count_again", lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            entering.rebuild()
+            rebuild()
     clock.run(0)
     assert Result.objects.count() == 2
 
@@ -191,9 +194,9 @@ def test_a_backlog_over_days_is_one_task_and_a_late_wake_is_not_sent_at_every_sw
     monkeypatch.setattr(pushes, "wake_for_days", lambda at: wakes.append("days"))
     for seconds in (61, 2):
         clock.skip(seconds)
-        deadlines.sweep()
+        sweep()
     assert wakes == [live, "days", "days"]
-    tasks.meet_days_deadlines()
+    meet_days_deadlines()
     assert Move.objects.count() == Move.objects.filter(game__pace="days").count() == 12
 
 
@@ -202,32 +205,7 @@ def test_a_worker_that_is_asked_to_stop_leaves_its_backlog(table, clock, monkeyp
     clock.skip(601)
     waiting = Notice.objects.count()
     monkeypatch.setattr("celery.worker.state.should_stop", 0)
-    tasks.deliver("email")
-    tasks.meet_days_deadlines()
+    deliver("email")
+    meet_days_deadlines()
     assert Move.objects.count() == 0
     assert Notice.objects.count() == waiting
-
-
-def test_what_has_expired_is_pruned_and_nothing_else(client, clock, settings):
-    client.post("/accounts/signup/", {"username": "Gone", "password1": "tapa no monte"})
-    clock.skip(settings.SESSION_COOKIE_AGE + 1)
-    client.post("/accounts/signup/", {"username": "Here", "password1": "tapa no monte"})
-    assert Session.objects.count() == 2
-    assert UserSession.objects.count() == 2
-    tasks.app.tasks[settings.CELERY_BEAT_SCHEDULE["prune"]["task"]]()
-    assert Session.objects.count() == 1
-    assert UserSession.objects.get().user.username == "Here"
-
-
-def test_the_admins_page_of_a_long_game_is_paged(ana, mod):
-    game, author = Game.objects.get(pk=ana.open_table()["id"]), User.named("Ana")
-    said = (Message(game=game, author=author, number=n, text=f"<{n}>", at=timezone.now()) for n in range(1, 451))
-    Message.objects.bulk_create(said)
-    Game.objects.update(version=450)
-    pages, query = [], ""
-    while query is not None:
-        shown = mod.browser.get(f"/admin/games/game/{game.pk}/change/{query}").context
-        pages.append([line.message.number for line in shown["timeline"]])
-        query = f"?before={shown['earlier']}" if shown["earlier"] else None
-    assert [len(page) for page in pages] == [200, 200, 50]
-    assert sorted(number for page in pages for number in page) == list(range(1, 451))

@@ -91,7 +91,7 @@ def test_postgresql_crashing(shape, survives):
 
 
 def wake_again(game_id, times):
-    from unosite.celery import app
+    from games.infra.celery import app
 
     for countdown in range(times):
         for _ in range(3):

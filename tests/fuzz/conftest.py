@@ -5,12 +5,12 @@ from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
 
-from games.actions import uptime
-from games.groups import login_requests
 from games.groups.models import Group
+from games.groups.services import login_requests
+from games.tables import outages
+from games.web.rate_limits import limiter
 from tests.support import rigging
 from tests.support.groups import Circle, enter
-from unosite.rate_limits import limiter
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     asked = login_requests.ask(Group.objects.get(), "Vó Lia")
     dona = person("Dona")
     rigging.set_user("Dona", is_staff=True, is_superuser=True)
-    uptime.note_worker()
+    outages.note_worker()
     return SimpleNamespace(
         circle=circle,
         code=asked.code,

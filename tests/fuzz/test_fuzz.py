@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.sync.client import connect
 
-from games.consumers.table import ACTIONS
-from games.formats.record_files import NotARecord, read_records
-from tests.formats.test_record_files import RECORD
+from games.engine.formats.record_files import NotARecord, read_records
+from games.tables.consumers import ACTIONS
 from tests.support.groups import Circle
 from tests.support.players import Socket
+from tests.support.positions import RECORD
 from tests.support.sites import BIN
 
 pytestmark = pytest.mark.slow

@@ -5,10 +5,10 @@ import re
 import pytest
 from django.test import Client
 
+from games.accounts.models import User
 from games.groups.tasks import prune_groups
 from tests.support import rigging
 from tests.support.groups import Circle, come_back, enter, way_back_on, who
-from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
 

@@ -1,14 +1,15 @@
 import pytest
 from django.test import Client
 
-from games.actions import pruning
-from games.actions.closing import close_account
-from games.groups import members, tasks
+from games.accounts.models import User
 from games.groups.models import Group
+from games.groups.services import members
+from games.groups.tasks import prune_groups
 from games.models import Report
+from games.profiles.closing import close_account
+from games.site.tasks import prune
 from tests.support import rigging
 from tests.support.groups import Circle, enter
-from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
 
@@ -129,7 +130,7 @@ def test_one_that_all_have_left_is_pruned_and_its_games_stay(ana, bia, zeca):
     left.play_a_round()
     left.post("leave", bia)
     left.post("leave")
-    tasks.prune_groups()
+    prune_groups()
     assert Group.objects.get().pk == kept.id
     assert ana.view()["group"] is None
 
@@ -181,6 +182,6 @@ def test_a_name_that_waits_for_a_round_at_a_set_time_is_not_pruned(ana, clock):
     enter(Circle(ana, table={"starts_at": "2030-06-01T20:00Z"}).link, "Vovó")
     enter(Circle(ana, name="Sem data").link, "Titio")
     clock.skip(31 * 86_400)
-    pruning.prune()
+    prune()
     assert User.named("Vovó")
     assert User.named("Titio") is None

@@ -6,9 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.actions.lock import locked
-from games.groups import tasks
 from games.groups.models import Group
+from games.groups.tasks import tend_groups
+from games.tables.writing.locking import locked
 from tests.support import rigging
 from tests.support.groups import Circle
 
@@ -96,7 +96,7 @@ def test_one_ends_on_its_date_however_late_the_worker_is(family, ana, bia, caio,
     clock.skip(DAY + 1)
     ana.move("resign")
     bia.move("resign")
-    tasks.tend_groups()
+    tend_groups()
     assert Group.objects.get().seasons.count() == 2
     first = ana.get(f"{family.path}/seasons/1")
     assert (first["champions"], first["ended_at"]) == (["Ana", "Bia"], ends_at)

@@ -3,12 +3,11 @@
 import pytest
 from django.core.management import call_command
 
-from games.actions.closing import close_account
+from games.accounts.models import User
 from games.models import Game, Player, Result, Standing
-from tests.history.test_history import listed
-from tests.history.test_ratings import everything, results, standing
-from tests.pages.test_room import FORM
-from unosite.accounts.models import User
+from games.profiles.closing import close_account
+from tests.support.forms import TABLE_FORM
+from tests.support.results import everything, listed, results, standing
 
 pytestmark = pytest.mark.django_db
 
@@ -109,7 +108,7 @@ def test_an_unrated_game_and_its_rematch_stay_out_of_the_ratings(table, clock, a
     assert ana.post("rematch")["rated"] is False
     assert ana.open_table()["rated"] is True
     assert ana.refusal("/games", rated="no") == (422, "malformed")
-    assert "Just for fun" in ana.browser.post("/games/new/", {**FORM, "unrated": "on"}, follow=True).text
+    assert "Just for fun" in ana.browser.post("/games/new/", {**TABLE_FORM, "unrated": "on"}, follow=True).text
     assert not Game.objects.latest("pk").rated
 
 

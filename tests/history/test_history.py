@@ -1,14 +1,10 @@
 import pytest
 
+from games.accounts.models import User
 from tests.support.forms import errors_on
-from unosite.accounts.models import User
+from tests.support.results import listed
 
 pytestmark = pytest.mark.django_db
-
-
-def listed(player, query="", of=None):
-    path = f"/players/{User.named(of).pk}/history/" if of else "/history/"
-    return [result.game_id for result in player.browser.get(f"{path}?{query}").context["results"]]
 
 
 @pytest.fixture
@@ -77,3 +73,20 @@ def test_a_running_game_has_no_match_page(ana, bia):
     ana.open_table(bia)
     ana.post("start")
     assert ana.browser.get(f"/games/{ana.game_id}/match/").url == f"/games/{ana.game_id}/"
+
+
+def test_the_leaderboard_opens_on_a_pace_that_has_ratings(table, clock, ana):
+    table("red-1", "red-3 red-4", pace="days")
+    ana.play("red-1")
+    clock.run(0)
+    assert [ana.browser.get(f"/leaderboard/{query}").context["pace"] for query in ("", "?pace=live")] == [
+        "days",
+        "live",
+    ]
+
+
+def test_a_resigned_hand_does_not_fall_to_zero_on_the_chart(ana, bia):
+    ana.open_table(bia)
+    ana.post("start")
+    bia.move("resign")
+    assert ana.browser.get(f"/games/{ana.game_id}/match/").context["hand_sizes"] == [[7, 7], [7]]

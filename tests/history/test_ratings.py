@@ -6,26 +6,13 @@ from django.core.management import call_command
 from django.db import connection
 from openskill.models import PlackettLuce
 
-from games.actions.closing import close_account
-from games.models import Game, Player, Result, Rivalry, Standing
-from games.ratings.entering import enter_ended_games
-from unosite.accounts.models import User
+from games.accounts.models import User
+from games.history.tasks import enter_ended_games
+from games.models import Game, Player, Result, Standing
+from games.profiles.closing import close_account
+from tests.support.results import everything, results, standing
 
 pytestmark = pytest.mark.django_db
-
-
-def results(game_id, *fields):
-    return list(Result.objects.filter(game=game_id).order_by("pk").values_list(*fields))
-
-
-def standing(name, pace="live"):
-    return Standing.objects.get(user=User.named(name), pace=pace)
-
-
-def everything():
-    """Every figure, without the ids that a rebuild changes."""
-    rows = [row for model in (Result, Standing, Rivalry) for row in model.objects.values()]
-    return sorted(str(sorted({**row, "id": 0}.items())) for row in rows)
 
 
 @pytest.fixture

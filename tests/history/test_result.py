@@ -1,7 +1,7 @@
 import pytest
 
+from games.history.replay import frames_of
 from games.models import Game
-from games.reads.match import frames_of
 from tests.support.groups import Circle
 
 pytestmark = pytest.mark.django_db

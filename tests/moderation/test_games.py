@@ -1,11 +1,12 @@
 import pytest
 from django.db import DatabaseError, transaction
+from django.utils import timezone
 
-from games.actions import deadlines
+from games.accounts.models import User
 from games.models import AuditEntry, Game, Message, Move
+from games.tables.tasks import sweep
 from tests.support.players import cards
 from tests.support.rigging import make_moderator, set_user
-from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
 
@@ -27,7 +28,7 @@ def test_the_front_page_shows_what_needs_attention(page, clock, mod, ana):
     front = mod.browser.get("/admin/").text
     for figure in ("1</b> Open reports", "1</b> Running games", "1</b> Overdue deadlines", "Silent</b>"):
         assert figure in front
-    deadlines.sweep()
+    sweep()
     assert "Alive</b>" in mod.browser.get("/admin/").text
 
 
@@ -175,3 +176,31 @@ def test_a_replaced_player_cannot_talk_cards_into_the_bots_hand(table, mod, ana,
     ana.play("red-7")
     mod.do("replace", f"games/game/{game_id}", player=pk("Bia"))
     assert cards(bia.post("chat", text="la")) == [2, 2]
+
+
+def test_a_refused_moderator_gets_the_form_back_as_it_was(table, mod):
+    page = mod.do("remove", f"games/game/{table('red-1 red-2', 'red-3 red-4')}", reason="A long <reason>")
+    assert "Choose a player" in page
+    assert "A long &lt;reason&gt;</textarea>" in page
+    page = mod.do("ban", f"accounts/user/{User.named('Ana').pk}", hours=0, reason="")
+    assert '<option value="0" selected>' in page
+
+
+def test_the_reason_is_shown_even_when_nothing_is_left_to_do(table, mod):
+    page = f"games/game/{table('red-1 red-2', 'red-3 red-4')}"
+    mod.do("end", page)
+    assert "The reason that you had typed:</b> Too late" in mod.do("end", page, reason="Too late")
+
+
+def test_the_admins_page_of_a_long_game_is_paged(ana, mod):
+    game, author = Game.objects.get(pk=ana.open_table()["id"]), User.named("Ana")
+    said = (Message(game=game, author=author, number=n, text=f"<{n}>", at=timezone.now()) for n in range(1, 451))
+    Message.objects.bulk_create(said)
+    Game.objects.update(version=450)
+    pages, query = [], ""
+    while query is not None:
+        shown = mod.browser.get(f"/admin/games/game/{game.pk}/change/{query}").context
+        pages.append([line.message.number for line in shown["timeline"]])
+        query = f"?before={shown['earlier']}" if shown["earlier"] else None
+    assert [len(page) for page in pages] == [200, 200, 50]
+    assert sorted(number for page in pages for number in page) == list(range(1, 451))

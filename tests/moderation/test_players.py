@@ -4,22 +4,18 @@ import pytest
 from django.contrib.auth.models import Group, Permission
 from django.test import Client
 
-from games import pushes
-from games.actions.closing import close_account
+from games.accounts.models import FOR_GOOD, User
 from games.models import AuditEntry, Report
-from tests.support.forms import errors_on
+from games.profiles.closing import close_account
+from games.tables import pushes
+from tests.support.forms import errors_on, page_of
 from tests.support.rigging import make_moderator, set_user
-from unosite.accounts.models import FOR_GOOD, User
 
 pytestmark = pytest.mark.django_db
 
 HANDS = ("red-1 red-2 red-3", "red-4 red-6")
 PASSWORD = "tapa no monte"
 DAY = 86_400
-
-
-def page_of(name):
-    return f"accounts/user/{User.named(name).pk}"
 
 
 def log_in(name, password=PASSWORD):

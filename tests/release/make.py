@@ -84,22 +84,22 @@ class Story:
             player.game_id = following
 
     def close(self, name):
-        from games.actions.closing import close_account
-        from unosite.accounts.models import User
+        from games.accounts.models import User
+        from games.profiles.closing import close_account
 
         close_account(User.named(name))
         for known in (self.people, self.links, self.logins):
             known.pop(name, None)
 
     def wait(self, seconds):
-        from games.actions import deadlines
+        from games.history.tasks import enter_ended_games
         from games.models import Game
-        from games.ratings.entering import enter_ended_games
+        from games.tables.tasks import meet_deadline
 
         end = datetime.now(UTC) + timedelta(seconds=seconds)
         while game := Game.objects.filter(deadline__lte=end).order_by("deadline").first():
             self.traveller.move_to(max(game.deadline, datetime.now(UTC)))
-            deadlines.meet_deadline(game.pk)
+            meet_deadline(game.pk)
         self.traveller.move_to(end)
         enter_ended_games()
 
@@ -133,8 +133,9 @@ class Story:
                 return
 
     def moderate(self, action, **subjects):
-        from games.actions.moderation import Action, Deed, moderate
-        from unosite.accounts.models import User
+        from games.accounts.models import User
+        from games.moderation.actions import Action, Deed
+        from games.moderation.services import moderate
 
         moderate(Deed(moderator=User.named("admin"), action=Action(action), reason="A sample", **subjects))
 
@@ -210,14 +211,14 @@ def a_family(story):
 
 def news_of_groups(story):
     """The other banners that a group gives."""
-    from games.groups.tasks import tend
+    from games.groups.tasks import tend_groups
 
     admin, olga, paulo, wanda = story.cast("admin", "Olga", "Paulo", "Wanda")
     story.group("Órfãos", wanda, olga)
     story.close("Wanda")
     story.group("Sozinho", paulo, table={"starts_at": (datetime.now(UTC) + timedelta(minutes=10)).isoformat()})
     story.wait(700)
-    tend()
+    tend_groups()
     rude = story.group("Feio", paulo, olga)
     rude.post("report", by=olga, reason="O nome")
     press_deed(admin, "rename", f"groups/group/{rude.id}", name="Bonito", reason="A sample")
@@ -229,9 +230,9 @@ def sanctions(story):
     """And the other banners."""
     from concurrent.futures import Future
 
+    from games.accounts import adapter, mail
+    from games.accounts.models import User
     from games.models import Report
-    from unosite.accounts import adapter, mail
-    from unosite.accounts.models import User
 
     olga, paulo, _, _, _, _, yuri = story.cast("Olga", "Paulo", "Mudo", "Banido", "Palavrão", "Mod", "Yuri")
     story.deal("reported", olga, paulo, yuri, **QUICK)
@@ -304,7 +305,7 @@ def between_games(story):
 
 
 def the_present(story):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     ana, bia, joao = story.cast("Ana", "Bia", "João")
 
@@ -361,7 +362,7 @@ def write(folder, story):
     from django.test import Client
 
     from games.models import Game
-    from games.reads.logs import record_of
+    from games.tables.queries import record_of
 
     def save(name, content):
         (folder / name).write_text(json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n")

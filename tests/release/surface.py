@@ -24,8 +24,8 @@ def offered():
     from django.urls import get_resolver
 
     import unosite
-    from games.consumers.table import ACTIONS
-    from games.refusals import REFUSALS
+    from games.engine.refusals import REFUSALS
+    from games.tables.consumers import ACTIONS
     from games.urls import socket_patterns
 
     every_route = (*routes(get_resolver().url_patterns), *routes(socket_patterns))

@@ -75,7 +75,7 @@ def browser(cookie=None):
 
 
 def run_task(name, *arguments):
-    from unosite.celery import app
+    from games.infra.celery import app
 
     app.tasks[name](*arguments)
 
@@ -91,7 +91,7 @@ def as_it_was_left(release):
     """Its people, at the moment when the release stopped. Whatever they do is rolled back."""
     from django.db import transaction
 
-    from unosite.celery import app
+    from games.infra.celery import app
 
     app.loader.import_default_modules()
     api, site = browser(), SITES[release]

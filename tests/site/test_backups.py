@@ -17,8 +17,8 @@ pytestmark = pytest.mark.slow
 
 def keep_up(days_from_now):
     """What the worker does each minute. Returns the last error."""
+    from games.accounts.site_settings import ServiceState
     from games.site import backups
-    from unosite.accounts.site import ServiceState
 
     with time_machine.travel(datetime.now(UTC) + timedelta(days=days_from_now)):
         backups.keep_up()

@@ -1,9 +1,9 @@
 import pytest
 
+from games.accounts.models import User
 from games.site import first_start
 from games.site.models import FirstStartLink
 from tests.support.rigging import give_password
-from unosite.accounts.models import User
 
 pytestmark = pytest.mark.django_db
 

@@ -4,11 +4,11 @@ from importlib.metadata import version
 import pytest
 from django.db import connection
 
+from games.accounts.models import User
+from games.accounts.site_settings import SiteSettings
 from tests.support.mail import send_through
 from tests.support.push_service import PushService
 from tests.support.rigging import set_user
-from unosite.accounts.models import User
-from unosite.accounts.site import SiteSettings
 
 pytestmark = pytest.mark.django_db
 

@@ -3,6 +3,8 @@
 import re
 from html import unescape
 
+TABLE_FORM = {"pace": "live", "live_turn": 30, "days_turn": 86_400, "seats": 4}
+
 
 def hidden_fields(html):
     return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', html))
@@ -22,3 +24,9 @@ def press_deed(moderator, action, page, **fields):
     """A button on a page of the admin. Returns the page that it leads to."""
     fields = {"action": action, "reason": "Because", "hours": 24, **fields}
     return moderator.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text
+
+
+def page_of(name):
+    from games.accounts.models import User
+
+    return f"accounts/user/{User.named(name).pk}"

@@ -4,6 +4,8 @@ import re
 
 from tests.support.rigging import give_password
 
+PASSWORD = "tapa no monte"
+
 
 def code_in(message):
     return re.search(r"^[A-Z0-9-]{6,9}$", message.body, re.MULTILINE)[0]
@@ -24,3 +26,15 @@ def with_proof(player, password="tapa no monte"):
     """Gives a player of the cast a password that the test knows, and proves it in their browser."""
     player.browser.cookies["sessionid"] = give_password(player.name, password)
     prove(player.browser, password)
+
+
+def sign_up(client, **fields):
+    return client.post("/accounts/signup/", {"username": "João", "password1": PASSWORD, **fields}, follow=True)
+
+
+def log_in(client, login="João", password=PASSWORD):
+    return client.post("/accounts/login/", {"login": login, "password": password}, follow=True)
+
+
+def link_in(message):
+    return re.search(r"http://testserver(/\S+)", message.body)[1]

@@ -10,7 +10,7 @@ from aiosmtpd.smtp import AuthResult
 
 from tests.support.services import free_port
 
-SMTP = "unosite.smtp.EmailBackend"
+SMTP = "games.accounts.mail.EmailBackend"
 
 
 def send_through(settings, backend, **options):

@@ -11,7 +11,7 @@ def new_account(name):
     from django.conf import settings
     from django.test import Client
 
-    from unosite.accounts.models import Token, User
+    from games.accounts.models import Token, User
 
     user = User.objects.create(username=name, password="md5$salt$unknown")  # a real hash would take half a second
     browser = Client()
@@ -21,20 +21,20 @@ def new_account(name):
 
 def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="normal", forced=True, **settings):
     """A running game with chosen cards. Bots hold the hands that are left over. Returns its id."""
-    from games.actions import seating
-    from games.actions.lock import locked
-    from games.formats.records import StoredLayout
-    from games.formats.requests import NewTable
-    from unosite.accounts.models import User
+    from games.accounts.models import User
+    from games.engine.formats.records import StoredLayout
+    from games.engine.formats.table_settings import NewTable
+    from games.lobby.services import opening, seats
+    from games.tables.writing.locking import locked
 
     host, *guests = (User.objects.get(username=name) for name in names)
     settings.setdefault("slap_mode", "window")
     wanted = NewTable.model_validate({"seats": len(hands), "rules": rules or {}, **settings})
-    game = seating.open_table(host, wanted)
+    game = opening.open_table(host, wanted)
     for guest in guests:
-        seating.join(guest, game.pk, game.invite)
+        seats.join(guest, game.pk, game.invite)
     for _ in hands[len(names) :]:
-        seating.add_bot(host, game.pk, bots)
+        seats.add_bot(host, game.pk, bots)
     with locked(game.pk) as table:
         for player in table.players:
             player.order_forced = forced
@@ -45,14 +45,14 @@ def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="norma
 
 def deal_again(game_id, seed):
     """From a chosen seed, before any move."""
-    from games.actions.lock import locked
+    from games.tables.writing.locking import locked
 
     with locked(game_id) as table:
         table.begin(seed, dealer=0)
 
 
 def set_user(name, **fields):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     User.objects.filter(username=name).update(**fields)
 
@@ -62,7 +62,7 @@ def give_password(name, password):
     from django.conf import settings
     from django.test import Client
 
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     user, browser = User.named(name), Client()
     user.set_password(password)
@@ -74,7 +74,7 @@ def give_password(name, password):
 def verify_email(*names):
     from allauth.account.models import EmailAddress
 
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     for user in User.objects.filter(username__in=names):
         EmailAddress.objects.create(
@@ -85,21 +85,22 @@ def verify_email(*names):
 def make_moderator(name):
     from django.contrib.auth.models import Group
 
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     set_user(name, is_staff=True)
     User.named(name).groups.add(Group.objects.get(name="Moderators"))
 
 
 def ban(name, by):
-    from games.actions.moderation import Action, Deed, moderate
-    from unosite.accounts.models import User
+    from games.accounts.models import User
+    from games.moderation.actions import Action, Deed
+    from games.moderation.services import moderate
 
     moderate(Deed(moderator=User.named(by), action=Action.BAN, reason="Spam", player=User.named(name)))
 
 
 def send_away(game_id, seat):
-    from games.actions.lock import locked
+    from games.tables.writing.locking import locked
 
     with locked(game_id) as table:
         table.players[seat].away = True
@@ -110,8 +111,8 @@ def admin_post(moderator, page, name, **fields):
     from django.conf import settings
     from django.test import Client
 
-    from games.runtime.layers import get_layer
-    from unosite.accounts.models import User
+    from games.accounts.models import User
+    from games.infra.layers import get_layer
 
     set_user(moderator, is_staff=True, is_superuser=True)
     browser = Client(SERVER_NAME="localhost")
@@ -122,15 +123,15 @@ def admin_post(moderator, page, name, **fields):
 
 
 def warn(name):
-    from unosite.accounts.models import User
+    from games.accounts.models import User
 
     User.named(name).advisories.create(kind="warned", reason="Be kind")
 
 
 def lay_out(game_id, hands, first):
     """Puts chosen cards in a game that has just been dealt. `hands` is by name, and `first` is on turn."""
-    from games.actions.lock import locked
-    from games.formats.records import StoredLayout
+    from games.engine.formats.records import StoredLayout
+    from games.tables.writing.locking import locked
 
     with locked(game_id) as table:
         names = [player.name for player in table.players]
@@ -140,8 +141,8 @@ def lay_out(game_id, hands, first):
 
 def close_waiting_tables():
     """Those that earlier tests left on a site that they share."""
-    from games.actions.lock import locked
     from games.models import Game
+    from games.tables.writing.locking import locked
 
     for game_id in Game.objects.filter(status="waiting", public=True).values_list("pk", flat=True):
         with locked(game_id) as table:
@@ -150,8 +151,8 @@ def close_waiting_tables():
 
 def be_present(name):
     """As a heartbeat from a visible page does."""
-    from games.actions.visits import note_heartbeats
-    from unosite.accounts.models import User
+    from games.accounts.models import User
+    from games.tables.presence import note_heartbeats
 
     note_heartbeats([(User.named(name).pk, True)])
 
@@ -160,6 +161,6 @@ def web_heartbeat():
     """Of a web process that promises its next within two minutes. Says whether it ended an outage."""
     from datetime import timedelta
 
-    from games.actions import uptime
+    from games.tables import outages
 
-    return uptime.pulse(next_within=timedelta(minutes=2))
+    return outages.pulse(next_within=timedelta(minutes=2))

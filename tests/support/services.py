@@ -7,21 +7,23 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
 import psycopg
 import pytest
-
-
-def is_a_setting(variable):
-    return variable.startswith(("UNO_", "CELERY_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
-
+from django.db import connection
 
 # A server takes seconds to bind its port. So each worker has ports of its own, below those that the system hands out.
 _FIRST_PORT = 10_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 20 * 1000
 _ports = itertools.cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 1000), 1000))
+
+
+def is_a_setting(variable):
+    return variable.startswith(("UNO_", "CELERY_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
 
 def free_port():
@@ -114,3 +116,17 @@ class Redis:
 
 def needs(program, name):
     return shutil.which(program) or pytest.skip(f"{name} is not installed")
+
+
+def race(*racers):
+    start = threading.Barrier(len(racers))
+
+    def run(racer):
+        start.wait()
+        try:
+            return racer()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(racers)) as threads:
+        return list(threads.map(run, racers))

@@ -13,10 +13,10 @@ import django
 import httpx
 from django.db import connection
 
+from games.infra.process import collect_less_often
 from tests.support import rigging
 from tests.support.players import Player
 from tests.support.services import free_port, is_a_setting, is_listening, wait_for
-from unosite.collector import collect_less_often
 
 BIN = Path(sys.executable).parent
 

@@ -1,1 +1,0 @@
-"""`playing` has what every member uses, `organising` what organisers do, and `letting_in` the way back."""

@@ -5,14 +5,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.formats.requests import MAX_NAME_LENGTH
-from games.groups import access, members, organising, reads, rounds
+from games.engine.formats.requests import MAX_NAME_LENGTH
+from games.engine.refusals import Code, Refused
+from games.groups import access, queries
 from games.groups.forms import RoundForm, SettingsForm, TimeForm
 from games.groups.models import Member
-from games.groups.shapes import MemberChanges
+from games.groups.schemas import MemberChanges
+from games.groups.services import members, organising, rounds
 from games.models import Player
-from games.refusals import Code, Refused
-from games.views.guards import PlayerRequest, for_players, not_while_limited, refusals_on
+from games.web.forms import refusals_on
+from games.web.guards import PlayerRequest, for_players, not_while_limited
 
 # By the button's value.
 CHANGES = {"in": {"in": True}, "out": {"in": False}, "promote": {"organiser": True}, "demote": {"organiser": False}}
@@ -40,7 +42,7 @@ def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 @for_players
 def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
-    reads.visit(request.user, group_id)
+    queries.visit(request.user, group_id)
     group = access.organised_by(request.user, group_id)
     form = SettingsForm(request.POST if request.method == "POST" else None, group, request.user)
     if form.is_valid():
@@ -79,7 +81,7 @@ def close(request: PlayerRequest, group_id: int) -> HttpResponse:
 def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
     if request.method == "POST":
         return _change_member(request, group_id)
-    me = reads.visit(request.user, group_id)
+    me = queries.visit(request.user, group_id)
     is_in = Exists(Member.objects.who_are_in().filter(pk=OuterRef("pk")))
     listed = me.group.members.annotate(is_in=is_in).select_related("user").order_by("-is_organiser", "user__name_key")
     context = {"me": me, "group": me.group, "members": listed, "removed": me.group.removed.order_by("name_key")}

@@ -6,20 +6,21 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.groups import access, login_requests, members, organising, reads, seasons, sharing
+from games.accounts.adapter import note_invitation
+from games.accounts.models import User
+from games.engine.refusals import Refused
+from games.groups import access, queries
 from games.groups.forms import NewGroupForm, ReportForm
 from games.groups.models import Group, Member, Season
-from games.groups.shapes import Line, MemberChanges
-from games.groups.views.letting_in import waiting_in
-from games.links import link_to
+from games.groups.schemas import Line, MemberChanges
+from games.groups.services import login_requests, members, organising, seasons
+from games.groups.views.login_requests import waiting_in
+from games.infra import faults
+from games.lobby.forms import entry_form
 from games.models import Game, Player
-from games.refusals import Refused
-from games.runtime import faults
-from games.views.guards import PlayerRequest, explains_refusals, for_players, not_while_limited, refusals_on
-from games.views.naming import entry_form
-from games.views.seating import calendar_response, preview_links
-from unosite.accounts.adapter import note_invitation
-from unosite.accounts.models import User
+from games.web.forms import refusals_on
+from games.web.guards import PlayerRequest, explains_refusals, for_players, not_while_limited
+from games.web.links import calendar_response, link_to, preview_links
 
 # The group's page shows this many of each, and so takes as long for a school as for a family.
 LINES_SHOWN, RUNNING_SHOWN, PAST_SHOWN, NAMES_SHOWN = 20, 5, 5, 12
@@ -62,11 +63,11 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
 
 @for_players
 def group(request: PlayerRequest, group_id: int) -> HttpResponse:
-    me = reads.visit(request.user, group_id)
+    me = queries.visit(request.user, group_id)
     _welcome_back(request, me)
     group, season = me.group, me.group.seasons.latest()
     lines = seasons.standings(season)
-    past, older = reads.past_games(group, length=PAST_SHOWN)
+    past, older = queries.past_games(group, length=PAST_SHOWN)
     who_are_in = list(group.members.who_are_in().order_by("pk").values_list("user__username", flat=True))
     last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
     name, invite_url = group.name_for(request.user), link_to(request, reverse("group_invitation", args=[group.invite]))
@@ -79,8 +80,8 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "running_count": group.tables.filter(counted=False).count(),
         "past": past,
         "older": older,
-        "round": reads.last_round(group),
-        "next_game": reads.next_game(group),
+        "round": queries.last_round(group),
+        "next_game": queries.next_game(group),
         "in_count": len(who_are_in),
         "in_names": who_are_in if len(who_are_in) <= NAMES_SHOWN else [],
         "asking": login_requests.awaiting(me),
@@ -93,7 +94,7 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
 
 def _running(request: PlayerRequest, group: Group) -> QuerySet[Game]:
     seated = Exists(Player.objects.filter(game=OuterRef("pk"), user=request.user))
-    return reads.running_games(group).annotate(is_mine=seated).order_by("-is_mine", "-pk")
+    return queries.running_games(group).annotate(is_mine=seated).order_by("-is_mine", "-pk")
 
 
 def _welcome_back(request: PlayerRequest, me: Member) -> None:
@@ -116,14 +117,14 @@ def _standings(me: Member, lines: list[Line], season: Season) -> dict[str, objec
         "group": me.group,
         "season": season,
         "lines": lines,
-        "message": sharing.as_message(me.group.name_for(me.user), season, lines) if has_scores else None,
+        "message": queries.as_message(me.group.name_for(me.user), season, lines) if has_scores else None,
     }
 
 
 @for_players
 def season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
-    me = reads.visit(request.user, group_id)
-    season = reads.season_numbered(me.group, number)
+    me = queries.visit(request.user, group_id)
+    season = queries.season_numbered(me.group, number)
     lines = seasons.standings(season)
     context = {"champions": seasons.champions(season, lines), "seasons": me.group.seasons.order_by("-number")}
     return render(request, "groups/season.html", context | _standings(me, lines, season))
@@ -131,17 +132,17 @@ def season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
 
 @for_players
 def standings_file(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
-    season = reads.season_numbered(reads.visit(request.user, group_id).group, number)
+    season = queries.season_numbered(queries.visit(request.user, group_id).group, number)
     headers = {"Content-Disposition": f'attachment; filename="uno-{group_id}-{number}.csv"'}
     response = HttpResponse(content_type="text/csv; charset=utf-8", headers=headers)
-    sharing.write_csv(response, seasons.standings(season))
+    queries.write_csv(response, seasons.standings(season))
     return response
 
 
 @for_players
 def games(request: PlayerRequest, group_id: int) -> HttpResponse:
-    group, asked = reads.visit(request.user, group_id).group, request.GET.get("before", "")
-    past, older = reads.past_games(group, int(asked[:18]) if asked.isdecimal() else None)
+    group, asked = queries.visit(request.user, group_id).group, request.GET.get("before", "")
+    past, older = queries.past_games(group, int(asked[:18]) if asked.isdecimal() else None)
     running = [] if asked else _running(request, group)
     return render(request, "groups/games.html", {"group": group, "running": running, "past": past, "older": older})
 
@@ -186,4 +187,4 @@ def report(request: PlayerRequest, group_id: int) -> HttpResponse:
 @for_players
 def climb(request: PlayerRequest, group_id: int, game_id: int) -> HttpResponse:
     """For the result at a table."""
-    return JsonResponse({"climb": reads.climb_of(request.user, group_id, game_id)})
+    return JsonResponse({"climb": queries.climb_of(request.user, group_id, game_id)})

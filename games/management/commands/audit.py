@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from games.management.base import SiteCommand
+from games.history.replay import difference
+from games.management import SiteCommand
 from games.models import Game
-from games.reads.audit import difference
 
 
 class Command(SiteCommand):

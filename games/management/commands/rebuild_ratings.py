@@ -1,7 +1,7 @@
 from typing import Any
 
-from games.management.base import SiteCommand
-from games.ratings.entering import rebuild
+from games.history.tasks import rebuild
+from games.management import SiteCommand
 
 
 class Command(SiteCommand):

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.formats.record_files import MOST_BYTES, NotARecord, read_records
-from games.formats.records import Record
+from games.engine.formats.record_files import MOST_BYTES, NotARecord, read_records
+from games.engine.formats.records import Record
 
 A_MOVE_WAS_REFUSED = 1
 NOT_A_RECORD = 2

@@ -13,12 +13,12 @@ from django.db import connection
 from django.urls import reverse
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from games import background, links
-from games.management.base import SiteCommand
-from games.runtime import faults, process
-from games.site import first_start
+from games.infra import faults, process
+from games.infra.process import quieten_the_collector
+from games.management import SiteCommand
+from games.site import background, first_start
+from games.web import links
 from unosite import environment
-from unosite.collector import quieten_the_collector
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 

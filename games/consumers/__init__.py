@@ -1,1 +1,0 @@
-"""The sockets. `docs/api.md` lists their frames."""

@@ -1,1 +1,0 @@
-"""A site that looks lived in, made by the same actions that people use."""

@@ -1,0 +1,144 @@
+"""The bots' levels, and when and how each moves.
+
+A bot decides from its seat's `Sight`, what that seat saw happen and the public clock, which is all that a player knows.
+Its next move follows from the table alone, so none is stored and none is lost in a restart.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from random import Random
+from typing import Literal, NamedTuple
+
+from games.engine.bots import bluffing, counting, heuristic
+from games.engine.bots.heuristic import cards_left, sensible_order
+from games.engine.bots.memory import BLANK, Memory, remembered
+from games.engine.rules import Move, Sight
+from games.engine.rules.position import ON_TURN
+from games.engine.timing import Clock
+
+Level = Literal["easy", "normal", "hard"]
+
+STAND_IN: Level = "normal"
+
+# Brazilian animals, one for each seat.
+NAMES = ("Capivara", "Tucano", "Jabuti", "Arara", "Tatu", "Sagui", "Boto", "Quati", "Jacaré", "Onça")
+
+# Counted from the end of the exposed player's grace, so a forgetful bot can be caught.
+LATE_CALL_SECONDS = (-0.3, 2.5)
+CATCH_SECONDS = (0.4, 2.0)
+SHARE_OF_THE_CLOCK = 0.8
+
+__all__ = [
+    "BLANK",
+    "LEVELS",
+    "NAMES",
+    "STAND_IN",
+    "Bot",
+    "Level",
+    "Memory",
+    "ScheduledMove",
+    "Temper",
+    "remembered",
+    "sensible_order",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Reflexes:
+    think_seconds: tuple[float, float]  # the least and the most, before a turn or a cut
+    slap_seconds: tuple[float, float]
+    attention: float  # the share of cuts and catches that it notices
+    calls: float  # the share of its UNO calls that it makes with the move
+
+
+@dataclass(frozen=True, slots=True)
+class Temper:
+    reflexes: Reflexes
+    weigh: Callable[[list[Move], Sight, Memory], list[float]]  # it makes the move that weighs most
+    remembers: bool = False
+
+
+def _all_alike(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:
+    return [0] * len(moves)
+
+
+LEVELS: dict[Level, Temper] = {
+    "easy": Temper(Reflexes((1.1, 1.45), (0.8, 2.0), attention=0.3, calls=0.55), _all_alike),
+    "normal": Temper(Reflexes((0.7, 1.4), (0.5, 1.4), attention=0.6, calls=0.8), heuristic.weigh),
+    "hard": Temper(Reflexes((0.7, 1.2), (0.35, 0.9), attention=0.85, calls=0.95), counting.weigh, remembers=True),
+}
+
+
+class ScheduledMove(NamedTuple):
+    at: datetime
+    decide: Callable[[], Move]  # most plans are overtaken, so the thinking waits until this one's time comes
+
+
+class Bot(NamedTuple):
+    temper: Temper
+    sight: Sight
+    memory: Memory
+    clock: Clock
+    secret: str  # keeps its luck unpredictable
+
+    def next_move(self) -> ScheduledMove | None:
+        """Its next move, should nothing else happen first."""
+        return min(self._plans(), key=lambda plan: plan.at, default=None)
+
+    def _plans(self) -> Iterator[ScheduledMove]:
+        clock, reflexes, legal = self.clock, self.temper.reflexes, self.sight.legal
+
+        if clock.phase == "turn" and (moves := [move for move in legal if move.do in ON_TURN]):
+            dice = self._dice("turn", clock.started_at)
+            yield ScheduledMove(
+                clock.started_at + self._in_time(dice, reflexes.think_seconds), partial(self._pick, moves, dice)
+            )
+
+        if clock.cuttable_from and (cuts := [move for move in legal if move.do == "cut"]):
+            dice = self._dice("cut", clock.cuttable_from)
+            if dice.random() < reflexes.attention:
+                yield ScheduledMove(
+                    clock.cuttable_from + _wait(dice, reflexes.think_seconds), partial(self._pick, cuts, dice)
+                )
+
+        for move in legal:
+            if move.do == "slap":
+                reaction = self._in_time(self._dice("slap", clock.started_at), reflexes.slap_seconds)
+                yield ScheduledMove(
+                    clock.started_at + reaction, _just(move._replace(ms=reaction // timedelta(milliseconds=1)))
+                )
+            elif move.do == "uno":
+                since = clock.catchable_from[move.seat]
+                yield ScheduledMove(since + _wait(self._dice("uno", since), LATE_CALL_SECONDS), _just(move))
+            elif move.target is not None:
+                since = clock.catchable_from[move.target]
+                dice = self._dice("catch", since)
+                if dice.random() < reflexes.attention:
+                    yield ScheduledMove(since + _wait(dice, CATCH_SECONDS), _just(move))
+
+    def _dice(self, occasion: str, began: datetime) -> Random:
+        """The same dice each time it looks at one occasion: a cut that it missed stays missed."""
+        return Random(f"{self.secret} {self.sight.seat} {occasion} {began.timestamp()}")
+
+    def _in_time(self, dice: Random, seconds: tuple[float, float]) -> timedelta:
+        return min(_wait(dice, seconds), (self.clock.ends_at - self.clock.started_at) * SHARE_OF_THE_CLOCK)
+
+    def _pick(self, moves: list[Move], dice: Random) -> Move:
+        calls = dice.random() < self.temper.reflexes.calls
+        moves = bluffing.narrowed(moves, self.sight, self.memory if self.temper.remembers else None, dice)
+        if len(moves) > 1:
+            weights = self.temper.weigh(moves, self.sight, self.memory)
+            most = max(weights)
+            moves = [move for move, weight in zip(moves, weights, strict=True) if weight == most]
+        move = dice.choice(moves)
+        return move._replace(uno=calls and move.lands_a_card and cards_left(move, self.sight) == 1)
+
+
+def _just(move: Move) -> Callable[[], Move]:
+    return lambda: move
+
+
+def _wait(dice: Random, seconds: tuple[float, float]) -> timedelta:
+    return timedelta(seconds=dice.uniform(*seconds))

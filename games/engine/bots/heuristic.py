@@ -1,0 +1,104 @@
+"""How a sensible person plays: by the cards in their hand, the size of everyone else's, and what a card will do."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from games.engine.bots.memory import Memory
+from games.engine.rules import Color, Move, Sight
+from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, is_number
+
+ABOUT_TO_WIN = 2  # cards
+
+
+class Outlook(NamedTuple):
+    kept: Cards  # the rest of the hand, which a swap gives away
+    sizes: dict[int, int]  # by seat that is still playing, with what the card makes the next player draw
+    next: int
+    penalty: int  # what `next` draws before moving
+    color: Color
+
+
+def foresee(move: Move, sight: Sight) -> Outlook:
+    first, rank = sight.hand.index(move.card), RANK_OF[move.card]
+    kept = sight.hand[:first] + sight.hand[first + move.copies :]
+    sizes = {seat: size for seat, size in enumerate(sight.hand_sizes) if seat not in sight.resigned}
+    sizes[move.seat] = len(kept)
+    if move.swap is not None:
+        sizes[move.seat], sizes[move.swap] = sizes[move.swap], len(kept)
+
+    seats, options = list(sizes), sight.options
+
+    def seat_after(steps: int) -> int:
+        return seats[(seats.index(move.seat) + steps * sight.direction) % len(seats)]
+
+    penalty = {"draw2": 2 * move.copies + sight.owed * options.stack, "wild-draw4": 4 + sight.owed}.get(rank, 0)
+    sizes[seat_after(1)] += penalty
+    if rank == "reverse" and move.copies == 1:
+        steps = 0 if options.reverse_skips and len(seats) == 2 else -1
+    else:
+        steps = 1 + (move.copies if rank == "skip" else bool(penalty and options.penalty_skips))
+    color = COLOR_OF[move.card] or move.color or sight.color
+    return Outlook(kept, sizes, seat_after(steps), penalty if steps == 1 else 0, color)
+
+
+def is_stranded(hand: Cards, sight: Sight) -> bool:
+    """Whether it cannot be played out without a draw, for want of a number to finish on."""
+    return sight.options.number_finish and bool(hand) and not any(map(is_number, hand))
+
+
+def cards_left(move: Move, sight: Sight) -> int:
+    """How many cards the bot holds after putting one or two down."""
+    left = len(sight.hand) - move.copies
+    return sight.hand_sizes[move.swap] if left and move.swap is not None else left
+
+
+def weigh(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:
+    return [_worth(move, sight) for move in moves]
+
+
+def _worth(move: Move, sight: Sight) -> float:
+    """In cards: being rid of one more outweighs everything else."""
+    if move.do == "draw":
+        return -math.inf  # it has a choice only when it could answer a debt
+    left = cards_left(move, sight)
+    if not left:
+        return math.inf
+    outlook = foresee(move, sight)
+    in_its_color = sum(COLOR_OF[card] == outlook.color for card in outlook.kept) / len(outlook.kept)
+    lets_a_leader_play = outlook.next != move.seat and outlook.sizes[outlook.next] <= ABOUT_TO_WIN
+    return (
+        -left
+        - 1.5 * (move.swap is None and is_stranded(outlook.kept, sight))
+        - 0.45 * lets_a_leader_play
+        - 0.25 * (move.card in BLACK)
+        + 0.15 * in_its_color
+        - 0.01 * (move.swap is not None)
+    )
+
+
+def sensible_order(ways: Sequence[Move], sight: Sight) -> list[Move]:
+    """One of those ways for each card: pairs, then the longest colour, and black cards last, naming that colour."""
+    held = Counter(COLOR_OF[card] for card in sight.hand)
+
+    def worth(way: Move) -> tuple[int, int, float]:
+        # A swap is only made if that hand is the smaller by then, so naming the smallest costs nothing.
+        offered = math.inf if way.swap is None else sight.hand_sizes[way.swap]
+        return way.copies, held[way.color] if way.color else 0, -offered
+
+    def place(way: Move) -> tuple[bool, bool, int, int, bool]:
+        gains = way.swap is not None and sight.hand_sizes[way.swap] < len(sight.hand) - 2
+        color = COLOR_OF[way.card]
+        return color is None, not gains, -way.copies, -held[color], is_number(way.card)
+
+    order: list[Move] = []
+    for card, copies in Counter(sight.hand).items():
+        while copies:
+            order.append(max((way for way in ways if way.card == card and way.copies <= copies), key=worth))
+            copies -= order[-1].copies
+    order.sort(key=place)
+    if sight.options.number_finish and (numbers := [way for way in order if is_number(way.card)]):
+        order.remove(numbers[-1])
+        order.append(numbers[-1])
+    return order

@@ -1,0 +1,153 @@
+"""A running game's state as it is stored on the game's row."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from games.engine import rules
+from games.engine.bots import Memory
+from games.engine.formats import explain
+from games.engine.rules import Event, Move, Position
+from games.engine.rules.position import ON_TURN
+from games.engine.timing import Clock
+
+TALKS_IN_ONE_SILENCE = 3
+
+PausedBy = Literal["absence", "host", "moderator"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Marks:
+    """The versions at which the table changed so much that whoever had not seen them acted blind."""
+
+    moved: int = 0  # a card landed or the turn moved
+    moved_by: int | None = None
+    drew: int = 0  # the player on turn last drew
+    paid: int = 0  # and last drew what they owed
+    exposed: dict[int, int] = field(default_factory=dict)  # by seat, each exposure that still stands began
+    swapped: dict[int, int] = field(default_factory=dict)  # by seat, its hand was last swapped
+    nine: int = 0  # the last slap opened
+    hushed: int = 0  # the last silence began
+    talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
+
+    def after(self, move: Move, before: Position, after: Position, version: int) -> Self:
+        marks = self
+        if move.lands_a_card or after.turn != before.turn:
+            marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
+        if move.swap is not None:
+            marks = replace(marks, swapped={**self.swapped, move.seat: version, move.swap: version})
+        if move.do in ("draw", "challenge"):
+            marks = replace(marks, drew=version, paid=version if before.owed else self.paid)
+        if after.exposed != before.exposed:
+            marks = replace(marks, exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
+        if after.slaps is not None and before.slaps is None:
+            marks = replace(marks, nine=version)
+        if after.silence and not before.silence:
+            marks = replace(marks, hushed=version, talks={})
+        if move.do == "talk":
+            marks = replace(marks, talks={**self.talks, move.seat: self.talks.get(move.seat, 0) + 1})
+        return marks
+
+    def is_stale(self, move: Move, seen: int | None) -> bool:
+        if seen is None:
+            return False
+        if move.lands_a_card or move.do in ON_TURN:
+            return seen < self.moved
+        return move.do == "slap" and seen < self.nine
+
+    def is_overtaken(self, move: Move, seen: int | None) -> bool:
+        """What it answered has been dealt with since, as from another tab, so it would now mean something else."""
+        if move.do == "catch" and move.target is not None:
+            since = self.exposed.get(move.target, 0)
+        else:
+            since = {"draw": self.drew, "pass": self.drew, "play": self.paid}.get(move.do, 0)
+        return seen is not None and seen < since
+
+    def missed_a_swap(self, seat: int, seen: int | None) -> bool:
+        return seen is not None and seen < self.swapped.get(seat, 0)
+
+    def missed_the_seven(self, seen: int | None) -> bool:
+        return seen is not None and seen < self.hushed
+
+    def has_talked_enough(self, seat: int) -> bool:
+        return self.talks.get(seat, 0) >= TALKS_IN_ONE_SILENCE
+
+
+class UnreadableSnapshot(Exception):
+    pass
+
+
+class LaterSnapshot(UnreadableSnapshot):
+    """A later release wrote it. It is not broken, so it must not be rebuilt: that would reset its clock."""
+
+
+class Entry(TypedDict):
+    """What one move brought about."""
+
+    number: int
+    events: list[Event]
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    by: PausedBy
+    since: datetime
+    ends_at: datetime | None = None  # a host's pause then lifts, and one for absence abandons the game
+    credited_until: datetime | None = None
+
+    def stopped(self, start: datetime, end: datetime) -> Self:
+        """Nobody could come back while the site was down, so that time does not count."""
+        start = max(start, self.credited_until or self.since)
+        if self.ends_at is None or end <= start:
+            return self
+        return replace(self, ends_at=self.ends_at + (end - start), credited_until=end)
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """The position is a cache of the log, so that a move costs the same however long the game has run."""
+
+    position: Position
+    clock: Clock
+    marks: Marks
+    log: tuple[Entry, ...] = ()  # the last few moves
+    pause: Pause | None = None
+    memories: dict[int, Memory] = field(default_factory=dict)  # of the bots that keep one, by seat
+    # A snapshot with no `format` is of the first. A new key with a default needs no new format; any other change
+    # does, and `from_json` must then go on reading the older ones, since clocks and pauses are stored nowhere else.
+    format: Literal[1] = 1
+
+    @property
+    def awaited(self) -> list[int]:
+        """The seats that the clock is running for, or soon will be."""
+        if self.clock.phase == "reflex":
+            return [seat for seat in self.position.playing if seat not in self.position.slapped]
+        return [] if self.position.turn is None else [self.position.turn]
+
+    @property
+    def moves(self) -> int:
+        return self.log[-1]["number"] if self.log else 0
+
+    @classmethod
+    def from_json(cls, stored: str) -> "Snapshot":
+        try:
+            return _ADAPTER.validate_json(stored)
+        except ValidationError as invalid:
+            for error in invalid.errors():
+                if error["loc"] == ("format",) and isinstance(error["input"], int) and error["input"] > 1:
+                    raise LaterSnapshot(f"its format is {error['input']}, from a later release") from None
+            # pydantic's own message quotes the input, which would put hands in the log.
+            raise UnreadableSnapshot(explain(invalid.errors())) from None
+
+    def to_json(self) -> str:
+        return _ADAPTER.dump_json(self).decode()
+
+
+_ADAPTER = TypeAdapter(Snapshot)
+
+
+def entry_for(seat: int | None, entry: Entry) -> Entry:
+    return {"number": entry["number"], "events": rules.see_events(entry["events"], seat)}

@@ -1,0 +1,307 @@
+"""Whole games through the site's own deciding code, on an imagined clock, with no database.
+
+In a `Match` bots play live. With `Habits`, people play over days: they look in at random, play like `normal` bots, and
+stay for half a minute.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from hashlib import sha256
+from multiprocessing.pool import Pool
+from random import Random
+from typing import Any, NamedTuple, cast
+
+from games.engine import bots, rules
+from games.engine.deciding import absence, ahead, commands
+from games.engine.deciding.state import PRESENCE, PlayerRow, State, UserRow
+from games.engine.deciding.table import Table
+from games.engine.deciding.timers import next_timer
+from games.engine.formats.moves import logged, postable
+from games.engine.formats.records import export
+from games.engine.formats.requests import SentMove, SentPlan
+from games.engine.formats.table_settings import NewTable
+from games.engine.rules.position import ON_TURN
+from games.engine.timing import PACES, Clock, Limits, SlapMode
+
+START = datetime(2000, 1, 1, tzinfo=UTC)
+DEALER = 0
+
+GAMES_IN_A_BATCH = 20
+
+USUAL_LOOKS = 3
+REACTION_SECONDS = (0.3, 0.8)
+A_SENSIBLE_PLAN = SentPlan(moves=[], fill=True)
+
+
+@dataclass
+class SimulatedUser:
+    id: int
+    username: str = ""
+    is_active: bool = True
+    name_only: bool = False
+    avatar: str = ""
+    avatar_color: str = ""
+    banned_until: datetime | None = None
+    muted_until: datetime | None = None
+    time_zone: str = ""
+    quiet_from: int = 0
+    quiet_until: int = 0
+    vacation_until: datetime | None = None
+    present_until: datetime | None = None
+
+
+@dataclass
+class SimulatedPlayer:
+    seat: int
+    temper: bots.Temper | None = None
+    user: UserRow | None = None
+    user_id: int | None = None
+    name: str = ""
+    timeouts: int = 0
+    away: bool = False
+    replaced: bool = False
+    ended: bool = False
+    place: int | None = None
+    score: int = 0
+    order_cut: bool = False
+    order_forced: bool = True
+    order_uno: bool = True
+    plan: Any = None
+    slap_ms: int | None = None
+    slap_uses: int = 0
+    try_offered: bool = True
+    try_reveal_at: datetime | None = None
+    try_revealed: bool = False
+    secret_ids: Any = ()
+    page_heard_at: datetime | None = None
+    missed_the_end: bool = False
+
+
+@dataclass
+class SimulatedGame:
+    options: rules.Options
+    limits: Limits
+    created_at: datetime
+    id: int = 0
+    status: str = "waiting"
+    pace: str = "live"
+    public: bool = False
+    seats: int = rules.MAX_PLAYERS
+    host_id: int | None = None
+    starts_at: datetime | None = None
+    waiting_since: datetime | None = None
+    with_name_only: bool = False
+    lesson: bool = False
+    chat_mode: str = ""
+    slaps_of_leavers: Any = None
+    series: Any = None
+    series_winner: int | None = None
+    next_game_at: datetime | None = None
+    rules_version: int = rules.RULES_VERSION
+    seed: str = ""
+    dealer: int = 0
+    position: Any = None
+    version: int = 0
+    notes: Any = field(default_factory=list)
+    has_chat: bool = False
+    awaited: Any = field(default_factory=list)
+    awaited_until: datetime | None = None
+    winner: int | None = None
+    deadline: datetime | None = None
+    woken: bool = False
+    set_aside_at: datetime | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    to_enter: bool = False
+
+    @property
+    def expires_at(self) -> datetime:
+        return datetime.max.replace(tzinfo=UTC)
+
+    @property
+    def is_over(self) -> bool:
+        return self.ended_at is not None
+
+
+class Step(NamedTuple):
+    move: rules.Move
+    at: datetime
+    clock: Clock  # that the move was made under
+    position: rules.Position  # after it
+    memories: dict[int, bots.Memory]
+
+
+def play(seed: str, tempers: Sequence[bots.Temper], options: rules.Options, limits: Limits) -> Iterator[Step]:
+    """One game, as those bots play it at a table of the site, on a clock that skips to each timer."""
+    players = [SimulatedPlayer(seat, temper) for seat, temper in enumerate(tempers)]
+    table = Table(State(SimulatedGame(options, limits, START), players, None), START)
+    table.begin(seed, DEALER)
+    while timer := next_timer(table):
+        clock, table.now = table.dealt.clock, max(table.now, timer.at)
+        timer.fire(table)
+        if table.effects.moves:
+            yield Step(table.effects.moves.pop().move, table.now, clock, table.dealt.position, table.dealt.memories)
+
+
+def seed_of(match_seed: str, number: int) -> str:
+    return sha256(f"{match_seed} {number}".encode(errors="backslashreplace")).hexdigest()
+
+
+class Played(NamedTuple):
+    winner: bots.Level
+    moves: int
+    turns: int
+    seconds: float
+    record: str
+
+
+@dataclass(frozen=True)
+class Match:
+    levels: tuple[bots.Level, ...]
+    seed: str
+    options: rules.Options
+    equal_reflexes: bool
+
+    def play(self, games: int, pool: Pool | None = None) -> Iterator[Played]:
+        """In order, and the same whether or not a pool shares the work."""
+        return pool.imap(self.game, range(games), GAMES_IN_A_BATCH) if pool else map(self.game, range(games))
+
+    def game(self, number: int) -> Played:
+        """Everyone moves on one seat after each game, so that no level keeps the first move."""
+        shift = number % len(self.levels)
+        levels = self.levels[shift:] + self.levels[:shift]
+        seed = seed_of(self.seed, number)
+        steps = list(play(seed, [self._temper(level) for level in levels], self.options, PACES["live"]))
+        winner = steps[-1].position.winner
+        assert winner is not None
+        names = [f"{name} ({level})" for name, level in zip(bots.NAMES, levels, strict=False)]
+        return Played(
+            winner=levels[winner],
+            moves=len(steps),
+            turns=sum(step.move.do in ("play", "draw") for step in steps),
+            seconds=(steps[-1].at - START).total_seconds(),
+            record=json.dumps(export(names, self.options, seed, DEALER, (logged(step.move) for step in steps))),
+        )
+
+    def _temper(self, level: bots.Level) -> bots.Temper:
+        temper = bots.LEVELS[level]
+        return replace(temper, reflexes=bots.LEVELS["normal"].reflexes) if self.equal_reflexes else temper
+
+
+class Visited(NamedTuple):
+    days: float
+    visits: int  # the looks in which someone took a turn or a reflex slap that the game was waiting for
+    slaps: int
+    by_lot: int
+
+
+@dataclass(frozen=True)
+class Habits:
+    players: int
+    seed: str
+    options: rules.Options
+    looks: float  # by each player, in a day
+    plans: bool  # whether they leave a sensible plan and "cut in for me" at every look
+    slap_mode: SlapMode
+
+    def play(self, games: int, pool: Pool | None = None) -> Iterator[Visited]:
+        return pool.imap(self.game, range(games), GAMES_IN_A_BATCH) if pool else map(self.game, range(games))
+
+    def game(self, number: int) -> Visited:
+        return _Game(self, seed_of(self.seed, number)).play()
+
+
+class _Game:
+    def __init__(self, habits: Habits, seed: str) -> None:
+        self.habits, self.dice = habits, Random(seed)
+        limits = NewTable(pace="days", slap_mode=habits.slap_mode).limits()
+        seats = [
+            SimulatedPlayer(seat, None, SimulatedUser(seat + 1), seat + 1, order_cut=habits.plans, page_heard_at=START)
+            for seat in range(habits.players)
+        ]
+        self.table = Table(State(SimulatedGame(habits.options, limits, START, pace="days"), seats, None), START)
+        self.table.begin(seed, DEALER)
+        self.next_look = [self._after_a_while() for _ in seats]
+        self.visits: set[tuple[int, datetime]] = set()
+
+    def play(self) -> Visited:
+        table = self.table
+        while timer := next_timer(table):
+            steps = [(timer.at, partial(timer.fire, table))]
+            for player in table.players:
+                steps.append((self.next_look[player.seat], partial(self._look, player)))
+                if step := self._next_step(player):
+                    steps.append(step)
+            at, take_step = min(steps, key=lambda step: step[0])
+            table.now = max(table.now, at)
+            take_step()
+            absence.settle_pause(table)
+        lots = [event["lot"] for made in table.effects.moves for event in made.events if event["kind"] == "slap_lost"]
+        return Visited((table.now - START) / timedelta(days=1), len(self.visits), len(lots), sum(lots))
+
+    def _after_a_while(self) -> datetime:
+        return self.table.now + timedelta(days=self.dice.expovariate(self.habits.looks))
+
+    def _look(self, player: PlayerRow) -> None:
+        self.next_look[player.seat] = self._after_a_while()
+        absence.come_back(self.table, player)
+        self._stay(player)
+
+    def _stay(self, player: PlayerRow) -> None:
+        assert player.user is not None
+        player.user.present_until = self.table.now + PRESENCE
+        if self.habits.plans and not self.table.game.is_over:
+            commands.set_plan(self.table, player, A_SENSIBLE_PLAN)
+
+    def _next_step(self, player: PlayerRow) -> tuple[datetime, partial[None]] | None:
+        """What they do next, if they are still there by then."""
+        assert player.user is not None
+        table, until = self.table, player.user.present_until
+        if until is None or until <= table.now or not table.in_play:
+            return None
+        snapshot, seat = table.dealt, player.seat
+        stage, shown_at = ahead.stage(table.game, player, snapshot.position), player.try_reveal_at
+        if snapshot.clock.phase == "reflex":
+            if seat not in snapshot.awaited:
+                return None
+            attempt = snapshot.clock.tries.get(seat)
+            stage = "ready" if attempt is None else "go" if attempt.revealed_in else "wait"
+            shown_at = attempt.reveal_at if attempt else None
+        if stage == "ready":
+            return table.now, partial(commands.start_reflex, table, player, None, self.dice)
+        if stage == "go":
+            reaction = timedelta(seconds=self.dice.uniform(*REACTION_SECONDS))
+            return cast(datetime, shown_at) + reaction, partial(self._move, player, rules.Move("slap", seat))
+        sight = rules.see(snapshot.position, seat)
+        plan = bots.Bot(bots.LEVELS["normal"], sight, bots.BLANK, snapshot.clock, table.game.seed).next_move()
+        if stage == "wait" or plan is None or plan.at >= until:
+            return None
+        return plan.at, partial(self._move, player, plan.decide())
+
+    def _move(self, player: PlayerRow, move: rules.Move) -> None:
+        if move.do in ON_TURN or (move.do == "slap" and self.table.dealt.clock.phase == "reflex"):
+            self.visits.add((player.seat, self.next_look[player.seat]))
+        commands.move(self.table, player, SentMove.model_validate(postable(move)))
+        self._stay(player)
+
+
+class Days(NamedTuple):
+    without_plans: float
+    with_plans: float  # and a slap that makes nobody wait
+    with_a_reflex_slap: float  # and plans
+
+
+BY_SEATS = {
+    2: Days(4.6, 1.4, 1.9),
+    3: Days(6.9, 1.5, 2.3),
+    4: Days(8.5, 1.5, 2.8),
+    5: Days(10.0, 1.6, 3.4),
+    6: Days(11.9, 1.7, 3.6),
+    7: Days(13.1, 1.7, 3.9),
+    8: Days(14.2, 1.7, 4.3),
+    9: Days(15.5, 1.8, 4.6),
+    10: Days(16.7, 1.7, 4.8),
+}

@@ -1,0 +1,158 @@
+"""The JSON of the groups' API. Times are ISO 8601."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict
+
+from games.engine.formats import Request, Storable, Time
+from games.engine.formats.game_view import Settings
+from games.engine.formats.requests import Name, Once, Reason, Someone, Title, example
+from games.engine.formats.table_settings import NewTable, TableChanges
+
+
+def _not_empty(name: str) -> str:
+    if not name:
+        raise ValueError("it cannot be blank")
+    return name
+
+
+GroupName = Annotated[Title, AfterValidator(_not_empty)]
+
+
+class NewGroup(Once):
+    model_config = example(name="Sunday table", table={"pace": "days", "seats": 6})
+
+    name: GroupName | SkipJsonSchema[None] = Field(None, description="Left out, the site makes one")
+    table: NewTable = Field(default_factory=NewTable, description="Its `starts_at` is the first round's time")
+    auto_deal: bool = Field(False, description="Deal the next round when the last has ended")
+
+
+class GroupChanges(Request):
+    """A key that is left out stays as it is."""
+
+    model_config = example(auto_deal=True)
+
+    name: GroupName | None = None
+    table: TableChanges | None = None
+    auto_deal: bool | None = None
+    season_ends_at: Time | None = Field(None, description="null takes the date off")
+
+
+class MemberChanges(Request):
+    model_config = example(**{"in": False})
+
+    name: Name | None = Field(None, description="Left out, the caller. Anyone else takes an organiser")
+    is_in: bool | None = Field(None, alias="in")
+    organiser: bool | None = None
+
+
+class NewRound(Request):
+    model_config = example()
+
+    after: int | None = Field(None, ge=0, description="The group's `round` as last seen. A later one is not repeated")
+    even_if_running: bool = Field(False, description="Do not wait for the last round's games to end")
+    starts_at: Time | None = Field(None, description="Deal it then, and not now")
+
+
+class SeasonToEnd(Request):
+    model_config = example()
+
+    number: int | None = Field(None, ge=1, description="If that season has already ended, nothing changes")
+
+
+class Removal(Someone):
+    keep_link: bool = Field(False, description="Otherwise it is replaced, so that they cannot return under a new name")
+
+
+class Vouching(Someone):
+    model_config = example(name="Capivara", code="123456")
+
+    code: Annotated[str, Field(max_length=20), Storable] = Field(description="What their browser shows")
+
+
+class GroupReport(Request):
+    model_config = example(reason="Its name is an insult.")
+
+    reason: Reason
+
+
+GroupMember = TypedDict("GroupMember", {"name": str, "in": bool, "organiser": bool})
+
+
+class Line(TypedDict):
+    """One person in the standings."""
+
+    rank: int | None  # equals share one, and someone who has yet to play has none
+    name: str
+    points: int
+    games: int
+    wins: int
+    form: list[int]  # the points of their last five games, oldest first
+
+
+class SeasonOutline(TypedDict):
+    number: int
+    started_at: str
+    ends_at: str | None
+    ended_at: str | None
+    champions: list[str]  # once it has ended; several if they are level
+
+
+class WholeSeason(SeasonOutline):
+    standings: list[Line]
+
+
+class LetBackIn(TypedDict):
+    name: str
+    by: list[str]  # the members who vouched, or the account itself
+    at: str
+
+
+class GroupOutline(TypedDict):
+    id: int
+    name: str
+
+
+class WholeGroup(GroupOutline):
+    invite: str
+    closed: bool
+    members: list[GroupMember]
+    removed: list[str]  # for organisers
+    standings: list[Line]
+    season: SeasonOutline
+    table: Settings
+    auto_deal: bool
+    round: int  # the last one's number, or 0
+    round_at: str | None
+    running: list[int]  # games
+    asking_to_be_let_in: list[str]  # those for whom the caller may vouch
+    let_back_in: list[LetBackIn]  # in the last seven days
+
+
+class GroupGame(TypedDict):
+    id: int
+    round: int
+    status: str
+    annulled: bool
+    players: list[str]
+    points: list[int] | None  # by seat, if it counts
+
+
+class Climb(TypedDict):
+    """What one game did to the caller's line in its season."""
+
+    gained: int
+    points: int
+    rank: int
+    rank_without: int | None  # before that game; null if it was their first
+
+
+class GroupGamesPage(TypedDict):
+    items: list[GroupGame]
+    next: str | None
+
+
+class Dealt(TypedDict):
+    games: list[int]

@@ -1,0 +1,1 @@
+"""Ended games: their pages and replays, ratings and the leaderboard. `docs/history.md` describes it."""

@@ -1,0 +1,203 @@
+"""A worker enters each game in the ratings after it ends, so that no move waits for it.
+
+Games that end together are entered one after the other, each once. A recount writes in short batches.
+"""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
+from itertools import groupby
+from time import sleep
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Model, Prefetch, Q, QuerySet
+from django.utils import timezone
+
+from games.history.ratings import COUNTED_MOVES, Ledger, results_of
+from games.infra import faults
+from games.infra.celery import Repeated, app
+from games.infra.threads import giving_way
+from games.models import Game, Move, Pulse, Result, Rivalry, Standing
+
+LEASE = timedelta(seconds=30)
+
+logger = logging.getLogger(__name__)
+
+BATCH = 100
+
+ByGame = dict[int, list[Result]]
+
+
+class LeaseLost(Exception):
+    """This process stood still for so long that another has taken the ledger."""
+
+
+class Lease:
+    until: datetime | None = None
+
+    def take(self) -> bool:
+        now = timezone.now()
+        Pulse.objects.get_or_create(kind=Pulse.LEDGER, defaults={"at": now})
+        return self._move(Q(good_until=None) | Q(good_until__lt=now), now + LEASE)
+
+    def renew(self) -> None:
+        if not self._move(Q(good_until=self.until), timezone.now() + LEASE):
+            raise LeaseLost
+
+    def close(self) -> None:
+        self._move(Q(good_until=self.until), None)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        held = self.until
+        try:
+            with transaction.atomic():
+                self.renew()
+                yield
+        except Exception:
+            self.until = held  # the renewal was rolled back too
+            raise
+
+    def _move(self, only_if: Q, until: datetime | None) -> bool:
+        moved = Pulse.objects.filter(only_if, kind=Pulse.LEDGER).update(at=timezone.now(), good_until=until)
+        if moved:
+            self.until = until
+        return bool(moved)
+
+
+@app.task(name="games.enter_ended_games", base=Repeated)
+def enter_ended_games() -> None:
+    waiting, lease = Game.objects.filter(to_enter=True), Lease()
+    if not waiting.exists() or not lease.take():
+        return
+    with closing(lease):
+        _enter_new(lease)
+        # Marked until the count is whole, so that a crash halfway only means counting again.
+        if again := dict(waiting.filter(entered_at__isnull=False).values_list("pk", "annulled")):
+            annulled = [game_id for game_id, is_annulled in again.items() if is_annulled]
+            if annulled:
+                Result.objects.filter(game__in=annulled).update(outcome=Result.Outcome.NONE, rated=False)
+                _count_again(lease, _stored_results)
+            waiting.filter(Q(pk__in=annulled) | Q(pk__in=again, annulled=False)).update(to_enter=False)
+
+
+def rebuild() -> int:
+    """Everything afresh from the games, in the order in which they were first entered. Returns how many."""
+    lease = Lease()
+    while not lease.take():
+        sleep(0.2)
+    with closing(lease):
+        _enter_new(lease)  # so that an interrupted rebuild leaves none of them marked, and without its results
+        new = Game.objects.filter(to_enter=False, status__in=Game.OVER, started_at__isnull=False, entered_at=None)
+        new = new.exclude(lesson=True)
+        now = timezone.now()
+        for batch in _batches(list(new.values_list("pk", flat=True))):
+            new.filter(pk__in=batch).update(entered_at=now)
+        return _count_again(lease, _fresh_results)
+
+
+def _enter_new(lease: Lease) -> None:
+    new = Game.objects.filter(to_enter=True, entered_at=None).order_by("ended_at", "pk")
+    while batch := list(new.values_list("pk", flat=True)[:BATCH]):
+        for game_id in giving_way(batch):
+            _enter_or_skip(lease, game_id)
+
+
+def _enter_or_skip(lease: Lease, game_id: int) -> None:
+    waiting = Game.objects.filter(pk=game_id, to_enter=True)
+    try:
+        with lease.writing():
+            # The update waits for the game's own lock, so an annulment is either read now or marks it again.
+            if waiting.update(to_enter=False, entered_at=timezone.now()):
+                _enter(_with_moves(Game.objects.filter(pk=game_id)).get())
+    except Exception as error:
+        if isinstance(error, LeaseLost) or faults.is_unavailable(error):
+            raise
+        logger.exception("Game %s cannot be entered in the ratings. Mend it, and run rebuild_ratings.", game_id)
+        waiting.update(to_enter=False)
+
+
+def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.prefetch_related("players", Prefetch("moves", Move.objects.filter(body__do__in=COUNTED_MOVES)))
+
+
+def _enter(game: Game) -> None:
+    results = results_of(game)
+    people = [result.user_id for result in results]
+    ledger = Ledger(
+        Standing.objects.filter(user__in=people, pace=game.pace),
+        Rivalry.objects.filter(user__in=people, rival__in=people),
+    )
+    ledger.enter(results)
+    Result.objects.bulk_create(results)
+    _store(Standing, ledger.standings.values(), "user", "pace")
+    _store(Rivalry, ledger.rivalries.values(), "user", "rival")
+
+
+def _store(model: type[Model], rows: Iterable[Model], *key: str) -> None:
+    """New and changed alike, in one statement."""
+    others = [field.name for field in model._meta.concrete_fields if field.name not in ("id", *key)]
+    model._default_manager.bulk_create(rows, update_conflicts=True, unique_fields=key, update_fields=others)
+
+
+def _batches(items: list[Any]) -> Iterator[list[Any]]:
+    return giving_way(items[first : first + BATCH] for first in range(0, len(items), BATCH))
+
+
+def _stored_results(game_ids: list[int]) -> ByGame:
+    rows = Result.objects.filter(game__in=game_ids).order_by("game", "pk")
+    return {game_id: list(results) for game_id, results in groupby(rows, lambda result: result.game_id)}
+
+
+def _fresh_results(game_ids: list[int]) -> ByGame:
+    """A game that cannot be read keeps the results that it has."""
+    found = _stored_results(game_ids)
+    for game in _with_moves(Game.objects.filter(pk__in=game_ids)):
+        try:
+            found[game.pk] = results_of(game)
+        except Exception as error:
+            if faults.is_unavailable(error):
+                raise
+            logger.error("Game %s cannot be read, so its results are not rebuilt: %r", game.pk, error)
+    return found
+
+
+def _count_again(lease: Lease, results_for: Callable[[list[int]], ByGame]) -> int:
+    """An annulled game changes every later rating of its players, and so of all whom they met."""
+    entered = Game.objects.filter(entered_at__isnull=False).order_by("entered_at", "ended_at", "pk")
+    game_ids, ledger, in_place = list(entered.values_list("pk", flat=True)), Ledger(), True
+    for batch in _batches(game_ids):
+        stored = {(row.game_id, row.user_id): _values(row) for row in Result.objects.filter(game__in=batch)}
+        found = results_for(batch)
+        for game_id in batch:
+            ledger.enter(found.get(game_id, []))
+        results = [result for game_id in batch for result in found.get(game_id, [])]
+        # History is in the order of the ids, so once a result was missing, all later ones need new ids too.
+        in_place = in_place and set(stored) == {(result.game_id, result.user_id) for result in results}
+        changed = [row for row in results if not in_place or _values(row) != stored[row.game_id, row.user_id]]
+        for row in changed:
+            row.pk = None
+        with lease.writing():
+            if not in_place:
+                Result.objects.filter(game__in=batch).delete()
+            _store(Result, changed, "game", "user")
+    _replace(lease, Standing, ledger.standings, "user", "pace")
+    _replace(lease, Rivalry, ledger.rivalries, "user", "rival")
+    return len(game_ids)
+
+
+def _values(row: Model) -> list[object]:
+    return [getattr(row, field.attname) for field in row._meta.concrete_fields if not field.primary_key]
+
+
+def _replace(lease: Lease, model: type[Model], rows: dict[Any, Any], *key: str) -> None:
+    stored = model._default_manager.all()
+    gone = [pk for pk, *found in stored.values_list("pk", *key) if tuple(found) not in rows]
+    for batch in _batches(list(rows.values())):
+        with lease.writing():
+            _store(model, batch, *key)
+    for batch in _batches(gone):
+        with lease.writing():
+            stored.filter(pk__in=batch).delete()

@@ -1,0 +1,1 @@
+"""Everything before the deal: opening a table, seats, invitations, Play now and rematches."""

@@ -1,0 +1,239 @@
+from collections.abc import Callable
+from typing import Any, get_args
+
+from allauth.account.utils import perform_login
+from allauth.core import ratelimit
+from django import forms
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import resolve_url
+from django.utils import translation
+from django.utils.formats import number_format
+from django.utils.functional import lazy
+from django.utils.translation import gettext_lazy as _
+
+from games.accounts import logins, new_names
+from games.accounts.models import User, time_zones
+from games.accounts.new_names import NameTaken
+from games.accounts.site_settings import ChatMode, SiteSettings
+from games.engine.formats.requests import MAX_TITLE_LENGTH
+from games.engine.formats.table_settings import NewTable, TableChanges
+from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options
+from games.engine.rules.options import differences
+from games.engine.simulation import BY_SEATS
+from games.engine.timing import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
+from games.models import Game, Player
+from games.profiles.forms import NameForm
+from games.web.forms import SetTimeField, refusals_on
+from games.web.words import all_rules, duration, goal_in_words
+
+GOALS = [("points", 500), ("points", 200), ("wins", 2), ("wins", 3), ("wins", 5)]
+
+
+def _goal_choice(unit: str, count: int) -> tuple[str, Any]:
+    return f"{unit} {count}", lazy(goal_in_words, str)({unit: count})
+
+
+def _turn_field(pace: Pace, *choices: int) -> forms.Field:
+    return forms.TypedChoiceField(
+        label=_("Time for a turn"),
+        choices=[(seconds, lazy(duration, str)(seconds)) for seconds in choices],
+        coerce=int,
+        initial=PACES[pace].turn_seconds,
+    )
+
+
+def _estimate(slap_mode: SlapMode, seats: int) -> str:
+    days = BY_SEATS[seats]
+    planned = days.with_a_reflex_slap if slap_mode == "reflex" else days.with_plans
+    sentence = _(
+        "If everyone looks in three times a day, a game takes about %(planned)s days with plans, "
+        "and %(unplanned)s or more without."
+    )
+    return str(sentence % {"planned": number_format(planned, 1), "unplanned": int(days.without_plans)})
+
+
+def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:
+    return forms.FloatField(
+        label=label,
+        help_text=help_text,
+        required=False,
+        min_value=getattr(LEAST, name),
+        max_value=getattr(MOST, name),
+    )
+
+
+class NewTableForm(forms.Form):
+    name = forms.CharField(label=_("The table’s name, if you like"), max_length=MAX_TITLE_LENGTH, required=False)
+    starts_at = SetTimeField(label=_("Deal the cards at"), required=False)
+    pace = forms.ChoiceField(label=_("Pace"), choices=Game.Pace.choices, initial="live", widget=forms.RadioSelect)
+    live_turn = _turn_field("live", 15, 30, 60, 120)
+    days_turn = _turn_field("days", 8 * HOUR, DAY, 2 * DAY, 3 * DAY, 7 * DAY)
+    seats = forms.TypedChoiceField(
+        label=_("Seats"),
+        choices=[(count, count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)],
+        coerce=int,
+        initial=4,
+        help_text=_("You can start as soon as two are taken."),
+    )
+    public = forms.BooleanField(
+        label=_("Public table"),
+        required=False,
+        help_text=_("Anyone on the site can sit down or watch. Otherwise, only those with your link."),
+    )
+    start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False, initial=True)
+    unrated = forms.BooleanField(
+        label=_("Just for fun"), required=False, help_text=_("The game stays out of the ratings.")
+    )
+    slap_mode = forms.ChoiceField(
+        label=_("The slap on a 9"),
+        choices=[
+            ("ahead", _("Taken ahead: your last timed try slaps for you, and nobody waits")),
+            ("reflex", _("Reflex slap: each 9 waits until everyone has taken a timed try")),
+            ("window", _("A short window: among those who are offline, the loser is drawn by lot")),
+        ],
+        initial="ahead",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    preset = forms.ChoiceField(
+        label=_("Rules"),
+        choices=[
+            ("brazilian", _("Brazilian: slap, silence, swap, cut, pairs and stacking")),
+            ("classic", _("Classic: as printed in the box")),
+            ("own", _("Our own")),
+        ],
+        initial="brazilian",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+    series = forms.ChoiceField(
+        label=_("How many games"),
+        choices=[("", _("One game")), *(_goal_choice(*goal) for goal in GOALS)],
+        required=False,
+        help_text=_(
+            "In a series to points, each game’s winner scores the cards left in the other hands. The box plays to 500."
+        ),
+    )
+    chat_mode = forms.ChoiceField(label=_("Chat"), choices=ChatMode, required=False)
+    two_decks = forms.BooleanField(
+        label=_("Two decks"), required=False, help_text=_("More pairs and more cuts. Good for a big table.")
+    )
+    slap_seconds = _window_field(
+        "slap_seconds", _("Seconds to slap"), _("Leave it empty for 4 in a live game, or 10 over days.")
+    )
+    cut_seconds = _window_field(
+        "cut_seconds", _("Seconds to cut in"), _("Leave it empty for 1.5 in a live game, or 3 over days.")
+    )
+
+    def __init__(self, *args: Any, like: NewTable | None = None, may_name: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not may_name:
+            del self.fields["name"]
+        limit = ChatMode(SiteSettings.current().chat_mode)
+        # Only what is stricter than the site's is offered. Any is taken, as from a page that was opened earlier.
+        stricter = dict(ChatMode.choices[ChatMode.values.index(limit) + 1 :])
+        # A choice that the site's has overtaken is kept, for the day that the site's is lifted.
+        overtaken = like.chat_mode if like and like.chat_mode not in stricter else None
+        self.fields["chat_mode"].widget.choices = [(overtaken or "", limit.label), *stricter.items()]
+        for name, rule in all_rules().items():
+            self.fields[name] = forms.BooleanField(
+                label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
+            )
+        if like:
+            self._begin_with(like)
+
+    def _begin_with(self, table: NewTable) -> None:
+        limits, usual = table.limits(), PACES[table.pace]
+        as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", "public", "start_when_full"})
+        self.initial = as_they_are | table.rules.model_dump() | {"unrated": not table.rated}
+        self.initial["chat_mode"] = table.chat_mode
+        self.initial["two_decks"] = table.rules.options().decks == 2
+        self.initial["preset"] = next((name for name in PRESETS if not differences(table.rules.options(), name)), "own")
+        for unit, count in table.series.model_dump(exclude_none=True).items() if table.series else ():
+            series: Any = self.fields["series"]
+            self.initial["series"], label = _goal_choice(unit, count)
+            series.choices = {**dict(series.choices), self.initial["series"]: label}
+        for name in ("slap_seconds", "cut_seconds"):
+            self.initial[name] = None if getattr(limits, name) == getattr(usual, name) else getattr(limits, name)
+        if table.pace == "days":
+            self.initial["slap_mode"] = limits.slap_mode
+        # A program may have chosen a time that the form does not offer.
+        turn: Any = self.fields[f"{table.pace}_turn"]
+        seconds = self.initial[f"{table.pace}_turn"] = round(limits.turn_seconds)
+        turn.choices = sorted({**dict(turn.choices), seconds: duration(seconds)}.items())
+
+    def house_rules(self) -> list[forms.BoundField]:
+        return [self[name] for name in all_rules()]
+
+    def presets(self) -> dict[str, dict[str, bool]]:
+        return {name: {rule: getattr(options, rule) for rule in all_rules()} for name, options in PRESETS.items()}
+
+    def estimates(self) -> dict[str, str]:
+        seats = range(MIN_PLAYERS, MAX_PLAYERS + 1)
+        return {f"{mode} {count}": _estimate(mode, count) for mode in get_args(SlapMode) for count in seats}
+
+    def estimate(self) -> str:
+        return self.estimates().get(f"{self['slap_mode'].value()} {self['seats'].value()}", "")
+
+    def table(self) -> NewTable:
+        chosen = dict(self.cleaned_data)
+        slap_mode = chosen["slap_mode"] or "ahead"
+        chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
+        switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
+        rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}
+        chosen["chat_mode"] = chosen["chat_mode"] or None
+        unit, _space, count = chosen["series"].partition(" ")
+        chosen["series"] = {unit: int(count)} if unit else None
+        chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down
+        turn_seconds = chosen[f"{chosen['pace']}_turn"]
+        chosen |= {"rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
+        return NewTable.model_validate({key: chosen[key] for key in chosen.keys() & NewTable.model_fields.keys()})
+
+    def changes(self) -> TableChanges:
+        """All that the form asks, and so nothing that only a program can choose."""
+        unasked = {"id", "abandon_seconds"} | ({"name"} - self.fields.keys())
+        return TableChanges.model_validate(self.table().model_dump(exclude=unasked))
+
+
+class BotForm(forms.Form):
+    level = forms.ChoiceField(label=_("Bot's level"), choices=Player.Level.choices, initial="normal")
+
+
+class EntryForm(NameForm):
+    time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-time-zone": True}))
+    was_taken = False
+
+    def enter(self, request: HttpRequest, act: Callable[[User], Any]) -> HttpResponse | None:
+        """Makes the account, has it `act`, and leads it to what that returns. None if the form must be shown again."""
+        if not self.is_valid():
+            return None
+        if too_many := ratelimit.consume_or_429(request, action="signup"):
+            return too_many  # type: ignore[no-any-return]
+        zone = self.cleaned_data["time_zone"]
+        known = {"time_zone": zone if zone in time_zones() else "", "browser_language": translation.get_language()}
+        try:
+            # One transaction, so that a table which has just filled leaves no account behind with that name.
+            with refusals_on(self), transaction.atomic():
+                user = new_names.new_account(self.cleaned_data["name"], **known)
+                page, secret = resolve_url(act(user)), logins.issue_link(user)
+        except ValidationError as error:
+            self.add_error("name", error)
+            if isinstance(error, NameTaken):
+                self.data, self.was_taken = {"name": error.suggestion, "time_zone": zone}, True
+        if self.errors:
+            return None
+        response: HttpResponse = perform_login(request, user, redirect_url=page)
+        logins.hand_over_link(response, secret)
+        return response
+
+
+def entry_form(request: HttpRequest, *, by_a_link: bool = True) -> EntryForm | None:
+    """None for someone who is logged in, and where a name alone lets nobody in."""
+    if request.user.is_authenticated or not settings.NAME_ONLY_ACCOUNTS:
+        return None
+    if not (by_a_link or SiteSettings.current().open_signup):
+        return None
+    return EntryForm(request.POST if request.method == "POST" else None)

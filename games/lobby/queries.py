@@ -1,0 +1,147 @@
+"""Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
+
+from collections import Counter
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+from typing_extensions import TypedDict
+
+from games.accounts.models import User
+from games.engine.deciding.commands import seat_of
+from games.engine.refusals import Code, Refused
+from games.engine.rules import Options
+from games.engine.timing import PACES, Pace
+from games.models import Game, Invitation, Message, Move, Player
+from games.tables.queries import game_to_watch, games_of, with_users
+
+LOBBY_LENGTH = 30
+GAMES_LOOKED_BACK_ON = 50
+JUST_OPENED = timedelta(minutes=2)
+END_SHOWN_FOR = timedelta(days=14)
+MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
+
+
+class Wins(TypedDict):
+    name: str
+    wins: int
+
+
+def current_games(user: User) -> list[Game]:
+    """Those that wait for the user come first, by time left."""
+    games = _with_my_news(user, games_of(user, players__ended=False)).defer(None).order_by(*MOST_URGENT)
+    return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
+
+
+def ended_unseen(user: User) -> QuerySet[Game]:
+    """Games over days that ended while the user was gone, until they have looked. Of a series, only the latest."""
+    games = games_of(user, players__missed_the_end=True).filter(ended_at__gt=timezone.now() - END_SHOWN_FOR)
+    next_has_ended = Exists(Player.objects.filter(game=OuterRef("next_game_id"), user=user, ended=True))
+    return _with_my_news(user, games.exclude(next_has_ended))[:LOBBY_LENGTH]
+
+
+def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
+    """Adds `my_bot_plays`, `group_name`, and `unread` for the messages of others."""
+    unread = (
+        Message.objects.filter(game=OuterRef("pk"), number__gt=OuterRef("my_seen_chat"), hidden=False)
+        .exclude(author=user)
+        .exclude(author__in=user.blocked.all())
+        .order_by()
+        .values("game")
+        .annotate(count=Count("pk"))
+    )
+    mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
+    in_the_group = user.memberships.filter(group=OuterRef("group"))
+    group_name = in_the_group.exclude(group__named_by__in=user.blocked.values("pk")).values("group__name")
+    return mine.annotate(unread=Subquery(unread.values("count")), group_name=Subquery(group_name))
+
+
+def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
+    game = game_to_watch(user, game_id)
+    if seat_of(user, game.players.all()) is None:
+        raise Refused(Code.NOT_SEATED)
+    return game.invitations.filter(game__status=Game.Status.WAITING).select_related("guest", "sender")
+
+
+def open_tables(user: User) -> QuerySet[Game]:
+    """A rematch is left out: its seats are meant for the same people."""
+    waiting = _public_games(user, Game.Status.WAITING).filter(rematch_of=None)
+    return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))[:LOBBY_LENGTH]
+
+
+def live_game_of(user: User) -> Game | None:
+    """The newest that they still have a hand in, or whose series is about to go on."""
+    seats = _in_a_live_game().filter(user=user).values("game")
+    return Game.objects.filter(pk__in=seats).defer("snapshot").order_by("pk").last()
+
+
+def _in_a_live_game() -> QuerySet[Player]:
+    resigned = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), body__do="resign")
+    goes_on = Q(ended=False, game__status__in=Game.RUNNING) | Q(game__next_game_at__isnull=False, away=False)
+    return Player.objects.filter(goes_on, ~Exists(resigned), replaced=False, game__pace="live", game__lesson=False)
+
+
+def tables_for_play_now(user: User, pace: Pace) -> list[Game]:
+    """The one that the user waits at, then the fullest. Live, its people must be on the site and in no other game."""
+    now, seats = timezone.now(), Player.objects.filter(game=OuterRef("pk"))
+    waiting = Game.objects.filter(status=Game.Status.WAITING, public=True, pace=pace, starts_at=None, rematch_of=None)
+    tables = waiting.annotate(taken=Count("players"), is_mine=Exists(seats.filter(user=user)))
+    welcome = Q(_as_expected(pace), ~Exists(seats.filter(user__blocked_by=user)), taken__lt=F("seats"), is_mine=False)
+    if pace == "live":
+        welcome &= Q(created_at__gt=now - JUST_OPENED) | Q(Exists(seats.filter(user__present_until__gt=now)))
+        busy = _in_a_live_game().filter(user=OuterRef("user"), away=False)
+        welcome &= ~Q(Exists(seats.filter(Exists(busy))))
+    fullest = (F("taken") * 100 / F("seats")).desc()
+    mine = Q(is_mine=True) & (Q(play_now=True) | Q(Exists(seats.filter(user=user, by_play_now=True))))
+    return list(tables.filter(welcome | mine).order_by("-is_mine", fullest, "-taken", "pk")[:LOBBY_LENGTH])
+
+
+def _as_expected(pace: Pace) -> Q:
+    """One rated game by the usual rules, with clocks from half to twice the usual."""
+    clocks = {name: getattr(PACES[pace], name) for name in ("turn_seconds", "slap_seconds", "cut_seconds")}
+    ranges = {f"{name}__range": (usual / 2, usual * 2) for name, usual in clocks.items()}
+    rules = {f"rules__{name}": usual for name, usual in asdict(Options()).items()}
+    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_mode="ahead" if pace == "days" else "window")
+
+
+def people_playing() -> int:
+    seats = Player.objects.filter(ended=False, user__isnull=False, away=False)
+    return seats.filter(game__status=Game.Status.PLAYING, game__lesson=False).values("user").distinct().count()
+
+
+def games_to_watch(user: User) -> QuerySet[Game]:
+    return _public_games(user, Game.Status.PLAYING)[:LOBBY_LENGTH]
+
+
+def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
+    others = Game.objects.filter(status=status, public=True).exclude(players__user=user)
+    return others.defer("snapshot").prefetch_related(with_users()).order_by("-pk")
+
+
+def played_with(user: User) -> QuerySet[User]:
+    """Those in the user's last games whom they could invite, the latest first."""
+    games = user.seats.filter(game__started_at__isnull=False).order_by("-pk").values("game")[:GAMES_LOOKED_BACK_ON]
+    others = User.objects.filter(seats__game__in=games, is_active=True).exclude(pk=user.pk)
+    welcome = others.exclude(blocked=user).exclude(blocked_by=user).exclude(banned_until__gt=timezone.now())
+    return welcome.annotate(last_game=Max("seats__game")).order_by("-last_game", "name_key")
+
+
+def tally(game: Game) -> list[Wins]:
+    """Over a game and its rematches, for those who sat in the last of them up to this one. The most wins first."""
+    first = game.first_game_id or game.pk
+    run = Game.objects.filter(Q(pk=first) | Q(first_game_id=first), pk__lte=game.pk, status=Game.Status.FINISHED)
+    seats = list(Player.objects.filter(game__in=run).annotate(winner=F("game__winner"), void=F("game__annulled")))
+    wins = Counter(seat.key for seat in seats if seat.seat == seat.winner and not (seat.away or seat.void))
+    last = max((seat.game_id for seat in seats), default=None)
+    rows = [Wins(name=seat.name, wins=wins[seat.key]) for seat in seats if seat.game_id == last]
+    return sorted(rows, key=lambda row: -row["wins"])
+
+
+def has_left(user: User, game_id: int) -> bool:
+    """Whether they once sat at the table or were invited to it, and no longer have a seat."""
+    return Game.objects.filter(pk=game_id, involved=user).exclude(players__user=user).exists()
+
+
+def was_removed(user: User, game_id: int) -> bool:
+    return Game.objects.filter(pk=game_id, removed=user).exists()

@@ -1,0 +1,155 @@
+"""Opening a table, with settings that its host may change until the deal."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any, cast
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from pydantic import ValidationError
+
+from games.accounts.models import User
+from games.accounts.site_settings import SiteSettings
+from games.engine import bots
+from games.engine.deciding import outbox
+from games.engine.formats import explain
+from games.engine.formats.game_view import View
+from games.engine.formats.table_settings import FURTHEST_AHEAD, NewTable
+from games.engine.refusals import Code, Refused
+from games.engine.rules import MIN_PLAYERS
+from games.lobby.services import seats
+from games.models import Game
+from games.models import game as models_game
+from games.tables import chat, store, typed_names
+from games.tables.writing.locking import locked
+from games.web import rate_limits
+
+MOST_WAITING = 50
+
+
+def open_table(
+    user: User,
+    wanted: NewTable,
+    with_bots: Sequence[bots.Level] = (),
+    *,
+    now: datetime | None = None,
+    in_browser: bool = False,
+) -> Game:
+    rate_limits.check(user, rate_limits.TABLES)
+    wanted = wanted.model_copy(update={"name": typed_names.for_a_new_one(user, wanted.name)})
+    return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser, named_by=user.pk if wanted.name else None)
+
+
+@transaction.atomic
+def lay_table(
+    user: User,
+    wanted: NewTable,
+    with_bots: Sequence[bots.Level],
+    *,
+    now: datetime | None = None,
+    in_browser: bool,
+    **columns: Any,
+) -> Game:
+    host = seats.account_of(user)
+    if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
+        raise Refused(Code.TOO_MANY_TABLES)
+    opened_at = now or timezone.now()
+    _check_settings(host, wanted, opened_at)
+    game = _new_game(host=user, created_at=opened_at, **models_game.columns(wanted), **columns)
+    with locked(game.pk, now=now) as table:
+        seats.seat_user(table, user, in_browser=in_browser)
+        for level in with_bots:
+            seats.seat_bot(table, level)
+    return table.game
+
+
+@transaction.atomic
+def deal_table(
+    users: Sequence[User],
+    wanted: NewTable,
+    *,
+    in_browser: Collection[int],
+    now: datetime | None,
+    **columns: Any,
+) -> Game | None:
+    """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play."""
+    # Locked in one order, so that two such deals cannot deadlock.
+    accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
+    able = {account.pk for account in accounts if account and account.is_active and not account.is_banned}
+    users = [user for user in users if user.pk in able]
+    if len(users) < MIN_PLAYERS:
+        return None
+    fixed: dict[str, object] = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
+    fixed["name"] = typed_names.if_still_good(wanted.name, columns.get("named_by"))
+    row = {"host": users[0], "created_at": now or timezone.now(), **models_game.columns(wanted), **fixed, **columns}
+    with locked(_new_game(**row).pk, now=now) as table:
+        for user in users:
+            seats.seat_user(table, user, in_browser=user.pk in in_browser)
+        outbox.summon(table)
+    return table.game
+
+
+def change_settings(user: User, game_id: int, changes: NewTable) -> View:
+    """Only the keys that were given."""
+    with locked(game_id) as table:
+        host, game = table.host(user), table.game
+        table.check_waiting()
+        was = game.as_new_table()
+        wanted = changed_settings(was, changes)
+        if models_game.columns(wanted) == models_game.columns(was):
+            return table.view(user)
+        _check_settings(cast(User, host.user), wanted, table.now, was)
+        typed_names.check(user, wanted.name, was.name, chat.limit_now(game_id, SiteSettings.current()))
+        if wanted.seats < len(table.players):
+            raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
+        if wanted.public and game.group_id:
+            raise Refused(Code.PRIVATE_CHAT, _("A group’s games are always private."))
+        if wanted.public and not game.public and game.has_chat:
+            raise Refused(Code.PRIVATE_CHAT)
+        if wanted.pace != was.pace:
+            for player in table.players:
+                player.order_cut = wanted.pace == "days" and player.page_heard_at is not None
+        if wanted.name != was.name:
+            game.named_by = user.pk
+        for name, value in models_game.columns(wanted).items():
+            setattr(game, name, value)
+        game.waiting_since = table.now
+        table.note("changed", user)
+        seats.deal_if_full(table)
+    return table.view(user)
+
+
+def remember_settings(user: User, wanted: NewTable) -> None:
+    """For the next time that they open the form."""
+    User.objects.filter(pk=user.pk).update(last_table=wanted.model_dump(exclude={"id", "name", "starts_at"}))
+
+
+def changed_settings(settings: NewTable, changes: NewTable) -> NewTable:
+    try:
+        return settings.changed(changes)
+    except ValidationError as invalid:
+        raise Refused(Code.MALFORMED, cause=explain(invalid.errors())) from None
+
+
+def check_set_time(at: datetime, now: datetime) -> None:
+    if at <= now:
+        raise Refused(Code.MALFORMED, _("The time to start (starts_at) has already passed."))
+    if at > now + FURTHEST_AHEAD:
+        raise Refused(Code.MALFORMED, _("The time to start (starts_at) can be at most a year away."))
+
+
+def _check_settings(host: User, wanted: NewTable, now: datetime, was: NewTable | None = None) -> None:
+    if wanted.starts_at:
+        check_set_time(wanted.starts_at, now)
+    was_so_already = was and was.public and was.name == wanted.name  # as when hosting has passed on
+    if wanted.name and wanted.public and host.name_only and not was_so_already:
+        raise Refused(Code.NAME_ONLY, _("To name a public table, first add a password or an email."))
+
+
+def _new_game(**row: Any) -> Game:
+    game = Game(**row)
+    game.chat_limit = chat.first_limit(game)
+    game.save()
+    return game

@@ -1,0 +1,171 @@
+"""Taking and giving up seats, and starting or cancelling the table."""
+
+from datetime import datetime
+
+from django.utils.crypto import constant_time_compare
+
+from games.accounts.models import Advisory, User
+from games.accounts.names import fold
+from games.engine import bots
+from games.engine.deciding import outbox, waiting_room
+from games.engine.deciding.commands import seat_of
+from games.engine.deciding.waiting_room import give_up
+from games.engine.formats.game_view import View
+from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
+from games.engine.rules import MIN_PLAYERS, Objection
+from games.models import Player
+from games.tables import raw_queries, store
+from games.tables.queries import check_may_watch, was_put_out
+from games.tables.writing.locking import LockedTable, locked
+
+
+def join(
+    user: User, game_id: int, invite: str | None = None, *, now: datetime | None = None, in_browser: bool = False
+) -> View:
+    """Joining a table where one already sits changes nothing. A seat taken `in_browser` cuts in for its player."""
+    with locked(game_id, now=now) as table:
+        admission = raw_queries.read_admission(game_id, user.pk)
+        if admission.is_invited:
+            table.game.invitations.filter(guest=user).delete()
+            outbox.withdraw(table, "invited", [user.pk])
+        elif not constant_time_compare(invite or "", table.game.invite):
+            check_may_watch(user, table.game, table.players)
+            if admission.is_rematch and not seat_of(user, table.players):
+                raise Refused(Code.REMATCH_ONLY)
+        if seat_of(user, table.players) is None:
+            table.check_waiting()
+            if admission.is_blocked:
+                raise Refused(Code.BLOCKED)
+            if admission.was_removed:
+                raise Refused(Code.REMOVED)
+            if was_put_out(user, table.game):
+                raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
+            seat_user(table, user, in_browser=in_browser)
+    return table.view(user)
+
+
+def add_bot(user: User, game_id: int, level: bots.Level) -> View:
+    with locked(game_id) as table:
+        table.host(user)
+        table.check_waiting()
+        seat_bot(table, level)
+    return table.view(user)
+
+
+def leave(user: User, game_id: int) -> None:
+    with locked(game_id) as table:
+        player = table.player(user)
+        table.check_waiting()
+        waiting_room.give_up(table, player)
+
+
+def remove(user: User, game_id: int, name: str) -> View:
+    """By name, since seat numbers shift whenever someone leaves."""
+    with locked(game_id) as table:
+        table.host(user)
+        table.check_waiting()
+        player = next((player for player in table.players if fold(player.name) == fold(name)), None)
+        if player is None and (renamed := User.named(name)):
+            player = seat_of(renamed, table.players)
+        if player is None:
+            raise Refused(Objection.NO_SUCH_SEAT)
+        if player.user_id == user.pk:
+            raise Refused(Code.REMOVE_SELF)
+        keep_out(table, player)
+    return table.view(user)
+
+
+def cancel(user: User, game_id: int) -> View:
+    with locked(game_id) as table:
+        table.host(user)
+        table.check_waiting()
+        table.end("abandoned")
+        table.closed_by = user.pk
+        for player in table.players:
+            if player.user and player.user_id != user.pk:
+                player.user.advisories.create(kind=Advisory.Kind.CANCELLED, reason=f"#{game_id}")
+    return table.view(user)
+
+
+def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
+    with locked(game_id, now=now) as table:
+        table.host(user)
+        table.check_waiting()
+        if len(table.players) < MIN_PLAYERS:
+            raise Refused(Code.TOO_FEW_PLAYERS)
+        table.deal()
+        if table.game.starts_at:
+            outbox.summon(table)
+    return table.view(user)
+
+
+def check_room(table: LockedTable) -> None:
+    if len(table.players) >= table.game.seats:
+        raise Refused(Code.TABLE_FULL)
+
+
+def account_of(user: User) -> User:
+    """Read afresh, and locked, so that a closing or a ban falls wholly before the seating or after it."""
+    if account := store.read_user(user.pk):
+        return account
+    raise Refused(Code.UNAUTHORIZED)
+
+
+def seat_user(table: LockedTable, user: User, *, in_browser: bool) -> None:
+    account = account_of(user)
+    if account.is_banned:
+        raise Refused(Code.BANNED)
+    player = Player(user=account, person=user.pk, name=account.username)
+    if ms := table.game.slaps_of_leavers.get(str(user.pk)):
+        player.slap_ms, player.try_offered = ms, False
+    if in_browser:
+        player.order_cut, player.page_heard_at = table.over_days, table.now
+    _seat(table, player)
+
+
+def seat_bot(table: LockedTable, level: bots.Level) -> None:
+    taken = {player.name for player in table.players}
+    of_the_last_game = [key for key in table.game.seating_order if key in bots.NAMES]
+    name = next((name for name in (*of_the_last_game, *bots.NAMES) if name not in taken), bots.NAMES[0])
+    _seat(table, Player(name=name, bot=level))
+
+
+def keep_out(table: LockedTable, player: Player) -> None:
+    """They still have the table's link, so they are kept out until the host invites them by name."""
+    if player.user_id:
+        table.game.removed.add(player.user_id)
+    give_up(table, player)
+
+
+def _seat(table: LockedTable, player: Player) -> None:
+    check_room(table)
+    player.game_id, player.seat = table.game.pk, _seat_for(table, player)
+    for other in table.players[player.seat :]:
+        other.seat += 1
+    table.players.insert(player.seat, player)
+    deal_if_full(table)
+
+
+def deal_if_full(table: LockedTable) -> None:
+    if table.game.start_when_full and len(table.players) == table.game.seats:
+        table.deal()
+        if table.game.play_now:
+            outbox.summon(table)
+        elif table.game.first_game_id or table.game.starts_at:  # those who sat down first may have gone to wait
+            outbox.post(table, "dealt", [player.user_id for player in table.before.players if player.user_id])
+
+
+def _seat_for(table: LockedTable, player: Player) -> int:
+    """The last, but at a rematch the one that they had. A newcomer there takes the place of someone who is missing."""
+    order, seated = list(table.game.seating_order), [each.key for each in table.players]
+    if not order:
+        return len(seated)
+    if player.key not in order:
+        awaited = set(table.game.invitations.values_list("guest", flat=True))
+        missing = sorted((key for key in order if key not in seated), key=lambda key: key in awaited)
+        if missing:
+            order[order.index(missing[0])] = player.key
+        else:
+            order.append(player.key)
+        table.game.seating_order = order
+    return sum(key in seated for key in order[: order.index(player.key)])

@@ -1,0 +1,143 @@
+"""The front page and the lobby, and the buttons and links that lead from them to a table."""
+
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.accounts.adapter import note_invitation
+from games.accounts.models import User
+from games.engine import bots
+from games.engine.deciding.commands import seat_of
+from games.engine.formats.table_settings import NewTable
+from games.engine.refusals import Code, Refused
+from games.lobby import queries
+from games.lobby.forms import EntryForm, NewTableForm, entry_form
+from games.lobby.services import opening, quick_start, seats
+from games.models import Game, Invitation
+from games.tables import typed_names
+from games.tables.queries import awaiting, game_by_invite, is_in_the_group
+from games.web.forms import refusals_on
+from games.web.guards import PlayerRequest, explains_refusals, for_players
+from games.web.links import preview_links
+from games.web.words import HOUSE_RULES
+
+# A minute for each turn: this is where newcomers read the tips.
+AGAINST_BOTS = NewTable(seats=4, public=False, start_when_full=True, turn_seconds=60)
+THE_BOTS: list[bots.Level] = ["easy", "normal", "normal"]
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if table := request.GET.get("from"):  # a page whose socket was shut out
+        if isinstance(user, User) and table.isdecimal() and queries.was_removed(user, int(table[:18])):
+            messages.info(request, Refused(Code.REMOVED).message)
+        return redirect("home")
+    if not isinstance(user, User):
+        return front(request, entry_form(request, by_a_link=False))
+    context = {
+        "invitations": Invitation.awaiting(user),
+        "mine": queries.current_games(user),
+        "ended": queries.ended_unseen(user),
+        "open": queries.open_tables(user),
+        "running": queries.games_to_watch(user),
+        "playing": queries.people_playing(),
+        "is_new": not user.results.exists(),
+    }
+    return render(request, "lobby/lobby.html", context)
+
+
+def front(request: HttpRequest, form: EntryForm | None) -> HttpResponse:
+    return render(request, "lobby/front.html", {"rules": HOUSE_RULES, "form": form})
+
+
+@for_players
+def next_game(request: PlayerRequest) -> HttpResponse:
+    """The most urgent game that waits for the player, other than the one that they come from."""
+    others = [game_id for game_id in awaiting(request.user) if str(game_id) != request.GET.get("after")]
+    return redirect("game", others[0]) if others else redirect("home")
+
+
+@require_POST
+@explains_refusals
+def against_bots(request: HttpRequest) -> HttpResponseBase:
+    return _also_for_visitors(request, lambda user: opening.open_table(user, AGAINST_BOTS, THE_BOTS, in_browser=True))
+
+
+@require_POST
+@explains_refusals
+def lesson(request: HttpRequest) -> HttpResponseBase:
+    return _also_for_visitors(request, quick_start.start_lesson)
+
+
+@require_POST
+@explains_refusals
+def with_friends(request: HttpRequest) -> HttpResponseBase:
+    """Leads to the lobby, which offers both a table and a group."""
+    return _also_for_visitors(request, lambda user: "home")
+
+
+def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]) -> HttpResponseBase:
+    """A visitor sends their name with the button, from the front page."""
+    form = entry_form(request, by_a_link=False)
+    if form is None or "name" not in request.POST:
+        return for_players(lambda request: redirect(start(request.user)))(request)
+    return form.enter(request, start) or front(request, form)
+
+
+@require_POST
+@for_players
+def play_now(request: PlayerRequest) -> HttpResponse:
+    over_days = request.POST.get("pace") == "days"
+    if not over_days and queries.live_game_of(request.user):
+        messages.info(request, _("You are already in this live game. Finish it, or resign, to find another."))
+    return redirect(quick_start.play_now(request.user, "days" if over_days else "live", in_browser=True))
+
+
+@require_POST
+@for_players
+def leave_for_bots(request: PlayerRequest, game_id: int) -> HttpResponse:
+    """For someone who is tired of waiting at another's table. If that has just been dealt, they are led to it."""
+    seats.leave(request.user, game_id)
+    return redirect(opening.open_table(request.user, AGAINST_BOTS, THE_BOTS, in_browser=True))
+
+
+@for_players
+def new(request: PlayerRequest) -> HttpResponse:
+    last = NewTable.model_validate(request.user.last_table) if request.user.last_table else None
+    may_name = typed_names.may_type(request.user)
+    form = NewTableForm(request.POST if request.method == "POST" else None, like=last, may_name=may_name)
+    if form.is_valid():
+        with refusals_on(form):
+            game = opening.open_table(request.user, form.table(), in_browser=True)
+            opening.remember_settings(request.user, form.table())
+            return redirect(game)
+    return render(request, "lobby/new.html", {"form": form})
+
+
+@explains_refusals
+def invitation(request: HttpRequest, invite: str) -> HttpResponse:
+    """Open to visitors, who give a name or come back to it after logging in."""
+    game, user, form = game_by_invite(invite), request.user, entry_form(request)
+
+    def sit_down(user: User) -> Game:
+        seats.join(user, game.pk, invite, in_browser=True)
+        return game
+
+    if isinstance(user, User):
+        if request.method == "POST":
+            return redirect(sit_down(user))
+        if seat_of(user, game.players.all()) or (game.started_at and is_in_the_group(user, game)):
+            return redirect(game)
+    elif form and (entered := form.enter(request, sit_down)):
+        return entered
+    if game.status == Game.Status.WAITING and not user.is_authenticated:
+        note_invitation(request)
+    invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
+    context = {"game": game, "invited": invited, "form": form, **preview_links(request)}
+    return render(request, "lobby/invitation.html", context)

@@ -1,0 +1,119 @@
+"""What the site keeps so that a crash or a repeated request loses nothing and doubles nothing."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from games.models.game import Game
+
+
+class Notice(models.Model):
+    """A row of the outbox. It is written in the transaction that caused it, and deleted once sent or outdated."""
+
+    class Kind(models.TextChoices):
+        TURN = "turn", _("It is your turn")
+        HURRY = "hurry", _("Your time is running out")
+        REFLEX = "reflex", _("A reflex slap awaits you")
+        TIMEOUT = "timeout", _("You ran out of time")
+        INVITED = "invited", _("You are invited")
+        OVER = "over", _("The game is over")
+        FULL = "full", _("Your table is ready to start")
+        CANCELLED = "cancelled", _("A table was cancelled")
+        REMINDER = "reminder", _("Your game starts soon")
+        MOVED = "moved", _("The time of your game has changed")
+        DEALT = "dealt", _("Your game has begun")
+        SEASON = "season", _("A season has ended")
+        REPORT = "report", _("A report awaits a moderator")
+
+    class Channel(models.TextChoices):
+        EMAIL = "email", _("Email")
+        PUSH = "push", _("Push")
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="notices")
+    # One about no game comes with its words, says what it is about, and is dropped if it could not leave in time.
+    letter = models.JSONField(null=True)
+    topic = models.CharField(max_length=32, blank=True, db_default="")
+    true_until = models.DateTimeField(null=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    channel = models.CharField(max_length=5, choices=Channel)
+    due_at = models.DateTimeField()
+    # While a worker is sending it. Should the worker die, another takes it after this.
+    leased_until = models.DateTimeField(null=True)
+    failures = models.PositiveIntegerField(default=0)
+    failing_since = models.DateTimeField(null=True)
+    sent_to = models.JSONField(default=list)  # the ids of the devices that have had this push already
+
+    class Meta:
+        indexes = [models.Index(fields=["channel", "due_at"], name="notice_due")]
+
+    def __str__(self) -> str:
+        return f"{self.channel}.{self.kind}"
+
+
+class Chore(models.Model):
+    """A change of an account that one of its games has yet to hear of. `games.actions.chores` says why."""
+
+    VACATION, CLOSING, RENAMING = "vacation", "closing", "renaming"
+
+    # Plain ids: writing a foreign key would wait for that game's lock.
+    user_id = models.BigIntegerField(db_index=True)
+    game_id = models.BigIntegerField()
+    kind = models.CharField(max_length=10)  # one of those above, or a moderator's action
+    moderator_id = models.BigIntegerField(null=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.kind} at game {self.game_id}"
+
+
+class Receipt(models.Model):
+    """Proof that a form or a call was taken, so that it is not taken again. `games.actions.intents` keeps them."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    at = models.DateTimeField(db_index=True)
+    outcome = models.TextField(blank=True)  # encrypted; empty while the first request is still under way
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Pulse(models.Model):
+    """When a process of that kind last showed that it was alive."""
+
+    WEB = "web"
+    WORKER = "worker"
+    LEDGER = "ledger"  # its row is also the lock on ratings
+
+    kind = models.CharField(max_length=10, primary_key=True)
+    at = models.DateTimeField()
+    good_until = models.DateTimeField(null=True)  # if it has promised to show it again by then
+
+    def __str__(self) -> str:
+        return self.kind
+
+    @staticmethod
+    def web_silent_since(longer_than: timedelta, now: datetime) -> datetime | None:
+        """The last pulse, if it is older than that or the next one is overdue."""
+        silent = Pulse.objects.filter(Q(at__lt=now - longer_than) | Q(good_until__lt=now), kind=Pulse.WEB)
+        return silent.values_list("at", flat=True).first()
+
+
+class Outage(models.Model):
+    """A time in which no move could be made. Each game gives it back to its own clock, under its own lock."""
+
+    started_at = models.DateTimeField(unique=True)
+    ended_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        ordering = ["started_at"]
+
+    def __str__(self) -> str:
+        return f"{self.started_at} to {self.ended_at}"
+
+    @property
+    def length(self) -> timedelta:
+        return self.ended_at - self.started_at

@@ -1,0 +1,139 @@
+"""The actions that are done to a game, under its lock."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import cast
+
+from django.utils.translation import gettext as _
+
+from games.engine import rules
+from games.engine.deciding import absence, pauses, series
+from games.engine.deciding.commands import seat_of
+from games.engine.refusals import Code, Refused
+from games.engine.rules import Objection
+from games.lobby.services import seats
+from games.models import Game, Player
+from games.moderation.actions import Action, Deed, check_not_own_game, tell_table
+from games.tables import typed_names
+from games.tables.queries import series_games
+from games.tables.writing.locking import LockedTable, locked
+
+
+def do(deed: Deed, table: LockedTable) -> None:
+    check_not_own_game(deed, table.players)
+    tell_table(deed, table)
+    GAME_ACTIONS[deed.action](deed, table)
+
+
+def _pause(deed: Deed, table: LockedTable) -> None:
+    """It takes over any other pause, so that no player can lift it."""
+    table.check_running()
+    if pause := table.dealt.pause:
+        table.snapshot = replace(table.dealt, pause=replace(pause, by="moderator", ends_at=None))
+    else:
+        pauses.pause(table, "moderator")
+
+
+def _resume(deed: Deed, table: LockedTable) -> None:
+    table.check_running()
+    if table.dealt.pause is None or table.dealt.pause.by == "absence":
+        raise Refused(Code.NOT_PAUSED)
+    pauses.resume(table)
+
+
+def _give_time(deed: Deed, table: LockedTable) -> None:
+    _check_same_turn(deed, table)
+    table.give_time()
+
+
+def _time_out(deed: Deed, table: LockedTable) -> None:
+    table.check_in_play()
+    _check_same_turn(deed, table)
+    absence.time_out(table)
+
+
+def _check_same_turn(deed: Deed, table: LockedTable) -> None:
+    if table.snapshot and deed.seen is not None and deed.seen < table.snapshot.marks.moved:
+        raise Refused(Code.STALE, _("The turn has moved since you opened this page. Look again."))
+
+
+def _replace(deed: Deed, table: LockedTable) -> None:
+    table.check_running()
+    player = _seat(deed, table)
+    if player not in table.people:
+        raise Refused(Code.NOT_PLAYING)
+    player.replaced = player.away = True
+
+
+def _remove(deed: Deed, table: LockedTable) -> None:
+    player = _seat(deed, table)
+    if table.game.status == Game.Status.WAITING:
+        seats.keep_out(table, player)
+        return
+    table.check_running()
+    if player.seat in table.dealt.position.resigned:
+        raise Refused(Code.NOT_PLAYING)
+    table.make(rules.Move("resign", player.seat))
+
+
+def _end(deed: Deed, table: LockedTable) -> None:
+    if table.game.is_over:
+        raise Refused(Objection.GAME_OVER)
+    table.end("abandoned")
+
+
+def _annul(deed: Deed, table: LockedTable) -> None:
+    if table.game.status != Game.Status.FINISHED or table.game.annulled:
+        raise Refused(Code.NOTHING_TO_ANNUL)
+    table.game.annulled = table.game.to_enter = True
+    if table.game.series:
+        winner = table.players[cast(int, table.game.winner)]
+        earlier = Player.objects.filter(game__next_game_id=table.game.pk, game__in=series_games(table.game))
+        before = next((player.score for player in earlier if player.key == winner.key), 0)
+        _strike_from_the_series(table, winner.key, winner.score - before)
+
+
+def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) -> None:
+    """Scores are carried from game to game. Each is held until the next is, so that none is dealt with the old one."""
+    with ExitStack() as locks:
+        while player := next((player for player in table.players if player.key == scorer), None):
+            table.touch()
+            series.strike(table.game, table.players, player, gain)
+            if table.game.next_game_id is None:
+                return
+            table = locks.enter_context(locked(table.game.next_game_id, even_if_broken=True))
+
+
+def _unname(deed: Deed, table: LockedTable) -> None:
+    typed_names.remove(table.game.name)
+    if table.game.name:  # a round, a series or a rematch has copied it
+        copies = Game.objects.filter(name=table.game.name, named_by=table.game.named_by)
+        copies.exclude(pk=table.game.pk).update(name="")
+    table.game.name = ""
+
+
+def _hide(deed: Deed, table: LockedTable) -> None:
+    assert deed.message is not None
+    deed.message.hidden = True
+    deed.message.save(update_fields=["hidden"])
+
+
+def _seat(deed: Deed, table: LockedTable) -> Player:
+    if deed.player and (player := seat_of(deed.player, table.players)):
+        return player
+    raise Refused(Code.NOT_PLAYING)
+
+
+GAME_ACTIONS: dict[Action, Callable[[Deed, LockedTable], None]] = {
+    Action.PAUSE: _pause,
+    Action.RESUME: _resume,
+    Action.MORE_TIME: _give_time,
+    Action.TIME_OUT: _time_out,
+    Action.REPLACE: _replace,
+    Action.REMOVE: _remove,
+    Action.END: _end,
+    Action.ANNUL: _annul,
+    Action.UNNAME: _unname,
+    Action.HIDE: _hide,
+}

@@ -1,0 +1,1 @@
+"""Telling players by email and by push, through an outbox. `docs/notices.md` describes it."""

@@ -1,0 +1,1 @@
+"""What a player decides about their own account: preferences, vacation, blocks, name, data and closing."""

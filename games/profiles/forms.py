@@ -1,0 +1,107 @@
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from games.accounts import faces
+from games.accounts.models import LONGEST_USERNAME, MOST_QUIET_HOURS, User, time_zones
+from games.models import Notice
+
+HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
+
+SWITCHES = [f"{channel}.{kind}" for kind in Notice.Kind for channel in Notice.Channel]
+
+
+def _time_zone_choices() -> list[tuple[str, Any]]:
+    return [("", _("Take it from my browser")), *((zone, zone.replace("_", " ")) for zone in time_zones())]
+
+
+class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
+    language = forms.ChoiceField(
+        label=_("Language"), choices=[("", _("Take it from my browser")), *settings.LANGUAGES], required=False
+    )
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zone_choices, required=False)
+    quiet_from = forms.TypedChoiceField(label=_("From"), choices=HOURS, coerce=int)
+    quiet_until = forms.TypedChoiceField(label=_("Until"), choices=HOURS, coerce=int)
+
+    class Meta:
+        model = User
+        fields = ["language", "time_zone", "quiet_from", "quiet_until"]
+
+    def clean_quiet_until(self) -> int:
+        until: int = self.cleaned_data["quiet_until"]
+        if (until - self.cleaned_data.get("quiet_from", until)) % 24 > MOST_QUIET_HOURS:
+            raise forms.ValidationError(_("Quiet hours can last at most 10 hours."))
+        return until
+
+
+class SettingsForm(PreferencesForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.kinds = [kind for kind in Notice.Kind if kind != Notice.Kind.REPORT or self.instance.moderates]
+        for kind in self.kinds:
+            for channel in Notice.Channel:
+                self.fields[f"{channel}.{kind}"] = forms.BooleanField(
+                    required=False,
+                    initial=f"{channel}.{kind}" not in self.instance.notices_off,
+                    widget=forms.CheckboxInput({"aria-label": f"{channel.label}: {kind.label}"}),
+                )
+
+    def notices(self) -> list[tuple[object, list[forms.BoundField]]]:
+        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notice.Channel]) for kind in self.kinds]
+
+    def store(self) -> None:
+        """Only its own columns: the row also holds the presence and the vacation, which others write."""
+        was_off = self.instance.notices_off
+        self.instance.notices_off = [each for each in SWITCHES if not self.cleaned_data.get(each, each not in was_off)]
+        self.instance.save(update_fields=[*self.Meta.fields, "notices_off"])
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label=_("Your name"),
+        # The length is checked with the rest, once the name has been tidied.
+        widget=forms.TextInput(
+            {"maxlength": LONGEST_USERNAME, "autocomplete": "nickname", "autocapitalize": "words", "enterkeyhint": "go"}
+        ),
+    )
+
+
+class FaceForm(forms.Form):
+    avatar = forms.ChoiceField(label=_("Animal"), choices=faces.ANIMALS)
+    avatar_color = forms.ChoiceField(label=_("Colour"), choices=faces.COLORS)
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=60)
+
+
+class ClosingForm(forms.Form):
+    password = forms.CharField(
+        label=gettext_lazy("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, data: Any, user: User) -> None:
+        super().__init__(data)
+        self.user = user
+        if not user.has_usable_password():
+            self.fields = {"name": forms.CharField(label=gettext("Type your name to confirm"))}
+        if user.is_superuser and not User.superusers().exclude(pk=user.pk).exists():
+            warning = gettext("You are this site’s only superuser. Making another will take a restart of the server.")
+            self.fields["last_superuser"] = forms.BooleanField(
+                label=gettext("Leave the site without a superuser"),
+                help_text=warning,
+                error_messages={"required": warning},
+            )
+
+    def clean_password(self) -> None:
+        if not get_adapter().reauthenticate(self.user, self.cleaned_data["password"]):
+            raise ValidationError(gettext("That is not your password."))
+
+    def clean_name(self) -> None:
+        if User.named(self.cleaned_data["name"]) != self.user:
+            raise ValidationError(gettext("That is not your name."))

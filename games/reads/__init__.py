@@ -1,1 +1,0 @@
-"""Who may open what, and what they find there. Nothing here writes."""

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from games.site import first_start, health, views
+
+urlpatterns = [
+    path("privacy/", views.privacy, name="privacy"),
+    path("manifest.json", views.manifest, name="manifest"),
+    path("service-worker.js", views.service_worker),
+    path("first-start/<slug:secret>/", first_start.make_first_admin, name="first_start"),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("metrics", health.metrics),
+]

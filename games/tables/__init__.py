@@ -1,0 +1,1 @@
+"""A running game: writing it, showing it to each seat, its chat, its sockets and its deadlines."""

@@ -1,0 +1,349 @@
+"""Builds the view: what one seat sees of a game. The position reaches it only through `rules.see`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
+from typing import Any, TypedDict, cast
+
+from django.utils import timezone
+
+from games.accounts.faces import Face
+from games.accounts.models import User
+from games.engine import rules
+from games.engine.deciding import ahead, lesson
+from games.engine.deciding.commands import seat_of
+from games.engine.deciding.state import State
+from games.engine.formats.game_view import (
+    ChatPage,
+    Clocks,
+    CommonView,
+    LessonTopic,
+    Orders,
+    OwnView,
+    PauseView,
+    Piles,
+    SeatView,
+    Series,
+    Settings,
+    Status,
+    TableRules,
+    View,
+)
+from games.engine.formats.moves import plan_entry, postable
+from games.engine.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot, entry_for
+from games.engine.refusals import Code, Refused
+from games.engine.rules.cards import seed_hash
+from games.engine.timing import Clock, Pace
+from games.models import Game, Player
+from games.tables import chat, raw_queries
+from games.tables.chat import mode_of, reaction_to_the_last_move
+from games.tables.faces import faces_of
+from games.tables.queries import check_may_watch, game_and_players, is_for_ratings, notes_of, snapshot_of
+
+USUAL_RULES = asdict(rules.Options())
+
+HOST_PAUSES = 3
+LIFTABLE_AFTER: dict[str, timedelta] = {Game.Pace.LIVE: timedelta(minutes=5), Game.Pace.DAYS: timedelta(days=1)}
+NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
+
+
+class Views(TypedDict):
+    """Everyone's view of one version, built once so that a push costs no query for each watcher."""
+
+    common: CommonView
+    seated: dict[str, OwnView]  # by user id, as text
+    spectator: OwnView | None  # None at a private table that is no group's
+
+
+def view_for(user: User, views: Views) -> View | None:
+    """None when the user may not see this table."""
+    own = views["seated"].get(str(user.pk), views["spectator"])
+    return own and joined(user, views["common"], own)
+
+
+def current_view(user: User, game_id: int) -> View:
+    game, players = game_and_players(game_id, lock=False)
+    check_may_watch(user, game, players)
+    return view_of(user, game, players)
+
+
+def versions_of(game_ids: Sequence[int]) -> list[int | None]:
+    return list(map(raw_queries.read_versions(game_ids).get, game_ids))
+
+
+def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
+    """For a game that the user is known to be allowed to watch."""
+    now, players = timezone.now(), players or list(game.players.all())
+    try:
+        snapshot, _ = snapshot_of(game, now)
+    except UnreadableSnapshot:
+        if game.set_aside_at is None:
+            Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
+        raise Refused(Code.SET_ASIDE) from None
+    return joined(
+        user,
+        common_view(game, players, snapshot, now),
+        _own(game, snapshot, seat_of(user, players), now, _public_log(snapshot)),
+    )
+
+
+def joined(user: User, common: CommonView, own: OwnView) -> View:
+    view: Any = {**common, **own, "chat": chat.unblocked(user, common["chat"])}
+    if (named_by := view.pop(NAMED_BY)) and user.has_blocked(named_by):
+        view["name"] = None
+    return cast(View, view)
+
+
+def views_of(state: State, now: datetime) -> Views:
+    """It takes no query if the state has its chat."""
+    return all_views(cast(Game, state.game), cast(list[Player], state.players), state.snapshot, now, state.chat)
+
+
+def all_views(
+    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
+) -> Views:
+    log = _public_log(snapshot)
+    return {
+        "common": common_view(game, players, snapshot, now, messages),
+        "seated": {str(player.user_id): _own(game, snapshot, player, now, log) for player in players if player.user_id},
+        "spectator": _own(game, snapshot, None, now, log) if game.public or game.group_id else None,
+    }
+
+
+def common_view(
+    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
+) -> CommonView:
+    sight = rules.see(snapshot.position, None) if snapshot else None
+    seats = {player.user_id: player.seat for player in players if player.user_id}
+    messages = messages or chat.last_page(game, players)
+    faces = faces_of(players)
+    common: CommonView = {
+        "id": game.pk,
+        "version": game.version,
+        "now": now.isoformat(),
+        "status": cast(Status, game.status),
+        "host": seats.get(game.host_id or 0),
+        "players": [_seat(game, player, faces[player.seat], sight) for player in players],
+        "awaited": game.awaited,
+        "chat": messages["items"],
+        "older_chat": messages["older_chat"],
+        "reaction": reaction_to_the_last_move(game, players, snapshot),
+        "lesson": _lesson(game, snapshot),
+        "annulled": game.annulled,
+        "walkover": game.walkover,
+        "notes": notes_of(game),
+        "seed_hash": seed_hash(game.seed) if game.seed and snapshot else None,
+        "seed": game.seed if game.seed and game.is_over else None,
+        "rematch": game.rematch_id,
+        "group": game.group_id,
+        "points": sight.points if sight else None,
+        **settings_of(game),
+        "series": series_of(game, players),
+        **piles_of(sight),
+        **clocks_of(game, players, snapshot, now),
+    }
+    return cast(CommonView, {**common, NAMED_BY: game.named_by})
+
+
+def _lesson(game: Game, snapshot: Snapshot | None) -> LessonTopic | None:
+    if not game.lesson:
+        return None
+    return lesson.topic_at(snapshot.position) if snapshot and not game.is_over else "done"
+
+
+def _public_log(snapshot: Snapshot | None) -> list[Entry]:
+    return [entry_for(None, entry) for entry in snapshot.log] if snapshot else []
+
+
+def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: datetime, log: list[Entry]) -> OwnView:
+    seat = player.seat if player else None
+    own: OwnView = {
+        "seat": seat,
+        "invite": None if seat is None else game.invite,
+        "hand": [],
+        "drawn": None,
+        "legal": [],
+        "soon": [],
+        "why_not": {},
+        "log": [],
+        "orders": Orders(cut=player.order_cut, forced=player.order_forced, uno=player.order_uno) if player else None,
+        "reflex": None,
+        "slap_ahead_ms": None,
+        "slap_ahead_counts_ms": None,
+        "plan": None,
+        "plannable": [],
+        "talk_costs": False,
+        "timeouts": player.timeouts if player else 0,
+    }
+    if player and game.pace == Game.Pace.DAYS:
+        _add_what_is_done_ahead(own, game, player, snapshot.position if snapshot else None)
+    if snapshot is None:
+        return own
+    sight = rules.see(snapshot.position, seat)
+    own["hand"], own["drawn"] = list(sight.hand), sight.drawn
+    # An entry that a spectator sees whole has nothing more for any seat.
+    own["log"] = [
+        shown if shown == entry else entry_for(seat, entry) for shown, entry in zip(log, snapshot.log, strict=True)
+    ]
+    # A move is one way to come back, so a pause for absence still offers them.
+    if (
+        player
+        and not player.replaced
+        and not game.is_over
+        and (snapshot.pause is None or snapshot.pause.by == "absence")
+    ):
+        own["why_not"] = {card: str(code) for card, code in rules.why_not(snapshot.position, player.seat).items()}
+        # Under a pause for absence too, since the message brings its writer back.
+        own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
+        if game.lesson:
+            sight = replace(sight, legal=[move for move in sight.legal if lesson.allows(snapshot.position, move)])
+        _offer_moves(own, sight, snapshot.clock, now)
+    return own
+
+
+def _add_what_is_done_ahead(own: OwnView, game: Game, player: Player, position: rules.Position | None) -> None:
+    own["reflex"] = ahead.stage(game, player, position)
+    own["slap_ahead_ms"], own["slap_ahead_counts_ms"] = player.slap_ms, ahead.counted_ms(player)
+    if own["reflex"] == "go":
+        own["legal"].append({"do": "slap"})
+    if position and not game.is_over and not player.replaced:
+        own["plan"] = player.plan
+        own["plannable"] = [plan_entry(play) for play in rules.every_play(position, player.seat)]
+
+
+def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) -> None:
+    for move in sight.legal:
+        if move.do == "slap" and clock.phase == "reflex":
+            attempt = clock.tries.get(move.seat)
+            own["reflex"] = "ready" if attempt is None else "go" if attempt.revealed_in else "wait"
+            if own["reflex"] != "go":
+                continue  # not even in `soon`, whose time would give the wait away
+        if until := clock.holds(move, sight.turn, now):
+            own["soon"].append({"move": postable(move), "from": until.isoformat()})
+        else:
+            own["legal"].append(postable(move))
+
+
+def settings_of(game: Game) -> Settings:
+    return {
+        "name": game.name or None,
+        "pace": cast(Pace, game.pace),
+        "seats": game.seats,
+        "public": game.public,
+        "start_when_full": game.start_when_full,
+        "starts_at": game.starts_at.isoformat() if game.starts_at and game.status == Game.Status.WAITING else None,
+        "rules": cast(TableRules, USUAL_RULES | game.rules),
+        "series": game.series,
+        "turn_seconds": game.turn_seconds,
+        "slap_seconds": game.slap_seconds,
+        "cut_seconds": game.cut_seconds,
+        "abandon_seconds": game.abandon_seconds,
+        "reflex_slap": game.slap_mode == "reflex",
+        "slap_mode": game.limits.slap_mode,
+        "rated": game.rated and not game.with_name_only,
+        "chat_mode": mode_of(game),
+    }
+
+
+def settings_for(user: User, game: Game) -> Settings:
+    return {**settings_of(game), "name": game.typed_name_for(user) or None}
+
+
+def piles_of(sight: rules.Sight | None) -> Piles:
+    if sight is None:
+        return Piles(top=None, color=None, turn=None, direction=1, owed=0, draw_size=0, silence=False, winner=None)
+    return Piles(
+        top=sight.top,
+        color=sight.color,
+        turn=sight.turn,
+        direction=sight.direction,
+        owed=sight.owed,
+        draw_size=sight.draw_size,
+        silence=sight.silence,
+        winner=sight.winner,
+    )
+
+
+def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None) -> SeatView:
+    user = player.user
+    vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
+    seat: SeatView = {
+        "name": player.name,
+        "avatar": face.avatar,
+        "avatar_color": face.avatar_color,
+        "cards": sight.hand_sizes[player.seat] if sight else 0,
+        "exposed": sight is not None and player.seat in sight.exposed,
+        "resigned": sight is not None and player.seat in sight.resigned,
+        "slapped": sight is not None and player.seat in sight.slapped,
+        "away": player.away,
+        "bot": player.level is not None or player.replaced,
+        "level": player.level,
+        "vacation_until": vacation_until.isoformat() if vacation_until else None,
+        "place": player.place,
+    }
+    if game.series:
+        seat["score"] = player.score
+    return seat
+
+
+def clocks_of(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Clocks:
+    left = pauses_left(game, players)
+    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None, pause=None, pauses_left=left)
+    if snapshot is None or game.is_over:
+        return clocks
+    clock = snapshot.clock
+    if snapshot.pause:
+        clocks["paused_by"], clocks["pause"] = snapshot.pause.by, _pause(game, players, snapshot.pause)
+    elif clock.phase != "turn":
+        clocks["window"] = {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
+    elif not game.lesson:
+        clocks["turn_ends_at"] = clock.ends_at.isoformat()
+        if clock.rest and (wakes := clock.rest.awake_from(now)) > now:
+            clocks["resting_until"] = wakes.isoformat()
+    return clocks
+
+
+def _pause(game: Game, players: Sequence[Player], pause: Pause) -> PauseView:
+    host = next((player.name for player in players if player.user_id == game.host_id), None)
+    liftable = liftable_from(game, players, pause)
+    return {
+        "name": host if pause.by == "host" else None,
+        "since": pause.since.isoformat(),
+        "until": pause.ends_at.isoformat() if pause.ends_at else None,
+        "liftable_from": liftable.isoformat() if liftable else None,
+    }
+
+
+def pauses_left(game: Game, players: Sequence[Player]) -> int | None:
+    """None where there is no limit. At a public table the host has none."""
+    if game.public:
+        return 0
+    return HOST_PAUSES - game.host_pauses if is_for_ratings(game, players) else None
+
+
+def liftable_from(game: Game, players: Sequence[Player], pause: Pause | None) -> datetime | None:
+    """When any player may lift the pause, if that time ever comes."""
+    if pause and pause.by == "host" and is_for_ratings(game, players):
+        return pause.since + LIFTABLE_AFTER[game.pace]
+    return None
+
+
+def series_of(game: Game, players: Sequence[Player]) -> Series | None:
+    if game.series is None:
+        return None
+    goal: Series = game.series
+    names = _told_apart([player.name for player in players])
+    return {
+        **goal,
+        "number": game.series_number,
+        "scores": {name: player.score for name, player in zip(names, players, strict=True)},
+        "winner": None if game.series_winner is None else names[game.series_winner],
+        "winner_seat": game.series_winner,
+        "next": game.next_game_id,
+        "next_at": game.next_game_at.isoformat() if game.next_game_at else None,
+    }
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """Closed accounts all have one name. No player's can have brackets."""
+    return [f"{name} ({names[:at].count(name) + 1})" if name in names[:at] else name for at, name in enumerate(names)]

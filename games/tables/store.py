@@ -1,0 +1,250 @@
+"""Loads a table's state, and saves its changes.
+
+The ORM takes longer to build a statement than PostgreSQL takes to run it, so those of every move are written out.
+`tests/tables/test_costs.py` counts them.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from datetime import datetime
+from itertools import groupby
+from typing import Any, NamedTuple, cast
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from games.accounts.models import User
+from games.engine.deciding.changes import Change
+from games.engine.deciding.state import MoveMade, NoticePosted, NoticesWithdrawn, UserRow, changed_fields
+from games.engine.formats.moves import logged
+from games.engine.refusals import Code, Refused
+from games.models import Game, Message, Move, Note, Notice, Player
+from games.models.game import new_revision
+from games.tables.raw_queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
+
+_ONLY_FOR_PAGES = ("seen_move", "seen_chat", "missed_the_end")
+_OF_A_USER = [f"u.{name}" for name in UserRow.__annotations__]
+_OF_A_SEAT = ", ".join(
+    [
+        *(f"p.{field.column}" for field in Player._meta.concrete_fields if field.name not in _ONLY_FOR_PAGES),
+        *(name for name in _OF_A_USER if name != "u.present_until"),
+        "CASE WHEN games_game.pace = 'days' THEN u.present_until END",  # it moves with every heartbeat
+    ]
+)
+_ALL_SEATS = (
+    f"string_agg(ROW({_OF_A_SEAT})::text, '' ORDER BY p.seat)"
+    if ON_POSTGRESQL
+    else f"group_concat(json_array({_OF_A_SEAT}))"
+)
+# One text that differs whenever a game's seats do, or their accounts, which change without any write to the game.
+SEATING = f"""(
+    SELECT {_ALL_SEATS} FROM games_player p LEFT JOIN accounts_user u ON u.id = p.user_id
+    WHERE p.game_id = games_game.id
+)"""
+
+_GAME_COLUMNS = ", ".join(field.column or "" for field in Game._meta.concrete_fields)
+_GAME = f"SELECT {_GAME_COLUMNS} FROM games_game WHERE id = %s"
+_LOCKED_GAME = f"{_GAME} FOR UPDATE" if ON_POSTGRESQL else _GAME  # on SQLite, any transaction holds the one lock
+_GAME_AND_SEATING = f"SELECT {_GAME_COLUMNS}, {SEATING} AS seating FROM games_game WHERE id = %s"
+_PLAYERS = f"""
+    SELECT {", ".join(field.column or "" for field in Player._meta.concrete_fields)}
+    FROM games_player WHERE game_id = %s ORDER BY seat"""
+_USERS = f"""
+    SELECT {", ".join(_OF_A_USER)} FROM accounts_user u JOIN games_player p ON p.user_id = u.id WHERE p.game_id = %s"""
+
+# What playing changes. The columns that a constraint ties together must all be among these.
+_PLAYED = (
+    *("revision", "version", "status", "snapshot", "winner", "awaited", "awaited_until", "deadline", "woken"),
+    *("has_chat", "ended_at", "to_enter"),
+)
+_OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
+_AS_DECIDED_ON = f"""
+    games_game.id = c.id
+    AND (c.seating IS NULL OR games_game.revision = c.old_revision AND {SEATING} = c.seating)
+    AND (c.up_since IS NULL OR
+        NOT EXISTS (SELECT 1 FROM games_outage WHERE ended_at > c.up_since)
+        AND NOT EXISTS (SELECT 1 FROM games_pulse WHERE kind = 'web' AND (at < c.heard_since OR good_until < c.now)))"""
+_SET = ", ".join(f"{name} = c.{name}" for name in _PLAYED)
+# SQLite runs in the process, so it takes a statement for each row, with parameters in place of `c`.
+_UPDATE_ON_SQLITE = re.sub(r"\bc\.(\w+)", r"%(\1)s", f"UPDATE games_game SET {_SET} WHERE {_AS_DECIDED_ON}")
+_INSERT_ON_SQLITE = f"""
+    INSERT INTO games_move ({", ".join(_OF_A_MOVE)}) VALUES ({", ".join(f"%({name})s" for name in _OF_A_MOVE)})"""
+
+
+def read_game(game_id: int, *, lock: bool) -> Game:
+    return _one_game(_LOCKED_GAME if lock else _GAME, game_id)
+
+
+def read_game_and_seating(game_id: int) -> tuple[Game, str | None]:
+    game = _one_game(_GAME_AND_SEATING, game_id)
+    return game, vars(game).pop("seating")
+
+
+def _one_game(sql: str, game_id: int) -> Game:
+    for game in Game.objects.raw(sql, [min(game_id, LARGEST_ID)]):
+        return game
+    raise Refused(Code.NOT_FOUND)
+
+
+def read_players(game_id: int) -> list[Player]:
+    """By seat. Their users have only the fields that a table reads."""
+    players = list(Player.objects.raw(_PLAYERS, [game_id]))
+    users = {user.pk: user for user in User.objects.raw(_USERS, [game_id])}
+    for player in players:
+        player.user = users.get(player.user_id or 0)
+    return players
+
+
+def read_user(user_id: int) -> User | None:
+    """With the fields that a table reads, and locked as `reads.access.still_open` does. None once it is closing."""
+    sql = f"SELECT {', '.join(_OF_A_USER)} FROM accounts_user u WHERE id = %s AND NOT closing"
+    return next(iter(User.objects.raw(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])), None)
+
+
+def _typed(model: type[Model], names: Iterable[str]) -> str:
+    fields = {field.attname: field for field in model._meta.concrete_fields}
+    return ", ".join(f"{name} {fields[name].db_type(connection)}" for name in names)
+
+
+# A row that someone has locked is skipped, so that no game waits for another's.
+_WRITE_ON_POSTGRESQL = f"""
+    WITH change AS (
+        SELECT c.* FROM json_to_recordset(%s) AS c(
+            id bigint, old_revision bigint, seating text,
+            up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
+        ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
+    ), logged AS (
+        INSERT INTO games_move ({", ".join(_OF_A_MOVE)})
+        SELECT * FROM json_to_recordset(%s) AS m({_typed(Move, _OF_A_MOVE)}) WHERE game_id IN (SELECT id FROM change)
+    )
+    UPDATE games_game SET {_SET} FROM change c
+    WHERE games_game.id = c.id AND games_game.id = ANY(ARRAY(SELECT id FROM change)) RETURNING c.id"""
+
+
+class Uptime(NamedTuple):
+    """What a timer takes for granted: no outage has ended since one time, and the site was heard from since another."""
+
+    up_since: datetime
+    heard_since: datetime
+
+
+class Write(NamedTuple):
+    """A change, and what must still hold for it to be written."""
+
+    change: Change
+    seating: str | None = None  # as read with the state. Only the holder of the game's lock leaves it out
+    uptime: Uptime | None = None
+
+
+def write(writes: Sequence[Write]) -> set[int]:
+    """Each is for another game, and is written whole or not at all. Returns the ids of the games that were written."""
+    for each in writes:
+        _stamp(each.change)
+    games, others = list(map(_game_row, writes)), [each.change for each in writes if not is_plain(each.change)]
+    moves = [_move_row(each.change, made) for each in writes for made in each.change.effects.moves]
+    is_one_statement = (ON_POSTGRESQL or len(games) + len(moves) == 1) and not others
+    # Inside a caller's transaction it takes a savepoint, so that a repeated id does not ruin the whole.
+    with nullcontext() if is_one_statement and not connection.in_atomic_block else transaction.atomic():
+        if ON_POSTGRESQL:
+            written = {game_id for (game_id,) in fetch(_WRITE_ON_POSTGRESQL, [as_json(games), as_json(moves)])}
+        else:
+            written = {game["id"] for game in games if _run_on_sqlite(_UPDATE_ON_SQLITE, game)}
+            for move in moves:
+                if move["game_id"] in written:
+                    _run_on_sqlite(_INSERT_ON_SQLITE, move)
+        for change in others:
+            if change.after.game.id in written:
+                _write_the_rest(change)
+    return written
+
+
+def is_plain(change: Change) -> bool:
+    """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
+    effects = change.effects
+    has_rows = effects.messages or effects.notes or effects.notices or effects.involved
+    return not (has_rows or _other_columns(change) or change.alters_seats)
+
+
+def _stamp(change: Change) -> None:
+    """Brings the game's instance up to what its row will hold."""
+    game = cast(Game, change.after.game)
+    game.revision = new_revision()
+    if change.after.snapshot and change.is_news and not game.set_aside_at:
+        game.snapshot = change.after.snapshot.to_json()
+
+
+def _game_row(write: Write) -> dict[str, Any]:
+    change = write.change
+    before, game = cast(Game, change.before.game), cast(Game, change.after.game)
+    row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
+    row["up_since"], row["heard_since"] = write.uptime or (None, None)
+    return row | {"old_revision": before.revision, "seating": write.seating, "now": change.now}
+
+
+def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:
+    game, body = cast(Game, change.after.game), logged(made.move)
+    values = (
+        game.pk,
+        game.version,
+        change.now,
+        made.number,
+        body.get("seat"),
+        body,
+        made.events,
+        made.own,
+        made.client_id,
+    )
+    return dict(zip(_OF_A_MOVE, values, strict=True))
+
+
+def _run_on_sqlite(sql: str, row: dict[str, Any]) -> int:
+    for name, value in row.items():
+        if isinstance(value, datetime):
+            row[name] = connection.ops.adapt_datetimefield_value(value)
+        elif isinstance(value, list | dict):
+            row[name] = as_json(value)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, row)
+        return int(cursor.rowcount)
+
+
+def _other_columns(change: Change) -> dict[str, Any]:
+    changed = changed_fields(change.before.game, change.after.game)
+    return {name: value for name, value in changed.items() if name not in _PLAYED}
+
+
+def _write_the_rest(change: Change) -> None:
+    game, effects = cast(Game, change.after.game), change.effects
+    if columns := _other_columns(change):
+        Game.objects.filter(pk=game.pk).update(revision=game.revision, **columns)
+    _write_players(cast(list[Player], change.before.players), cast(list[Player], change.after.players))
+    for message in effects.messages:
+        Message.objects.create(game_id=game.pk, number=game.version, at=change.now, **message._asdict())
+    Note.objects.bulk_create(Note(game_id=game.pk, version=note["version"], body=note) for note in effects.notes)
+    _write_notices(game.pk, effects.notices)
+    if effects.involved:
+        game.involved.add(*effects.involved)
+
+
+def _write_players(before: Sequence[Player], after: Sequence[Player]) -> None:
+    """In such an order that each seat is free by the time that it is taken."""
+    stored = {player.pk: player for player in before}
+    if gone := stored.keys() - {player.pk for player in after}:
+        Player.objects.filter(pk__in=gone).delete()
+    moving_up = [player for player in after if player.pk in stored and player.seat > stored[player.pk].seat]
+    for player in (*reversed(moving_up), *(player for player in after if player not in moving_up)):
+        if player.pk not in stored:
+            player.save()
+        elif fields := changed_fields(stored[player.pk], player):
+            Player.objects.filter(pk=player.pk).update(**fields)
+
+
+def _write_notices(game_id: int, notices: Sequence[NoticePosted | NoticesWithdrawn]) -> None:
+    for is_posted, run in groupby(notices, lambda notice: isinstance(notice, NoticePosted)):
+        if is_posted:
+            Notice.objects.bulk_create(Notice(game_id=game_id, **notice._asdict()) for notice in run)
+            continue
+        for kind, user_ids, *_ in run:
+            which = {"game": game_id, "kind": kind, "user__in": user_ids}
+            Notice.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()

@@ -1,0 +1,130 @@
+"""Cards, faces and games, in pages."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django import template
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.timesince import timesince
+
+from games.accounts.faces import Face
+from games.accounts.models import User
+from games.engine import rules
+from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
+from games.engine.rules import options
+from games.models import Game, Player
+from games.tables import chat, queries
+from games.tables.faces import faces_of
+from games.web import words
+from games.web.log_text import COLOR_NAMES, card_name
+from games.web.words import duration, time_left
+
+register = template.Library()
+
+MAX_IN_A_HUDDLE = 4
+
+register.filter(words.duration)
+register.filter(words.day_and_time)
+register.filter(words.goal_in_words)
+register.filter(words.series_in_words)
+
+
+@register.inclusion_tag("tables/parts/phrases.html")
+def phrase_buttons() -> dict[str, object]:
+    return {"emoji": chat.EMOJI, "sayings": chat.SAYINGS}
+
+
+@register.filter
+def color_name(color: str) -> str:
+    return str(COLOR_NAMES[color])
+
+
+@register.simple_tag
+def card(face: str) -> str:
+    return format_html(
+        '<svg class="card" viewBox="0 0 100 150" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
+        card_name(face),
+        static("cards.svg"),
+        face,
+    )
+
+
+@register.filter
+def preset_name(game: Game) -> object:
+    """Of the preset from which the table differs least."""
+    return words.PRESET_NAMES[options.nearest(game.options)]
+
+
+@register.filter
+def house_rules(game: Game) -> list[tuple[words.HouseRule, bool]]:
+    """Each rule in which the table differs from that preset, and whether it plays with it."""
+    differing = options.differences(game.options, options.nearest(game.options))
+    return [(words.all_rules()[name], getattr(game.options, name)) for name in differing]
+
+
+@register.filter
+def rules_url(game: Game) -> str:
+    """It spells the rules out, so it opens for anyone, and gives nothing else of a private table away."""
+    preset = options.nearest(game.options)
+    query = {"preset": preset, "but": options.differences(game.options, preset)}
+    return f"{reverse('rules')}?{urlencode(query, doseq=True)}"
+
+
+@register.simple_tag
+def animal(avatar: str, color: str = "") -> str:
+    """With no colour it takes that of an element around it."""
+    tint = format_html(' data-tint="{}"', color) if color else ""
+    return format_html(
+        '<svg class="face"{} aria-hidden="true"><use href="{}#{}"/></svg>', tint, static("faces.svg"), avatar
+    )
+
+
+@register.simple_tag
+def face(of: Face) -> str:
+    return animal(*of)
+
+
+@register.simple_tag
+def huddle(players: Iterable[Player]) -> str:
+    faces = format_html_join("", "{}", ([face(each)] for each in faces_of(players)[:MAX_IN_A_HUDDLE]))
+    return format_html('<span class="huddle">{}</span>', faces)
+
+
+class Preview(NamedTuple):
+    top: rules.Card
+    color: rules.Color
+    my_cards: int
+    on_turn: Player
+    face_on_turn: Face
+
+
+def preview_of(game: Game, seat: int) -> Preview | None:
+    """None before the deal, and for a game that cannot be read: one such must not take the lobby with it."""
+    try:
+        sight = rules.see(Snapshot.from_json(game.snapshot).position, None)
+    except UnreadableSnapshot:
+        return None
+    if sight.turn is None:
+        return None
+    players = game.players.all()
+    return Preview(sight.top, sight.color, sight.hand_sizes[seat], players[sight.turn], faces_of(players)[sight.turn])
+
+
+register.filter(time_left)
+register.simple_tag(preview_of)
+
+
+@register.simple_tag
+def count_waiting(user: User, but: int | None = None) -> int:
+    return len(set(queries.awaiting(user)) - {but})
+
+
+@register.filter
+def length_of_play(game: Game) -> str:
+    assert game.started_at is not None
+    assert game.ended_at is not None
+    seconds = int((game.ended_at - game.started_at).total_seconds())
+    return duration(seconds) if seconds < 60 else timesince(game.started_at, game.ended_at, depth=1)

@@ -1,1 +1,0 @@
-"""The pages. They read through `games.reads` and write through `games.actions`."""

@@ -1,0 +1,72 @@
+import secrets
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from django import template
+from django.template.defaulttags import CsrfTokenNode
+from django.urls import reverse
+from django.utils.formats import number_format
+from django.utils.html import format_html
+
+from games.accounts import logins
+from games.models.game import Named
+from games.web.idempotency import PAGE_ID
+from games.web.links import link_to
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Django's own tag, and the page's id. Every form that posts has this tag, the admin's and allauth's too."""
+    request = getattr(context, "request", None) or context.get("request")
+    page_id = secrets.token_hex(32)
+    if request:
+        page_id = vars(request).setdefault(PAGE_ID, page_id)
+    field = '{}<input type="hidden" name="{}" value="{}" autocomplete="off">'
+    return format_html(field, CsrfTokenNode().render(context), PAGE_ID, page_id)
+
+
+@register.simple_tag(takes_context=True)
+def next_page(context: template.RequestContext) -> str:
+    """The query that brings a visitor back after logging in: to this page, or to where a page of the login leads."""
+    request = context.request
+    on_the_way = request.path.startswith("/accounts/")
+    page = request.GET.get("next") or request.POST.get("next") if on_the_way else request.get_full_path()
+    return f"?{urlencode({'next': page}, safe='/')}" if page and page != "/" else ""
+
+
+@register.simple_tag(takes_context=True)
+def unsaved_way_back(context: template.RequestContext) -> str | None:
+    """The link of an account that has only a name, until its owner says that it is saved."""
+    secret = logins.unsaved_link(context.request)
+    return secret and link_to(context.request, reverse("way_back", args=[secret]))
+
+
+register.filter(Named.name_for)
+register.filter(Named.typed_name_for)
+
+
+@register.filter
+def whatsapp_link(message: str) -> str:
+    """Not `wa.me`, whose redirect garbles emoji."""
+    return f"https://api.whatsapp.com/send?text={quote(message, safe='')}"
+
+
+@register.inclusion_tag("web/parts/chart.html")
+def line_chart(series: Sequence[Sequence[int]], label: str, floor: int | None = None) -> dict[str, Any]:
+    """A line for each series, in a box of 100 by 100 that the page stretches."""
+    low = min(map(min, series)) if floor is None else floor
+    high = max(max(map(max, series)), low + 1)
+    steps = max(1, max(map(len, series)) - 1)
+    lines = [
+        " ".join(f"{100 * x / steps:.2f},{100 * (high - y) / (high - low):.1f}" for x, y in enumerate(values))
+        for values in series
+    ]
+    return {"lines": lines, "low": low, "high": high, "label": label}
+
+
+@register.filter
+def seconds(ms: int | None) -> str:
+    return "–" if ms is None else f"{number_format(f'{ms / 1000:.3f}', 3)} s"  # noqa: RUF001

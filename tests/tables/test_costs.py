@@ -1,0 +1,175 @@
+"""What a move, a push and a sweep may cost. How long they take is for `make bench` to say."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+
+import pytest
+from asgiref.testing import ApplicationCommunicator
+from channels.layers import get_channel_layer
+from django.db import connection
+from django.db.backends.utils import CursorWrapper
+from django.test.utils import CaptureQueriesContext
+
+from games.engine.formats.requests import SentMove
+from games.infra import process, threads
+from games.tables import pushes
+from games.tables.services import make_move
+from games.tables.tasks import meet_deadline, sweep
+from games.tables.writing import optimistic
+from games.web.sockets import Login
+from unosite.asgi import application
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+PLAY = {"do": "play", "card": "red-1", "id": "a"}
+ON_POSTGRESQL = connection.vendor == "postgresql"
+A_MOVE = ["WITH"] if ON_POSTGRESQL else ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
+A_WINDOW = ["WITH"] if ON_POSTGRESQL else ["UPDATE"]
+HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
+
+
+@pytest.fixture
+def statements(monkeypatch):
+    """Those of every thread."""
+    seen, execute = [], CursorWrapper.execute
+    monkeypatch.setattr(CursorWrapper, "execute", lambda *call: seen.append(call[1]) or execute(*call))
+    # Or the sockets' threads would keep their connections, and with them the test database.
+    monkeypatch.setattr(threads, "_run", closing_after(threads._run))
+    return seen
+
+
+def closing_after(run):
+    def run_and_close(*task):
+        try:
+            return run(*task)
+        finally:
+            connection.close()
+
+    return run_and_close
+
+
+@asynccontextmanager
+async def watching(player, path=""):
+    scope = {
+        "type": "websocket",
+        "path": f"/ws/games/{player.game_id}/{path}",
+        "query_string": b"",
+        "headers": [(b"authorization", f"Bearer {player.token}".encode())],
+    }
+    socket = ApplicationCommunicator(application, scope)
+    await socket.send_input({"type": "websocket.connect"})
+    assert (await socket.receive_output(20))["type"] == "websocket.accept"
+    await next_view(socket)
+    yield socket
+    await socket.send_input({"type": "websocket.disconnect", "code": 1000})
+    await socket.wait(20)
+
+
+async def next_view(socket):
+    while (frame := json.loads((await socket.receive_output(20))["text"]))["type"] != "view":
+        pass
+    return frame["view"]
+
+
+def verbs_of(action, *arguments):
+    with CaptureQueriesContext(connection) as queries:
+        action(*arguments)
+    return [query["sql"].split()[0] for query in queries]
+
+
+@pytest.mark.parametrize("seats", [2, 10])
+@pytest.mark.parametrize("said", [0, 31])
+def test_a_move_is_one_write_and_no_read_at_any_table(table, settings, ana, seats, said):
+    settings.RATE_LIMITS = False
+    table("red-1 red-2 red-3", *["green-1 green-2"] * (seats - 1), rules={"decks": 2})
+    ana.refused("draw")  # for which the process reads the game
+    for number in range(said):
+        ana.post("chat", text=str(number))
+    user = Login(token=ana.token).user()
+    assert verbs_of(make_move, user, ana.game_id, SentMove.model_validate(PLAY)) == A_MOVE
+
+
+def test_closing_a_window_is_one_write_and_a_bots_move_costs_what_a_persons_does(table, clock, ana):
+    game_id = table(*HANDS, people=1)
+    ana.play("red-1")
+    clock.skip(1.5)
+    assert verbs_of(meet_deadline, game_id) == A_WINDOW
+    assert ana.view()["window"] is None
+    clock.skip(1.4)
+    assert verbs_of(meet_deadline, game_id) == A_MOVE
+    assert ana.view()["turn"] == 0
+
+
+def test_a_process_that_another_has_overtaken_reads_one_row_first(table, clock, ana, bia):
+    """As a worker does for each window, and the web process for the move after it."""
+    game_id, user = table(*HANDS), Login(token=bia.token).user()
+    ana.refused("draw")
+    the_workers = optimistic.state_cache[game_id]
+    ana.play("red-1")
+    the_webs, optimistic.state_cache[game_id] = optimistic.state_cache[game_id], the_workers
+    clock.skip(1.5)
+    assert verbs_of(meet_deadline, game_id) == ["SELECT", *A_WINDOW]
+    optimistic.state_cache[game_id] = the_webs
+    assert verbs_of(make_move, user, game_id, SentMove(do="play", card="red-4")) == ["SELECT", *A_MOVE]
+
+
+def test_only_so_many_games_are_kept_and_none_that_is_over(table, ana, monkeypatch):
+    monkeypatch.setattr(optimistic, "MAX_GAMES", 2)
+    games = []
+    for hand in ("red-1 red-2", "red-1 red-2", "red-1", "red-1 red-2"):
+        games.append(table(hand, "red-4 red-6"))
+        ana.play("red-1")
+    assert list(optimistic.state_cache) == [games[1], games[3]]
+
+
+def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
+    table("red-1 red-2 red-3", "green-1 green-2")
+    ana.refused("draw")
+
+    async def play_while_watched():
+        async with watching(ana) as mover, watching(bia, "page/") as rival, watching(zeca, "page/") as spectator:
+            statements.clear()
+            await mover.send_input({"type": "websocket.receive", "text": json.dumps({"type": "move", "move": PLAY})})
+            tops = [(await next_view(socket))["top"] for socket in (mover, rival, spectator)]
+            return tops, len([sql for sql in statements if not sql.startswith(("BEGIN", "PRAGMA"))])
+
+    assert asyncio.run(play_while_watched()) == (["red-1"] * 3, 1 if ON_POSTGRESQL else 2)
+
+
+def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(table, statements, ana, bia):
+    table("red-1 red-2 red-3", "green-1 green-2")
+    layer = get_channel_layer()
+    before = (set(layer._inboxes), dict(layer._groups), dict(process.open_sockets))
+
+    def gone(message):
+        raise OSError
+
+    async def come_and_go():
+        async with watching(ana), watching(bia) as lost:
+            lost.output_queue.put_nowait = gone
+            await threads.in_thread(ana.play, "red-1")
+            await asyncio.wait([lost.future], timeout=20)
+            assert lost.future.done()
+
+    asyncio.run(come_and_go())
+    assert (set(layer._inboxes), layer._groups, process.open_sockets) == before
+
+
+def test_a_sweep_wakes_a_worker_only_for_what_has_come_near_or_was_lost(table, clock, ana, monkeypatch):
+    woken = []
+    monkeypatch.setattr(pushes, "wake_worker", lambda game_id, deadline: woken.append(game_id))
+
+    def swept():
+        woken.clear()
+        sweep()
+        return woken
+
+    turn, window = table("red-1 red-2", "red-3 red-4"), table("red-1 red-2 red-3", "red-4 red-6")
+    ana.play("red-1")
+    assert woken == [window]
+    assert swept() == []
+    clock.skip(2)
+    assert swept() == [window]
+    clock.skip(26)
+    assert swept() == [window, turn]
