@@ -15,14 +15,14 @@ from games.accounts import adapter
 from games.accounts.site_settings import SiteSettings
 from games.history.replay import difference
 from games.history.tasks import enter_ended_games
-from games.models import Game, Notice
+from games.models import Game, Notification
 from games.notifications import outbox
 from games.tables.tasks import _woken_late, meet_deadline
 from games.tables.writing import optimistic
 from games.web.rate_limits import limiter
 from tests.support import rigging
-from tests.support.forms import press_deed
-from tests.support.groups import Circle, enter, way_back_on
+from tests.support.forms import press_action
+from tests.support.groups import Circle, enter, login_link_on
 from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.players import Player
 from tests.support.rigging import set_user
@@ -113,13 +113,13 @@ def mod(person):
     """A member of the ready-made Moderators group. `mod.do` presses a button on an admin page."""
     mod = person("Mod")
     rigging.make_moderator("Mod")
-    mod.do = partial(press_deed, mod)
+    mod.do = partial(press_action, mod)
     return mod
 
 
 @pytest.fixture
 def host(person):
-    """A superuser. `host.save` changes those fields of This site, and `host.do` presses a deed's button."""
+    """A superuser. `host.save` changes those fields of This site, and `host.do` presses an action's button."""
     host = person("Dona")
     set_user("Dona", is_staff=True, is_superuser=True)
 
@@ -129,7 +129,7 @@ def host(person):
         sent = {name: value for name, value in fields.items() if value is not None and value is not False}
         return host.browser.post(THIS_SITE, sent, follow=True).text
 
-    host.save, host.do = save, partial(press_deed, host)
+    host.save, host.do = save, partial(press_action, host)
     host.page = lambda: host.browser.get(THIS_SITE).text
     host.test = lambda **fields: host.browser.post(f"{THIS_SITE}test/", fields, follow=True).text
     return host
@@ -143,9 +143,9 @@ def family(ana, bia, caio):
 
 @pytest.fixture
 def vo(family):
-    """The first browser of Vó Lia, who came in by the group's link. Her own way back is its `link`."""
+    """The first browser of Vó Lia, who came in by the group's link. Her own login link is its `link`."""
     browser, page = enter(family.link, "Vó Lia")
-    browser.link = way_back_on(page)
+    browser.link = login_link_on(page)
     return browser
 
 
@@ -176,18 +176,18 @@ class StoppedClock:
         self.machine.shift(seconds)
 
     def run(self, seconds):
-        """Time passes, and a punctual worker meets each deadline, sends each notice and enters each result."""
+        """Time passes, and a punctual worker meets each deadline, sends each notification and enters each result."""
         end = datetime.now(UTC) + timedelta(seconds=seconds)
         while True:
             game = Game.objects.filter(deadline__lte=end).order_by("deadline").first()
-            notice = Notice.objects.filter(due_at__lte=end, leased_until=None).order_by("due_at").first()
-            if not game and not notice:
+            notification = Notification.objects.filter(due_at__lte=end, leased_until=None).order_by("due_at").first()
+            if not game and not notification:
                 break
-            self._move_to(min(game.deadline if game else end, notice.due_at if notice else end))
+            self._move_to(min(game.deadline if game else end, notification.due_at if notification else end))
             if game:
                 meet_deadline(game.pk)
-            if notice:
-                outbox.deliver(notice.channel)
+            if notification:
+                outbox.deliver(notification.channel)
         self._move_to(end)
         enter_ended_games()
 

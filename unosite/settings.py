@@ -78,7 +78,7 @@ MIDDLEWARE = [
     "games.web.middleware.AnswerOutages",
     "games.accounts.middleware.renew_login",
     "games.accounts.middleware.own_language_and_time_zone",
-    "games.accounts.middleware.guard_ways_back",
+    "games.accounts.middleware.guard_limited_logins",
     "games.accounts.middleware.note_visits",
     "games.accounts.middleware.ask_for_a_new_name",
 ]
@@ -205,7 +205,7 @@ DATA_DOWNLOAD_PARTS = {"groups": "games.groups.queries.data_of"}
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
 RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
-# Notices
+# Notifications
 
 _host = urlsplit(SITE_URL).hostname or "localhost"
 SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")

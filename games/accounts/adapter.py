@@ -23,7 +23,7 @@ from django.utils.translation import gettext_lazy
 from games.accounts import logins, mail, new_names
 from games.accounts.logins import recheck_sockets
 from games.accounts.middleware import remember_if_possible
-from games.accounts.models import Advisory, KeptMute, User
+from games.accounts.models import Banner, KeptMute, User
 from games.accounts.sanctions import ban_message
 from games.accounts.site_settings import SiteSettings
 
@@ -88,7 +88,7 @@ def note_invitation(request: HttpRequest) -> None:
 def _follow_slow_mail(user_id: int | None, email: str, outcome: Future[mail.Failure | None]) -> None:
     mail.note(outcome.result())
     if outcome.result() and (user := User.objects.filter(pk=user_id or 0).first()):
-        user.advisories.create(kind=Advisory.Kind.UNSENT, reason=email)
+        user.banners.create(kind=Banner.Kind.UNSENT, reason=email)
     if not connection.in_atomic_block:
         close_old_connections()  # on the mail's own thread, which no request tidies up after
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts import logins
 from games.accounts.logins import end_other_access
-from games.accounts.models import LONGEST_USERNAME, User
+from games.accounts.models import MAX_USERNAME_LENGTH, User
 
 
 class LoginForm(allauth.LoginForm):  # type: ignore[misc]
@@ -25,7 +25,7 @@ class LoginForm(allauth.LoginForm):  # type: ignore[misc]
 class SignupForm(allauth.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].widget.attrs["maxlength"] = LONGEST_USERNAME  # allauth would state the column's
+        self.fields["username"].widget.attrs["maxlength"] = MAX_USERNAME_LENGTH  # allauth would state the column's
 
 
 def _offer_to_keep_tokens(form: forms.Form, user: User) -> None:

@@ -29,19 +29,19 @@ def recheck_sockets(user_id: int) -> None:
 def issue_link(user: User) -> str:
     """Returns the secret, which cannot be had again."""
     secret = secrets.token_urlsafe(32)
-    user.ways_back.create(digest=digest_of(secret))
+    user.login_links.create(digest=digest_of(secret))
     return secret
 
 
 def owner_of_link(secret: str) -> User | None:
-    return User.objects.filter(ways_back__digest=digest_of(secret), name_only=True, is_active=True).first()
+    return User.objects.filter(login_links__digest=digest_of(secret), name_only=True, is_active=True).first()
 
 
 def outgrow_links(user: User) -> None:
     """For an account that has gained a password or a confirmed email."""
     if User.objects.filter(pk=user.pk, name_only=True).update(name_only=False, limited_until=None):
         user.name_only, user.limited_until = False, None
-        user.ways_back.all().delete()
+        user.login_links.all().delete()
 
 
 def refusal_if_limited(request: HttpRequest) -> HttpResponse | None:
@@ -98,5 +98,5 @@ def start_afresh(user: User) -> str:
     user.save(update_fields=["email"])
     EmailAddress.objects.filter(user=user).delete()
     end_other_access(user)
-    user.ways_back.all().delete()
+    user.login_links.all().delete()
     return issue_link(user)

@@ -35,9 +35,9 @@ ABOUT_THE_SITE = re.compile(r"sender|\bfrom\b|auth|log ?in|quota|limit", re.IGNO
 
 logger = logging.getLogger(__name__)
 
-# A server that is scanning a message has it already (RFC 5321, 4.5.3.2.6). This fits in a notice's lease.
+# A server that is scanning a message has it already (RFC 5321, 4.5.3.2.6). This fits in a notification's lease.
 SECONDS_TO_ACKNOWLEDGE = 240
-LONGEST_FOLDED_LINE = 76  # RFC 2047
+MAX_FOLDED_LINE_LENGTH = 76  # RFC 2047
 # Python would otherwise fold a long List-Unsubscribe into encoded words, which hides the link from mail providers.
 UNFOLDED = compat32.clone(linesep="\r\n", max_line_length=998)
 
@@ -165,7 +165,7 @@ class _Outgoing(EmailMultiAlternatives):
             ("Subject", Header(str(self.subject), header_name="Subject")),
             ("From", make_header(decode_header(self.from_email), header_name="From")),
         ]:
-            message.replace_header(name, header.encode(splitchars=" ", maxlinelen=LONGEST_FOLDED_LINE))
+            message.replace_header(name, header.encode(splitchars=" ", maxlinelen=MAX_FOLDED_LINE_LENGTH))
         return message
 
 

@@ -59,7 +59,7 @@ def renew_login(get_response: Handler) -> Handler:
     return middleware
 
 
-def guard_ways_back(get_response: Handler) -> Handler:
+def guard_limited_logins(get_response: Handler) -> Handler:
     """Holds an account that was let back in to its limits, and takes the link from a browser that has logged out."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

@@ -17,9 +17,9 @@ from django.utils.translation import gettext_lazy as _
 from games.accounts import faces, names, site_settings  # noqa: F401 (the last has models too)
 from games.accounts.names import fold
 
-LONGEST_USERNAME = 20  # what fits on a seat
+MAX_USERNAME_LENGTH = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
-MOST_QUIET_HOURS = 10
+MAX_QUIET_HOURS = 10
 VACATION_DAYS_A_YEAR = 30
 A_NAME_LASTS = timedelta(days=30)
 
@@ -44,7 +44,7 @@ class User(AbstractUser):
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     quiet_from = models.PositiveSmallIntegerField(_("quiet hours begin"), default=22)
     quiet_until = models.PositiveSmallIntegerField(_("quiet hours end"), default=8)
-    notices_off = models.JSONField(default=list, blank=True)  # the notices switched off, like "email.turn"
+    notifications_off = models.JSONField(default=list, blank=True, db_column="notices_off")  # like "email.turn"
     present_until = models.DateTimeField(null=True, blank=True)
     vacation_until = models.DateTimeField(null=True, blank=True)
     blocked = models.ManyToManyField("self", symmetrical=False, related_name="blocked_by", blank=True)
@@ -54,7 +54,7 @@ class User(AbstractUser):
     closing = models.BooleanField(default=False, editable=False)  # inactive, and deleted once it has left its games
     # Made from a name on one of the site's pages, and with neither a password nor a confirmed email since.
     name_only = models.BooleanField(_("only a name"), default=False, db_default=False, editable=False)
-    # These two are a name-only account's. `games.groups.login_requests` says what they guard against.
+    # These two are a name-only account's. `groups.services.login_requests` says what they guard against.
     last_visit_at = models.DateTimeField(null=True, editable=False)
     limited_until = models.DateTimeField(null=True, editable=False)
     must_rename = models.BooleanField(_("must choose a new name"), default=False, db_default=False, editable=False)
@@ -183,18 +183,21 @@ class FormerName(models.Model):
         return self.name
 
 
-class WayBack(models.Model):
+class LoginLink(models.Model):
     """The link that logs in an account which has only a name. Only its hash is stored."""
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="ways_back")
+    user = models.ForeignKey(User, models.CASCADE, related_name="login_links")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "accounts_wayback"
 
     def __str__(self) -> str:
         return f"{self.user} #{self.pk}"
 
 
-class Advisory(models.Model):
+class Banner(models.Model):
     """A word from the moderators or the site, shown on the player's pages until they have read it."""
 
     class Kind(models.TextChoices):
@@ -210,11 +213,12 @@ class Advisory(models.Model):
         CANCELLED = "cancelled", _("A table where you sat was cancelled:")
         GROUP = "group", _("News of your group:")
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="advisories")
+    user = models.ForeignKey(User, models.CASCADE, related_name="banners")
     kind = models.CharField(max_length=9, choices=Kind)
     reason = models.TextField(blank=True)
 
     class Meta:
+        db_table = "accounts_advisory"
         ordering = ["pk"]
 
     def __str__(self) -> str:
@@ -243,7 +247,7 @@ class KeptMute(models.Model):
             user.muted_until = mute.until
             user.save(update_fields=["muted_until"])
             reason = _("an account with this name or email was closed while it was muted.")
-            user.advisories.create(kind=Advisory.Kind.MUTED, reason=str(reason))
+            user.banners.create(kind=Banner.Kind.MUTED, reason=str(reason))
 
     @staticmethod
     def _digest(known_by: str) -> str:

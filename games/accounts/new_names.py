@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from games.accounts import names
-from games.accounts.models import LONGEST_USERNAME, FormerName, KeptMute, User
+from games.accounts.models import MAX_USERNAME_LENGTH, FormerName, KeptMute, User
 from games.accounts.site_settings import SiteSettings
 
 NUMBERS_AT_A_TIME = 50
@@ -22,8 +22,8 @@ class NameTaken(ValidationError):
 
 def validate(name: str, owner: User | None = None) -> None:
     """An `owner` who changes their name does not stand in their own way."""
-    if len(name) > LONGEST_USERNAME:
-        raise ValidationError(_("Use at most %(most)s characters."), params={"most": LONGEST_USERNAME})
+    if len(name) > MAX_USERNAME_LENGTH:
+        raise ValidationError(_("Use at most %(most)s characters."), params={"most": MAX_USERNAME_LENGTH})
     if "@" in name:
         raise ValidationError(_("A name cannot have an @, since everyone sees it and an email is private."))
     names.validate_characters(name)
@@ -61,7 +61,7 @@ def _was_taken_away(name: str, owner: User) -> bool:
 
 
 def _numbered(stem: str, number: int) -> str:
-    return f"{stem[: LONGEST_USERNAME - len(str(number)) - 1].rstrip()} {number}"
+    return f"{stem[: MAX_USERNAME_LENGTH - len(str(number)) - 1].rstrip()} {number}"
 
 
 def _look_alike(name: str, owner: User | None) -> str | None:

@@ -20,7 +20,7 @@ def until(end: datetime | None, reader: User | None = None) -> str:
 
 
 def ban_message(user: User) -> str:
-    reason = user.advisories.filter(kind="banned").values_list("reason", flat=True).last() or ""
+    reason = user.banners.filter(kind="banned").values_list("reason", flat=True).last() or ""
     words = {"until": until(user.banned_until, user), "reason": reason}
     return _("This account is banned %(until)s. %(reason)s") % words
 

@@ -56,7 +56,7 @@ class SimulatedUser:
 @dataclass
 class SimulatedPlayer:
     seat: int
-    temper: bots.Temper | None = None
+    personality: bots.Personality | None = None
     user: UserRow | None = None
     user_id: int | None = None
     name: str = ""
@@ -134,9 +134,11 @@ class Step(NamedTuple):
     memories: dict[int, bots.Memory]
 
 
-def play(seed: str, tempers: Sequence[bots.Temper], options: rules.Options, limits: Limits) -> Iterator[Step]:
+def play(
+    seed: str, personalities: Sequence[bots.Personality], options: rules.Options, limits: Limits
+) -> Iterator[Step]:
     """One game, as those bots play it at a table of the site, on a clock that skips to each timer."""
-    players = [SimulatedPlayer(seat, temper) for seat, temper in enumerate(tempers)]
+    players = [SimulatedPlayer(seat, personality) for seat, personality in enumerate(personalities)]
     table = Table(State(SimulatedGame(options, limits, START), players, None), START)
     table.begin(seed, DEALER)
     while timer := next_timer(table):
@@ -174,7 +176,7 @@ class Match:
         shift = number % len(self.levels)
         levels = self.levels[shift:] + self.levels[:shift]
         seed = seed_of(self.seed, number)
-        steps = list(play(seed, [self._temper(level) for level in levels], self.options, PACES["live"]))
+        steps = list(play(seed, [self._personality(level) for level in levels], self.options, PACES["live"]))
         winner = steps[-1].position.winner
         assert winner is not None
         names = [f"{name} ({level})" for name, level in zip(bots.NAMES, levels, strict=False)]
@@ -186,9 +188,9 @@ class Match:
             record=json.dumps(export(names, self.options, seed, DEALER, (logged(step.move) for step in steps))),
         )
 
-    def _temper(self, level: bots.Level) -> bots.Temper:
-        temper = bots.LEVELS[level]
-        return replace(temper, reflexes=bots.LEVELS["normal"].reflexes) if self.equal_reflexes else temper
+    def _personality(self, level: bots.Level) -> bots.Personality:
+        personality = bots.LEVELS[level]
+        return replace(personality, reflexes=bots.LEVELS["normal"].reflexes) if self.equal_reflexes else personality
 
 
 class Visited(NamedTuple):

@@ -48,8 +48,8 @@ PACES: dict[Pace, Limits] = {
     "live": Limits(turn_seconds=30, slap_seconds=4, cut_seconds=1.5, abandon_seconds=DAY),
     "days": Limits(turn_seconds=DAY, slap_seconds=10, cut_seconds=3, abandon_seconds=14 * DAY),
 }
-LEAST = Limits(turn_seconds=2, slap_seconds=1, cut_seconds=0, abandon_seconds=2)
-MOST = Limits(turn_seconds=14 * DAY, slap_seconds=60, cut_seconds=10, abandon_seconds=30 * DAY)
+MIN_LIMITS = Limits(turn_seconds=2, slap_seconds=1, cut_seconds=0, abandon_seconds=2)
+MAX_LIMITS = Limits(turn_seconds=14 * DAY, slap_seconds=60, cut_seconds=10, abandon_seconds=30 * DAY)
 
 
 @dataclass(frozen=True, slots=True)

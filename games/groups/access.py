@@ -8,13 +8,13 @@ from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 
-from games.accounts.models import Advisory, User
+from games.accounts.models import Banner, User
 from games.engine.refusals import Code, Refused
 from games.groups.models import Group, Member
 from games.tables import pushes
 from games.tables.raw_queries import LARGEST_ID
 
-MOST_TOLD_AT_ONCE = 30
+MAX_TOLD_AT_ONCE = 30
 
 
 def no_such_group() -> Refused:
@@ -65,7 +65,7 @@ def changing(group_id: int) -> Iterator[Group]:
             raise no_such_group()
         yield group
         # In a crowd every arrival would redraw every page, so the rest wait for their page's own next look.
-        told = group.members.order_by("-is_organiser", "pk").values_list("user", flat=True)[:MOST_TOLD_AT_ONCE]
+        told = group.members.order_by("-is_organiser", "pk").values_list("user", flat=True)[:MAX_TOLD_AT_ONCE]
         user_ids = list(told)
         transaction.on_commit(lambda: pushes.push_news(user_ids))
 
@@ -77,13 +77,13 @@ def organising(user: User, group_id: int) -> Iterator[Group]:
         yield organised_by(user, group_id)
 
 
-def advise(user: User, group: Group, sentence: Promise, **details: str) -> None:
+def add_banner(user: User, group: Group, sentence: Promise, **details: str) -> None:
     """No player's name may go into it, since closing that account would not find it there."""
     with translation.override(user.reading_language):
         reason = str(sentence) % {"group": group.name_for(user), **details}
-    user.advisories.create(kind=Advisory.Kind.GROUP, reason=reason)
+    user.banners.create(kind=Banner.Kind.GROUP, reason=reason)
 
 
-def advise_organisers(group: Group, sentence: Promise, **details: str) -> None:
+def add_organisers_banner(group: Group, sentence: Promise, **details: str) -> None:
     for member in group.members.filter(is_organiser=True).select_related("user"):
-        advise(member.user, group, sentence, **details)
+        add_banner(member.user, group, sentence, **details)

@@ -14,8 +14,8 @@ from games.groups import access
 from games.groups.models import Group
 from games.groups.services import login_requests, organising
 from games.models import Report
-from games.moderation.actions import Action, Deed
-from games.moderation.admin.base import DeedForm, ModeratedAdmin, ReadOnly, named_entries
+from games.moderation.actions import ActionKind, ModerationAction
+from games.moderation.admin.base import ModeratedAdmin, ModerationForm, ReadOnly, named_entries
 from games.moderation.services import close_report, moderate
 from games.tables import typed_names
 
@@ -33,7 +33,7 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     ordering = ["-pk"]
     fields = ["name", ("created_at", "closed_at", "auto_deal")]
     panel_template = "groups/admin/group.html"
-    deed_help = _("The reason goes into the audit log, and the group’s organisers read it too.")
+    moderation_help = _("The reason goes into the audit log, and the group’s organisers read it too.")
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("games.moderate")
@@ -57,8 +57,8 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
             "entries": named_entries().filter(group_id=obj.pk)[:RECENT],
         }
 
-    def deed_form(self, request: HttpRequest, obj: Group, data: Any = None) -> DeedForm:
-        form = DeedForm(data, [Action.RENAME, *([] if obj.closed_at else [Action.CLOSE])])
+    def moderation_form(self, request: HttpRequest, obj: Group, data: Any = None) -> ModerationForm:
+        form = ModerationForm(data, [ActionKind.RENAME, *([] if obj.closed_at else [ActionKind.CLOSE])])
         form.fields["name"] = forms.CharField(label=_("New name"), max_length=MAX_TITLE_LENGTH, required=False)
         form.fields["allow_old_name"] = forms.BooleanField(label=_("The old name may be used again"), required=False)
         return form
@@ -66,10 +66,10 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     def subjects(self, obj: Group, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"group_id": obj.pk}
 
-    def do(self, deed: Deed, obj: Group, form: DeedForm) -> None:
-        """Either deed answers the group's open reports, and its organisers read the reason."""
+    def do(self, action: ModerationAction, obj: Group, form: ModerationForm) -> None:
+        """Either action answers the group's open reports, and its organisers read the reason."""
         with access.changing(obj.pk) as group:
-            if deed.action == Action.CLOSE:
+            if action.kind == ActionKind.CLOSE:
                 organising.shut(group)
             else:
                 name = one_line(form.cleaned_data["name"])
@@ -79,7 +79,9 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
                     typed_names.remove(group.name)
                 group.name, group.named_by = name, None
                 group.save(update_fields=["name", "named_by"])
-            moderate(deed)
+            moderate(action)
             for report in group.reports.filter(status=Report.Status.OPEN):
-                close_report(deed, report)
-            access.advise_organisers(group, CLOSED if deed.action == Action.CLOSE else RENAMED, reason=deed.reason)
+                close_report(action, report)
+            access.add_organisers_banner(
+                group, CLOSED if action.kind == ActionKind.CLOSE else RENAMED, reason=action.reason
+            )

@@ -16,7 +16,7 @@ from games.tables import typed_names
 from games.web.forms import LinesField, SetTimeField
 
 SEATS = 6  # so that most families sit at one table
-LONGEST_SEASON = timedelta(days=3653)
+MAX_SEASON_LENGTH = timedelta(days=3653)
 
 
 class GroupNameField(forms.CharField):
@@ -74,7 +74,7 @@ class SettingsForm(NewTableForm):
         day = self.cleaned_data["last_day"]
         if day == self.initial["last_day"]:
             return None  # it stays as it is, though that day may be over where this organiser is
-        if day and not timezone.localdate() <= day <= timezone.localdate() + LONGEST_SEASON:
+        if day and not timezone.localdate() <= day <= timezone.localdate() + MAX_SEASON_LENGTH:
             raise forms.ValidationError(_("Choose a day from today to ten years from now."))
         return datetime.combine(day + timedelta(days=1), time(), timezone.get_current_timezone()) if day else None
 

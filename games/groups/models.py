@@ -66,7 +66,7 @@ class Group(Named):
 
     @property
     def topic(self) -> str:
-        """Of its notices."""
+        """Of its notifications."""
         return f"group-{self.pk}"
 
 

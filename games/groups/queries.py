@@ -25,7 +25,7 @@ from games.tables.raw_queries import LARGEST_ID
 
 PAGE_LENGTH = 20
 
-MOST_LINES_IN_A_MESSAGE = 20
+MAX_LINES_IN_A_MESSAGE = 20
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -173,7 +173,7 @@ def _time(at: datetime | None) -> str | None:
 def as_message(name: str, season: Season, lines: list[Line]) -> str:
     """For a chat app. `name` is the group's."""
     rows = [f"UNO · {name} · {season}"]
-    for line in [line for line in lines if line["games"]][:MOST_LINES_IN_A_MESSAGE]:
+    for line in [line for line in lines if line["games"]][:MAX_LINES_IN_A_MESSAGE]:
         points = ngettext("%(count)s point", "%(count)s points", line["points"]) % {"count": line["points"]}
         medal = MEDALS.get(line["rank"] or 0) if line["points"] else None
         rows.append(f"{medal or str(line['rank']) + '.'} {line['name']}: {points}")

@@ -14,7 +14,7 @@ A_LARGER_TABLE_TOO_MANY = 3200
 BLOCKED = 10**12  # beyond any number of the others
 MET_LAST_ROUND = 0.5  # of a meeting, so that it only decides between people who have met as often
 SWAPS_WEIGHED = 300_000  # at most, so that a large group is seated in a fraction of a second
-MOST_STEPS = 2000
+MAX_STEPS = 2000
 
 
 def table_sizes(people: int, seats: int) -> list[int]:
@@ -93,7 +93,7 @@ def _search(tables: list[int], costs: list[list[int]], of_a_seat: list[list[int]
     total = sum(cost_at[person][table] + of_a_seat[person][table] for person, table in enumerate(tables)) // 2
     best, least, rests_until = list(tables), total, [0] * len(tables)
 
-    for step in range(min(MOST_STEPS, SWAPS_WEIGHED // len(tables))):
+    for step in range(min(MAX_STEPS, SWAPS_WEIGHED // len(tables))):
         if least == 0 or count == 1:
             break
         [one] = dice.choices(everyone, [cost_at[person][tables[person]] for person in everyone])

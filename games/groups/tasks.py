@@ -10,7 +10,7 @@ from games.engine.timing import REMINDED_BEFORE
 from games.groups.models import Group, Round
 from games.groups.services import login_requests, rounds, upkeep
 from games.infra import faults
-from games.infra.celery import Repeated, app
+from games.infra.celery import PeriodicTask, app
 from games.infra.threads import delete_in_batches, giving_way
 
 logger = logging.getLogger(__name__)
@@ -18,13 +18,13 @@ logger = logging.getLogger(__name__)
 LEFT_OVER_AFTER = timedelta(seconds=10)
 
 
-@app.task(name="games.prune_groups", base=Repeated)
+@app.task(name="games.prune_groups", base=PeriodicTask)
 def prune_groups() -> None:
     delete_in_batches(Group.objects.filter(members=None).exclude(reports__status="open"))
     delete_in_batches(login_requests.expired(timezone.now()))
 
 
-@app.task(name="games.tend_groups", base=Repeated)
+@app.task(name="games.tend_groups", base=PeriodicTask)
 def tend_groups() -> None:
     now = timezone.now()
     _each(upkeep.catch_up_if_behind, upkeep.behind(now).values_list("pk", flat=True))

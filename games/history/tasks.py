@@ -17,11 +17,12 @@ from django.utils import timezone
 
 from games.history.ratings import COUNTED_MOVES, Ledger, results_of
 from games.infra import faults
-from games.infra.celery import Repeated, app
+from games.infra.celery import PeriodicTask, app
 from games.infra.threads import giving_way
-from games.models import Game, Move, Pulse, Result, Rivalry, Standing
+from games.models import Game, LoggedMove, Result, Rivalry, Standing
+from games.models.bookkeeping import Lease
 
-LEASE = timedelta(seconds=30)
+LEASE_LASTS = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
 
@@ -31,23 +32,26 @@ ByGame = dict[int, list[Result]]
 
 
 class LeaseLost(Exception):
-    """This process stood still for so long that another has taken the ledger."""
+    """This process stood still for so long that another has taken the lease."""
 
 
-class Lease:
+class RatingsLease:
+    """One process at a time writes the ratings."""
+
+    JOB = "ratings"
     until: datetime | None = None
 
     def take(self) -> bool:
         now = timezone.now()
-        Pulse.objects.get_or_create(kind=Pulse.LEDGER, defaults={"at": now})
-        return self._move(Q(good_until=None) | Q(good_until__lt=now), now + LEASE)
+        Lease.objects.get_or_create(job=self.JOB)
+        return self._move(Q(until=None) | Q(until__lt=now), now + LEASE_LASTS)
 
     def renew(self) -> None:
-        if not self._move(Q(good_until=self.until), timezone.now() + LEASE):
+        if not self._move(Q(until=self.until), timezone.now() + LEASE_LASTS):
             raise LeaseLost
 
     def close(self) -> None:
-        self._move(Q(good_until=self.until), None)
+        self._move(Q(until=self.until), None)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -61,15 +65,15 @@ class Lease:
             raise
 
     def _move(self, only_if: Q, until: datetime | None) -> bool:
-        moved = Pulse.objects.filter(only_if, kind=Pulse.LEDGER).update(at=timezone.now(), good_until=until)
+        moved = Lease.objects.filter(only_if, job=self.JOB).update(until=until)
         if moved:
             self.until = until
         return bool(moved)
 
 
-@app.task(name="games.enter_ended_games", base=Repeated)
+@app.task(name="games.enter_ended_games", base=PeriodicTask)
 def enter_ended_games() -> None:
-    waiting, lease = Game.objects.filter(to_enter=True), Lease()
+    waiting, lease = Game.objects.filter(to_enter=True), RatingsLease()
     if not waiting.exists() or not lease.take():
         return
     with closing(lease):
@@ -85,7 +89,7 @@ def enter_ended_games() -> None:
 
 def rebuild() -> int:
     """Everything afresh from the games, in the order in which they were first entered. Returns how many."""
-    lease = Lease()
+    lease = RatingsLease()
     while not lease.take():
         sleep(0.2)
     with closing(lease):
@@ -98,14 +102,14 @@ def rebuild() -> int:
         return _count_again(lease, _fresh_results)
 
 
-def _enter_new(lease: Lease) -> None:
+def _enter_new(lease: RatingsLease) -> None:
     new = Game.objects.filter(to_enter=True, entered_at=None).order_by("ended_at", "pk")
     while batch := list(new.values_list("pk", flat=True)[:BATCH]):
         for game_id in giving_way(batch):
             _enter_or_skip(lease, game_id)
 
 
-def _enter_or_skip(lease: Lease, game_id: int) -> None:
+def _enter_or_skip(lease: RatingsLease, game_id: int) -> None:
     waiting = Game.objects.filter(pk=game_id, to_enter=True)
     try:
         with lease.writing():
@@ -120,7 +124,7 @@ def _enter_or_skip(lease: Lease, game_id: int) -> None:
 
 
 def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.prefetch_related("players", Prefetch("moves", Move.objects.filter(body__do__in=COUNTED_MOVES)))
+    return games.prefetch_related("players", Prefetch("moves", LoggedMove.objects.filter(body__do__in=COUNTED_MOVES)))
 
 
 def _enter(game: Game) -> None:
@@ -164,7 +168,7 @@ def _fresh_results(game_ids: list[int]) -> ByGame:
     return found
 
 
-def _count_again(lease: Lease, results_for: Callable[[list[int]], ByGame]) -> int:
+def _count_again(lease: RatingsLease, results_for: Callable[[list[int]], ByGame]) -> int:
     """An annulled game changes every later rating of its players, and so of all whom they met."""
     entered = Game.objects.filter(entered_at__isnull=False).order_by("entered_at", "ended_at", "pk")
     game_ids, ledger, in_place = list(entered.values_list("pk", flat=True)), Ledger(), True
@@ -192,7 +196,7 @@ def _values(row: Model) -> list[object]:
     return [getattr(row, field.attname) for field in row._meta.concrete_fields if not field.primary_key]
 
 
-def _replace(lease: Lease, model: type[Model], rows: dict[Any, Any], *key: str) -> None:
+def _replace(lease: RatingsLease, model: type[Model], rows: dict[Any, Any], *key: str) -> None:
     stored = model._default_manager.all()
     gone = [pk for pk, *found in stored.values_list("pk", *key) if tuple(found) not in rows]
     for batch in _batches(list(rows.values())):

@@ -42,7 +42,7 @@ def limit_database_waits(**signal: Any) -> None:
     DatabaseWrapper.has_timeouts = True
 
 
-class Repeated(Task):  # type: ignore[type-arg]
+class PeriodicTask(Task):  # type: ignore[type-arg]
     """A job that beat asks for again and again.
 
     It takes one thread at most, so that a slow one leaves the others to live deadlines. If it is asked for while it is

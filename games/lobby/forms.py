@@ -23,7 +23,7 @@ from games.engine.formats.table_settings import NewTable, TableChanges
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options
 from games.engine.rules.options import differences
 from games.engine.simulation import BY_SEATS
-from games.engine.timing import DAY, HOUR, LEAST, MOST, PACES, Pace, SlapMode
+from games.engine.timing import DAY, HOUR, MAX_LIMITS, MIN_LIMITS, PACES, Pace, SlapMode
 from games.models import Game, Player
 from games.profiles.forms import NameForm
 from games.web.forms import SetTimeField, refusals_on
@@ -60,8 +60,8 @@ def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:
         label=label,
         help_text=help_text,
         required=False,
-        min_value=getattr(LEAST, name),
-        max_value=getattr(MOST, name),
+        min_value=getattr(MIN_LIMITS, name),
+        max_value=getattr(MAX_LIMITS, name),
     )
 
 

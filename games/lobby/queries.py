@@ -13,14 +13,14 @@ from games.engine.deciding.commands import seat_of
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Options
 from games.engine.timing import PACES, Pace
-from games.models import Game, Invitation, Message, Move, Player
+from games.models import Game, Invitation, LoggedMove, Message, Player
 from games.tables.queries import game_to_watch, games_of, with_users
 
 LOBBY_LENGTH = 30
 GAMES_LOOKED_BACK_ON = 50
 JUST_OPENED = timedelta(minutes=2)
 END_SHOWN_FOR = timedelta(days=14)
-MOST_URGENT = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
+BY_URGENCY = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 
 class Wins(TypedDict):
@@ -30,7 +30,7 @@ class Wins(TypedDict):
 
 def current_games(user: User) -> list[Game]:
     """Those that wait for the user come first, by time left."""
-    games = _with_my_news(user, games_of(user, players__ended=False)).defer(None).order_by(*MOST_URGENT)
+    games = _with_my_news(user, games_of(user, players__ended=False)).defer(None).order_by(*BY_URGENCY)
     return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
 
 
@@ -77,7 +77,7 @@ def live_game_of(user: User) -> Game | None:
 
 
 def _in_a_live_game() -> QuerySet[Player]:
-    resigned = Move.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), body__do="resign")
+    resigned = LoggedMove.objects.filter(game=OuterRef("game"), seat=OuterRef("seat"), body__do="resign")
     goes_on = Q(ended=False, game__status__in=Game.RUNNING) | Q(game__next_game_at__isnull=False, away=False)
     return Player.objects.filter(goes_on, ~Exists(resigned), replaced=False, game__pace="live", game__lesson=False)
 

@@ -1,24 +1,25 @@
-"""Data and its constraints. Every write to a game goes through `games.actions`."""
+"""Data and its constraints. Every write to a game goes through `games.tables.writing`."""
 
-from games.models.bookkeeping import Chore, Notice, Outage, Pulse, Receipt
+from games.models.bookkeeping import Heartbeat, IdempotencyKey, Notification, Outage, PendingGameUpdate
 from games.models.game import Game, RemovedName
 from games.models.moderation import AuditEntry, Report
-from games.models.play import Invitation, Message, Move, Note, Player
+from games.models.play import Invitation, LoggedMove, Message, Note, Player
 from games.models.results import Result, Rivalry, Standing
 
 __all__ = [
     "AuditEntry",
-    "Chore",
     "Game",
+    "Heartbeat",
+    "IdempotencyKey",
     "Invitation",
+    "Lease",
+    "LoggedMove",
     "Message",
-    "Move",
     "Note",
-    "Notice",
+    "Notification",
     "Outage",
+    "PendingGameUpdate",
     "Player",
-    "Pulse",
-    "Receipt",
     "RemovedName",
     "Report",
     "Result",

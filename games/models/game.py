@@ -112,7 +112,7 @@ class Game(Named):
     invite = models.CharField(max_length=32, default=new_invite)
     start_when_full = models.BooleanField(default=False)
     play_now = models.BooleanField(_("opened by Play now"), default=False, db_default=False)
-    lesson = models.BooleanField(_("a lesson"), default=False, db_default=False)  # see `deciding/lesson.py`
+    lesson = models.BooleanField(_("a lesson"), default=False, db_default=False)  # see `engine.deciding.lesson`
     starts_at = models.DateTimeField(null=True)  # it deals by itself then, if two are seated
     waiting_since = models.DateTimeField(null=True)  # once its settings have changed, or its time has passed
     removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
@@ -120,7 +120,7 @@ class Game(Named):
     involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
     chat_mode = models.CharField(_("chat"), max_length=7, choices=ChatMode, blank=True, db_default="")  # its host's
-    # The stricter of the site's and the group's, copied here so that a view needs no query. See `actions/chat.py`.
+    # The stricter of the site's and the group's, copied here so that a view needs no query.
     chat_limit = models.CharField(max_length=7, default=ChatMode.FREE, db_default=ChatMode.FREE)
     with_name_only = models.BooleanField(default=False, db_default=False)  # nor does one dealt to such an account
     # By user id. As secret as on a seat, and kept so that leaving and sitting down again earns no second try.
@@ -151,7 +151,7 @@ class Game(Named):
     position = models.JSONField(null=True)  # as in a record, if it began from one instead of a deal
 
     version = models.PositiveIntegerField(default=0)
-    # New at every `save` and `update`, even one that makes no version. It tells a process that its kept state is stale.
+    # New at every `save` and `update`, even one that makes no version. It marks a cached state as stale.
     revision = models.BigIntegerField(default=0, db_default=0)
     # JSON, kept as text: pydantic reads and writes that directly, and no query looks inside.
     snapshot = models.TextField(blank=True)

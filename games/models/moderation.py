@@ -55,7 +55,7 @@ class Report(models.Model):
 
     @property
     def topic(self) -> str:
-        """Of the notices that tell moderators of it."""
+        """Of the notifications that tell moderators of it."""
         return f"report-{self.pk}"
 
 

@@ -81,11 +81,11 @@ class Player(models.Model):
         return cast(bots.Level, self.bot) or None
 
     @property
-    def temper(self) -> bots.Temper | None:
+    def personality(self) -> bots.Personality | None:
         return bots.LEVELS[self.level] if self.level else None
 
 
-class Move(models.Model):
+class LoggedMove(models.Model):
     """One entry of a game's log, which is the truth about the game. It is never changed."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="moves", db_index=False)
@@ -100,6 +100,7 @@ class Move(models.Model):
     at = models.DateTimeField(_("time"))
 
     class Meta:
+        db_table = "games_move"
         verbose_name = _("move")
         verbose_name_plural = _("moves")
         ordering = ["number"]

@@ -11,164 +11,166 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts.logins import end_tokens
-from games.accounts.models import FOR_GOOD, Advisory, User
+from games.accounts.models import FOR_GOOD, Banner, User
 from games.engine.deciding.commands import seat_of
 from games.engine.refusals import Code, Refused
-from games.models import AuditEntry, Game, Message, Notice, Player, Report
+from games.models import AuditEntry, Game, Message, Notification, Player, Report
 from games.models.moderation import MODERATORS
 from games.profiles import closing, game_updates
 from games.profiles.services import take_name_away
 from games.tables.queries import open_game_ids
 from games.tables.writing.locking import LockedTable
-from games.web.guards import still_open
+from games.web.guards import lock_account
 
-Action = AuditEntry.Action
+ActionKind = AuditEntry.Action
 
-Kind = Advisory.Kind
+Kind = Banner.Kind
 
 
 @dataclass(frozen=True, kw_only=True)
-class Deed:
+class ModerationAction:
     moderator: User
-    action: Action
+    kind: ActionKind
     reason: str
     game: Game | None = None
     player: User | None = None
     message: Message | None = None
     group_id: int | None = None
-    report: Report | None = None  # which the deed closes
+    report: Report | None = None  # which the action closes
     until: datetime = FOR_GOOD
     shorten: bool = False  # replace a mute or a ban that is in force, even with a shorter one
     seen: int | None = None  # the game's version on the moderator's page
 
 
-def check_not_own_game(deed: Deed, players: Iterable[Player]) -> None:
+def check_not_own_game(action: ModerationAction, players: Iterable[Player]) -> None:
     """A superuser is let through, being often a small site's only admin."""
-    if not deed.moderator.is_superuser and (seat := seat_of(deed.moderator, players)):
+    if not action.moderator.is_superuser and (seat := seat_of(action.moderator, players)):
         game = Game.objects.only("name", "lesson").get(pk=seat.game_id)
         raise Refused(Code.OWN_GAME, game=f"{game}, #{game.pk}" if game.name else game)
 
 
-def check_not_own_group(deed: Deed) -> None:
-    group_id = deed.group_id or (deed.report and deed.report.group_id)
-    if group_id and not deed.moderator.is_superuser and deed.moderator.memberships.filter(group=group_id).exists():
+def check_not_own_group(action: ModerationAction) -> None:
+    group_id = action.group_id or (action.report and action.report.group_id)
+    if group_id and not action.moderator.is_superuser and action.moderator.memberships.filter(group=group_id).exists():
         raise Refused(Code.OWN_GAME, _("You are in this group, so another moderator must do it."))
 
 
-def tell_table(deed: Deed, table: LockedTable) -> None:
+def tell_table(action: ModerationAction, table: LockedTable) -> None:
     """A moderator goes unnamed, unless they sit at the table."""
-    named = deed.moderator if seat_of(deed.moderator, table.players) else None
-    table.note("moderated", named, deed.player, action=deed.action)
+    named = action.moderator if seat_of(action.moderator, table.players) else None
+    table.note("moderated", named, action.player, action=action.kind)
 
 
-def unshortened(deed: Deed) -> Deed:
+def unshortened(action: ModerationAction) -> ModerationAction:
     """A mute or a ban lasts at least as long as the one in force, unless the moderator asks to shorten that."""
-    if deed.player is None or deed.action not in (Action.MUTE, Action.BAN) or deed.shorten:
-        return deed
+    if action.player is None or action.kind not in (ActionKind.MUTE, ActionKind.BAN) or action.shorten:
+        return action
     return replace(
-        deed,
-        until=max(deed.until, in_force_until(still_open(deed.player, is_the_caller=False), deed.action) or deed.until),
+        action,
+        until=max(
+            action.until, in_force_until(lock_account(action.player, is_the_caller=False), action.kind) or action.until
+        ),
     )
 
 
-def in_force_until(user: User, sanction: Action) -> datetime | None:
-    return {Action.MUTE: user.muted_until, Action.BAN: user.banned_until}.get(sanction)
+def in_force_until(user: User, sanction: ActionKind) -> datetime | None:
+    return {ActionKind.MUTE: user.muted_until, ActionKind.BAN: user.banned_until}.get(sanction)
 
 
-def check_sanction(deed: Deed) -> None:
-    user = deed.player
+def check_sanction(action: ModerationAction) -> None:
+    user = action.player
     assert user is not None
-    if user == deed.moderator or ((user.is_staff or user.is_superuser) and not deed.moderator.is_superuser):
+    if user == action.moderator or ((user.is_staff or user.is_superuser) and not action.moderator.is_superuser):
         raise Refused(Code.STAFF_ONLY)
-    if deed.game:
-        check_not_own_game(deed, deed.game.players.all())
+    if action.game:
+        check_not_own_game(action, action.game.players.all())
     # Only running ones, or sitting down at a moderator's table would be a shield.
     running = Game.objects.filter(players__user=user, status__in=Game.RUNNING)
-    check_not_own_game(deed, Player.objects.filter(game__in=running, user=deed.moderator))
+    check_not_own_game(action, Player.objects.filter(game__in=running, user=action.moderator))
 
 
-def sanction(deed: Deed) -> None:
-    """Changes the account, and leaves a chore for each table that the player is at."""
-    assert deed.player is not None
-    check_sanction(deed)
-    user = still_open(deed.player, is_the_caller=False)
-    SANCTIONS[deed.action](deed, user)
-    game_updates.leave(user, deed.action, open_game_ids(user), deed.moderator)
+def sanction(action: ModerationAction) -> None:
+    """Changes the account, and leaves a pending update for each table that the player is at."""
+    assert action.player is not None
+    check_sanction(action)
+    user = lock_account(action.player, is_the_caller=False)
+    SANCTIONS[action.kind](action, user)
+    game_updates.schedule(user, action.kind, open_game_ids(user), action.moderator)
 
 
-def _warn(deed: Deed, user: User) -> None:
-    user.advisories.create(kind=Kind.WARNED, reason=deed.reason)
+def _warn(action: ModerationAction, user: User) -> None:
+    user.banners.create(kind=Kind.WARNED, reason=action.reason)
 
 
-def _mute(deed: Deed, user: User) -> None:
-    User.objects.filter(pk=user.pk).update(muted_until=deed.until)
-    user.advisories.create(kind=Kind.MUTED, reason=deed.reason)
+def _mute(action: ModerationAction, user: User) -> None:
+    User.objects.filter(pk=user.pk).update(muted_until=action.until)
+    user.banners.create(kind=Kind.MUTED, reason=action.reason)
 
 
-def _ban(deed: Deed, user: User) -> None:
-    User.objects.filter(pk=user.pk).update(banned_until=deed.until, logins_ended_at=timezone.now())
-    if deed.until != user.banned_until:  # or the one in force stays, and so does its reason
-        user.advisories.create(kind=Kind.BANNED, reason=deed.reason)
+def _ban(action: ModerationAction, user: User) -> None:
+    User.objects.filter(pk=user.pk).update(banned_until=action.until, logins_ended_at=timezone.now())
+    if action.until != user.banned_until:  # or the one in force stays, and so does its reason
+        user.banners.create(kind=Kind.BANNED, reason=action.reason)
     end_tokens(user)
 
 
-def _ask_for_a_new_name(deed: Deed, user: User) -> None:
+def _ask_for_a_new_name(action: ModerationAction, user: User) -> None:
     if not user.must_rename:
         take_name_away(user)
-        user.advisories.create(kind=Kind.NEW_NAME, reason=deed.reason)
+        user.banners.create(kind=Kind.NEW_NAME, reason=action.reason)
 
 
-def _unwarn(deed: Deed, user: User) -> None:
-    user.advisories.filter(kind=Kind.WARNED).delete()
+def _unwarn(action: ModerationAction, user: User) -> None:
+    user.banners.filter(kind=Kind.WARNED).delete()
 
 
-def _unmute(deed: Deed, user: User) -> None:
+def _unmute(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(muted_until=None)
-    user.advisories.filter(kind=Kind.MUTED).delete()
+    user.banners.filter(kind=Kind.MUTED).delete()
 
 
-def _unban(deed: Deed, user: User) -> None:
+def _unban(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=None)
-    user.advisories.filter(kind=Kind.BANNED).delete()
+    user.banners.filter(kind=Kind.BANNED).delete()
 
 
-SANCTIONS: dict[Action, Callable[[Deed, User], None]] = {
-    Action.WARN: _warn,
-    Action.MUTE: _mute,
-    Action.BAN: _ban,
-    Action.NEW_NAME: _ask_for_a_new_name,
-    Action.UNWARN: _unwarn,
-    Action.UNMUTE: _unmute,
-    Action.UNBAN: _unban,
+SANCTIONS: dict[ActionKind, Callable[[ModerationAction, User], None]] = {
+    ActionKind.WARN: _warn,
+    ActionKind.MUTE: _mute,
+    ActionKind.BAN: _ban,
+    ActionKind.NEW_NAME: _ask_for_a_new_name,
+    ActionKind.UNWARN: _unwarn,
+    ActionKind.UNMUTE: _unmute,
+    ActionKind.UNBAN: _unban,
 }
 
 
-def check_account_change(deed: Deed) -> None:
-    assert deed.player is not None
-    if not deed.moderator.is_superuser or deed.player == deed.moderator:
+def check_account_change(action: ModerationAction) -> None:
+    assert action.player is not None
+    if not action.moderator.is_superuser or action.player == action.moderator:
         raise Refused(Code.STAFF_ONLY, _("Only a superuser can do that, and not to themselves."))
-    if deed.action == Action.PROMOTE and deed.player.name_only:
+    if action.kind == ActionKind.PROMOTE and action.player.name_only:
         raise Refused(Code.NAME_ONLY, _("A moderator needs a password or a confirmed email first."))
 
 
-def change_account(deed: Deed) -> None:
-    assert deed.player is not None
-    check_account_change(deed)
-    ACCOUNT_CHANGES[deed.action](still_open(deed.player, is_the_caller=False))
+def change_account(action: ModerationAction) -> None:
+    assert action.player is not None
+    check_account_change(action)
+    ACCOUNT_CHANGES[action.kind](lock_account(action.player, is_the_caller=False))
 
 
 def _promote(user: User) -> None:
     user.groups.add(Group.objects.get(name=MODERATORS))
     User.objects.filter(pk=user.pk).update(is_staff=True)
-    user.advisories.get_or_create(kind=Advisory.Kind.PROMOTED)
+    user.banners.get_or_create(kind=Banner.Kind.PROMOTED)
 
 
 def _demote(user: User) -> None:
     user.groups.remove(*user.groups.filter(permissions__codename="moderate"))
     user.user_permissions.remove(*user.user_permissions.filter(codename="moderate"))
     User.objects.filter(pk=user.pk, is_superuser=False).update(is_staff=False)
-    user.advisories.filter(kind=Advisory.Kind.PROMOTED).delete()
-    user.notices.filter(kind=Notice.Kind.REPORT).delete()
+    user.banners.filter(kind=Banner.Kind.PROMOTED).delete()
+    user.notifications.filter(kind=Notification.Kind.REPORT).delete()
 
 
 def _remove_second_factor(user: User) -> None:
@@ -176,9 +178,9 @@ def _remove_second_factor(user: User) -> None:
     get_adapter().send_notification_mail("totp_deactivated", user)
 
 
-ACCOUNT_CHANGES: dict[Action, Callable[[User], None]] = {
-    Action.PROMOTE: _promote,
-    Action.DEMOTE: _demote,
-    Action.REMOVE_2FA: _remove_second_factor,
-    Action.ERASE: closing.begin,
+ACCOUNT_CHANGES: dict[ActionKind, Callable[[User], None]] = {
+    ActionKind.PROMOTE: _promote,
+    ActionKind.DEMOTE: _demote,
+    ActionKind.REMOVE_2FA: _remove_second_factor,
+    ActionKind.ERASE: closing.begin,
 }

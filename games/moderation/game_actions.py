@@ -14,19 +14,19 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules import Objection
 from games.lobby.services import seats
 from games.models import Game, Player
-from games.moderation.actions import Action, Deed, check_not_own_game, tell_table
+from games.moderation.actions import ActionKind, ModerationAction, check_not_own_game, tell_table
 from games.tables import typed_names
 from games.tables.queries import series_games
 from games.tables.writing.locking import LockedTable, locked
 
 
-def do(deed: Deed, table: LockedTable) -> None:
-    check_not_own_game(deed, table.players)
-    tell_table(deed, table)
-    GAME_ACTIONS[deed.action](deed, table)
+def do(action: ModerationAction, table: LockedTable) -> None:
+    check_not_own_game(action, table.players)
+    tell_table(action, table)
+    GAME_ACTIONS[action.kind](action, table)
 
 
-def _pause(deed: Deed, table: LockedTable) -> None:
+def _pause(action: ModerationAction, table: LockedTable) -> None:
     """It takes over any other pause, so that no player can lift it."""
     table.check_running()
     if pause := table.dealt.pause:
@@ -35,39 +35,39 @@ def _pause(deed: Deed, table: LockedTable) -> None:
         pauses.pause(table, "moderator")
 
 
-def _resume(deed: Deed, table: LockedTable) -> None:
+def _resume(action: ModerationAction, table: LockedTable) -> None:
     table.check_running()
     if table.dealt.pause is None or table.dealt.pause.by == "absence":
         raise Refused(Code.NOT_PAUSED)
     pauses.resume(table)
 
 
-def _give_time(deed: Deed, table: LockedTable) -> None:
-    _check_same_turn(deed, table)
+def _give_time(action: ModerationAction, table: LockedTable) -> None:
+    _check_same_turn(action, table)
     table.give_time()
 
 
-def _time_out(deed: Deed, table: LockedTable) -> None:
+def _time_out(action: ModerationAction, table: LockedTable) -> None:
     table.check_in_play()
-    _check_same_turn(deed, table)
+    _check_same_turn(action, table)
     absence.time_out(table)
 
 
-def _check_same_turn(deed: Deed, table: LockedTable) -> None:
-    if table.snapshot and deed.seen is not None and deed.seen < table.snapshot.marks.moved:
+def _check_same_turn(action: ModerationAction, table: LockedTable) -> None:
+    if table.snapshot and action.seen is not None and action.seen < table.snapshot.marks.moved:
         raise Refused(Code.STALE, _("The turn has moved since you opened this page. Look again."))
 
 
-def _replace(deed: Deed, table: LockedTable) -> None:
+def _replace(action: ModerationAction, table: LockedTable) -> None:
     table.check_running()
-    player = _seat(deed, table)
+    player = _seat(action, table)
     if player not in table.people:
         raise Refused(Code.NOT_PLAYING)
     player.replaced = player.away = True
 
 
-def _remove(deed: Deed, table: LockedTable) -> None:
-    player = _seat(deed, table)
+def _remove(action: ModerationAction, table: LockedTable) -> None:
+    player = _seat(action, table)
     if table.game.status == Game.Status.WAITING:
         seats.keep_out(table, player)
         return
@@ -77,13 +77,13 @@ def _remove(deed: Deed, table: LockedTable) -> None:
     table.make(rules.Move("resign", player.seat))
 
 
-def _end(deed: Deed, table: LockedTable) -> None:
+def _end(action: ModerationAction, table: LockedTable) -> None:
     if table.game.is_over:
         raise Refused(Objection.GAME_OVER)
     table.end("abandoned")
 
 
-def _annul(deed: Deed, table: LockedTable) -> None:
+def _annul(action: ModerationAction, table: LockedTable) -> None:
     if table.game.status != Game.Status.FINISHED or table.game.annulled:
         raise Refused(Code.NOTHING_TO_ANNUL)
     table.game.annulled = table.game.to_enter = True
@@ -105,7 +105,7 @@ def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) ->
             table = locks.enter_context(locked(table.game.next_game_id, even_if_broken=True))
 
 
-def _unname(deed: Deed, table: LockedTable) -> None:
+def _unname(action: ModerationAction, table: LockedTable) -> None:
     typed_names.remove(table.game.name)
     if table.game.name:  # a round, a series or a rematch has copied it
         copies = Game.objects.filter(name=table.game.name, named_by=table.game.named_by)
@@ -113,27 +113,27 @@ def _unname(deed: Deed, table: LockedTable) -> None:
     table.game.name = ""
 
 
-def _hide(deed: Deed, table: LockedTable) -> None:
-    assert deed.message is not None
-    deed.message.hidden = True
-    deed.message.save(update_fields=["hidden"])
+def _hide(action: ModerationAction, table: LockedTable) -> None:
+    assert action.message is not None
+    action.message.hidden = True
+    action.message.save(update_fields=["hidden"])
 
 
-def _seat(deed: Deed, table: LockedTable) -> Player:
-    if deed.player and (player := seat_of(deed.player, table.players)):
+def _seat(action: ModerationAction, table: LockedTable) -> Player:
+    if action.player and (player := seat_of(action.player, table.players)):
         return player
     raise Refused(Code.NOT_PLAYING)
 
 
-GAME_ACTIONS: dict[Action, Callable[[Deed, LockedTable], None]] = {
-    Action.PAUSE: _pause,
-    Action.RESUME: _resume,
-    Action.MORE_TIME: _give_time,
-    Action.TIME_OUT: _time_out,
-    Action.REPLACE: _replace,
-    Action.REMOVE: _remove,
-    Action.END: _end,
-    Action.ANNUL: _annul,
-    Action.UNNAME: _unname,
-    Action.HIDE: _hide,
+GAME_ACTIONS: dict[ActionKind, Callable[[ModerationAction, LockedTable], None]] = {
+    ActionKind.PAUSE: _pause,
+    ActionKind.RESUME: _resume,
+    ActionKind.MORE_TIME: _give_time,
+    ActionKind.TIME_OUT: _time_out,
+    ActionKind.REPLACE: _replace,
+    ActionKind.REMOVE: _remove,
+    ActionKind.END: _end,
+    ActionKind.ANNUL: _annul,
+    ActionKind.UNNAME: _unname,
+    ActionKind.HIDE: _hide,
 }

@@ -21,7 +21,7 @@ from games.engine.deciding.commands import seat_of
 from games.engine.formats import Request
 from games.engine.formats.requests import MAX_REASON_LENGTH, Name, Reason, example
 from games.engine.refusals import Code, Refused
-from games.models import Notice, Report
+from games.models import Notification, Report
 from games.notifications import outbox
 from games.notifications.kinds import Words
 from games.profiles.services import lock_accounts
@@ -45,14 +45,14 @@ def file_report(user: User, reason: str, *, now: datetime | None = None, **about
 
 
 def _tell_moderators(report: Report) -> None:
-    """The notice holds nobody's name or words, since mail and lock screens are read by others."""
+    """The notification holds nobody's name or words, since mail and lock screens are read by others."""
     told = User.moderators().exclude(pk__in=[report.reporter_id or 0, report.player_id or 0])
     page = reverse("admin:games_report_change", args=[report.pk])
 
     def words(reader: User) -> Words:
         return {"about": str(report), "lines": [_("A player asks the moderators to look at something.")], "path": page}
 
-    outbox.post(Notice.Kind.REPORT, report.topic, told, words)
+    outbox.post(Notification.Kind.REPORT, report.topic, told, words)
 
 
 class ReportForm(forms.Form):

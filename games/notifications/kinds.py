@@ -1,4 +1,4 @@
-"""What a notice says. The caller activates the reader's language and time zone."""
+"""What a notification says. The caller activates the reader's language and time zone."""
 
 from datetime import datetime
 from typing import NamedTuple, NotRequired, TypedDict
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.accounts.models import User
 from games.engine.deciding.commands import seat_of
-from games.models import Game, Notice, Player
+from games.models import Game, Notification, Player
 from games.web.links import absolute
 from games.web.log_text import Narrator, log_between
 from games.web.words import day_and_time, duration, series_in_words
@@ -34,30 +34,30 @@ class Letter(NamedTuple):
     url: str
 
 
-def write(notice: Notice) -> Letter:
-    game = notice.game
+def write(notification: Notification) -> Letter:
+    game = notification.game
     if game is None:
-        letter = notice.letter
+        letter = notification.letter
         names = ", ".join(User.names_of(letter.get("people", [])).values())
         lines = [line.replace(NAMES, names) for line in letter["lines"]]
-        return Letter(notice.get_kind_display(), letter["about"], lines, absolute(letter["path"]))
+        return Letter(notification.get_kind_display(), letter["about"], lines, absolute(letter["path"]))
     players = list(game.players.all())
-    me = seat_of(notice.user, players)
+    me = seat_of(notification.user, players)
     table = _("%(table)s, with %(names)s") % {
-        "table": game.name_for(notice.user),
+        "table": game.name_for(notification.user),
         "names": ", ".join(player.name for player in players if player != me),
     }
     if me is None:
         url = reverse("invitation", args=[game.invite])
-        return Letter(notice.get_kind_display(), table, _invitation(notice, game), absolute(url))
-    lines = _what_happened(game, players, me) + _what_now(notice, game, me)
-    if game.series and notice.kind == Notice.Kind.OVER:
+        return Letter(notification.get_kind_display(), table, _invitation(notification, game), absolute(url))
+    lines = _what_happened(game, players, me) + _what_now(notification, game, me)
+    if game.series and notification.kind == Notification.Kind.OVER:
         lines.append(series_in_words(game))
-    return Letter(notice.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
+    return Letter(notification.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
 
 
-def _invitation(notice: Notice, game: Game) -> list[str]:
-    senders = game.invitations.filter(guest=notice.user).values_list("sender__username", flat=True)
+def _invitation(notification: Notification, game: Game) -> list[str]:
+    senders = game.invitations.filter(guest=notification.user).values_list("sender__username", flat=True)
     asks = _("%(name)s asks for a rematch") if game.first_game_id else _("%(name)s invites you to play UNO")
     return [asks % {"name": name} + "." for name in senders] + ([starts(game.starts_at)] if game.starts_at else [])
 
@@ -76,16 +76,16 @@ def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
     return [line for entry in entries if (line := " ".join(narrator.tell(entry["events"])))][-MAX_MOVES:]
 
 
-def _what_now(notice: Notice, game: Game, me: Player) -> list[str]:
-    if notice.kind in (Notice.Kind.REMINDER, Notice.Kind.MOVED):
+def _what_now(notification: Notification, game: Game, me: Player) -> list[str]:
+    if notification.kind in (Notification.Kind.REMINDER, Notification.Kind.MOVED):
         return [starts(game.starts_at)]
-    if notice.kind == Notice.Kind.FULL:
+    if notification.kind == Notification.Kind.FULL:
         return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]
-    if notice.kind == Notice.Kind.CANCELLED:
+    if notification.kind == Notification.Kind.CANCELLED:
         return [_("This table was closed before any cards were dealt.")]
     if game.status == Game.Status.ABANDONED:
         return [_("The game was abandoned, and has no winner.")]
-    if notice.kind == Notice.Kind.TIMEOUT and not game.is_over:
+    if notification.kind == Notification.Kind.TIMEOUT and not game.is_over:
         if me.seat in game.awaited and game.status == Game.Status.PAUSED:
             wait = duration(game.abandon_seconds)
             return [_("Everyone is away. If nobody is back in %(time)s, the game is abandoned.") % {"time": wait}]

@@ -30,7 +30,7 @@ from py_vapid import Vapid
 
 from games.accounts.models import Subscription, User
 from games.accounts.site_settings import ServiceState, SiteSettings
-from games.models import Notice
+from games.models import Notification
 from games.notifications.kinds import write
 from games.web.links import absolute
 
@@ -38,7 +38,7 @@ logger = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
 SECONDS_TO_REUSE_A_TOKEN = 6 * 3600
-LONGEST_WAIT_SECONDS = 24 * 3600
+MAX_WAIT_SECONDS = 24 * 3600
 GONE = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 BUSY = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.TOO_MANY_REQUESTS)  # the first is how Windows throttles
 PUBLIC_DOMAIN = re.compile(
@@ -48,8 +48,14 @@ PUBLIC_DOMAIN = re.compile(
 NOBODY = "uno@example.com"  # a real domain that takes no mail
 
 LINES_IN_A_PUSH = 3
-ON_THE_CLOCK = (Notice.Kind.TURN, Notice.Kind.HURRY, Notice.Kind.REFLEX, Notice.Kind.REMINDER, Notice.Kind.DEALT)
-SHORTEST_KEPT, NEWS_KEPT, LONGEST_KEPT = timedelta(seconds=10), timedelta(days=1), timedelta(days=28)
+ON_THE_CLOCK = (
+    Notification.Kind.TURN,
+    Notification.Kind.HURRY,
+    Notification.Kind.REFLEX,
+    Notification.Kind.REMINDER,
+    Notification.Kind.DEALT,
+)
+MIN_TTL, USUAL_TTL, MAX_TTL = timedelta(seconds=10), timedelta(days=1), timedelta(days=28)
 
 MAX_DEVICES = 10
 
@@ -132,7 +138,7 @@ def _heed(subscription: Subscription, answer: requests.Response) -> None:
     else:
         refused = status >= HTTPStatus.MULTIPLE_CHOICES
         if refused:
-            logger.warning("The push service refused a notice for user %s with %s.", subscription.user_id, status)
+            logger.warning("The push service refused a notification for user %s with %s.", subscription.user_id, status)
         if refused != subscription.refused:
             row.update(refused=refused)
 
@@ -140,7 +146,7 @@ def _heed(subscription: Subscription, answer: requests.Response) -> None:
 def _retry_after(answer: requests.Response) -> datetime | None:
     said = answer.headers.get("Retry-After", "")
     seconds = int(said[:9]) if said.isdecimal() else (parse_http_date_safe(said) or 0) - time.time()
-    return timezone.now() + timedelta(seconds=min(seconds, LONGEST_WAIT_SECONDS)) if seconds > 0 else None
+    return timezone.now() + timedelta(seconds=min(seconds, MAX_WAIT_SECONDS)) if seconds > 0 else None
 
 
 @lru_cache(maxsize=64)
@@ -166,25 +172,27 @@ def _decode(text: str) -> bytes:
     return base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
 
 
-def send(user: User, notices: list[Notice]) -> None:
+def send(user: User, notifications: list[Notification]) -> None:
     """To each of the user's devices that has not had it. Raises OSError if any is worth trying again."""
-    [notice] = notices
-    devices = list(user.subscriptions.exclude(pk__in=notice.sent_to))
+    [notification] = notifications
+    devices = list(user.subscriptions.exclude(pk__in=notification.sent_to))
     if not devices:
         return
-    # A device shows one notification for a tag, so a newer notice replaces the last.
-    letter, tag = write(notice), notice.topic or f"game-{notice.game_id}"
+    # A device shows one notification for a tag, so a newer notification replaces the last.
+    letter, tag = write(notification), notification.topic or f"game-{notification.game_id}"
     body = "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]])
     text = payload(letter.title, body, letter.url, tag)
     failures = []
     for device in devices:
         try:
-            send_to_device(device, text, topic=tag, urgent=notice.kind in ON_THE_CLOCK, kept_for=_kept_for(notice))
+            send_to_device(
+                device, text, topic=tag, urgent=notification.kind in ON_THE_CLOCK, kept_for=_kept_for(notification)
+            )
         except OSError as error:
             failures.append(error)
         else:
-            notice.sent_to = [*notice.sent_to, device.pk]
-            Notice.objects.filter(pk=notice.pk).update(sent_to=notice.sent_to)
+            notification.sent_to = [*notification.sent_to, device.pk]
+            Notification.objects.filter(pk=notification.pk).update(sent_to=notification.sent_to)
     if failures:
         raise min(failures, key=lambda failure: getattr(failure, "time", timezone.now()))  # the soonest to try again
 
@@ -195,20 +203,20 @@ def payload(title: str, body: str, url: str, tag: str) -> str:
     return json.dumps({"title": title, "body": body, "url": url, "tag": tag}, ensure_ascii=False)
 
 
-def _kept_for(notice: Notice) -> timedelta:
+def _kept_for(notification: Notification) -> timedelta:
     """A phone that is switched on later is told only what is still true."""
-    game = notice.game
+    game = notification.game
     if game is None:
-        left = notice.true_until - timezone.now() if notice.true_until else NEWS_KEPT
-    elif notice.kind == Notice.Kind.REMINDER and game.starts_at:
+        left = notification.true_until - timezone.now() if notification.true_until else USUAL_TTL
+    elif notification.kind == Notification.Kind.REMINDER and game.starts_at:
         left = game.starts_at - timezone.now()
-    elif notice.kind in (Notice.Kind.INVITED, Notice.Kind.FULL):
+    elif notification.kind in (Notification.Kind.INVITED, Notification.Kind.FULL):
         left = game.expires_at - timezone.now()
-    elif notice.kind in ON_THE_CLOCK and game.awaited_until:
+    elif notification.kind in ON_THE_CLOCK and game.awaited_until:
         left = game.awaited_until - timezone.now()
     else:
-        left = NEWS_KEPT
-    return min(max(left, SHORTEST_KEPT), LONGEST_KEPT)
+        left = USUAL_TTL
+    return min(max(left, MIN_TTL), MAX_TTL)
 
 
 class SubscriptionForm(forms.Form):

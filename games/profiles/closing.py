@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.accounts.logins import recheck_sockets
 from games.accounts.models import KeptMute, User
 from games.infra.threads import delete_in_batches
-from games.models import Chore, Game, Invitation, Report
+from games.models import Game, Invitation, PendingGameUpdate, Report
 from games.profiles import game_updates
 from games.tables import pushes
 from games.tables.queries import open_game_ids
@@ -30,7 +30,7 @@ def begin(user: User) -> None:
     if User.objects.filter(pk=user.pk, closing=False).update(closing=True, is_active=False):
         for report in Report.objects.filter(message__author=user, status=Report.Status.OPEN):
             Report.objects.filter(pk=report.pk).update(kept_text=report.message and report.message.text)
-        game_updates.leave(user, Chore.CLOSING, _games_to_tell(user))
+        game_updates.schedule(user, PendingGameUpdate.CLOSING, _games_to_tell(user))
         recheck_sockets(user.pk)
 
 
@@ -40,7 +40,7 @@ def finish_left_over() -> None:
 
 
 def _delete(user: User) -> None:
-    if Chore.objects.filter(user_id=user.pk).exists():
+    if PendingGameUpdate.objects.filter(user_id=user.pk).exists():
         return  # one of its games could not be had, so a worker finishes this
     delete_in_batches(user.messages.all())
     with transaction.atomic():

@@ -14,7 +14,7 @@ from games.tables.queries import games_of, record_of
 GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
-    *("notices_off", "muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
+    *("muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
     *("present_until", "last_visit_at"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
@@ -41,16 +41,16 @@ def as_json(user: User) -> Iterator[str]:
 def _short_parts(user: User) -> dict[str, Any]:
     sanctions = AuditEntry.objects.filter(player_id=user.pk, action__in=SANCTIONS).order_by("pk")
     return {
-        "account": {field: getattr(user, field) for field in PROFILE},
+        "account": {field: getattr(user, field) for field in PROFILE} | {"notices_off": user.notifications_off},
         "emails": list(user.emailaddress_set.values("email", "verified")),  # type: ignore[attr-defined]
         "logins": list(user.usersession_set.values("created_at", "ip", "user_agent")),  # type: ignore[attr-defined]
         "former_names": [former.name for former in user.former_names.order_by("pk")],
-        "ways_back": list(user.ways_back.values("created_at")),
+        "ways_back": list(user.login_links.values("created_at")),
         "blocked": sorted(user.blocked_names),
         "tokens": list(user.tokens.values("name", "created_at")),
         "push_services": [urlsplit(device.endpoint).hostname for device in user.subscriptions.order_by("pk")],
         "vacations": list(user.vacations.values("started_at", "days")),
-        "advisories": list(user.advisories.values("kind", "reason")),
+        "advisories": list(user.banners.values("kind", "reason")),
         "sanctions": list(sanctions.values("action", "at", "until", "reason")),
         "reports": list(user.reports_made.values("game", "group", "created_at", "reason", "status")),
         "ratings": list(Standing.objects.filter(user=user).order_by("-pace").values(*STANDING)),

@@ -8,12 +8,12 @@ from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces
-from games.accounts.models import LONGEST_USERNAME, MOST_QUIET_HOURS, User, time_zones
-from games.models import Notice
+from games.accounts.models import MAX_QUIET_HOURS, MAX_USERNAME_LENGTH, User, time_zones
+from games.models import Notification
 
 HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
 
-SWITCHES = [f"{channel}.{kind}" for kind in Notice.Kind for channel in Notice.Channel]
+SWITCHES = [f"{channel}.{kind}" for kind in Notification.Kind for channel in Notification.Channel]
 
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
@@ -34,7 +34,7 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def clean_quiet_until(self) -> int:
         until: int = self.cleaned_data["quiet_until"]
-        if (until - self.cleaned_data.get("quiet_from", until)) % 24 > MOST_QUIET_HOURS:
+        if (until - self.cleaned_data.get("quiet_from", until)) % 24 > MAX_QUIET_HOURS:
             raise forms.ValidationError(_("Quiet hours can last at most 10 hours."))
         return until
 
@@ -42,23 +42,25 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
 class SettingsForm(PreferencesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.kinds = [kind for kind in Notice.Kind if kind != Notice.Kind.REPORT or self.instance.moderates]
+        self.kinds = [kind for kind in Notification.Kind if kind != Notification.Kind.REPORT or self.instance.moderates]
         for kind in self.kinds:
-            for channel in Notice.Channel:
+            for channel in Notification.Channel:
                 self.fields[f"{channel}.{kind}"] = forms.BooleanField(
                     required=False,
-                    initial=f"{channel}.{kind}" not in self.instance.notices_off,
+                    initial=f"{channel}.{kind}" not in self.instance.notifications_off,
                     widget=forms.CheckboxInput({"aria-label": f"{channel.label}: {kind.label}"}),
                 )
 
-    def notices(self) -> list[tuple[object, list[forms.BoundField]]]:
-        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notice.Channel]) for kind in self.kinds]
+    def notifications(self) -> list[tuple[object, list[forms.BoundField]]]:
+        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notification.Channel]) for kind in self.kinds]
 
     def store(self) -> None:
         """Only its own columns: the row also holds the presence and the vacation, which others write."""
-        was_off = self.instance.notices_off
-        self.instance.notices_off = [each for each in SWITCHES if not self.cleaned_data.get(each, each not in was_off)]
-        self.instance.save(update_fields=[*self.Meta.fields, "notices_off"])
+        was_off = self.instance.notifications_off
+        self.instance.notifications_off = [
+            each for each in SWITCHES if not self.cleaned_data.get(each, each not in was_off)
+        ]
+        self.instance.save(update_fields=[*self.Meta.fields, "notifications_off"])
 
 
 class NameForm(forms.Form):
@@ -66,7 +68,12 @@ class NameForm(forms.Form):
         label=_("Your name"),
         # The length is checked with the rest, once the name has been tidied.
         widget=forms.TextInput(
-            {"maxlength": LONGEST_USERNAME, "autocomplete": "nickname", "autocapitalize": "words", "enterkeyhint": "go"}
+            {
+                "maxlength": MAX_USERNAME_LENGTH,
+                "autocomplete": "nickname",
+                "autocapitalize": "words",
+                "enterkeyhint": "go",
+            }
         ),
     )
 

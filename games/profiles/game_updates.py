@@ -20,7 +20,7 @@ from games.engine.deciding import absence, waiting_room
 from games.engine.deciding.commands import seat_of
 from games.infra import faults
 from games.infra.threads import giving_way
-from games.models import AuditEntry, Chore, Game, Player
+from games.models import AuditEntry, Game, PendingGameUpdate, Player
 from games.tables.writing.locking import LockedTable, locked
 
 logger = logging.getLogger(__name__)
@@ -28,51 +28,53 @@ logger = logging.getLogger(__name__)
 LEFT_OVER_AFTER = timedelta(seconds=10)
 
 
-def leave(user: User, kind: str, game_ids: Iterable[int], moderator: User | None = None) -> None:
+def schedule(user: User, kind: str, game_ids: Iterable[int], moderator: User | None = None) -> None:
     """In the transaction that changes the account. Call `finish` after it."""
     about = {"user_id": user.pk, "kind": kind, "moderator_id": moderator and moderator.pk, "at": timezone.now()}
-    Chore.objects.bulk_create((Chore(game_id=game_id, **about) for game_id in game_ids), batch_size=500)
+    PendingGameUpdate.objects.bulk_create(
+        (PendingGameUpdate(game_id=game_id, **about) for game_id in game_ids), batch_size=500
+    )
 
 
 def finish(user: User) -> None:
-    _finish(Chore.objects.filter(user_id=user.pk))
+    _finish(PendingGameUpdate.objects.filter(user_id=user.pk))
 
 
 def finish_left_over() -> None:
-    _finish(Chore.objects.filter(at__lt=timezone.now() - LEFT_OVER_AFTER))
+    _finish(PendingGameUpdate.objects.filter(at__lt=timezone.now() - LEFT_OVER_AFTER))
 
 
-def _finish(chores: QuerySet[Chore]) -> None:
-    for chore in giving_way(list(chores.order_by("pk"))):
+def _finish(updates: QuerySet[PendingGameUpdate]) -> None:
+    for update in giving_way(list(updates.order_by("pk"))):
         try:
-            _do(chore)
+            _apply(update)
         except Exception as error:
             logger.warning(
-                "A chore (%s) is left for later: %r", chore, error, exc_info=not faults.is_unavailable(error)
+                "An update (%s) is left for later: %r", update, error, exc_info=not faults.is_unavailable(error)
             )
             if faults.is_recent():
                 return  # the rest would fail too
 
 
-def _do(chore: Chore) -> None:
-    user, undone = User.objects.filter(pk=chore.user_id).first(), Chore.objects.filter(pk=chore.pk)
-    if user is None or not Game.objects.filter(pk=chore.game_id).exists():
+def _apply(update: PendingGameUpdate) -> None:
+    user, undone = User.objects.filter(pk=update.user_id).first(), PendingGameUpdate.objects.filter(pk=update.pk)
+    if user is None or not Game.objects.filter(pk=update.game_id).exists():
         undone.delete()
         return
-    with locked(chore.game_id, even_if_broken=True) as table:
+    with locked(update.game_id, even_if_broken=True) as table:
         if not undone.delete()[0]:
             return  # another process was first
-        if chore.kind == Chore.VACATION:
-            follow_vacation(table, user)
-        elif chore.kind == Chore.CLOSING:
-            follow_closing(table, user)
-        elif chore.kind == Chore.RENAMING:
-            follow_renaming(table, user)
+        if update.kind == PendingGameUpdate.VACATION:
+            _follow_vacation(table, user)
+        elif update.kind == PendingGameUpdate.CLOSING:
+            _follow_closing(table, user)
+        elif update.kind == PendingGameUpdate.RENAMING:
+            _follow_renaming(table, user)
         else:
-            follow_sanction(table, user, chore.kind, chore.moderator_id)
+            _follow_sanction(table, user, update.kind, update.moderator_id)
 
 
-def follow_vacation(table: LockedTable, user: User) -> None:
+def _follow_vacation(table: LockedTable, user: User) -> None:
     if table.game.is_over or table.game.set_aside_at:
         return
     table.touch()  # the view shows it, though no row of the table has it
@@ -91,7 +93,7 @@ def follow_vacation(table: LockedTable, user: User) -> None:
         table.set_clock(clock.waiting_for(waits))
 
 
-def follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:
+def _follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:
     """A stand-in takes a banned player's running game, so that lifting the ban gives the seat back."""
     seated = next((player.user for player in table.players if player.user_id == moderator_id), None)
     table.note("moderated", seated, user, action=action)
@@ -106,14 +108,14 @@ def follow_sanction(table: LockedTable, user: User, action: str, moderator_id: i
         player.away = True
 
 
-def follow_closing(table: LockedTable, user: User) -> None:
+def _follow_closing(table: LockedTable, user: User) -> None:
     table.game.messages.filter(author=user).delete()
     if player := seat_of(user, table.players):
-        _leave(table, player)
+        _resign_or_leave(table, player)
     _rename_in_notes(table, user, settings.ANONYMOUS_NAME)
 
 
-def follow_renaming(table: LockedTable, user: User) -> None:
+def _follow_renaming(table: LockedTable, user: User) -> None:
     if player := seat_of(user, table.players):
         player.name = user.username
     _rename_in_notes(table, user, user.username)
@@ -125,7 +127,7 @@ def _rename_in_notes(table: LockedTable, user: User, name: str) -> None:
     ]
 
 
-def _leave(table: LockedTable, player: Player) -> None:
+def _resign_or_leave(table: LockedTable, player: Player) -> None:
     table.touch()  # even in a game that is set aside
     if table.game.status == Game.Status.WAITING:
         waiting_room.give_up(table, player)
@@ -136,7 +138,7 @@ def _leave(table: LockedTable, player: Player) -> None:
         table.make(rules.Move("resign", player.seat))
         absence.settle_pause(table)  # before the heir is host, or the pause would pass to them
     was_host = table.game.host_id == player.user_id
-    # Here, under the game's lock, so that no move can write a notice for the user while their row is deleted.
+    # Here, under the game's lock, so that no move can write a notification for the user while their row is deleted.
     player.user, player.name = None, settings.ANONYMOUS_NAME
     if was_host:
         playing = sorted(table.people, key=lambda heir: heir.away) if table.snapshot else []

@@ -11,17 +11,17 @@ from django.utils.translation import gettext as _
 from games.accounts import names, new_names
 from games.accounts.faces import Face
 from games.accounts.logins import recheck_sockets
-from games.accounts.models import Advisory, KeptMute, User
+from games.accounts.models import Banner, KeptMute, User
 from games.engine.refusals import Code, Refused
-from games.models import Chore, Game, Notice
+from games.models import Game, Notification, PendingGameUpdate
 from games.profiles import game_updates
 from games.tables.queries import open_game_ids
-from games.web.guards import still_open
+from games.web.guards import lock_account
 
 
 def take_vacation(user: User, days: int) -> None:
     with transaction.atomic():
-        user, now = still_open(user), timezone.now()
+        user, now = lock_account(user), timezone.now()
         if user.is_on_vacation:
             raise Refused(Code.ON_VACATION)
         if not 1 <= days <= user.vacation_days_left():
@@ -34,13 +34,13 @@ def take_vacation(user: User, days: int) -> None:
 def end_vacation(user: User) -> None:
     """The days that have not begun are given back."""
     with transaction.atomic():
-        user, now = still_open(user), timezone.now()
+        user, now = lock_account(user), timezone.now()
         if user.is_on_vacation:
             vacation = user.vacations.latest("started_at")
             vacation.days = (now - vacation.started_at).days + 1
             vacation.save()
             _set_vacation(user, None)
-            user.notices.filter(kind=Notice.Kind.TURN).update(due_at=now)
+            user.notifications.filter(kind=Notification.Kind.TURN).update(due_at=now)
     game_updates.finish(user)
 
 
@@ -48,7 +48,7 @@ def _set_vacation(user: User, until: datetime | None) -> None:
     user.vacation_until = until
     user.save(update_fields=["vacation_until"])
     games = Game.objects.filter(players__user=user, pace=Game.Pace.DAYS, status__in=Game.RUNNING)
-    game_updates.leave(user, Chore.VACATION, games.order_by("deadline").values_list("pk", flat=True))
+    game_updates.schedule(user, PendingGameUpdate.VACATION, games.order_by("deadline").values_list("pk", flat=True))
 
 
 def rename(user: User, name: str) -> None:
@@ -67,7 +67,7 @@ def rename(user: User, name: str) -> None:
 
 @transaction.atomic
 def _rename(user: User, name: str) -> None:
-    user = still_open(user)
+    user = lock_account(user)
     if name == user.username:
         _has_chosen(user)  # someone who was asked for a new name may keep the one that they were given
         return
@@ -90,7 +90,7 @@ def take_name_away(user: User) -> None:
 
 def _has_chosen(user: User) -> None:
     User.objects.filter(pk=user.pk).update(must_rename=False)
-    user.advisories.filter(kind=Advisory.Kind.NEW_NAME).delete()
+    user.banners.filter(kind=Banner.Kind.NEW_NAME).delete()
 
 
 def _change_name(user: User, name: str, *, barred: bool = False) -> None:
@@ -99,7 +99,7 @@ def _change_name(user: User, name: str, *, barred: bool = False) -> None:
     user.save(update_fields=["username", "name_key", "look_key", "renamed_at"])
     user.former_names.filter(name_key=user.name_key).delete()
     # In this order, so that a game which ends between the two is met by at least one.
-    game_updates.leave(user, Chore.RENAMING, open_game_ids(user))
+    game_updates.schedule(user, PendingGameUpdate.RENAMING, open_game_ids(user))
     user.seats.filter(ended=True).update(name=name)
     # A socket hides a blocked player's chat by their name.
     for user_id in (user.pk, *user.blocked_by.values_list("pk", flat=True)):
@@ -129,4 +129,4 @@ def unblock(user: User, other: User) -> None:
 def lock_accounts(user: User, other: User | None) -> None:
     """In one order, so that two people who block each other at once cannot deadlock."""
     for each in sorted(filter(None, [user, other]), key=lambda each: each.pk):
-        still_open(each, is_the_caller=each is user)
+        lock_account(each, is_the_caller=each is user)

@@ -101,8 +101,8 @@ def block(request: PlayerRequest, user_id: int) -> HttpResponse:
 
 @require_POST
 @for_players
-def dismiss_advisory(request: PlayerRequest, advisory_id: int) -> HttpResponse:
-    request.user.advisories.filter(pk=advisory_id).delete()
+def dismiss_banner(request: PlayerRequest, banner_id: int) -> HttpResponse:
+    request.user.banners.filter(pk=banner_id).delete()
     return redirect(page_of_the_button(request))
 
 

@@ -117,7 +117,7 @@ class HeartbeatThread:
     def _beat(self) -> None:
         process.beating_since = time.monotonic()
         try:
-            is_down = outages.pulse(next_within=timedelta(seconds=process.SECONDS_OF_SILENCE))
+            is_down = outages.record_heartbeat(next_within=timedelta(seconds=process.SECONDS_OF_SILENCE))
         except Error as error:
             faults.is_unavailable(error)
             if not self.failing:

@@ -22,7 +22,7 @@ from games.groups.schemas import NewGroup, NewRound
 from games.groups.services import members, organising, rounds, upkeep
 from games.history.tasks import enter_ended_games
 from games.lobby.services import invitations, opening, seats
-from games.models import Game, Outage, Pulse
+from games.models import Game, Heartbeat, Outage
 from games.models.moderation import MODERATORS
 from games.moderation import reports
 from games.tables.queries import game_and_players
@@ -100,7 +100,7 @@ def fill() -> bool:
         return False
     # The site's past outages would be given back to games that are set before them.
     Outage.objects.all().delete()
-    Pulse.objects.all().delete()
+    Heartbeat.objects.all().delete()
     today = timezone.now()
     levels = {_account(name, today): level for name, level in CAST.items()}
     _account(MODERATOR, today, is_staff=True).groups.add(Group.objects.get(name=MODERATORS))

@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from games.accounts import names
-from games.accounts.models import LONGEST_USERNAME, User, digest_of
+from games.accounts.models import MAX_USERNAME_LENGTH, User, digest_of
 from games.site.models import FirstStartLink
 
 LASTS = timedelta(hours=1)
@@ -56,7 +56,7 @@ def _links(secret: str) -> QuerySet[FirstStartLink]:
 class FirstAdminForm(forms.Form):
     """Its name may look like the staff's, since it is."""
 
-    name = forms.CharField(label=_("Your name"), max_length=LONGEST_USERNAME, validators=[names.validate_characters])
+    name = forms.CharField(label=_("Your name"), max_length=MAX_USERNAME_LENGTH, validators=[names.validate_characters])
     password = forms.CharField(
         label=_("Password"),
         strip=False,

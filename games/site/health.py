@@ -19,12 +19,12 @@ from redis import RedisError
 
 from games.infra import faults, process
 from games.infra.process import open_sockets
-from games.models import Game, Move, Notice, Pulse
+from games.models import Game, Heartbeat, LoggedMove, Notification
 from games.web.middleware import Handler
 
 WORKER_SILENCE = timedelta(seconds=30)
 
-LEAST_FREE_BYTES = 1024**2
+MIN_FREE_BYTES = 1024**2
 MAX_SECONDS_LATE = 30
 
 PROBLEMS = {
@@ -40,12 +40,12 @@ PROBLEMS = {
 
 
 def worker_is_alive() -> bool:
-    return Pulse.objects.filter(kind=Pulse.WORKER, at__gt=timezone.now() - WORKER_SILENCE).exists()
+    return Heartbeat.objects.filter(kind=Heartbeat.WORKER, at__gt=timezone.now() - WORKER_SILENCE).exists()
 
 
 def moves_made() -> int:
     """The last id, since counting the rows would read them all."""
-    return Move.objects.aggregate(last=Max("pk"))["last"] or 0
+    return LoggedMove.objects.aggregate(last=Max("pk"))["last"] or 0
 
 
 def lateness() -> float:
@@ -61,7 +61,7 @@ def games_set_aside() -> QuerySet[Game]:
 
 
 def outbox_depth() -> int:
-    return Notice.objects.filter(Q(due_at__lte=timezone.now()) | Q(failures__gt=0)).count()
+    return Notification.objects.filter(Q(due_at__lte=timezone.now()) | Q(failures__gt=0)).count()
 
 
 def stopping_moves() -> str | None:
@@ -72,7 +72,7 @@ def stopping_moves() -> str | None:
             cursor.execute("SELECT 1")
     except Error:
         return "database"
-    if faults.writes_fail() or (connection.vendor == "sqlite" and _free_bytes() < LEAST_FREE_BYTES):
+    if faults.writes_fail() or (connection.vendor == "sqlite" and _free_bytes() < MIN_FREE_BYTES):
         return "disk"
     return "writes" if process.heartbeat_is_late() else None
 
@@ -136,10 +136,10 @@ class _Metrics:
         found = set(problems())
         yield CounterMetricFamily("uno_moves", "Moves committed by this process", process.counts["moves"])
         yield GaugeMetricFamily("uno_sockets", "Sockets open on this process", open_sockets.total())
-        trouble = GaugeMetricFamily("uno_trouble", "1 for each thing that /readyz would name", labels=["kind"])
+        problem = GaugeMetricFamily("uno_trouble", "1 for each thing that /readyz would name", labels=["kind"])
         for kind in PROBLEMS:
-            trouble.add_metric([kind], kind in found)
-        yield trouble
+            problem.add_metric([kind], kind in found)
+        yield problem
         if "database" in found:
             return
         yield GaugeMetricFamily("uno_site_moves", "Moves made on the whole site", moves_made())

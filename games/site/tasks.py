@@ -10,9 +10,9 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import KeptMute, User
-from games.infra.celery import Repeated, app
+from games.infra.celery import PeriodicTask, app
 from games.infra.threads import delete_in_batches, giving_way
-from games.models import Game, Invitation, Outage, Player, Receipt
+from games.models import Game, IdempotencyKey, Invitation, Outage, Player
 from games.profiles import closing, game_updates
 from games.site import backups
 from games.web import idempotency
@@ -22,18 +22,18 @@ UNPLAYED_KEPT_FOR = timedelta(days=30)
 OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, vacations included
 
 
-@app.task(name="games.back_up", base=Repeated)
+@app.task(name="games.back_up", base=PeriodicTask)
 def back_up() -> None:
     backups.keep_up()
 
 
-@app.task(name="games.finish_game_updates", base=Repeated)
+@app.task(name="games.finish_game_updates", base=PeriodicTask)
 def finish_game_updates() -> None:
     game_updates.finish_left_over()
     closing.finish_left_over()
 
 
-@app.task(name="games.prune", base=Repeated)
+@app.task(name="games.prune", base=PeriodicTask)
 def prune() -> None:
     for expired in _expired():
         delete_in_batches(expired)
@@ -55,7 +55,7 @@ def _expired() -> Iterator[QuerySet[Any]]:
     now = timezone.now()
     yield Session.objects.filter(expire_date__lt=now)
     yield UserSession.objects.exclude(Exists(Session.objects.filter(pk=OuterRef("session_key"))))
-    yield Receipt.objects.filter(at__lt=now - idempotency.KEPT_FOR)
+    yield IdempotencyKey.objects.filter(at__lt=now - idempotency.KEPT_FOR)
     yield KeptMute.objects.filter(until__lt=now)
     yield Outage.objects.filter(ended_at__lt=now - OUTAGES_MATTER_FOR)
     yield Game.objects.filter(lesson=True, ended_at__lt=now - LESSONS_KEPT_FOR)

@@ -17,7 +17,7 @@ LATE = timedelta(seconds=10)
 
 @register.simple_tag
 def open_reports(user: User | AnonymousUser) -> int:
-    """For the masthead, since a notice waits while its reader is on the site."""
+    """For the masthead, since a notification waits while its reader is on the site."""
     return Report.awaiting(user).count() if isinstance(user, User) and user.moderates else 0
 
 
@@ -25,7 +25,7 @@ def open_reports(user: User | AnonymousUser) -> int:
 def dashboard(user: User) -> dict[str, Any]:
     now = timezone.now()
     return {
-        "troubles": [PROBLEMS[kind] for kind in problems()],
+        "problems": [PROBLEMS[kind] for kind in problems()],
         "failing": ServiceState.objects.filter(is_failing=True).order_by("service"),
         "is_superuser": user.is_superuser,
         "set_aside": games_set_aside().only("pk").order_by("set_aside_at")[:20],

@@ -10,7 +10,7 @@ from games.tables.chat import page_for
 from games.tables.event_feed import Happenings, Playback, events_since, playback_for
 from games.tables.game_view import current_view
 from games.web.api import ApiRequest, answers, page_after
-from games.web.idempotency import Intent
+from games.web.idempotency import IdempotentRequest
 
 router = Router(tags=["Playing"])
 
@@ -19,11 +19,11 @@ def once(request: ApiRequest, body: Once, act: Callable[[], View]) -> View:
     """A repeated id changes nothing, and gets the view as it is now."""
     if body.id is None:
         return act()
-    with Intent(request.auth.pk, request.path, body.id) as intent:
-        if intent.earlier:
-            return current_view(request.auth, intent.earlier)
+    with IdempotentRequest(request.auth.pk, request.path, body.id) as idempotent:
+        if idempotent.earlier:
+            return current_view(request.auth, idempotent.earlier)
         view = act()
-        intent.keep(view["id"])
+        idempotent.keep(view["id"])
         return view
 
 

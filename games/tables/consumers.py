@@ -166,8 +166,8 @@ class TableSocket(UserSocket):
 class PageSocket(TableSocket):
     """What our own pages use: the table's socket, plus the log in words and who is connected."""
 
-    told = 0  # the last move that the page has
-    told_version = 0
+    last_move_sent = 0  # the last move that the page has
+    last_version_sent = 0
     seen = 0  # the last that it had while visible
     seen_stored = 0
     visible = False
@@ -179,7 +179,7 @@ class PageSocket(TableSocket):
     connected: list[int] | None = None
 
     async def on_connect(self) -> None:
-        self.told, self.told_version = self.number("since"), self.number("version")
+        self.last_move_sent, self.last_version_sent = self.number("since"), self.number("version")
         await super().on_connect()
         await self.listen_to(pushes.pages_group(self.game_id))
 
@@ -209,7 +209,7 @@ class PageSocket(TableSocket):
             await self.note_page_heard()
         await super().heartbeat(frame)
         if self.visible:
-            self.seen = self.told
+            self.seen = self.last_move_sent
         await self.note_visit(is_open=True)
         await self.note_end_if_seen()
         if type(read := frame.get("read")) is int and self.read < read <= self.version:
@@ -220,18 +220,18 @@ class PageSocket(TableSocket):
         await in_thread(presence.note_page_heard, self.user, self.game_id, at_a_full_table=self.room == "full")
 
     async def send_view(self, view: View) -> None:
-        if event_feed.reaches_back_to(view, self.told):
-            news = event_feed.log_text_since(view, self.told, self.told_version)
+        if event_feed.reaches_back_to(view, self.last_move_sent):
+            news = event_feed.log_text_since(view, self.last_move_sent, self.last_version_sent)
         else:
-            news = await in_thread(event_feed.log_text_since, view, self.told, self.told_version)
-        self.told, self.told_version = event_feed.last_move(view), view["version"]
+            news = await in_thread(event_feed.log_text_since, view, self.last_move_sent, self.last_version_sent)
+        self.last_move_sent, self.last_version_sent = event_feed.last_move(view), view["version"]
         self.over_days = view["pace"] == "days"
         is_full = len(view["players"]) >= view["seats"]
         self.room = None if view["status"] != "waiting" or view["seat"] is None else "full" if is_full else "filling"
         self.may_cut = self.over_days and any(move["do"] == "cut" for move in view["legal"])
         self.end_is_unseen = self.over_days and view["status"] in Game.OVER
         if self.visible:
-            self.seen = self.told
+            self.seen = self.last_move_sent
         await self.send_frame({"type": "view", "view": view, "story": news})
         await self.note_end_if_seen()
 

@@ -134,8 +134,8 @@ def log_text_since(view: View, number: int, version: int) -> list[LogLine]:
     if not reaches_back_to(view, number):
         entries = log_between(view["id"], view["seat"], number, last_move(view))
     narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
-    story: list[LogLine] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
+    lines: list[LogLine] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
     for note in view["notes"]:
         if note["version"] > version and note["kind"] not in WAITING_ROOM_NOTES:
-            story.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
-    return sorted(story, key=lambda told: told["number"])
+            lines.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
+    return sorted(lines, key=lambda line: line["number"])

@@ -47,7 +47,7 @@ LIFTABLE_AFTER: dict[str, timedelta] = {Game.Pace.LIVE: timedelta(minutes=5), Ga
 NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
 
 
-class Views(TypedDict):
+class AllViews(TypedDict):
     """Everyone's view of one version, built once so that a push costs no query for each watcher."""
 
     common: CommonView
@@ -55,7 +55,7 @@ class Views(TypedDict):
     spectator: OwnView | None  # None at a private table that is no group's
 
 
-def view_for(user: User, views: Views) -> View | None:
+def view_for(user: User, views: AllViews) -> View | None:
     """None when the user may not see this table."""
     own = views["seated"].get(str(user.pk), views["spectator"])
     return own and joined(user, views["common"], own)
@@ -94,14 +94,14 @@ def joined(user: User, common: CommonView, own: OwnView) -> View:
     return cast(View, view)
 
 
-def views_of(state: State, now: datetime) -> Views:
+def views_of(state: State, now: datetime) -> AllViews:
     """It takes no query if the state has its chat."""
     return all_views(cast(Game, state.game), cast(list[Player], state.players), state.snapshot, now, state.chat)
 
 
 def all_views(
     game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
-) -> Views:
+) -> AllViews:
     log = _public_log(snapshot)
     return {
         "common": common_view(game, players, snapshot, now, messages),

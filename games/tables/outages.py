@@ -12,18 +12,18 @@ from django.utils import timezone
 from games.engine.deciding.pauses import credit
 from games.engine.deciding.table import Table
 from games.infra import faults
-from games.models import Outage, Pulse
+from games.models import Heartbeat, Outage
 
-SHORTEST_OUTAGE = timedelta(minutes=2)
+MIN_OUTAGE = timedelta(minutes=2)
 WORKERS_WAIT_AFTER = timedelta(seconds=30)  # of silence from the web processes, since it may become an outage
-LONGEST_HOLD = timedelta(seconds=6)  # PostgreSQL has ended a frozen transaction by then
+MAX_HOLD = timedelta(seconds=6)  # PostgreSQL has ended a frozen transaction by then
 CLOCKS_MAY_DIFFER_BY = timedelta(seconds=10)
 
 _found_held: dict[int, datetime] = {}  # by game: when this process last waited for its row in vain
 
 logger = logging.getLogger(__name__)
 
-PULSE_SECONDS = 10
+WORKER_HEARTBEAT_SECONDS = 10
 
 
 def credit_outages(table: Table, game_id: int) -> bool:
@@ -32,14 +32,14 @@ def credit_outages(table: Table, game_id: int) -> bool:
     counted_from = table.snapshot.clock.counted_from if table.snapshot else first_try
     if counted_from is None or table.game.is_over:
         return False
-    # A machine that wakes from sleep can take a move before its next pulse has stored the gap.
-    # The pulse is read first: should it come between the two reads, the second then finds its outage.
-    since = down_since(SHORTEST_OUTAGE, table.now)
+    # A machine that wakes from sleep can take a move before its next heartbeat has stored the gap.
+    # The heartbeat is read first: should it come between the two reads, the second then finds its outage.
+    since = down_since(MIN_OUTAGE, table.now)
     # One that ends in the future is from a system clock that has since been put back.
     stored = Outage.objects.filter(ended_at__gt=counted_from).values_list("started_at", "ended_at")
     gaps = [(start, end) for start, end in stored if end < table.now + CLOCKS_MAY_DIFFER_BY]
     if held := _found_held.get(game_id):
-        gaps.append((held - LONGEST_HOLD, min(held + LONGEST_HOLD, table.now)))
+        gaps.append((held - MAX_HOLD, min(held + MAX_HOLD, table.now)))
     if since:
         gaps.append((since, table.now))
     return credit(table, sorted(gaps))
@@ -51,7 +51,7 @@ def note_if_held(game_id: int, error: Exception) -> None:
         return
     now = timezone.now()
     for other, at in _found_held.copy().items():
-        if at < now - SHORTEST_OUTAGE:
+        if at < now - MIN_OUTAGE:
             _found_held.pop(other, None)
     _found_held[game_id] = now
 
@@ -63,35 +63,37 @@ def knows_of_any(game_id: int) -> bool:
 
 def down_since(silent_for: timedelta, now: datetime) -> datetime | None:
     """When moves were last known to work, if they may have stopped since. A lost connection is reason enough."""
-    return Pulse.web_silent_since(timedelta() if faults.is_recent() else silent_for, now)
+    return Heartbeat.web_silent_since(timedelta() if faults.is_recent() else silent_for, now)
 
 
-def pulse(*, next_within: timedelta) -> bool:
+def record_heartbeat(*, next_within: timedelta) -> bool:
     """Says whether it ended an outage. Of several processes that start together, only one hears yes.
 
-    It promises the next pulse, and any longer silence is an outage.
+    It promises the next heartbeat, and any longer silence is an outage.
     """
-    web, now = Pulse.objects.filter(kind=Pulse.WEB), timezone.now()
+    web, now = Heartbeat.objects.filter(kind=Heartbeat.WEB), timezone.now()
     on_time = web.filter(good_until__gte=now, at__lt=now + CLOCKS_MAY_DIFFER_BY)
     # In one statement, so that a process that freezes cannot be left holding the row.
     if not faults.is_recent() and on_time.update(at=now, good_until=now + next_within):
         return False
     with transaction.atomic():
-        web.select_for_update().get_or_create(kind=Pulse.WEB, defaults={"at": now})
+        web.select_for_update().get_or_create(kind=Heartbeat.WEB, defaults={"at": now})
         now = timezone.now()
         Outage.objects.filter(ended_at__gte=now + CLOCKS_MAY_DIFFER_BY).delete()  # the system clock was put back
-        since = down_since(SHORTEST_OUTAGE, now)
+        since = down_since(MIN_OUTAGE, now)
         if since and not Outage.objects.filter(ended_at=since).update(ended_at=now):
             Outage.objects.update_or_create(started_at=since, defaults={"ended_at": now})
         web.update(at=now, good_until=now + next_within)
     return since is not None
 
 
-def note_worker() -> None:
+def record_worker_heartbeat() -> None:
     """For the admin's front page."""
     now = timezone.now()
-    if not Pulse.objects.filter(kind=Pulse.WORKER, at__gt=now - timedelta(seconds=PULSE_SECONDS)).exists():
-        Pulse.objects.update_or_create(kind=Pulse.WORKER, defaults={"at": now})
+    if not Heartbeat.objects.filter(
+        kind=Heartbeat.WORKER, at__gt=now - timedelta(seconds=WORKER_HEARTBEAT_SECONDS)
+    ).exists():
+        Heartbeat.objects.update_or_create(kind=Heartbeat.WORKER, defaults={"at": now})
 
 
 def web_is_silent() -> bool:

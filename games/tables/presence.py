@@ -14,7 +14,7 @@ from django.db import transaction
 from django.utils import timezone
 from redis import RedisError
 
-from games.accounts.models import Advisory, User
+from games.accounts.models import Banner, User
 from games.engine.deciding.state import PRESENCE
 from games.engine.refusals import Refused
 from games.infra import faults
@@ -68,7 +68,7 @@ def note_end_seen(user: User, game_id: int) -> None:
 
 def note_cancelling_seen(user: User, game_id: int) -> None:
     with faults.if_possible():
-        user.advisories.filter(kind=Advisory.Kind.CANCELLED, reason=f"#{game_id}").delete()
+        user.banners.filter(kind=Banner.Kind.CANCELLED, reason=f"#{game_id}").delete()
 
 
 def note_heartbeats(heartbeats: Sequence[tuple[int, bool]]) -> list[list[int]]:

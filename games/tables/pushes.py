@@ -13,7 +13,7 @@ from games.infra.celery import app
 from games.infra.layers import get_layer, push, user_group
 from games.infra.threads import BackgroundQueue
 from games.models import Game
-from games.tables.game_view import Views
+from games.tables.game_view import AllViews
 
 # Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
 WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
@@ -34,7 +34,7 @@ def pages_group(game_id: int) -> str:
     return f"pages.{game_id}"
 
 
-def publish(change: Change, views: Views) -> None:
+def publish(change: Change, views: AllViews) -> None:
     before, game = change.before.game, cast(Game, change.after.game)
     if change.is_news:
         push_views(views, change.only_for)
@@ -61,7 +61,7 @@ def publish(change: Change, views: Views) -> None:
     process.counts["moves"] += len(change.effects.moves)
 
 
-def push_views(views: Views, only_for: int | None) -> None:
+def push_views(views: AllViews, only_for: int | None) -> None:
     """Seats go first, so that someone who has just sat down gets their own view of that version."""
     common = views["common"]
     parts = {

@@ -19,7 +19,7 @@ from games.engine.formats.snapshots import Entry, LaterSnapshot, Marks, Pause, S
 from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION, Position
 from games.engine.timing import Clock
-from games.models import Game, Move, Player
+from games.models import Game, LoggedMove, Player
 from games.tables import raw_queries, store
 
 logger = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def is_in_the_group(user: User, game: Game) -> bool:
     return game.group_id is not None and user.memberships.filter(group=game.group_id).exists()
 
 
-def was_put_out(user: User, game: Game) -> bool:
+def was_removed_from_group(user: User, game: Game) -> bool:
     """Of the game's group, by an organiser."""
     return game.group is not None and game.group.removed.contains(user)
 
@@ -92,7 +92,7 @@ def series_games(game: Game) -> QuerySet[Game]:
 
 def was_made(user: User, game_id: int, client_id: str) -> bool:
     seat = Player.objects.filter(game=game_id, user=user).values("seat")
-    return Move.objects.filter(game=game_id, seat__in=seat, client_id=client_id).exists()
+    return LoggedMove.objects.filter(game=game_id, seat__in=seat, client_id=client_id).exists()
 
 
 def record_for(user: User, game_id: int) -> records.Export:

@@ -16,10 +16,10 @@ from django.db.models import Model
 
 from games.accounts.models import User
 from games.engine.deciding.changes import Change
-from games.engine.deciding.state import MoveMade, NoticePosted, NoticesWithdrawn, UserRow, changed_fields
+from games.engine.deciding.state import MoveMade, NotificationPosted, NotificationsWithdrawn, UserRow, changed_fields
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
-from games.models import Game, Message, Move, Note, Notice, Player
+from games.models import Game, LoggedMove, Message, Note, Notification, Player
 from games.models.game import new_revision
 from games.tables.raw_queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
 
@@ -38,7 +38,7 @@ _ALL_SEATS = (
     else f"group_concat(json_array({_OF_A_SEAT}))"
 )
 # One text that differs whenever a game's seats do, or their accounts, which change without any write to the game.
-SEATING = f"""(
+FINGERPRINT = f"""(
     SELECT {_ALL_SEATS} FROM games_player p LEFT JOIN accounts_user u ON u.id = p.user_id
     WHERE p.game_id = games_game.id
 )"""
@@ -46,7 +46,7 @@ SEATING = f"""(
 _GAME_COLUMNS = ", ".join(field.column or "" for field in Game._meta.concrete_fields)
 _GAME = f"SELECT {_GAME_COLUMNS} FROM games_game WHERE id = %s"
 _LOCKED_GAME = f"{_GAME} FOR UPDATE" if ON_POSTGRESQL else _GAME  # on SQLite, any transaction holds the one lock
-_GAME_AND_SEATING = f"SELECT {_GAME_COLUMNS}, {SEATING} AS seating FROM games_game WHERE id = %s"
+_GAME_AND_FINGERPRINT = f"SELECT {_GAME_COLUMNS}, {FINGERPRINT} AS fingerprint FROM games_game WHERE id = %s"
 _PLAYERS = f"""
     SELECT {", ".join(field.column or "" for field in Player._meta.concrete_fields)}
     FROM games_player WHERE game_id = %s ORDER BY seat"""
@@ -61,7 +61,7 @@ _PLAYED = (
 _OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
 _AS_DECIDED_ON = f"""
     games_game.id = c.id
-    AND (c.seating IS NULL OR games_game.revision = c.old_revision AND {SEATING} = c.seating)
+    AND (c.fingerprint IS NULL OR games_game.revision = c.old_revision AND {FINGERPRINT} = c.fingerprint)
     AND (c.up_since IS NULL OR
         NOT EXISTS (SELECT 1 FROM games_outage WHERE ended_at > c.up_since)
         AND NOT EXISTS (SELECT 1 FROM games_pulse WHERE kind = 'web' AND (at < c.heard_since OR good_until < c.now)))"""
@@ -76,9 +76,9 @@ def read_game(game_id: int, *, lock: bool) -> Game:
     return _one_game(_LOCKED_GAME if lock else _GAME, game_id)
 
 
-def read_game_and_seating(game_id: int) -> tuple[Game, str | None]:
-    game = _one_game(_GAME_AND_SEATING, game_id)
-    return game, vars(game).pop("seating")
+def read_game_and_fingerprint(game_id: int) -> tuple[Game, str | None]:
+    game = _one_game(_GAME_AND_FINGERPRINT, game_id)
+    return game, vars(game).pop("fingerprint")
 
 
 def _one_game(sql: str, game_id: int) -> Game:
@@ -97,7 +97,7 @@ def read_players(game_id: int) -> list[Player]:
 
 
 def read_user(user_id: int) -> User | None:
-    """With the fields that a table reads, and locked as `reads.access.still_open` does. None once it is closing."""
+    """With the fields that a table reads, and locked as `lock_account` does. None once it is closing."""
     sql = f"SELECT {', '.join(_OF_A_USER)} FROM accounts_user u WHERE id = %s AND NOT closing"
     return next(iter(User.objects.raw(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])), None)
 
@@ -111,12 +111,13 @@ def _typed(model: type[Model], names: Iterable[str]) -> str:
 _WRITE_ON_POSTGRESQL = f"""
     WITH change AS (
         SELECT c.* FROM json_to_recordset(%s) AS c(
-            id bigint, old_revision bigint, seating text,
+            id bigint, old_revision bigint, fingerprint text,
             up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
         ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
     ), logged AS (
         INSERT INTO games_move ({", ".join(_OF_A_MOVE)})
-        SELECT * FROM json_to_recordset(%s) AS m({_typed(Move, _OF_A_MOVE)}) WHERE game_id IN (SELECT id FROM change)
+        SELECT * FROM json_to_recordset(%s) AS m({_typed(LoggedMove, _OF_A_MOVE)})
+        WHERE game_id IN (SELECT id FROM change)
     )
     UPDATE games_game SET {_SET} FROM change c
     WHERE games_game.id = c.id AND games_game.id = ANY(ARRAY(SELECT id FROM change)) RETURNING c.id"""
@@ -133,7 +134,7 @@ class Write(NamedTuple):
     """A change, and what must still hold for it to be written."""
 
     change: Change
-    seating: str | None = None  # as read with the state. Only the holder of the game's lock leaves it out
+    fingerprint: str | None = None  # as read with the state. Only the holder of the game's lock leaves it out
     uptime: Uptime | None = None
 
 
@@ -162,7 +163,7 @@ def write(writes: Sequence[Write]) -> set[int]:
 def is_plain(change: Change) -> bool:
     """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
     effects = change.effects
-    has_rows = effects.messages or effects.notes or effects.notices or effects.involved
+    has_rows = effects.messages or effects.notes or effects.notifications or effects.involved
     return not (has_rows or _other_columns(change) or change.alters_seats)
 
 
@@ -179,7 +180,7 @@ def _game_row(write: Write) -> dict[str, Any]:
     before, game = cast(Game, change.before.game), cast(Game, change.after.game)
     row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
     row["up_since"], row["heard_since"] = write.uptime or (None, None)
-    return row | {"old_revision": before.revision, "seating": write.seating, "now": change.now}
+    return row | {"old_revision": before.revision, "fingerprint": write.fingerprint, "now": change.now}
 
 
 def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:
@@ -222,7 +223,7 @@ def _write_the_rest(change: Change) -> None:
     for message in effects.messages:
         Message.objects.create(game_id=game.pk, number=game.version, at=change.now, **message._asdict())
     Note.objects.bulk_create(Note(game_id=game.pk, version=note["version"], body=note) for note in effects.notes)
-    _write_notices(game.pk, effects.notices)
+    _write_notifications(game.pk, effects.notifications)
     if effects.involved:
         game.involved.add(*effects.involved)
 
@@ -240,11 +241,13 @@ def _write_players(before: Sequence[Player], after: Sequence[Player]) -> None:
             Player.objects.filter(pk=player.pk).update(**fields)
 
 
-def _write_notices(game_id: int, notices: Sequence[NoticePosted | NoticesWithdrawn]) -> None:
-    for is_posted, run in groupby(notices, lambda notice: isinstance(notice, NoticePosted)):
+def _write_notifications(game_id: int, notifications: Sequence[NotificationPosted | NotificationsWithdrawn]) -> None:
+    for is_posted, run in groupby(notifications, lambda notification: isinstance(notification, NotificationPosted)):
         if is_posted:
-            Notice.objects.bulk_create(Notice(game_id=game_id, **notice._asdict()) for notice in run)
+            Notification.objects.bulk_create(
+                Notification(game_id=game_id, **notification._asdict()) for notification in run
+            )
             continue
         for kind, user_ids, *_ in run:
             which = {"game": game_id, "kind": kind, "user__in": user_ids}
-            Notice.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()
+            Notification.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()

@@ -15,11 +15,11 @@ from django.utils import timezone
 
 from games.engine.refusals import Refused
 from games.infra import faults
-from games.infra.celery import Repeated, app, is_stopping
+from games.infra.celery import PeriodicTask, app, is_stopping
 from games.infra.threads import giving_way
 from games.models import Game
 from games.tables import outages, pushes
-from games.tables.outages import credit_outages, note_worker, web_is_silent
+from games.tables.outages import credit_outages, record_worker_heartbeat, web_is_silent
 from games.tables.writing import optimistic
 from games.tables.writing.locking import locked
 
@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 LOST = timedelta(milliseconds=250)  # a wake that is this late is not coming
 WOKEN_AGAIN_AFTER = timedelta(seconds=5)
-MOST_IN_ONE_SWEEP = 1000
+MAX_IN_ONE_SWEEP = 1000
 DAYS_GAMES_AT_A_TIME = 10
 
 _woken_late: dict[tuple[int, datetime], datetime] = {}  # by game and deadline: when a sweep last woke it, overdue
@@ -52,7 +52,7 @@ def _is_due(game_id: int, now: datetime) -> bool:
     return Game.objects.filter(pk=game_id, deadline__lte=now).exists() and not web_is_silent()
 
 
-@app.task(name="games.meet_days_deadlines", base=Repeated)
+@app.task(name="games.meet_days_deadlines", base=PeriodicTask)
 def meet_days_deadlines() -> None:
     for game_id in giving_way(_due_over_days()):
         meet_deadline(game_id)
@@ -73,10 +73,10 @@ def _due_over_days() -> Iterator[int]:
         yield from (game_id for game_id, _ in fresh)
 
 
-@app.task(name="games.sweep", base=Repeated)
+@app.task(name="games.sweep", base=PeriodicTask)
 def sweep() -> None:
     """Wake a worker for every deadline that has come near, or whose wake has been lost."""
-    note_worker()
+    record_worker_heartbeat()
     if web_is_silent():
         return
     now = timezone.now()
@@ -84,7 +84,7 @@ def sweep() -> None:
     for key in [key for key, at in _woken_late.items() if not now - WOKEN_AGAIN_AFTER < at <= now]:
         _woken_late.pop(key, None)
     for game_id, deadline in (
-        near.filter(pace=Game.Pace.LIVE).order_by("deadline").values_list("pk", "deadline")[:MOST_IN_ONE_SWEEP]
+        near.filter(pace=Game.Pace.LIVE).order_by("deadline").values_list("pk", "deadline")[:MAX_IN_ONE_SWEEP]
     ):
         assert deadline is not None
         if (game_id, deadline) not in _woken_late:  # or a backlog would feed itself

@@ -24,7 +24,7 @@ from games.engine import formats
 from games.engine.formats import explain
 from games.engine.formats.requests import Once
 from games.engine.refusals import REFUSALS, Code, Refused, TooFast
-from games.web.idempotency import Intent
+from games.web.idempotency import IdempotentRequest
 
 DESCRIPTION = """\
 Make a token in [Settings](/settings/tokens/), and press **Authorize** to try the calls here.
@@ -110,10 +110,10 @@ def taken_once(request: ApiRequest, body: Once, act: Callable[[], int]) -> int:
     """For a call that makes or changes something other than a game. Returns that thing's id."""
     if body.id is None:
         return act()
-    with Intent(request.auth.pk, request.path, body.id) as intent:
-        if intent.earlier:
-            return int(intent.earlier)
-        intent.keep(made := act())
+    with IdempotentRequest(request.auth.pk, request.path, body.id) as idempotent:
+        if idempotent.earlier:
+            return int(idempotent.earlier)
+        idempotent.keep(made := act())
         return made
 
 

@@ -10,7 +10,7 @@ from django.forms import BaseForm
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from games.engine.formats.table_settings import FURTHEST_AHEAD
+from games.engine.formats.table_settings import MAX_TIME_AHEAD
 from games.engine.refusals import Refused
 
 
@@ -34,7 +34,7 @@ class SetTimeField(forms.DateTimeField):
         at: datetime | None = super().clean(value)
         if at and at <= timezone.now():
             raise forms.ValidationError(_("That time has already passed."))
-        if at and at > timezone.now() + FURTHEST_AHEAD:
+        if at and at > timezone.now() + MAX_TIME_AHEAD:
             raise forms.ValidationError(_("Choose a time within a year from now."))
         return at and at.astimezone(UTC)
 

@@ -85,7 +85,7 @@ def user_named(name: str) -> User:
     return user
 
 
-def still_open(user: User, *, is_the_caller: bool = True) -> User:
+def lock_account(user: User, *, is_the_caller: bool = True) -> User:
     """Read afresh, and locked until the transaction ends, so that a closing or a ban falls wholly before or after."""
     found = User.objects.select_for_update(no_key=True).filter(pk=user.pk, closing=False).first()
     if found is None:

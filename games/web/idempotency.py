@@ -15,11 +15,11 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.crypto import salted_hmac
 
 from games.infra.threads import release_connection
-from games.models import Receipt
+from games.models import IdempotencyKey
 from games.web.middleware import Handler, answer_to
 
 KEPT_FOR = timedelta(days=7)
-LONGEST_REQUEST = timedelta(minutes=3)  # an older one with no outcome died with its process
+MAX_REQUEST_TIME = timedelta(minutes=3)  # an older one with no outcome died with its process
 SECONDS_BETWEEN_LOOKS = 0.05
 
 PAGE_ID = "page_id"
@@ -27,7 +27,7 @@ PAGE_ID = "page_id"
 SECOND_TAP = timedelta(minutes=2)
 
 
-class Intent:
+class IdempotentRequest:
     """A block that only the first of several like requests has to itself. The others wait, and get its outcome.
 
     If the first leaves without calling `keep`, it had no effect, and the next request is taken as the first. An outcome
@@ -44,14 +44,16 @@ class Intent:
 
     def __enter__(self) -> Self:
         while True:
-            receipt, self._unsettled = Receipt.objects.get_or_create(key=self._key, defaults={"at": timezone.now()})
-            self.age = timezone.now() - receipt.at
-            if receipt.outcome:
-                self.earlier = json.loads(self._box.decrypt(receipt.outcome))
-            if receipt.outcome or self._unsettled:
+            stored, self._unsettled = IdempotencyKey.objects.get_or_create(
+                key=self._key, defaults={"at": timezone.now()}
+            )
+            self.age = timezone.now() - stored.at
+            if stored.outcome:
+                self.earlier = json.loads(self._box.decrypt(stored.outcome))
+            if stored.outcome or self._unsettled:
                 return self
-            if self.age > LONGEST_REQUEST:
-                Receipt.objects.filter(key=self._key, at=receipt.at, outcome="").delete()
+            if self.age > MAX_REQUEST_TIME:
+                IdempotencyKey.objects.filter(key=self._key, at=stored.at, outcome="").delete()
             else:
                 release_connection()
                 time.sleep(SECONDS_BETWEEN_LOOKS)
@@ -59,11 +61,11 @@ class Intent:
     def keep(self, outcome: object) -> None:
         self._unsettled = False
         sealed = self._box.encrypt(json.dumps(outcome).encode()).decode()
-        Receipt.objects.filter(key=self._key).update(outcome=sealed, at=timezone.now())
+        IdempotencyKey.objects.filter(key=self._key).update(outcome=sealed, at=timezone.now())
 
     def __exit__(self, *error: object) -> None:
         if self._unsettled:
-            Receipt.objects.filter(key=self._key).delete()
+            IdempotencyKey.objects.filter(key=self._key).delete()
 
 
 class ShownOnce(HttpResponse):
@@ -85,18 +87,18 @@ def answer_repeated_forms(get_response: Handler) -> Handler:
             return get_response(request)
         fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
         try:
-            return take_once(request, Intent(request.get_full_path(), fields))
+            return take_once(request, IdempotentRequest(request.get_full_path(), fields))
         except Error as error:
             return answer_to(request, error)
 
-    def take_once(request: HttpRequest, intent: Intent) -> HttpResponse:
-        with intent:
+    def take_once(request: HttpRequest, idempotent: IdempotentRequest) -> HttpResponse:
+        with idempotent:
             # Without the second test, another site could hand a visitor the login from a sign-up of its own.
-            if intent.earlier and request.COOKIES.get(settings.CSRF_COOKIE_NAME) in intent.earlier["browsers"]:
-                return _again(intent.earlier, intent.age)
+            if idempotent.earlier and request.COOKIES.get(settings.CSRF_COOKIE_NAME) in idempotent.earlier["browsers"]:
+                return _again(idempotent.earlier, idempotent.age)
             response = get_response(request)
-            if not intent.earlier and isinstance(response, HttpResponseRedirect | ShownOnce):
-                intent.keep(_answer(request, response))
+            if not idempotent.earlier and isinstance(response, HttpResponseRedirect | ShownOnce):
+                idempotent.keep(_answer(request, response))
             return response
 
     return middleware

@@ -12,7 +12,7 @@ from games.engine.formats.snapshots import Entry, entry_for
 from games.engine.rules import Card, GameEvent
 from games.engine.rules.cards import COLOR_OF, RANK_OF
 from games.engine.rules.events import Drew, Won
-from games.models import Move
+from games.models import LoggedMove
 from games.web.words import duration
 
 COLOR_NAMES = {
@@ -63,7 +63,7 @@ MODERATORS_ACTIONS = {
     "unban": gettext_lazy("%(name)s lifted the ban on %(other)s."),
 }
 
-MOST_ENTRIES = 300
+MAX_ENTRIES = 300
 
 
 def card_name(card: Card) -> str:
@@ -206,7 +206,7 @@ def tell_note(note: Note) -> str:
 
 def log_between(game_id: int, seat: int | None, after: int, last: int) -> list[Entry]:
     """The moves after one and up to another, as that seat saw them. Of a very long run, only the end."""
-    moves = Move.objects.filter(game=game_id, number__gt=max(after, last - MOST_ENTRIES), number__lte=last)
+    moves = LoggedMove.objects.filter(game=game_id, number__gt=max(after, last - MAX_ENTRIES), number__lte=last)
     return [
         entry_for(seat, {"number": number, "events": events})
         for number, events in moves.values_list("number", "events")

@@ -21,7 +21,7 @@ from games.accounts.models import User
 from games.engine.refusals import Code, Refused
 from games.infra import faults
 
-LONGEST_FORM = "/admin/site/thissite/"
+PATH_OF_THE_LARGEST_FORM = "/admin/site/thissite/"
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,11 @@ def with_whole_body(application: Any) -> Any:
 
     async def reading(scope: dict[str, Any], receive: Any, send: Any) -> None:
         body = b""
-        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE if scope["path"] == LONGEST_FORM else settings.MAX_BODY_BYTES
+        most = (
+            settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            if scope["path"] == PATH_OF_THE_LARGEST_FORM
+            else settings.MAX_BODY_BYTES
+        )
         message: dict[str, Any] = {"more_body": True}
         while message.get("more_body"):
             message = await receive()

@@ -38,10 +38,10 @@ def next_page(context: template.RequestContext) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def unsaved_way_back(context: template.RequestContext) -> str | None:
+def unsaved_login_link(context: template.RequestContext) -> str | None:
     """The link of an account that has only a name, until its owner says that it is saved."""
     secret = logins.unsaved_link(context.request)
-    return secret and link_to(context.request, reverse("way_back", args=[secret]))
+    return secret and link_to(context.request, reverse("login_link", args=[secret]))
 
 
 register.filter(Named.name_for)

@@ -8,9 +8,9 @@ from django.contrib.sessions.models import Session
 from django.core import serializers
 from django.test import Client
 
-from games.accounts.models import User, WayBack
+from games.accounts.models import LoginLink, User
 from tests.support import rigging
-from tests.support.groups import come_back, enter, way_back_on, who
+from tests.support.groups import come_back, enter, login_link_on, who
 from tests.support.logins import PASSWORD, code_in, prove_by_email
 
 pytestmark = pytest.mark.django_db
@@ -20,11 +20,11 @@ def test_her_own_works_again_and_again_and_is_stored_nowhere(family, vo):
     assert [who(come_back(vo.link)) for _ in range(2)] == ["Vó Lia"] * 2
     assert come_back(vo.link).page.context["group"].pk == family.id
     sessions = [session.get_decoded() for session in Session.objects.all()]
-    assert vo.link.split("/")[2] not in serializers.serialize("json", WayBack.objects.all()) + json.dumps(sessions)
+    assert vo.link.split("/")[2] not in serializers.serialize("json", LoginLink.objects.all()) + json.dumps(sessions)
 
 
 def test_it_is_shown_until_she_has_saved_it_or_logs_out(family, vo):
-    assert way_back_on(vo.get("/")) == vo.link
+    assert login_link_on(vo.get("/")) == vo.link
     vo.post("/settings/way-back/saved/")
     assert vo.link not in vo.get("/").text
     other, _ = enter(family.link, "Tio Zé")
@@ -45,7 +45,7 @@ def test_replacing_it_asks_first_puts_out_whoever_used_it_and_says_so(vo):
     assert not User.named("Vó Lia").emailaddress_set.exists()
     assert len(vo.get("/accounts/sessions/").context["sessions"]) == 1
 
-    again = come_back(way_back_on(page))
+    again = come_back(login_link_on(page))
     assert who(again) == "Vó Lia"
     vo.post("/settings/way-back/new/")
     assert who(again) == ""

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.accounts.models import User
-from tests.support.forms import press_deed
+from tests.support.forms import press_action
 from tests.support.logins import PASSWORD, link_in, log_in, prove, prove_by_email, sign_up
 from tests.support.rigging import give_password, set_user, verify_email
 
@@ -155,8 +155,8 @@ def test_a_superuser_changes_their_own_ways_in_only_with_proof(ana):
     page = f"/admin/accounts/user/{user.pk}"
     user.authenticator_set.create(type="totp", data={})
     assert ana.browser.post(f"{page}/password/", NEW).url == "/accounts/password/change/"
-    assert "/reset/key/" not in press_deed(ana, "reset_link", f"accounts/user/{user.pk}")
-    assert "not to themselves" in press_deed(ana, "remove_2fa", f"accounts/user/{user.pk}")
+    assert "/reset/key/" not in press_action(ana, "reset_link", f"accounts/user/{user.pk}")
+    assert "not to themselves" in press_action(ana, "remove_2fa", f"accounts/user/{user.pk}")
     ana.browser.post(f"/admin/account/emailaddress/{user.emailaddress_set.get().pk}/change/", {"email": HERS})
     assert user.authenticator_set.exists()
     assert user.verified_email() == "ana@example.org"

@@ -47,7 +47,7 @@ def copies(model, tables, moves=0):
     """A copy for each list of users, with that many of the model's moves."""
     from django.db import connection
 
-    from games.models import Game, Move, Player
+    from games.models import Game, LoggedMove, Player
 
     games, seats = [copy(model) for _ in tables], list(model.players.all())
     for number, (game, users) in enumerate(zip(games, tables, strict=True)):
@@ -59,7 +59,7 @@ def copies(model, tables, moves=0):
         for s, user in zip(seats, users, strict=True)
     )
     Player.objects.bulk_create(players, BATCH)
-    log, columns = Move._meta.db_table, "number, m.version, seat, body, events, own, at"
+    log, columns = LoggedMove._meta.db_table, "number, m.version, seat, body, events, own, at"
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO {log} (game_id, {columns.replace('m.', '')}) SELECT g.id, {columns} "
@@ -144,8 +144,8 @@ def count_of(model, **where):
 
 def timed_out(game_ids, since):
     """How many players were."""
-    from games.models import Move
+    from games.models import LoggedMove
 
     return len(
-        set(Move.objects.filter(game__in=game_ids, body__do="timeout", at__gt=since).values_list("game", "seat"))
+        set(LoggedMove.objects.filter(game__in=game_ids, body__do="timeout", at__gt=since).values_list("game", "seat"))
     )

@@ -13,7 +13,7 @@ from tests.bench.report import heading, in_turn, percentile, ratio, ratio_spread
 from tests.bench.servers import NODE, boardgame, uno
 
 FLOOR = Path(__file__).parent / "floor"
-MOST_MS = 100
+MAX_MS = 100
 PEER = "boardgame.io"
 
 
@@ -72,13 +72,13 @@ def floor(postgres, seconds):
 
 
 def until_too_slow(title, server, size):
-    heading(f"Live tables {title}, until a p99 passes {MOST_MS} ms")
+    heading(f"Live tables {title}, until a p99 passes {MAX_MS} ms")
     row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use")
     for tables in size(range(50, 1001, 50), [6]):
         run = driven(server, "live", tables=tables, warmup=size(5, 0), seconds=size(40, 5))
         figures = [percentile(run[kind], share) for kind in ("moves", "deadlines") for share in (0.5, 0.99)]
         row(str(tables), *figures, run["cores"])
-        if max(figures) > MOST_MS:
+        if max(figures) > MAX_MS:
             break
 
 

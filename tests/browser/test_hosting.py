@@ -71,7 +71,7 @@ def test_from_a_first_start_to_a_schools_own_site(admin, small_site, mail_server
     admin.goto("/admin/accounts/user/")
     admin.get_by_role("link", name=bia.name).click()
     admin.get_by_label("Reason:").fill("Her mother asked")
-    admin.get_by_label("To close the account").press("Enter")  # chooses no deed
+    admin.get_by_label("To close the account").press("Enter")  # chooses no action
     admin.get_by_role("button", name="Make a moderator").click()
     expect(admin.get_by_role("button", name="Unmake a moderator")).to_be_visible()
     assert fits_the_phone(admin)

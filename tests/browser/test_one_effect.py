@@ -119,7 +119,7 @@ def test_sign_up_open_a_table_make_a_token_and_close_each_twice(visit):
     expect(page.get_by_role("status")).to_have_text("Your account is closed.")
 
 
-def test_going_back_and_pressing_again_is_a_new_intent(small_site, visit):
+def test_going_back_and_pressing_again_is_a_new_request(small_site, visit):
     [ana] = small_site.players("Ana")
     page = visit("/", ana)
     for _ in range(2):

@@ -149,13 +149,13 @@ def test_the_site_installs_and_its_worker_shows_a_push(small_site, visit):
     tools.on("ServiceWorker.workerRegistrationUpdated", lambda update: registrations.extend(update["registrations"]))
     tools.send("ServiceWorker.enable")
     wait_for(lambda: page.evaluate("true") and registrations)
-    notice = json.dumps({"title": "It is your turn", "body": "<b>Table 1</b>", "url": "/", "tag": "game-1"})
+    notification = json.dumps({"title": "It is your turn", "body": "<b>Table 1</b>", "url": "/", "tag": "game-1"})
     target = {"origin": small_site.url, "registrationId": registrations[0]["registrationId"]}
     shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map(({ body }) => body)"
 
     def push_and_look():
         """Chromium forgets a notification that is listed while it is being shown, so one look may miss it."""
-        tools.send("ServiceWorker.deliverPushMessage", {**target, "data": notice})
+        tools.send("ServiceWorker.deliverPushMessage", {**target, "data": notification})
         page.wait_for_timeout(300)
         return page.evaluate(shown)
 

@@ -10,7 +10,7 @@ from selenium import webdriver
 from selenium.common import WebDriverException
 from selenium.webdriver.webkitgtk.service import Service
 
-from tests.browser.test_whole_game import A_SHORT_GAME, LONGEST_GAME_SECONDS
+from tests.browser.test_whole_game import A_SHORT_GAME, MAX_GAME_SECONDS
 from tests.support import rigging
 from tests.support.pages import LARGE_PHONE, NEXT_STEP
 from tests.support.services import needs, wait_for
@@ -97,7 +97,7 @@ def test_a_whole_game_from_the_waiting_room(webkit, small_site):
     webkit.find("#hand button")
     small_site.inside(rigging.deal_again, ana.game_id, A_SHORT_GAME)
     ana.post("chat", text="which brings the new deal to the page")
-    deadline = time.monotonic() + LONGEST_GAME_SECONDS
+    deadline = time.monotonic() + MAX_GAME_SECONDS
     while (step := webkit.run(f"return ({NEXT_STEP})()")) != "#result":
         assert time.monotonic() < deadline, step
         if step:

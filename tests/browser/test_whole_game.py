@@ -10,7 +10,7 @@ from tests.support import rigging
 from tests.support.pages import DESKTOP, TablePage
 from tests.support.services import wait_for
 
-LONGEST_GAME_SECONDS = 120
+MAX_GAME_SECONDS = 120
 A_SHORT_GAME = f"{13131:064x}"  # for two: some 20 moves, however it is played. A random deal can take hundreds.
 
 
@@ -22,7 +22,7 @@ def sign_up(page, name):
 
 
 def play(tables, until):
-    deadline = time.monotonic() + LONGEST_GAME_SECONDS
+    deadline = time.monotonic() + MAX_GAME_SECONDS
     while not until(steps := [table.next_step() for table in tables]):
         assert time.monotonic() < deadline, steps
         for table, step in zip(tables, steps, strict=True):

@@ -90,9 +90,9 @@ def leave_a_plan(site):
 
 
 def moves_stored(games):
-    from games.models import Move
+    from games.models import LoggedMove
 
-    return list(Move.objects.filter(game__in=games).order_by("pk").values_list("game", "client_id", "body__do"))
+    return list(LoggedMove.objects.filter(game__in=games).order_by("pk").values_list("game", "client_id", "body__do"))
 
 
 @pytest.fixture

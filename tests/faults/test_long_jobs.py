@@ -16,7 +16,7 @@ from games.accounts.models import FOR_GOOD, User
 from games.history import tasks
 from games.history.ratings import Ledger
 from games.history.tasks import enter_ended_games, rebuild
-from games.models import Chore, Game, Move, Notice, Player, Result, Standing
+from games.models import Game, LoggedMove, Notification, PendingGameUpdate, Player, Result, Standing
 from games.notifications.outbox import deliver
 from games.profiles import game_updates
 from games.profiles.closing import close_account
@@ -95,10 +95,10 @@ JOBS = {"vacation": lambda user: take_vacation(user, 2), "closing": close_accoun
 def test_each_game_of_a_player_is_changed_in_a_transaction_of_its_own(table, monkeypatch, job):
     for _ in range(3):
         table(*HANDS, pace="days")
-    left = meanwhile(monkeypatch, game_updates, "_do", Chore.objects.count)
+    left = meanwhile(monkeypatch, game_updates, "_do", PendingGameUpdate.objects.count)
     JOBS[job](User.named("Ana"))
     assert left == [3, 2, 1]
-    assert Chore.objects.count() == 0
+    assert PendingGameUpdate.objects.count() == 0
 
 
 @pytest.mark.parametrize("job", JOBS)
@@ -197,15 +197,15 @@ def test_a_backlog_over_days_is_one_task_and_a_late_wake_is_not_sent_at_every_sw
         sweep()
     assert wakes == [live, "days", "days"]
     meet_days_deadlines()
-    assert Move.objects.count() == Move.objects.filter(game__pace="days").count() == 12
+    assert LoggedMove.objects.count() == LoggedMove.objects.filter(game__pace="days").count() == 12
 
 
 def test_a_worker_that_is_asked_to_stop_leaves_its_backlog(table, clock, monkeypatch):
     table(*HANDS, pace="days", turn_seconds=600, forced=False)
     clock.skip(601)
-    waiting = Notice.objects.count()
+    waiting = Notification.objects.count()
     monkeypatch.setattr("celery.worker.state.should_stop", 0)
     deliver("email")
     meet_days_deadlines()
-    assert Move.objects.count() == 0
-    assert Notice.objects.count() == waiting
+    assert LoggedMove.objects.count() == 0
+    assert Notification.objects.count() == waiting

@@ -42,7 +42,7 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     asked = login_requests.ask(Group.objects.get(), "Vó Lia")
     dona = person("Dona")
     rigging.set_user("Dona", is_staff=True, is_superuser=True)
-    outages.note_worker()
+    outages.record_worker_heartbeat()
     return SimpleNamespace(
         circle=circle,
         code=asked.code,

@@ -8,7 +8,7 @@ from django.test import Client
 from games.accounts.models import User
 from games.groups.tasks import prune_groups
 from tests.support import rigging
-from tests.support.groups import Circle, come_back, enter, way_back_on, who
+from tests.support.groups import Circle, come_back, enter, login_link_on, who
 
 pytestmark = pytest.mark.django_db
 
@@ -81,7 +81,7 @@ def test_two_members_with_an_organiser_let_her_in_which_ends_all_else_and_the_gr
     assert go_in(Client()) == ""
     assert go_in(new) == "Vó Lia"
 
-    assert [who(each) for each in (vo, come_back(vo.link), come_back(way_back_on(new.page)))] == ["", "", "Vó Lia"]
+    assert [who(each) for each in (vo, come_back(vo.link), come_back(login_link_on(new.page)))] == ["", "", "Vó Lia"]
     assert Client().get("/api/v1/me", headers={"Authorization": f"Bearer {token}"}).status_code == 401
     assert re.search("Vó Lia was let back in on .*, by .*Bia", played.page(by=caio).text)
     assert [(each["name"], each["by"]) for each in played.read()["let_back_in"]] == [("Vó Lia", ["Ana", "Bia", "Caio"])]
@@ -145,7 +145,7 @@ def test_a_token_lets_nobody_into_its_own_account(family, vo):
 
 def test_removing_her_so_that_she_cannot_ask_again_puts_out_whoever_was_let_in(played, ana, bia):
     thief = let_in(played, ana, bia)
-    link = way_back_on(thief.page)
+    link = login_link_on(thief.page)
     played.post("remove", name="Vó Lia")
     assert (who(thief), who(come_back(link))) == ("", "")
 
@@ -158,7 +158,7 @@ def test_a_group_that_has_closed_is_no_life_outside(played, vo, ana, bia):
 
 def test_for_a_week_the_account_gains_no_way_in_by_any_login(played, ana, bia, clock):
     back = let_in(played, ana, bia)
-    again = come_back(way_back_on(back.page))
+    again = come_back(login_link_on(back.page))
     clock.skip(7 * DAY - 1)
     for browser in (back, again):
         assert {browser.get(page).status_code for page in LIMITED} == {403}

@@ -189,11 +189,11 @@ def test_a_season_shows_its_last_day_wherever_it_is_read(ana, bia, clock):
 
 
 def test_games_together_opens_a_list_of_just_those(table, ana, bia, mod, clock):
-    for deed in (None, "annul", None):
+    for action in (None, "annul", None):
         game_id = table("red-1", "red-2")
         ana.play("red-1")
-        if deed:
-            mod.do(deed, f"games/game/{game_id}")
+        if action:
+            mod.do(action, f"games/game/{game_id}")
     mod.do("end", f"games/game/{table('red-1', 'red-2')}")
     clock.run(0)
     profile = ana.browser.get(f"/players/{User.named('Bia').pk}/").text

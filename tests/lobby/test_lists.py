@@ -14,9 +14,9 @@ pytestmark = pytest.mark.django_db
 HOUR, DAY = 3600, 86_400
 
 HANDS = ("red-1 red-2", "red-3 red-4", "red-6 red-8")
-OTHER_DAY = 86_400
+DAY = 86_400
 
-OTHER_HANDS = ("red-1 red-2 red-9", "red-3 red-4 green-0", "green-1 green-2")
+HANDS_OF_THREE = ("red-1 red-2 red-9", "red-3 red-4 green-0", "green-1 green-2")
 DAYS = {"pace": "days", "cut_seconds": 0, "forced": False}
 
 
@@ -100,8 +100,7 @@ def test_the_lobby_hears_when_a_turn_is_given_more_time(
 
 def test_games_that_wait_for_me_come_first_by_time_left(table, ana):
     slow, theirs, urgent = (
-        table(*HANDS, pace="days", turn_seconds=seconds, turn=turn)
-        for seconds, turn in [(OTHER_DAY, 0), (60, 1), (3600, 0)]
+        table(*HANDS, pace="days", turn_seconds=seconds, turn=turn) for seconds, turn in [(DAY, 0), (60, 1), (3600, 0)]
     )
     assert [game.pk for game in ana.browser.get("/").context["mine"]] == [urgent, slow, theirs]
     assert "<b>2</b>" in ana.browser.get("/rules/").text
@@ -109,31 +108,27 @@ def test_games_that_wait_for_me_come_first_by_time_left(table, ana):
     assert ana.browser.get(f"/games/next/?after={urgent}").url == f"/games/{slow}/"
 
 
-def other_lobby(player):
-    return player.browser.get("/").text
-
-
 def test_the_lobby_counts_what_others_wrote_until_it_is_read(table, ana, bia, caio):
-    game_id = table(*OTHER_HANDS, **DAYS)
+    game_id = table(*HANDS_OF_THREE, **DAYS)
     first = bia.post("chat", text="oi")["version"]
     for player in (bia, ana, caio):
         player.post("chat", text="tudo bem?")
-    assert "3 unread messages" in other_lobby(ana)
+    assert "3 unread messages" in lobby(ana)
     presence.note_chat_read(User.named("Ana"), game_id, first)
     block(User.named("Ana"), User.named("Caio"))
-    assert "1 unread message<" in other_lobby(ana)
+    assert "1 unread message<" in lobby(ana)
 
 
 def test_the_lobby_says_when_a_bot_plays_my_hand(table, ana, bia):
-    rigging.send_away(table(*OTHER_HANDS, turn=2, **DAYS), 0)
-    assert ["A bot is playing your hand" in other_lobby(player) for player in (ana, bia)] == [True, False]
+    rigging.send_away(table(*HANDS_OF_THREE, turn=2, **DAYS), 0)
+    assert ["A bot is playing your hand" in lobby(player) for player in (ana, bia)] == [True, False]
 
 
 def test_a_game_that_ended_meanwhile_stays_in_the_lobby_until_it_is_seen(table, clock, ana, bia, caio):
-    game_id = table("red-1", *OTHER_HANDS[1:], pace="days")
+    game_id = table("red-1", *HANDS_OF_THREE[1:], pace="days")
     caio.move("resign")
     clock.run(5)
     presence.note_end_seen(User.named("Bia"), game_id)
-    assert ["See how it ended" in other_lobby(player) for player in (ana, bia, caio)] == [True, False, False]
+    assert ["See how it ended" in lobby(player) for player in (ana, bia, caio)] == [True, False, False]
     clock.skip(14 * 86_400)
     assert not ended_unseen(User.named("Ana"))

@@ -35,7 +35,7 @@ def test_over_days_the_second_to_press_starts_the_game_and_the_first_is_told(ana
     play_now(ana, "days")
     clock.run(3 * 24 * 3600)
     assert play_now(bia, "days")["status"] == "playing"
-    assert User.named("Ana").notices.filter(kind="dealt").exists()
+    assert User.named("Ana").notifications.filter(kind="dealt").exists()
 
 
 @pytest.mark.django_db

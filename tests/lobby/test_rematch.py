@@ -21,7 +21,7 @@ def room(player, view):
     return player.browser.get(f"/games/{view['id']}/")
 
 
-def test_everyone_is_invited_by_notice_and_in_the_lobby(post_office, ended, ana, bia, caio, clock):
+def test_everyone_is_invited_by_notification_and_in_the_lobby(post_office, ended, ana, bia, caio, clock):
     again = bia.post("rematch")
     bia.post("rematch")
     clock.run(1)

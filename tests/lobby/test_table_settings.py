@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 REMINDER, DEALT = "Your game starts soon", "Your game has begun"
 FORM = {"pace": "live", "live_turn": 30, "days_turn": DAY, "seats": 4}
-OTHER_FORM = {"pace": "days", "live_turn": 30, "days_turn": 86_400, "seats": 4, "slap": "on"}
+DAYS_FORM = {"pace": "days", "live_turn": 30, "days_turn": 86_400, "seats": 4, "slap": "on"}
 
 
 def after(clock, seconds):
@@ -183,6 +183,6 @@ def test_the_form_remembers_all_but_the_name_and_the_time(ana, bia):
         ({"slap_mode": "ahead", "pace": "live"}, "window"),
     ],
 )
-def test_the_form_takes_a_slap_mode_and_the_released_box(ana, posted, mode):
-    ana.browser.post("/games/new/", OTHER_FORM | posted)
+def test_the_form_takes_a_slap_mode(ana, posted, mode):
+    ana.browser.post("/games/new/", DAYS_FORM | posted)
     assert Game.objects.get().limits.slap_mode == mode

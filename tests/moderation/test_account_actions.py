@@ -4,7 +4,7 @@ import pytest
 
 from games.accounts.models import User
 from games.models import AuditEntry
-from tests.support.forms import page_of, press_deed
+from tests.support.forms import page_of, press_action
 from tests.support.rigging import set_user
 
 pytestmark = pytest.mark.django_db
@@ -111,6 +111,6 @@ def test_a_lost_second_factor_is_removed_from_the_players_page(host, ana):
     factors = User.named("Ana").authenticator_set
     factors.create(type="totp", data={})
     assert 'value="remove_2fa"' in host.browser.get(f"/admin/{page_of('Ana')}/change/").text
-    assert "Done:" in press_deed(host, "remove_2fa", page_of("Ana"))
+    assert "Done:" in press_action(host, "remove_2fa", page_of("Ana"))
     assert not factors.exists()
     assert AuditEntry.objects.get().action == "remove_2fa"

@@ -3,7 +3,7 @@ from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from games.accounts.models import User
-from games.models import AuditEntry, Game, Message, Move
+from games.models import AuditEntry, Game, LoggedMove, Message
 from games.tables.tasks import sweep
 from tests.support.players import cards
 from tests.support.rigging import make_moderator, set_user
@@ -67,7 +67,7 @@ def test_not_even_a_superuser_edits_a_game(page, mod):
         assert mod.browser.post(f"/admin/{path}/").status_code == 403
 
 
-def test_a_deed_needs_a_reason_tells_the_table_and_is_logged(page, mod, ana):
+def test_an_action_needs_a_reason_tells_the_table_and_is_logged(page, mod, ana):
     assert "Reason: This field is required." in mod.do("pause", page, reason=" ")
     assert ana.view()["status"] == "playing"
     assert AuditEntry.objects.count() == 0
@@ -94,7 +94,10 @@ def test_timing_out_and_removing_are_moves_in_the_log(page, mod, ana):
     mod.do("time_out", page)
     assert "Choose a player" in mod.do("remove", page)
     mod.do("remove", page, player=pk("Bia"))
-    assert [move.body for move in Move.objects.all()] == [{"seat": 0, "do": "timeout"}, {"seat": 1, "do": "resign"}]
+    assert [move.body for move in LoggedMove.objects.all()] == [
+        {"seat": 0, "do": "timeout"},
+        {"seat": 1, "do": "resign"},
+    ]
     assert cards(ana.view()) == [4, 0, 2]
     assert AuditEntry.objects.count() == 2
 

@@ -40,7 +40,7 @@ def test_a_warning_shows_until_it_is_read_or_withdrawn(table, mod, ana, bia):
     mod.do("unwarn", page_of("Ana"))
     assert "Be kind" not in ana.browser.get("/").text
     mod.do("warn", page_of("Ana"), reason="Again")
-    assert "Again" not in ana.browser.post(f"/advisories/{User.named('Ana').advisories.get().pk}/", follow=True).text
+    assert "Again" not in ana.browser.post(f"/advisories/{User.named('Ana').banners.get().pk}/", follow=True).text
 
 
 def test_a_mute_stops_chat_but_not_play_until_it_ends_or_is_lifted(table, clock, mod, ana):

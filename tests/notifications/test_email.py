@@ -5,7 +5,7 @@ from django.db import transaction
 from django.test import Client
 
 from games.accounts.models import User
-from games.models import Notice
+from games.models import Notification
 from games.notifications import outbox
 from games.tables.tasks import credit_running_games
 from tests.support.rigging import be_present, set_user, web_heartbeat
@@ -21,7 +21,7 @@ def days(table, post_office):
     return lambda *hands, **settings: table(*(hands or HANDS), **{"pace": "days", "cut_seconds": 0, **settings})
 
 
-def test_a_turn_notice_says_what_happened_in_the_readers_language_and_zone(
+def test_a_turn_notification_says_what_happened_in_the_readers_language_and_zone(
     days, clock, post_office, ana, bia, settings
 ):
     settings.SITE_URL = "https://uno.example.org"
@@ -66,7 +66,7 @@ def test_it_is_dropped_once_the_turn_has_passed_or_was_played_for_them(days, clo
     assert post_office.subjects() == [("caio", "It is your turn")]
 
 
-def test_notices_wait_for_the_morning(days, clock, post_office):
+def test_notifications_wait_for_the_morning(days, clock, post_office):
     set_user("Ana", time_zone="Asia/Tokyo")
     clock.run(2 * HOUR)  # 23:00 there
     days()
@@ -108,14 +108,14 @@ def test_one_click_unsubscribes_from_that_kind_alone(days, clock, post_office):
     provider = Client(enforce_csrf_checks=True)
     assert provider.post(link[:-3] + "xx/").status_code == 404
     assert provider.get(link).status_code == 200
-    assert User.named("Ana").notices_off == []
+    assert User.named("Ana").notifications_off == []
     assert provider.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
     days()
     clock.run(20 * HOUR)
     assert post_office.subjects()[1:] == [("ana", "Your time is running out")] * 2
 
 
-def test_a_server_that_is_down_delays_notices_and_loses_none(days, clock, post_office, ana):
+def test_a_server_that_is_down_delays_notifications_and_loses_none(days, clock, post_office, ana):
     days()
     clock.run(3 * MINUTE)
     post_office.stop()
@@ -131,7 +131,7 @@ def test_a_server_that_is_down_delays_notices_and_loses_none(days, clock, post_o
     assert sorted(post_office.subjects()) == [(name, "It is your turn") for name in ("ana", "bia", "caio")]
 
 
-def test_a_notice_held_by_a_worker_that_died_is_sent_by_the_next(days, clock, post_office):
+def test_a_notification_held_by_a_worker_that_died_is_sent_by_the_next(days, clock, post_office):
     days()
     clock.skip(3 * MINUTE)
     assert outbox._lease_next("email")
@@ -144,12 +144,12 @@ def test_a_notice_held_by_a_worker_that_died_is_sent_by_the_next(days, clock, po
 
 def test_a_move_that_is_rolled_back_leaves_the_outbox_as_it_was(days, ana):
     days()
-    before = list(Notice.objects.values())
+    before = list(Notification.objects.values())
     with transaction.atomic():
         ana.play("red-1")
-        assert list(Notice.objects.values()) != before
+        assert list(Notification.objects.values()) != before
         transaction.set_rollback(True)
-    assert list(Notice.objects.values()) == before
+    assert list(Notification.objects.values()) == before
 
 
 def test_the_last_to_go_away_is_told_that_the_game_will_be_abandoned(days, clock, post_office):

@@ -15,7 +15,7 @@ def test_who_is_told_what_and_when(clock, post_office, person, ana, bia, caio):
     duda = person("Duda")
     verify_email("Duda")
     set_user("Bia", time_zone="America/Sao_Paulo")  # asleep from 01:00 to 11:00 UTC
-    set_user("Duda", notices_off=["email.hurry"])
+    set_user("Duda", notifications_off=["email.hurry"])
     hands = [
         "red-1 red-2 red-3 red-4",
         "red-1 red-2 red-3 red-4 red-6",

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from games.models import Move
+from games.models import LoggedMove
 from tests.support.players import cards, take_try
 from tests.support.rigging import rig, verify_email
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db
 TURN, OVER = "It is your turn", "The game is over"
 
 
-def test_each_move_and_notice(clock, post_office, person, ana, bia, caio):
+def test_each_move_and_notification(clock, post_office, person, ana, bia, caio):
     duda = person("Duda")
     verify_email("Duda")
     hands = [
@@ -55,7 +55,7 @@ def test_each_move_and_notice(clock, post_office, person, ana, bia, caio):
     on(6, "12:00")
 
     lines = []
-    for (time, do), moves in groupby(Move.objects.all(), lambda move: (f"{move.at:%d %H:%M}", move.body["do"])):
+    for (time, do), moves in groupby(LoggedMove.objects.all(), lambda move: (f"{move.at:%d %H:%M}", move.body["do"])):
         told = [" ".join([names[move.seat], *details(move.body)]) for move in moves if do != "close"]
         lines.append(f"{time} {do} {', '.join(sorted(told) if do == 'slap' else told)}".strip())
     assert lines == [

@@ -10,9 +10,9 @@ from django.core.management import call_command
 from django.test import Client
 
 from games.accounts import adapter
-from games.accounts.models import Advisory
+from games.accounts.models import Banner
 from games.accounts.site_settings import ServiceState
-from games.models import Notice
+from games.models import Notification
 from games.notifications import outbox
 from tests.support.logins import sign_up
 from tests.support.mail import SMTP, MailServer, send_through
@@ -28,7 +28,7 @@ def her_turn(table, post_office):
 
 
 def is_kept():
-    return Notice.objects.filter(kind="turn", channel="email").exists()
+    return Notification.objects.filter(kind="turn", channel="email").exists()
 
 
 @pytest.mark.django_db
@@ -84,7 +84,7 @@ def test_only_a_bad_mailbox_drops_it_and_all_else_raises_the_alarm(
 
 
 @pytest.mark.django_db
-def test_a_notice_arrives_once_the_quota_is_back(her_turn, clock, post_office):
+def test_a_notification_arrives_once_the_quota_is_back(her_turn, clock, post_office):
     post_office.refusal = "550 Daily sending quota exceeded"
     clock.run(10 * MINUTE)
     post_office.refusal = None
@@ -173,7 +173,7 @@ def test_a_slow_server_holds_no_sign_up_and_a_late_refusal_is_told(client, post_
     assert "is being sent" in page
     assert "Confirmation email sent" not in page
     post_office.may_answer.set()
-    wait_for(Advisory.objects.exists)
+    wait_for(Banner.objects.exists)
     assert "could not be sent. Check the address, or try again later:</b> joao@example.org" in client.get("/").text
 
 

@@ -11,7 +11,7 @@ HANDS = ("red-1 red-2 red-9", "red-3 red-4 green-0", "green-1 green-2")
 @pytest.mark.parametrize(
     ("pace", "verified", "offered"), [("days", False, True), ("days", True, False), ("live", False, False)]
 )
-def test_notices_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, verified, offered):
+def test_notifications_are_offered_to_whoever_none_can_reach(table, ana, bia, pace, verified, offered):
     if verified:
         rigging.verify_email("Ana")
     for sit in (lambda: ana.open_table(pace=pace), lambda: table(*HANDS, pace=pace)):

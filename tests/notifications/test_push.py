@@ -4,7 +4,7 @@ import pytest
 from py_vapid import Vapid
 
 from games.accounts.models import Subscription
-from games.models import Notice
+from games.models import Notification
 from games.notifications import push
 from tests.support.push_service import PushService
 
@@ -33,9 +33,12 @@ def her_turn(service, table, ana):
 
 def test_a_push_is_signed_and_only_the_device_can_read_it(her_turn, service, clock, bia):
     clock.run(5)
-    [notice] = service.decrypted()
-    assert (notice["title"], notice["url"]) == ("It is your turn", f"http://127.0.0.1:8000/games/{bia.game_id}/")
-    assert "Ana played a red 1." in notice["body"]
+    [notification] = service.decrypted()
+    assert (notification["title"], notification["url"]) == (
+        "It is your turn",
+        f"http://127.0.0.1:8000/games/{bia.game_id}/",
+    )
+    assert "Ana played a red 1." in notification["body"]
     [(headers, body)] = service.requests
     assert b"Ana" not in body
     assert Vapid.verify(headers["Authorization"])
@@ -78,7 +81,7 @@ def test_a_service_in_trouble_is_tried_again(her_turn, service, clock, status):
     service.status = 201
     clock.run(600)
     assert len(service.requests) == 2
-    assert Notice.objects.filter(kind="turn").count() == 0
+    assert Notification.objects.filter(kind="turn").count() == 0
 
 
 def test_one_device_in_trouble_does_not_make_the_others_ring_again(her_turn, service, clock, bia):

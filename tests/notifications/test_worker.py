@@ -15,7 +15,7 @@ pytestmark = pytest.mark.slow
 HANDS = ("red-9 red-1 red-2", "red-3 red-4")
 
 
-def test_a_mail_server_that_hangs_holds_up_no_deadline_and_loses_no_notice(tmp_path):
+def test_a_mail_server_that_hangs_holds_up_no_deadline_and_loses_no_notification(tmp_path):
     mail = MailServer()
     with Site(tmp_path, EMAIL_URL=f"smtp://127.0.0.1:{mail.port}") as site:
         site.serve()

@@ -121,7 +121,7 @@ def test_the_download_has_an_unconfirmed_address_warnings_and_ratings(table, clo
     with_proof(ana)
     ana.browser.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
     mod.do("warn", f"accounts/user/{User.named('Ana').pk}", reason="Be kind")
-    User.named("Ana").advisories.all().delete()  # as when she has read it
+    User.named("Ana").banners.all().delete()  # as when she has read it
     data, rating = ana.browser.get("/settings/data.json").json(), ana.get("/leaderboard")[0]["rating"]
     assert data["emails"] == [{"email": "new@example.org", "verified": False}]
     assert [(entry["action"], entry["reason"]) for entry in data["sanctions"]] == [("warn", "Be kind")]

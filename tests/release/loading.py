@@ -5,19 +5,30 @@ import re
 from pathlib import Path
 
 RELEASES = {name: Path(__file__).parent / name for name in ("0.1.0", "0.2.0")}
+RENAMED = {
+    "games.chore": "games.pendinggameupdate",
+    "games.move": "games.loggedmove",
+    "games.notice": "games.notification",
+    "games.pulse": "games.heartbeat",
+    "games.receipt": "games.idempotencykey",
+    "accounts.advisory": "accounts.banner",
+    "accounts.wayback": "accounts.loginlink",
+}
+NO_LEDGER = r"games\.heartbeat\.ledger:"  # that row was the lock on the ratings, which has a table of its own
 # What has changed on purpose since each release, as patterns for the start of a line that its tests would report.
 # Each needs its line in the changelog.
 ON_PURPOSE = {
-    "0.1.0": [],
+    "0.1.0": [NO_LEDGER],
     "0.2.0": [
+        NO_LEDGER,
         # Lent links are gone, with the logins and banners that came of them.
         r"route /api/v1/groups/<id>/way-back$",
         r"post /api/v1/groups/\{id\}/way-back |.*\.ways_back_used",
-        r"groups\.(loan\.|member\.\d+\.made_by_the_link:)|accounts\.wayback\.([789]|\d+\.(lender|used_at)):",
+        r"groups\.(loan\.|member\.\d+\.made_by_the_link:)|accounts\.loginlink\.([789]|\d+\.(lender|used_at)):",
         r"usersessions\.usersession\.[89]:|sessions\.session\.(h54jypizh|mcv02n785)",
-        r"accounts\.advisory\.\d+: .*(way-back link|link de volta)",
+        r"accounts\.banner\.\d+: .*(way-back link|link de volta)",
         # Unsent news of a season names nobody.
-        r"games\.notice\.\d+\.letter\.lines: .*Zuleica",
+        r"games\.notification\.\d+\.letter\.lines: .*Zuleica",
         # An annulled game leaves its series, and one that is between two games of a series counts at once.
         r"games\.player\.4[58]\.score: 1, and now 0|\.\w+\./games/2[01]\.(players\.1\.score|series\.scores\.Ivo): 1, ",
         r"\.\w+\./groups/7(/seasons/1)?\.standings\.",
@@ -43,7 +54,9 @@ def in_todays_names(row):
     if row["model"] == "games.game":
         reflex, ahead = fields.pop("reflex_slap"), fields.pop("slap_ahead", False)
         fields["slap_mode"] = "reflex" if reflex else "ahead" if ahead else "window"
-    return {**row, "fields": fields}
+    if row["model"] == "accounts.user":
+        fields["notifications_off"] = fields.pop("notices_off")
+    return {**row, "model": RENAMED.get(row["model"], row["model"]), "fields": fields}
 
 
 def load(folder):

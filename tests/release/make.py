@@ -14,7 +14,7 @@ import time_machine
 
 from tests.release import surface
 from tests.support import rigging
-from tests.support.forms import press_deed
+from tests.support.forms import press_action
 from tests.support.players import Player
 
 SECRET_KEY = "This key signs the login in a release's fixtures, and no real site."
@@ -64,10 +64,10 @@ class Story:
 
     def enter(self, circle, name):
         """With only a name, by the group's link. Returns the browser."""
-        from tests.support.groups import enter, way_back_on
+        from tests.support.groups import enter, login_link_on
 
         browser, page = enter(circle.link, name)
-        self.links[name], self.logins[name] = way_back_on(page), browser.cookies["sessionid"].value
+        self.links[name], self.logins[name] = login_link_on(page), browser.cookies["sessionid"].value
         circle.post("members", name=name, **{"in": False})
         return browser
 
@@ -134,10 +134,12 @@ class Story:
 
     def moderate(self, action, **subjects):
         from games.accounts.models import User
-        from games.moderation.actions import Action, Deed
+        from games.moderation.actions import ActionKind, ModerationAction
         from games.moderation.services import moderate
 
-        moderate(Deed(moderator=User.named("admin"), action=Action(action), reason="A sample", **subjects))
+        moderate(
+            ModerationAction(moderator=User.named("admin"), kind=ActionKind(action), reason="A sample", **subjects)
+        )
 
     def until_away(self, absent, present):
         while not absent.view()["players"][0]["away"]:
@@ -221,9 +223,9 @@ def news_of_groups(story):
     tend_groups()
     rude = story.group("Feio", paulo, olga)
     rude.post("report", by=olga, reason="O nome")
-    press_deed(admin, "rename", f"groups/group/{rude.id}", name="Bonito", reason="A sample")
+    press_action(admin, "rename", f"groups/group/{rude.id}", name="Bonito", reason="A sample")
     story.groups["Bonito"] = story.groups.pop("Feio")
-    press_deed(admin, "close", f"groups/group/{story.group('Fechado', paulo, olga).id}", reason="A sample")
+    press_action(admin, "close", f"groups/group/{story.group('Fechado', paulo, olga).id}", reason="A sample")
 
 
 def sanctions(story):

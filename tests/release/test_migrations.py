@@ -20,10 +20,10 @@ def test_an_upgrade_marks_no_old_chat_unread_and_wakes_no_silenced_channel(table
     table(*HANDS, **DAYS)
     bia.post("chat", text="oi")
     upgrade = import_module("games.migrations.0007_fill_read_chat_and_stopped_mail")
-    rigging.set_user("Ana", notices_off=["push.turn", *(f"email.{kind}" for kind in upgrade.OLD_KINDS)])
+    rigging.set_user("Ana", notifications_off=["push.turn", *(f"email.{kind}" for kind in upgrade.OLD_KINDS)])
     for step in upgrade.Migration.operations:
         step.code(apps, None)
-    off = User.named("Ana").notices_off
+    off = User.named("Ana").notifications_off
     assert "unread" not in lobby(ana)
     assert "email.full" in off
     assert "push.full" not in off

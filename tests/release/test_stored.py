@@ -361,7 +361,7 @@ def mail_sent(release):
         teardown_test_environment()
 
 
-def test_the_notices_that_were_waiting_are_sent(upgraded, release):
+def test_the_notifications_that_were_waiting_are_sent(upgraded, release):
     sent = upgraded.inside(mail_sent, release)
     for expected in [
         ("lia@example.org", "[UNO] A season has ended: Os Silva"),

@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.accounts.models import User
 from games.groups.models import Group
 from games.history.replay import difference
-from games.models import Game, Move, Outage, Pulse, Result, Standing
+from games.models import Game, Heartbeat, LoggedMove, Outage, Result, Standing
 from games.site import demo as site_demo
 
 pytestmark = pytest.mark.django_db
@@ -36,7 +36,7 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     # A site that was started and stopped before.
     now = timezone.now()
     Outage.objects.create(started_at=now - timedelta(days=9), ended_at=now - timedelta(days=8))
-    Pulse.objects.create(kind=Pulse.WEB, at=now - timedelta(days=7))
+    Heartbeat.objects.create(kind=Heartbeat.WEB, at=now - timedelta(days=7))
     passwords = demo()
 
     finished = Game.objects.filter(status="finished")
@@ -44,8 +44,8 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     assert {game.pace for game in finished} == {"live", "days"}
     assert Result.objects.filter(rated=True).count() == 4 * finished.filter(with_name_only=False).count()
     assert Standing.objects.filter(best_slap__gt=300).exists()
-    assert not Move.objects.filter(at__gt=timezone.now()).exists()
-    assert not Move.objects.filter(body__do="timeout").exists()
+    assert not LoggedMove.objects.filter(at__gt=timezone.now()).exists()
+    assert not LoggedMove.objects.filter(body__do="timeout").exists()
     assert not any(difference(game) for game in Game.objects.exclude(started_at=None))
 
     player = logged_in("demo", passwords["demo"])

@@ -89,7 +89,7 @@ def test_a_test_needs_an_address(host, post_office):
     assert "The test failed: Enter a valid email address." in host.test(address="dona")
 
 
-def test_failing_notices_show_on_the_front_page_until_mail_works(host, post_office, table, ana, clock):
+def test_failing_notifications_show_on_the_front_page_until_mail_works(host, post_office, table, ana, clock):
     post_office.refusal = "451 Try later, bia@example.org"
     table(*HANDS, pace="days", cut_seconds=0)
     ana.play("red-1")
@@ -118,7 +118,7 @@ def test_a_test_of_push_reaches_the_admins_device_or_says_why_not(host, settings
         settings.PUSH_SERVICES = re.escape(f"127.0.0.1:{service.server_port}")
         host.browser.post("/settings/push/", service.subscription)
         assert "The test was sent." in host.test()
-        assert [notice["title"] for notice in service.decrypted()] == ["A test · Sol"]
+        assert [notification["title"] for notification in service.decrypted()] == ["A test · Sol"]
         service.status = 503
         assert re.search("The test failed: [^<]*503", host.test())
         service.shutdown()

@@ -20,7 +20,7 @@ def errors_on(page):
     return unescape(" ".join(re.findall("<li>(.*?)</li>", "".join(lists), re.DOTALL)))
 
 
-def press_deed(moderator, action, page, **fields):
+def press_action(moderator, action, page, **fields):
     """A button on a page of the admin. Returns the page that it leads to."""
     fields = {"action": action, "reason": "Because", "hours": 24, **fields}
     return moderator.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text

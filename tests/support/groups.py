@@ -60,7 +60,7 @@ def enter(path, name, **fields):
     return browser, browser.post(path, {"name": name, **fields}, follow=True)
 
 
-def way_back_on(page):
+def login_link_on(page):
     return re.search(r'value="http://testserver(/back/[^"]+)"', page.text)[1]
 
 

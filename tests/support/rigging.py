@@ -93,10 +93,10 @@ def make_moderator(name):
 
 def ban(name, by):
     from games.accounts.models import User
-    from games.moderation.actions import Action, Deed
+    from games.moderation.actions import ActionKind, ModerationAction
     from games.moderation.services import moderate
 
-    moderate(Deed(moderator=User.named(by), action=Action.BAN, reason="Spam", player=User.named(name)))
+    moderate(ModerationAction(moderator=User.named(by), kind=ActionKind.BAN, reason="Spam", player=User.named(name)))
 
 
 def send_away(game_id, seat):
@@ -125,7 +125,7 @@ def admin_post(moderator, page, name, **fields):
 def warn(name):
     from games.accounts.models import User
 
-    User.named(name).advisories.create(kind="warned", reason="Be kind")
+    User.named(name).banners.create(kind="warned", reason="Be kind")
 
 
 def lay_out(game_id, hands, first):
@@ -163,4 +163,4 @@ def web_heartbeat():
 
     from games.tables import outages
 
-    return outages.pulse(next_within=timedelta(minutes=2))
+    return outages.record_heartbeat(next_within=timedelta(minutes=2))

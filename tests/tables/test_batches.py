@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from games.accounts.models import User
 from games.engine.formats.requests import SentMove
 from games.infra.threads import Batches
-from games.models import Game, Move
+from games.models import Game, LoggedMove
 from games.tables.services import make_move, try_moves
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -32,7 +32,7 @@ def tops(sent):
 
 
 def moved():
-    return sorted(Move.objects.values_list("game", flat=True))
+    return sorted(LoggedMove.objects.values_list("game", flat=True))
 
 
 def test_they_share_one_commit(games):

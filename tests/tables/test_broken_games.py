@@ -4,7 +4,7 @@ import pytest
 
 from games.accounts.models import User
 from games.engine.deciding import absence
-from games.models import Chore, Game, Move, Player
+from games.models import Game, LoggedMove, PendingGameUpdate, Player
 from games.profiles.closing import close_account
 from games.tables.tasks import sweep
 
@@ -24,7 +24,7 @@ def broken(request, table, clock, ana, monkeypatch):
     ana.play("red-1")
     if request.param == "unreadable":
         Game.objects.update(snapshot="garbage")
-        Move.objects.update(body={"do": "dance"}, events="garbage")
+        LoggedMove.objects.update(body={"do": "dance"}, events="garbage")
     else:
         break_the_timer(monkeypatch)
     clock.skip(31)
@@ -65,7 +65,7 @@ def test_its_player_can_be_banned(broken, mod):
     assert "Done:" in mod.do("ban", f"accounts/user/{User.named('Bia').pk}")
     assert User.named("Bia").is_banned
     assert Player.objects.get(name="Bia").away
-    assert not Chore.objects.exists()
+    assert not PendingGameUpdate.objects.exists()
 
 
 def test_its_player_can_close_their_account(broken):
@@ -81,5 +81,5 @@ def test_once_mended_it_goes_on_by_itself(table, clock, ana, monkeypatch):
         clock.run(3600)
     clock.run(31)
     assert Game.objects.get().set_aside_at is None
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
     assert ana.view()["turn"] == 1

@@ -3,7 +3,7 @@
 import pytest
 from django.db import IntegrityError
 
-from games.models import Game, Move, Player
+from games.models import Game, LoggedMove, Player
 
 pytestmark = [pytest.mark.django_db, pytest.mark.breaks_a_game]
 
@@ -18,8 +18,8 @@ def _two_moves(table, ana, bia):
 @pytest.mark.parametrize(
     "corrupt",
     [
-        pytest.param(lambda: Move.objects.update(number=1), id="two moves with one number"),
-        pytest.param(lambda: Move.objects.update(seat=0), id="one id used twice by a seat"),
+        pytest.param(lambda: LoggedMove.objects.update(number=1), id="two moves with one number"),
+        pytest.param(lambda: LoggedMove.objects.update(seat=0), id="one id used twice by a seat"),
         pytest.param(lambda: Player.objects.update(user=Game.objects.get().host), id="one user in two seats"),
         pytest.param(lambda: Player.objects.update(seat=0), id="two players in one seat"),
         pytest.param(lambda: Player.objects.update(bot="easy"), id="a user who is a bot"),

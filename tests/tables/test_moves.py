@@ -4,7 +4,7 @@ import pytest
 
 from games.engine.formats.records import Record
 from games.engine.formats.snapshots import Snapshot
-from games.models import Game, Move
+from games.models import Game, LoggedMove
 from tests.support.players import cards
 
 pytestmark = pytest.mark.django_db
@@ -24,7 +24,7 @@ def test_a_refusal_says_why_and_changes_nothing(dealt, ana, bia):
     assert answer.status_code == 409
     assert answer.json() == {"error": "black_on_black", "message": "A black card cannot go on a black card."}
     assert bia.view() == before
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
 
 
 def test_legal_has_one_move_for_each_colour_count_and_swap(table, ana):
@@ -66,7 +66,7 @@ def test_a_malformed_move_is_refused(dealt, ana, move):
     answer = ana.request("POST", "moves", move)
     assert answer.status_code == 422
     assert answer.json()["error"] == "malformed"
-    assert Move.objects.count() == 0
+    assert LoggedMove.objects.count() == 0
 
 
 def test_nobody_moves_for_another_seat(dealt, bia, zeca):

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from games.engine import rules
-from games.models import Move, Player
+from games.models import LoggedMove, Player
 from games.tables.tasks import meet_deadline
 from tests.support.players import cards
 from tests.support.services import race
@@ -44,14 +44,14 @@ def test_of_two_cuts_exactly_one_lands(table, ana, bia, caio):
 def test_one_move_sent_twice_at_once_is_applied_once(table, ana):
     table("red-1 red-1 red-3", "red-4 red-6")
     assert race(*[posting(ana, do="play", card="red-1", id="x")] * 2) == ["landed", "landed"]
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
 
 
 def test_two_workers_time_a_turn_out_once(table, clock):
     game_id = table("red-1 red-2", "red-4 red-6")
     clock.skip(30)
     race(*[lambda: meet_deadline(game_id)] * 2)
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
 
 
 def test_the_last_seat_goes_to_one(ana, bia, caio):

@@ -1,4 +1,4 @@
-"""A kept state is only a guess. Whatever happens behind a process's back, it answers as if it had read the game."""
+"""A cached state is only a guess. Whatever happens behind a process's back, it answers as if it had read the game."""
 
 import json
 import random
@@ -22,14 +22,18 @@ START = datetime(2030, 3, 4, 12, tzinfo=UTC)
 def at(now, step, *arguments):
     """Runs inside a site, as the steps do. Returns the step's answer, and all that is stored after it."""
     from games.engine.refusals import Refused
-    from games.models import Game, Message, Move, Notice, Player
+    from games.models import Game, LoggedMove, Message, Notification, Player
 
     with time_machine.travel(now, tick=False):
         try:
             answer = step(*arguments)
         except Refused as refused:
             answer = refused.as_json()
-    rows = [row for model in (Game, Player, Move, Message, Notice) for row in model.objects.order_by("pk").values()]
+    rows = [
+        row
+        for model in (Game, Player, LoggedMove, Message, Notification)
+        for row in model.objects.order_by("pk").values()
+    ]
     rows[0] |= {"snapshot": json.loads(rows[0]["snapshot"]), "revision": None}
     return answer, [row | {"id": None} for row in rows]
 
@@ -162,7 +166,7 @@ def test_a_games_row_may_be_written_with_the_plain_orm(table, ana, bia, clock):
 
 
 @pytest.mark.django_db
-def test_the_kept_chat_is_the_stored_one_through_a_full_page_and_a_hidden_message(table, settings, ana, mod):
+def test_the_cached_chat_is_the_stored_one_through_a_full_page_and_a_hidden_message(table, settings, ana, mod):
     from games.models import Message
 
     settings.RATE_LIMITS = False

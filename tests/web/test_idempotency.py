@@ -6,9 +6,9 @@ import pytest
 from django.test import Client
 
 from games.accounts.models import Token, User
-from games.models import AuditEntry, Game, Move, Receipt
+from games.models import AuditEntry, Game, IdempotencyKey, LoggedMove
 from games.site.tasks import prune
-from games.web.idempotency import Intent
+from games.web.idempotency import IdempotentRequest
 from tests.support.forms import TABLE_FORM, form_on
 from tests.support.logins import with_proof
 from tests.support.players import cards
@@ -44,10 +44,10 @@ def test_a_repeat_waits_for_the_first_request(ana):
     assert answers == [Game.objects.get().get_absolute_url()] * 3
 
 
-def test_a_form_that_was_changed_or_had_no_effect_is_a_new_intent(ana):
+def test_a_form_that_was_changed_or_had_no_effect_is_a_new_request(ana):
     form = form_on(ana.browser, "/games/new/", **TABLE_FORM)
     assert ana.browser.post("/games/new/", {**form, "seats": 11}).status_code == 200
-    assert not Receipt.objects.exists()
+    assert not IdempotencyKey.objects.exists()
     for seats in (2, 3):
         ana.browser.post("/games/new/", {**form, "seats": seats})
     assert sorted(Game.objects.values_list("seats", flat=True)) == [2, 3]
@@ -115,7 +115,7 @@ def test_a_second_tap_shows_the_same_token_and_a_later_reload_none(clock, ana):
     form = form_on(ana.browser, "/settings/tokens/", name="My bot")
     secret = ana.browser.post("/settings/tokens/", form).context["secret"]
     assert secret in ana.browser.post("/settings/tokens/", form).text
-    assert secret not in Receipt.objects.get().outcome
+    assert secret not in IdempotencyKey.objects.get().outcome
     clock.skip(3600)
     assert secret not in ana.browser.post("/settings/tokens/", form, follow=True).text
     assert Token.objects.filter(name="My bot").count() == 1
@@ -126,7 +126,7 @@ def test_a_turn_is_timed_out_once_from_one_page_or_two(table, mod, pages):
     page = f"/admin/games/game/{table(*HANDS)}"
     forms = [form_on(mod.browser, f"{page}/change/", action="time_out", reason="Asleep") for _ in range(pages)]
     last = [mod.browser.post(f"{page}/moderate/", form, follow=True) for form in (forms[0], forms[-1])][-1]
-    assert Move.objects.count() == AuditEntry.objects.count() == 1
+    assert LoggedMove.objects.count() == AuditEntry.objects.count() == 1
     assert ("Done: Time out", "The turn has moved since")[pages - 1] in last.text
 
 
@@ -163,15 +163,15 @@ def test_an_api_call_is_applied_once_for_an_id_and_each_time_without(table, cloc
     assert [clock.until(ana.post("more-time", id="a")["turn_ends_at"]) for _ in range(2)] == [60, 60]
 
 
-def test_a_request_that_died_holds_nobody_up_and_old_receipts_go(clock):
-    Intent("died").__enter__()
+def test_a_request_that_died_holds_nobody_up_and_old_idempotency_keys_go(clock):
+    IdempotentRequest("died").__enter__()
     clock.skip(181)
-    with Intent("died") as again:
+    with IdempotentRequest("died") as again:
         assert again.earlier is None
         again.keep("done")
     clock.skip(timedelta(days=8).total_seconds())
     prune()
-    assert not Receipt.objects.exists()
+    assert not IdempotencyKey.objects.exists()
 
 
 def test_with_no_id_a_program_may_draw_and_play_on_one_view(table, ana, bia):

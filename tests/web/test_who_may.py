@@ -43,7 +43,7 @@ def model_admin(model, *, viewers, moderated=False):
 WHO_MAY = {
     **under("", EVERYONE, "", "rules/", "cards.svg", "catalog.js", "manifest.json", "service-worker.js", "healthz"),
     **under("", EVERYONE, "language/", "join/<invite>/", "u/<token>/", "api/v1/openapi.json", "api/v1/docs"),
-    **under("", USERS, "history/", "block/<user_id>/", "advisories/<advisory_id>/", "api/v1/games"),
+    **under("", USERS, "history/", "block/<user_id>/", "advisories/<banner_id>/", "api/v1/games"),
     **under(
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
@@ -161,7 +161,7 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     objects |= {"auditentry": AuditEntry.objects.get(), "auth/group": Group.objects.get()}
     objects["groups/group"] = game.group
     rigging.verify_email("Caio")
-    outages.note_worker()
+    outages.record_worker_heartbeat()
     objects["emailaddress"] = other.emailaddress_set.get()
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}

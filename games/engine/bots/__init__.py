@@ -54,7 +54,7 @@ class Reflexes:
 
 
 @dataclass(frozen=True, slots=True)
-class Temper:
+class Personality:
     reflexes: Reflexes
     weigh: Callable[[list[Move], Sight, Memory], list[float]]  # it makes the move that weighs most
     remembers: bool = False
@@ -64,10 +64,10 @@ def _all_alike(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:
     return [0] * len(moves)
 
 
-LEVELS: dict[Level, Temper] = {
-    "easy": Temper(Reflexes((1.1, 1.45), (0.8, 2.0), attention=0.3, calls=0.55), _all_alike),
-    "normal": Temper(Reflexes((0.7, 1.4), (0.5, 1.4), attention=0.6, calls=0.8), heuristic.weigh),
-    "hard": Temper(Reflexes((0.7, 1.2), (0.35, 0.9), attention=0.85, calls=0.95), counting.weigh, remembers=True),
+LEVELS: dict[Level, Personality] = {
+    "easy": Personality(Reflexes((1.1, 1.45), (0.8, 2.0), attention=0.3, calls=0.55), _all_alike),
+    "normal": Personality(Reflexes((0.7, 1.4), (0.5, 1.4), attention=0.6, calls=0.8), heuristic.weigh),
+    "hard": Personality(Reflexes((0.7, 1.2), (0.35, 0.9), attention=0.85, calls=0.95), counting.weigh, remembers=True),
 }
 
 
@@ -77,7 +77,7 @@ class ScheduledMove(NamedTuple):
 
 
 class Bot(NamedTuple):
-    temper: Temper
+    personality: Personality
     sight: Sight
     memory: Memory
     clock: Clock
@@ -88,7 +88,7 @@ class Bot(NamedTuple):
         return min(self._plans(), key=lambda plan: plan.at, default=None)
 
     def _plans(self) -> Iterator[ScheduledMove]:
-        clock, reflexes, legal = self.clock, self.temper.reflexes, self.sight.legal
+        clock, reflexes, legal = self.clock, self.personality.reflexes, self.sight.legal
 
         if clock.phase == "turn" and (moves := [move for move in legal if move.do in ON_TURN]):
             dice = self._dice("turn", clock.started_at)
@@ -126,10 +126,10 @@ class Bot(NamedTuple):
         return min(_wait(dice, seconds), (self.clock.ends_at - self.clock.started_at) * SHARE_OF_THE_CLOCK)
 
     def _pick(self, moves: list[Move], dice: Random) -> Move:
-        calls = dice.random() < self.temper.reflexes.calls
-        moves = bluffing.narrowed(moves, self.sight, self.memory if self.temper.remembers else None, dice)
+        calls = dice.random() < self.personality.reflexes.calls
+        moves = bluffing.narrowed(moves, self.sight, self.memory if self.personality.remembers else None, dice)
         if len(moves) > 1:
-            weights = self.temper.weigh(moves, self.sight, self.memory)
+            weights = self.personality.weigh(moves, self.sight, self.memory)
             most = max(weights)
             moves = [move for move, weight in zip(moves, weights, strict=True) if weight == most]
         move = dice.choice(moves)

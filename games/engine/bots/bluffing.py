@@ -11,7 +11,7 @@ from games.engine.rules.cards import COLOR_OF
 BLUFFS, BLUFFS_AT_A_THREAT = 0.04, 0.3
 A_THREAT = 2  # cards
 # The chance of a challenge grows with the hand that the wild-draw4 came from, as that of a bluff does.
-SUSPICION_FOR_A_CARD, MOST_SUSPICION = 0.06, 0.4
+SUSPICION_FOR_A_CARD, MAX_SUSPICION = 0.06, 0.4
 
 
 def narrowed(moves: list[Move], sight: Sight, memory: Memory | None, dice: Random) -> list[Move]:
@@ -44,7 +44,7 @@ def _suspicion(sight: Sight, memory: Memory | None) -> float:
     seat, color = sight.draw4
     size = sight.hand_sizes[seat]
     if memory is None:
-        return min(SUSPICION_FOR_A_CARD * size, MOST_SUSPICION)
+        return min(SUSPICION_FOR_A_CARD * size, MAX_SUSPICION)
     holds_it = 1 - Count(sight, memory).chance_of_none(memory.about(seat), size, color)
     is_a_threat = sight.seat is not None and sight.hand_sizes[sight.seat] <= A_THREAT
     bluffed = holds_it * (BLUFFS_AT_A_THREAT if is_a_threat else BLUFFS)

@@ -43,7 +43,7 @@ class Change:
 
 
 def finish(table: Table) -> Change:
-    """Does all that follows from any step: the version, the pause, the notices, who is awaited, and the deadline."""
+    """Does all that follows from any step: the version, the pause, who is awaited, and the deadline."""
     game, lobby_news = table.game, {}
     if not game.set_aside_at:
         if table.changed:

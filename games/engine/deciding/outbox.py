@@ -1,10 +1,17 @@
-"""Notices are written in the transaction of what they tell, so a crash neither drops nor invents one."""
+"""Notifications are written in the transaction of what they tell, so a crash neither drops nor invents one."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from games.engine.deciding.state import Channel, GameRow, NoticeKind, NoticePosted, NoticesWithdrawn, PlayerRow
+from games.engine.deciding.state import (
+    Channel,
+    GameRow,
+    NotificationKind,
+    NotificationPosted,
+    NotificationsWithdrawn,
+    PlayerRow,
+)
 from games.engine.deciding.table import Table
 from games.engine.formats.snapshots import Snapshot
 from games.engine.timing import REMINDED_BEFORE
@@ -19,16 +26,18 @@ class _Turn(NamedTuple):
     began_in: int  # a version
 
 
-def post(table: Table, kind: NoticeKind, user_ids: Iterable[int], due_at: datetime | None = None) -> None:
-    table.effects.notices += (
-        NoticePosted(kind, user_id, channel, due_at or table.now + (wait if kind in ("turn", "full") else timedelta()))
+def post(table: Table, kind: NotificationKind, user_ids: Iterable[int], due_at: datetime | None = None) -> None:
+    table.effects.notifications += (
+        NotificationPosted(
+            kind, user_id, channel, due_at or table.now + (wait if kind in ("turn", "full") else timedelta())
+        )
         for user_id in user_ids
         for channel, wait in TURN_WAITS.items()
     )
 
 
-def withdraw(table: Table, kind: NoticeKind, user_ids: list[int] | None = None) -> None:
-    table.effects.notices.append(NoticesWithdrawn(kind, user_ids))
+def withdraw(table: Table, kind: NotificationKind, user_ids: list[int] | None = None) -> None:
+    table.effects.notifications.append(NotificationsWithdrawn(kind, user_ids))
 
 
 def summon(table: Table) -> None:

@@ -42,7 +42,7 @@ def _stays(player: PlayerRow, position: Position, now: datetime) -> bool:
         return False
     if user := player.user:
         return user.is_active and not (user.banned_until and user.banned_until > now)
-    return player.temper is not None
+    return player.personality is not None
 
 
 def strike(game: GameRow, players: Sequence[PlayerRow], scorer: PlayerRow, gain: int) -> None:
@@ -51,8 +51,8 @@ def strike(game: GameRow, players: Sequence[PlayerRow], scorer: PlayerRow, gain:
     if game.series_winner == scorer.seat and scorer.score >= goal > scorer.score - gain:
         game.series_winner = None
     scorer.score -= gain
-    if game.series_winner == scorer.seat and scorer.temper:  # perhaps as the best of the bots that were left
-        game.series_winner = max((player for player in players if player.temper), key=attrgetter("score")).seat
+    if game.series_winner == scorer.seat and scorer.personality:  # perhaps as the best of the bots that were left
+        game.series_winner = max((player for player in players if player.personality), key=attrgetter("score")).seat
 
 
 def next_dealer(dealer: int, staying: Sequence[PlayerRow]) -> int:

@@ -15,7 +15,7 @@ _Row = TypeVar("_Row")
 
 PRESENCE = timedelta(seconds=30)  # after the last heartbeat of a visible page
 
-NoticeKind = Literal[
+NotificationKind = Literal[
     "turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled", "reminder", "moved", "dealt"
 ]
 Channel = Literal["email", "push"]
@@ -66,7 +66,7 @@ class PlayerRow(Protocol):
     def user(self) -> UserRow | None: ...
 
     @property
-    def temper(self) -> bots.Temper | None:
+    def personality(self) -> bots.Personality | None:
         """A bot's."""
 
 
@@ -167,15 +167,15 @@ class MessageSent(NamedTuple):
     phrase: str
 
 
-class NoticePosted(NamedTuple):
-    kind: NoticeKind
+class NotificationPosted(NamedTuple):
+    kind: NotificationKind
     user_id: int
     channel: Channel
     due_at: datetime
 
 
-class NoticesWithdrawn(NamedTuple):
-    kind: NoticeKind | None = None  # None for every kind
+class NotificationsWithdrawn(NamedTuple):
+    kind: NotificationKind | None = None  # None for every kind
     user_ids: list[int] | None = None  # None for everyone
 
 
@@ -184,6 +184,6 @@ class Effects:
     moves: list[MoveMade] = field(default_factory=list)
     messages: list[MessageSent] = field(default_factory=list)
     notes: list[dict[str, Any]] = field(default_factory=list)
-    notices: list[NoticePosted | NoticesWithdrawn] = field(default_factory=list)  # in order
+    notifications: list[NotificationPosted | NotificationsWithdrawn] = field(default_factory=list)  # in order
     involved: set[int] = field(default_factory=set)  # users whom a note names, or who gave up a seat
     summoned: list[int] = field(default_factory=list)  # users whose open pages are to go to this table

@@ -11,7 +11,7 @@ from games.engine.deciding.state import (
     GameRow,
     MessageSent,
     MoveMade,
-    NoticesWithdrawn,
+    NotificationsWithdrawn,
     PlayerRow,
     State,
     UserRow,
@@ -25,7 +25,7 @@ from games.engine.formats.requests import Phrase
 from games.engine.formats.snapshots import Entry, Marks, Snapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Objection
-from games.engine.timing import MOST, Clock, Rest, Wait
+from games.engine.timing import MAX_LIMITS, Clock, Rest, Wait
 
 # A view carries this many of each; a page that has missed more asks for the rest.
 RECENT_MOVES = 6
@@ -181,7 +181,7 @@ class Table:
         memories = {
             player.seat: before.memories.get(player.seat, bots.BLANK)
             for player in self.players
-            if player.temper and player.temper.remembers
+            if player.personality and player.personality.remembers
         }
         self.snapshot = replace(
             before,
@@ -226,7 +226,7 @@ class Table:
         clock, a_turn = self.dealt.clock, timedelta(seconds=self.game.limits.turn_seconds)
         if not self.in_play or clock.phase != "turn":
             raise Refused(Code.NO_TURN_CLOCK)
-        if clock.left(self.now) > timedelta(seconds=MOST.turn_seconds):
+        if clock.left(self.now) > timedelta(seconds=MAX_LIMITS.turn_seconds):
             raise Refused(Code.ENOUGH_TIME)
         self.set_clock(replace(clock, ends_at=clock.later_by(a_turn, clock.ends_at)))
 
@@ -235,7 +235,7 @@ class Table:
         for player in self.players:
             player.ended, player.plan = True, None
         if self.snapshot is None:
-            self.effects.notices.append(NoticesWithdrawn())
+            self.effects.notifications.append(NotificationsWithdrawn())
             return
         self.snapshot, self.game.to_enter = replace(self.snapshot, pause=None), not self.game.lesson
         for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):

@@ -137,7 +137,7 @@ def pending_timers(table: Table) -> Iterator[Timer]:
         yield _in_a_lesson(table, step)
     elif table.in_play:
         for player in table.players:
-            if player.temper or player.away:
+            if player.personality or player.away:
                 if plan := _bots_move(table, player):
                     yield Timer(plan.at, "bot", player.seat)
             elif table.over_days and player.user:
@@ -179,10 +179,10 @@ def _start(table: Table) -> None:
 
 
 def _bots_move(table: Table, player: PlayerRow) -> bots.ScheduledMove | None:
-    snapshot, temper = table.dealt, player.temper or bots.LEVELS[bots.STAND_IN]
+    snapshot, personality = table.dealt, player.personality or bots.LEVELS[bots.STAND_IN]
     memory = snapshot.memories.get(player.seat, bots.BLANK)
     return bots.Bot(
-        temper, rules.see(snapshot.position, player.seat), memory, snapshot.clock, table.game.seed
+        personality, rules.see(snapshot.position, player.seat), memory, snapshot.clock, table.game.seed
     ).next_move()
 
 

@@ -50,7 +50,7 @@ class ClientMove(_MoveKeys):
     do: Annotated[Literal["play", "cut", "draw", "slap", "uno", "catch", "resign", "pass", "challenge"], AnyCase]
 
 
-class LoggedMove(_MoveKeys):
+class RecordedMove(_MoveKeys):
     do: Annotated[Verb, AnyCase]
     seat: Seat | None = None
 

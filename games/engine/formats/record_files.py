@@ -12,17 +12,17 @@ from games.engine.formats import explain
 from games.engine.formats.records import Record
 
 # Together these keep a replay within a gigabyte. A record takes up to a hundred times its length in memory.
-MOST_BYTES = 128 * 1024**2
-MOST_RECORDS = 100_000
-LONGEST_RECORD = 4 * 1024**2
-DEEPEST_NESTING = 32
+MAX_BYTES = 128 * 1024**2
+MAX_RECORDS = 100_000
+MAX_RECORD_LENGTH = 4 * 1024**2
+MAX_NESTING = 32
 
-_AHEAD = LONGEST_RECORD + 100  # so that a word which the window cuts in two starts past the limit
+_AHEAD = MAX_RECORD_LENGTH + 100  # so that a word which the window cuts in two starts past the limit
 _BLANK = re.compile(r"[\s\ufeff]*")  # files joined with `cat` keep a byte order mark at each seam
 _SEPARATORS = re.compile(r"[\s\ufeff,:]*")
 _DECODER = json.JSONDecoder()
-_TOO_LONG = f"the record is over {LONGEST_RECORD // 1024**2} MB"
-_TOO_DEEP = f"the JSON is nested too deeply (over {DEEPEST_NESTING} levels)"
+_TOO_LONG = f"the record is over {MAX_RECORD_LENGTH // 1024**2} MB"
+_TOO_DEEP = f"the JSON is nested too deeply (over {MAX_NESTING} levels)"
 
 
 class NotARecord(Exception):
@@ -32,13 +32,13 @@ class NotARecord(Exception):
 
 def read_records(data: bytes) -> Iterator[Record]:
     """One at a time, so that a large file never has all its moves in memory."""
-    if len(data) > MOST_BYTES:
-        raise NotARecord(1, f"the file is over {MOST_BYTES // 1024**2} MB; split it")
+    if len(data) > MAX_BYTES:
+        raise NotARecord(1, f"the file is over {MAX_BYTES // 1024**2} MB; split it")
     # Counting is quick, so a file that is past a limit is refused before any of it is replayed.
     window, count = _Window(data), 0
     for count, _ in enumerate(window.values(), 1):
-        if count > MOST_RECORDS:
-            raise NotARecord(window.line(), f"the file has over {MOST_RECORDS:,} records; split it")
+        if count > MAX_RECORDS:
+            raise NotARecord(window.line(), f"the file has over {MAX_RECORDS:,} records; split it")
     if not count:
         raise NotARecord(1, "the file holds no record")
     window = _Window(data)
@@ -90,7 +90,7 @@ class _Window:
         self.place = end
 
     def _check_length(self, end: int) -> None:
-        if end - self.place > LONGEST_RECORD:
+        if end - self.place > MAX_RECORD_LENGTH:
             raise NotARecord(self.line(), _TOO_LONG)
 
     def _next_sign(self) -> str:
@@ -125,7 +125,7 @@ def _is_deeper_than(levels: int, value: Any) -> bool:
 
 
 def _validate(window: _Window, value: Any) -> Record:
-    if _is_deeper_than(DEEPEST_NESTING, value):
+    if _is_deeper_than(MAX_NESTING, value):
         raise NotARecord(window.line(), _TOO_DEEP)
     try:
         return Record.model_validate(value)

@@ -11,7 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
 from games.engine.formats import CardName, ColorName, HouseRules, Seat, Shape
-from games.engine.formats.moves import LoggedMove, Postable
+from games.engine.formats.moves import Postable, RecordedMove
 from games.engine.rules import (
     MAX_PLAYERS,
     MIN_PLAYERS,
@@ -158,7 +158,7 @@ class Record(Shape):
     seed: str = Field("0" * 64, pattern="^[0-9a-fA-F]{64}$")
     dealer: Seat = 0
     position: Layout | None = None
-    moves: list[LoggedMove] = Field(fail_fast=True)
+    moves: list[RecordedMove] = Field(fail_fast=True)
 
     @field_validator("rules", mode="before")
     @classmethod

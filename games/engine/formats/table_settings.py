@@ -9,13 +9,13 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from games.engine.formats import Request, SentRules, Time
 from games.engine.formats.requests import ChatMode, Once, Title, example
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
-from games.engine.timing import LEAST, MOST, PACES, Limits, Pace, SlapMode
+from games.engine.timing import MAX_LIMITS, MIN_LIMITS, PACES, Limits, Pace, SlapMode
 
-FURTHEST_AHEAD = timedelta(days=366)
+MAX_TIME_AHEAD = timedelta(days=366)
 
 
 def _seconds(name: str) -> Any:
-    return Field(None, ge=getattr(LEAST, name), le=getattr(MOST, name), description="Defaults to the pace's")
+    return Field(None, ge=getattr(MIN_LIMITS, name), le=getattr(MAX_LIMITS, name), description="Defaults to the pace's")
 
 
 def _usual_slap(table: dict[str, Any]) -> SlapMode:

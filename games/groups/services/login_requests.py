@@ -23,7 +23,7 @@ from games.groups import access
 from games.groups.models import Group, LoginRequest, Member
 from games.models import Game, Player
 from games.tables import pushes
-from games.web.guards import still_open
+from games.web.guards import lock_account
 
 OPEN_FOR = timedelta(days=3)
 LIMITED_FOR = timedelta(days=7)
@@ -135,7 +135,7 @@ def refuse(user: User, group_id: int) -> None:
 def use(asked: LoginRequest) -> tuple[User, str] | None:
     """The account to log in, and the secret of its new link. None unless the request is granted."""
     with access.changing(asked.group_id) as group:
-        user, now = still_open(asked.user, is_the_caller=False), timezone.now()
+        user, now = lock_account(asked.user, is_the_caller=False), timezone.now()
         fresh = still_waiting().filter(pk=asked.pk).first()
         if fresh is None or obstacle(group, user) or not is_granted(fresh):
             return None

@@ -18,7 +18,7 @@ from games.groups.models import Group, Member
 from games.groups.schemas import MemberChanges
 from games.lobby.services import invitations
 from games.tables import pushes
-from games.web.guards import still_open, user_named
+from games.web.guards import lock_account, user_named
 
 MAX_MEMBERS = 500
 A_BAN_IS_WAITED_OUT_FOR = timedelta(days=6)  # so a week's is not
@@ -44,7 +44,7 @@ def join(
         if group.members.exclude(user=user).count() >= MAX_MEMBERS:
             raise Refused(Code.GROUP_FULL)
         how = {"in_browser": in_browser, "joined_at": now or timezone.now()}
-        group.members.get_or_create(user=still_open(user), defaults=how)
+        group.members.get_or_create(user=lock_account(user), defaults=how)
     return group
 
 
@@ -107,7 +107,7 @@ def remove(user: User, group_id: int, name: str, *, keep_link: bool = False) -> 
             logins.start_afresh(member.user)
         if not keep_link:
             group.replace_link()
-        access.advise(member.user, group, gettext_lazy("An organiser has removed you from %(group)s."))
+        access.add_banner(member.user, group, gettext_lazy("An organiser has removed you from %(group)s."))
 
 
 def readmit(user: User, group_id: int, name: str) -> None:
@@ -118,7 +118,7 @@ def readmit(user: User, group_id: int, name: str) -> None:
 
 def _put_out(group: Group, member: Member) -> None:
     group.login_requests.filter(user=member.user, used_at=None).delete()
-    member.user.notices.filter(topic=group.topic).delete()
+    member.user.notifications.filter(topic=group.topic).delete()
     member.delete()
     recheck_sockets(member.user_id)  # they may be watching one of its games
     transaction.on_commit(lambda: pushes.push_news([member.user_id]))
@@ -142,4 +142,4 @@ def find_an_organiser(group: Group) -> None:
     if heir and not heir.is_organiser:
         members.filter(pk=heir.pk).update(is_organiser=True)
         inherited = gettext_lazy("You now organise %(group)s, since its last organiser no longer can.")
-        access.advise(heir.user, group, inherited)
+        access.add_banner(heir.user, group, inherited)

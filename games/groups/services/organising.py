@@ -21,7 +21,7 @@ from games.tables import typed_names
 from games.tables.services import show_new_limit
 from games.tables.writing.locking import locked
 from games.web import rate_limits
-from games.web.guards import still_open
+from games.web.guards import lock_account
 
 
 def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: datetime | None = None) -> Group:
@@ -40,7 +40,7 @@ def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: d
             round_at=wanted.table.starts_at,
             created_at=now,
         )
-        group.members.create(user=still_open(user), is_organiser=True, in_browser=in_browser, joined_at=now)
+        group.members.create(user=lock_account(user), is_organiser=True, in_browser=in_browser, joined_at=now)
         group.seasons.create(number=1, started_at=now)
     return group
 

@@ -22,7 +22,7 @@ from games.groups.services import upkeep
 from games.infra.threads import giving_way
 from games.lobby.services import opening
 from games.lobby.services.opening import deal_table
-from games.models import Notice
+from games.models import Notification
 from games.notifications import kinds, outbox
 from games.notifications.kinds import starts
 from games.web import rate_limits
@@ -120,7 +120,7 @@ def set_time(user: User, group_id: int, at: datetime | None) -> None:
         store_time(group, at)
         upkeep.go_on_dealing(group, timezone.now())
         others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
-        outbox.post(Notice.Kind.MOVED, group.topic, others, partial(_time_in_words, group), at or was)
+        outbox.post(Notification.Kind.MOVED, group.topic, others, partial(_time_in_words, group), at or was)
 
 
 def _time_in_words(group: Group, reader: User) -> kinds.Words:
@@ -137,7 +137,7 @@ def store_time(group: Group, at: datetime | None, *, has_come: bool = False) -> 
         group.round_at, group.reminded = at, False
         group.event_number, group.event_revision = group.event_number + has_come, group.event_revision + 1
         group.save(update_fields=["round_at", "reminded", "event_number", "event_revision"])
-        for kind in (Notice.Kind.REMINDER, Notice.Kind.MOVED):
+        for kind in (Notification.Kind.REMINDER, Notification.Kind.MOVED):
             outbox.withdraw(kind, group.topic)
 
 
@@ -148,7 +148,7 @@ def remind(group_id: int) -> None:
         group.reminded = True
         group.save(update_fields=["reminded"])
         users = [member.user for member in group.members.who_are_in().select_related("user")]
-        outbox.post(Notice.Kind.REMINDER, group.topic, users, partial(_time_in_words, group), true_until=at)
+        outbox.post(Notification.Kind.REMINDER, group.topic, users, partial(_time_in_words, group), true_until=at)
 
 
 def deal_if_due(group_id: int) -> None:
@@ -171,5 +171,5 @@ def _put_off(group_id: int, now: datetime) -> None:
         if group.round_at and group.round_at <= now:
             store_time(group, None, has_come=True)
             not_dealt = gettext_lazy("The round set for %(group)s was not dealt, as fewer than two were in.")
-            access.advise_organisers(group, not_dealt)
+            access.add_organisers_banner(group, not_dealt)
         upkeep.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from games.accounts.models import User
 from games.groups.models import Group, Score, Season, Total
 from games.groups.schemas import Climb, Line
-from games.models import Game, Move, Notice, Player
+from games.models import Game, LoggedMove, Notification, Player
 from games.notifications import kinds, outbox
 
 FOR_A_WIN = 10
@@ -36,7 +36,7 @@ def count(season: Season, games: QuerySet[Game]) -> None:
     """Enters those that are finished and have no scores yet."""
     new = list(uncounted(games).order_by("ended_at", "pk").defer("snapshot").prefetch_related("players"))
     resigned, scores = defaultdict(set), []
-    for game_id, seat in Move.objects.filter(game__in=new, body__do="resign").values_list("game", "seat"):
+    for game_id, seat in LoggedMove.objects.filter(game__in=new, body__do="resign").values_list("game", "seat"):
         resigned[game_id].add(seat or 0)
     for game in new:
         players = list(game.players.all())
@@ -151,4 +151,4 @@ def announce(group: Group, season: Season) -> None:
         return {"about": group.name_for(reader), "lines": [line], "people": people, "path": season.get_absolute_url()}
 
     members = group.members.select_related("user")
-    outbox.post(Notice.Kind.SEASON, group.topic, [member.user for member in members], words)
+    outbox.post(Notification.Kind.SEASON, group.topic, [member.user for member in members], words)

@@ -13,10 +13,10 @@ from games.engine.rules import MIN_PLAYERS
 from games.lobby.services import opening, seats
 from games.models import Game
 from games.tables import pushes, typed_names
-from games.tables.queries import is_in_the_group, was_put_out
+from games.tables.queries import is_in_the_group, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
 from games.web import rate_limits
-from games.web.guards import still_open
+from games.web.guards import lock_account
 
 
 def invite(user: User, game_id: int, name: str) -> View:
@@ -29,10 +29,14 @@ def invite(user: User, game_id: int, name: str) -> View:
         guest = User.named(name)
         if guest is None or not guest.is_active or guest.is_banned:
             raise Refused(Code.NO_SUCH_USER, name=name)
-        still_open(guest, is_the_caller=False)
+        lock_account(guest, is_the_caller=False)
         if user.pk == table.game.host_id:
             table.game.removed.remove(guest)
-        if user.blocked_by.contains(guest) or table.game.removed.contains(guest) or was_put_out(guest, table.game):
+        if (
+            user.blocked_by.contains(guest)
+            or table.game.removed.contains(guest)
+            or was_removed_from_group(guest, table.game)
+        ):
             raise Refused(Code.CANNOT_INVITE, name=guest.username)
         if seat_of(guest, table.players):
             raise Refused(Code.ALREADY_SEATED, name=guest.username)
@@ -83,7 +87,7 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
             raise Refused(Code.LESSON)
         if table.game.next_game_at or table.game.next_game_id:
             raise Refused(Code.SERIES_GOES_ON)
-        if was_put_out(user, table.game):
+        if was_removed_from_group(user, table.game):
             raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
         again = table.game.rematch
         if again is None or (again.is_over and again.started_at is None):
@@ -97,11 +101,11 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
     game = table.game
     if game.group and game.group.closed_at:
         raise Refused(Code.GROUP_CLOSED)
-    players = [player for player in table.players if not (player.user and was_put_out(player.user, game))]
+    players = [player for player in table.players if not (player.user and was_removed_from_group(player.user, game))]
     changes: dict[str, object] = {"seats": max(len(players), MIN_PLAYERS), "start_when_full": True, "starts_at": None}
     may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
     changes["name"] = typed_names.if_still_good(game.typed_name_for(host), game.named_by) if may_name else None
-    return opening.lay_table(
+    return opening.create_table(
         host,
         game.as_new_table().model_copy(update=changes),
         [player.level for player in table.players if player.level],
@@ -116,7 +120,7 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
 def _invite_the_others(host: User, ended: LockedTable, again: Game) -> None:
     others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk).order_by("seats__seat")
     welcome = others.exclude(blocked=host).exclude(blocked_by=host)
-    guests = [guest for guest in welcome if not (guest.is_banned or was_put_out(guest, ended.game))]
+    guests = [guest for guest in welcome if not (guest.is_banned or was_removed_from_group(guest, ended.game))]
     if guests:
         with locked(again.pk) as table:
             for guest in guests:

@@ -16,7 +16,7 @@ from games.engine import bots
 from games.engine.deciding import outbox
 from games.engine.formats import explain
 from games.engine.formats.game_view import View
-from games.engine.formats.table_settings import FURTHEST_AHEAD, NewTable
+from games.engine.formats.table_settings import MAX_TIME_AHEAD, NewTable
 from games.engine.refusals import Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.lobby.services import seats
@@ -26,7 +26,7 @@ from games.tables import chat, store, typed_names
 from games.tables.writing.locking import locked
 from games.web import rate_limits
 
-MOST_WAITING = 50
+MAX_WAITING = 50
 
 
 def open_table(
@@ -39,11 +39,13 @@ def open_table(
 ) -> Game:
     rate_limits.check(user, rate_limits.TABLES)
     wanted = wanted.model_copy(update={"name": typed_names.for_a_new_one(user, wanted.name)})
-    return lay_table(user, wanted, with_bots, now=now, in_browser=in_browser, named_by=user.pk if wanted.name else None)
+    return create_table(
+        user, wanted, with_bots, now=now, in_browser=in_browser, named_by=user.pk if wanted.name else None
+    )
 
 
 @transaction.atomic
-def lay_table(
+def create_table(
     user: User,
     wanted: NewTable,
     with_bots: Sequence[bots.Level],
@@ -53,7 +55,7 @@ def lay_table(
     **columns: Any,
 ) -> Game:
     host = seats.account_of(user)
-    if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MOST_WAITING:
+    if settings.RATE_LIMITS and Game.objects.filter(host=user, status=Game.Status.WAITING).count() >= MAX_WAITING:
         raise Refused(Code.TOO_MANY_TABLES)
     opened_at = now or timezone.now()
     _check_settings(host, wanted, opened_at)
@@ -136,7 +138,7 @@ def changed_settings(settings: NewTable, changes: NewTable) -> NewTable:
 def check_set_time(at: datetime, now: datetime) -> None:
     if at <= now:
         raise Refused(Code.MALFORMED, _("The time to start (starts_at) has already passed."))
-    if at > now + FURTHEST_AHEAD:
+    if at > now + MAX_TIME_AHEAD:
         raise Refused(Code.MALFORMED, _("The time to start (starts_at) can be at most a year away."))
 
 

@@ -47,7 +47,7 @@ def play_now(user: User, pace: Pace, *, in_browser: bool = False) -> Game:
             except Refused:
                 continue  # it has just filled, or someone there has blocked or removed the user
             return game
-        return opening.lay_table(user, OPENED_BY_PLAY_NOW[pace], (), in_browser=in_browser, play_now=True)
+        return opening.create_table(user, OPENED_BY_PLAY_NOW[pace], (), in_browser=in_browser, play_now=True)
 
 
 def start_with_bots(user: User, game_id: int) -> View:
@@ -73,6 +73,6 @@ def start_lesson(user: User) -> Game:
     seats.account_of(user)  # its lock makes two taps one lesson
     if game := Game.objects.filter(host=user, lesson=True, status=Game.Status.PLAYING).first():
         return game
-    with locked(opening.lay_table(user, LESSON, THE_TEACHERS, in_browser=True, lesson=True).pk) as table:
+    with locked(opening.create_table(user, LESSON, THE_TEACHERS, in_browser=True, lesson=True).pk) as table:
         table.deal(lesson.LAYOUT)
     return table.game

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils.crypto import constant_time_compare
 
-from games.accounts.models import Advisory, User
+from games.accounts.models import Banner, User
 from games.accounts.names import fold
 from games.engine import bots
 from games.engine.deciding import outbox, waiting_room
@@ -15,7 +15,7 @@ from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS, Objection
 from games.models import Player
 from games.tables import raw_queries, store
-from games.tables.queries import check_may_watch, was_put_out
+from games.tables.queries import check_may_watch, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
 
 
@@ -38,7 +38,7 @@ def join(
                 raise Refused(Code.BLOCKED)
             if admission.was_removed:
                 raise Refused(Code.REMOVED)
-            if was_put_out(user, table.game):
+            if was_removed_from_group(user, table.game):
                 raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
             seat_user(table, user, in_browser=in_browser)
     return table.view(user)
@@ -83,7 +83,7 @@ def cancel(user: User, game_id: int) -> View:
         table.closed_by = user.pk
         for player in table.players:
             if player.user and player.user_id != user.pk:
-                player.user.advisories.create(kind=Advisory.Kind.CANCELLED, reason=f"#{game_id}")
+                player.user.banners.create(kind=Banner.Kind.CANCELLED, reason=f"#{game_id}")
     return table.view(user)
 
 

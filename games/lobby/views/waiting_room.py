@@ -27,8 +27,8 @@ from games.web.guards import PlayerRequest, for_players
 from games.web.links import calendar_response
 from games.web.log_text import tell_note
 
-MOST_OFFERED = 8  # of the people whom one has played with
-MOST_DEEDS_TOLD = 3
+MAX_OFFERED = 8  # of the people whom one has played with
+MAX_ACTIONS_TOLD = 3
 
 
 @for_players
@@ -66,7 +66,7 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
         "free": free,
         "seats_are_kept": game.first_game_id is not None and bool(awaited) and free <= len(awaited),
         "may_sit": free > 0 and (game.first_game_id is None or request.user in awaited),
-        "played_with": queries.played_with(request.user).exclude(pk__in=here)[:MOST_OFFERED] if is_seated else [],
+        "played_with": queries.played_with(request.user).exclude(pk__in=here)[:MAX_OFFERED] if is_seated else [],
         "tally": queries.tally(game) if game.first_game_id else [],
         "name_only": [player.name for player in players if player.user and player.user.name_only],
         "news": _room_news(game),
@@ -81,8 +81,8 @@ def _room_news(game: Game) -> list[str]:
     declined = [note for user_id, note in last.items() if note["kind"] == "declined" and user_id not in here]
     hosts = [note for note in game.notes if note["kind"] == "hosts" and note["users"]["name"] == game.host_id]
     changes = [note for note in game.notes if note["kind"] in ("changed", "too_few")]
-    deeds = [note for note in game.notes if note["kind"] == "moderated"]
-    told = deeds[-1:] if game.is_over else (*declined, *hosts[-1:], *changes[-1:], *deeds[-MOST_DEEDS_TOLD:])
+    actions = [note for note in game.notes if note["kind"] == "moderated"]
+    told = actions[-1:] if game.is_over else (*declined, *hosts[-1:], *changes[-1:], *actions[-MAX_ACTIONS_TOLD:])
     return list(map(tell_note, told))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from games.engine.formats.record_files import MOST_BYTES, NotARecord, read_records
+from games.engine.formats.record_files import MAX_BYTES, NotARecord, read_records
 from games.engine.formats.records import Record
 
 A_MOVE_WAS_REFUSED = 1
@@ -26,7 +26,7 @@ class Command(BaseCommand):
         lines, refusals = [], []
         try:
             with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as stream:
-                records = read_records(stream.read(MOST_BYTES + 1))
+                records = read_records(stream.read(MAX_BYTES + 1))
             # All before any is printed, so that a broken file gives no half answer.
             for number, replay in enumerate(map(Record.replay, records), 1):
                 lines.append(json.dumps(replay.summary()))

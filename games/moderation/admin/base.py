@@ -1,4 +1,4 @@
-"""What the moderators' pages share: nothing can be edited, and one form of buttons does the deeds."""
+"""What the moderators' pages share: nothing can be edited, and one form of buttons does the actions."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -21,17 +21,17 @@ from games.accounts.models import FOR_GOOD, User
 from games.engine.formats.requests import MAX_REASON_LENGTH
 from games.engine.refusals import Refused
 from games.models import AuditEntry
-from games.moderation.actions import Action, Deed, in_force_until
+from games.moderation.actions import ActionKind, ModerationAction, in_force_until
 from games.moderation.services import moderate, obstacle_to
 from games.web.forms import LinesField
 
 LENGTHS = [(1, _("An hour")), (24, _("A day")), (24 * 7, _("A week")), (24 * 30, _("A month")), (0, _("For good"))]
-NEED_NO_REASON = (Action.PROMOTE, Action.DEMOTE)
+NEED_NO_REASON = (ActionKind.PROMOTE, ActionKind.DEMOTE)
 
-ON_A_PLAYER = [Action.WARN, Action.MUTE, Action.BAN, Action.NEW_NAME]
+ON_A_PLAYER = [ActionKind.WARN, ActionKind.MUTE, ActionKind.BAN, ActionKind.NEW_NAME]
 
 
-class DeedForm(forms.Form):
+class ModerationForm(forms.Form):
     action = forms.ChoiceField()
     reason = LinesField(label=_("Reason"), max_length=MAX_REASON_LENGTH, widget=forms.Textarea({"rows": 2}))
     hours = forms.TypedChoiceField(label=_("A mute or ban lasts"), choices=LENGTHS, coerce=int, initial=24)
@@ -39,7 +39,9 @@ class DeedForm(forms.Form):
     seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
     player = forms.ModelChoiceField(User.objects.none(), label=_("Player to replace or remove"), required=False)
 
-    def __init__(self, data: Any, actions: Sequence[Action], players: Any = None, about: User | None = None) -> None:
+    def __init__(
+        self, data: Any, actions: Sequence[ActionKind], players: Any = None, about: User | None = None
+    ) -> None:
         super().__init__(data)
         self.about, self.in_force = about, sanctions.in_force(about) if about else []
         if not self.in_force:
@@ -47,23 +49,23 @@ class DeedForm(forms.Form):
         self.actions, self.obstacles = actions, list[str]()
         self.fields["reason"].required = not (data and data.get("action") in NEED_NO_REASON)
         self.fields["action"].choices = [(action.value, action.label) for action in actions]  # type: ignore[attr-defined]
-        if not {Action.MUTE, Action.BAN} & set(actions):
+        if not {ActionKind.MUTE, ActionKind.BAN} & set(actions):
             del self.fields["hours"]
         if players is None:
             del self.fields["player"]
         else:
             self.fields["player"].queryset = players  # type: ignore[attr-defined]
 
-    def offer_only(self, actions: Sequence[Action]) -> None:
+    def offer_only(self, actions: Sequence[ActionKind]) -> None:
         """It still takes the others, so that a page which has gone stale is told exactly why not."""
         self.actions = [action for action in self.actions if action in actions]
 
-    def buttons(self) -> list[tuple[Action, bool]]:
+    def buttons(self) -> list[tuple[ActionKind, bool]]:
         """Each with whether it needs a reason."""
         return [(action, action not in NEED_NO_REASON) for action in self.actions]
 
     def questions(self) -> list[forms.BoundField]:
-        unasked = {"action", *([] if {Action.MUTE, Action.BAN} & set(self.actions) else ["hours", "shorten"])}
+        unasked = {"action", *([] if {ActionKind.MUTE, ActionKind.BAN} & set(self.actions) else ["hours", "shorten"])}
         return [field for field in self if field.name not in unasked and not field.is_hidden]
 
 
@@ -87,25 +89,25 @@ class ListedFiltersAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class ModeratedAdmin(ListedFiltersAdmin):
     change_form_template = "moderation/admin/moderated.html"
     panel_template: str | None = None
-    deed_help: Promise | str = _(
+    moderation_help: Promise | str = _(
         "The reason goes into the audit log. "
         "A player who is warned, muted, banned or asked for a new name reads it too."
     )
 
-    def deed_form(self, request: HttpRequest, obj: Any, data: Any = None) -> DeedForm:
+    def moderation_form(self, request: HttpRequest, obj: Any, data: Any = None) -> ModerationForm:
         raise NotImplementedError
 
     def subjects(self, obj: Any, chosen: dict[str, Any]) -> dict[str, Any]:
-        """The game, player, message and report that a deed on this page is about, given the form's answers."""
+        """The game, player, message and report that an action on this page is about, given the form's answers."""
         raise NotImplementedError
 
     def panel(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         return {}
 
-    def do(self, deed: Deed, obj: Any, form: DeedForm) -> None:
-        moderate(deed)
+    def do(self, action: ModerationAction, obj: Any, form: ModerationForm) -> None:
+        moderate(action)
 
-    def after_deed(self, request: HttpRequest, obj: Any, deed: Deed) -> HttpResponse:
+    def after_action(self, request: HttpRequest, obj: Any, action: ModerationAction) -> HttpResponse:
         return redirect("../change/")
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
@@ -114,15 +116,15 @@ class ModeratedAdmin(ListedFiltersAdmin):
                 request, obj
             )
             if request.user.has_perm("games.moderate"):
-                context["deed_help"] = self.deed_help
-                form = context["deed_form"] = self.deed_form(request, obj)
+                context["moderation_help"] = self.moderation_help
+                form = context["moderation_form"] = self.moderation_form(request, obj)
                 form.initial |= request.session.pop(self._draft_key(obj), {})
                 self._drop_what_would_be_refused(cast(User, request.user), obj, form)
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def _drop_what_would_be_refused(self, moderator: User, obj: Any, form: DeedForm) -> None:
+    def _drop_what_would_be_refused(self, moderator: User, obj: Any, form: ModerationForm) -> None:
         obstacles = {
-            action: obstacle_to(Deed(moderator=moderator, action=action, reason="", **self.subjects(obj, {})))
+            action: obstacle_to(ModerationAction(moderator=moderator, kind=action, reason="", **self.subjects(obj, {})))
             for action in form.actions
         }
         form.offer_only([action for action, obstacle in obstacles.items() if obstacle is None])
@@ -139,14 +141,14 @@ class ModeratedAdmin(ListedFiltersAdmin):
         obj = self.get_object(request, str(object_id))
         if obj is None:
             raise Http404
-        form = self.deed_form(request, obj, request.POST)
+        form = self.moderation_form(request, obj, request.POST)
         if not form.is_valid():
             field = next(field for field in form if field.errors)
             return self._refuse(request, obj, f"{field.label}: {field.errors[0]}")
         hours = form.cleaned_data.get("hours")
-        deed = Deed(
+        action = ModerationAction(
             moderator=cast(User, request.user),
-            action=Action(form.cleaned_data["action"]),
+            kind=ActionKind(form.cleaned_data["action"]),
             reason=form.cleaned_data["reason"],
             until=timezone.now() + timedelta(hours=hours) if hours else FOR_GOOD,
             shorten=form.cleaned_data.get("shorten", False),
@@ -154,16 +156,16 @@ class ModeratedAdmin(ListedFiltersAdmin):
             **self.subjects(obj, form.cleaned_data),
         )
         try:
-            self.do(deed, obj, form)
+            self.do(action, obj, form)
         except Refused as refused:
             return self._refuse(request, obj, refused.message)
-        messages.success(request, _("Done: %(action)s.") % {"action": deed.action.label})
-        stays = form.about and not deed.shorten and in_force_until(form.about, deed.action)
-        if stays and stays > deed.until:
+        messages.success(request, _("Done: %(action)s.") % {"action": action.kind.label})
+        stays = form.about and not action.shorten and in_force_until(form.about, action.kind)
+        if stays and stays > action.until:
             messages.warning(
                 request, _("The longer one in force stays, %(until)s.") % {"until": sanctions.until(stays)}
             )
-        return self.after_deed(request, obj, deed)
+        return self.after_action(request, obj, action)
 
     def _refuse(self, request: HttpRequest, obj: Any, why: str) -> HttpResponse:
         """The page comes back with all that was typed."""
@@ -177,7 +179,7 @@ class ModeratedAdmin(ListedFiltersAdmin):
         return redirect("../change/")
 
     def _draft_key(self, obj: Any) -> str:
-        return f"deed.{self.opts.model_name}.{obj.pk}"
+        return f"moderation.{self.opts.model_name}.{obj.pk}"
 
 
 def named_entries() -> QuerySet[AuditEntry]:

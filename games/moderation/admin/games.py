@@ -15,9 +15,9 @@ from games.accounts.models import User
 from games.accounts.site_settings import ChatMode
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.rules import see_events
-from games.models import Game, Message, Move
-from games.moderation.actions import Action
-from games.moderation.admin.base import ON_A_PLAYER, DeedForm, ModeratedAdmin, ReadOnly
+from games.models import Game, LoggedMove, Message
+from games.moderation.actions import ActionKind
+from games.moderation.admin.base import ON_A_PLAYER, ModeratedAdmin, ModerationForm, ReadOnly
 from games.tables.chat import mode_of
 from games.tables.game_view import common_view
 from games.tables.queries import snapshot_of
@@ -27,11 +27,18 @@ from games.web.words import all_rules, series_in_words
 AROUND = 15
 VERSIONS_IN_A_PAGE = 200
 
-ACTIONS: dict[str, list[Action]] = {
-    Game.Status.WAITING: [Action.REMOVE, Action.END],
-    Game.Status.PLAYING: [Action.PAUSE, Action.MORE_TIME, Action.TIME_OUT, Action.REPLACE, Action.REMOVE, Action.END],
-    Game.Status.PAUSED: [Action.RESUME, Action.PAUSE, Action.REPLACE, Action.REMOVE, Action.END],
-    Game.Status.FINISHED: [Action.ANNUL],
+ACTIONS: dict[str, list[ActionKind]] = {
+    Game.Status.WAITING: [ActionKind.REMOVE, ActionKind.END],
+    Game.Status.PLAYING: [
+        ActionKind.PAUSE,
+        ActionKind.MORE_TIME,
+        ActionKind.TIME_OUT,
+        ActionKind.REPLACE,
+        ActionKind.REMOVE,
+        ActionKind.END,
+    ],
+    Game.Status.PAUSED: [ActionKind.RESUME, ActionKind.PAUSE, ActionKind.REPLACE, ActionKind.REMOVE, ActionKind.END],
+    Game.Status.FINISHED: [ActionKind.ANNUL],
     Game.Status.ABANDONED: [],
 }
 
@@ -63,30 +70,30 @@ def _lines(game: Game, moves: Iterable[Any], messages: Iterable[Any]) -> list[Li
     return sorted(lines, key=lambda line: line.at)
 
 
-def _told(narrator: Narrator, move: Move) -> str:
+def _told(narrator: Narrator, move: LoggedMove) -> str:
     try:
         return " ".join(narrator.tell(see_events(move.events, None)))
     except (LookupError, TypeError, AttributeError):
         return gettext("This move is unreadable.")  # a broken game's page must open, to end it
 
 
-def possible_at(game: Game) -> list[Action]:
-    """The deeds that would change that game, as it stands."""
-    possible = {Action.END: not game.is_over, Action.UNNAME: bool(game.name)}
-    possible[Action.ANNUL] = game.status == Game.Status.FINISHED and not game.annulled
+def possible_at(game: Game) -> list[ActionKind]:
+    """The actions that would change that game, as it stands."""
+    possible = {ActionKind.END: not game.is_over, ActionKind.UNNAME: bool(game.name)}
+    possible[ActionKind.ANNUL] = game.status == Game.Status.FINISHED and not game.annulled
     people = [player for player in game.players.all() if player.user_id]
     if game.status == Game.Status.WAITING:
-        possible[Action.REMOVE] = bool(people)
+        possible[ActionKind.REMOVE] = bool(people)
     elif not (game.is_over or game.set_aside_at) and (snapshot := _readable_snapshot(game)):
         playing = [player for player in people if player.seat not in snapshot.position.resigned]
         paused_by = snapshot.pause.by if snapshot.pause else None
         possible |= {
-            Action.PAUSE: paused_by != "moderator",
-            Action.RESUME: paused_by in ("moderator", "host"),
-            Action.MORE_TIME: not paused_by and snapshot.clock.phase == "turn",
-            Action.TIME_OUT: not paused_by and snapshot.position.slaps is None,
-            Action.REPLACE: any(not player.replaced for player in playing),
-            Action.REMOVE: bool(playing),
+            ActionKind.PAUSE: paused_by != "moderator",
+            ActionKind.RESUME: paused_by in ("moderator", "host"),
+            ActionKind.MORE_TIME: not paused_by and snapshot.clock.phase == "turn",
+            ActionKind.TIME_OUT: not paused_by and snapshot.position.slaps is None,
+            ActionKind.REPLACE: any(not player.replaced for player in playing),
+            ActionKind.REMOVE: bool(playing),
         }
     return [action for action, is_possible in possible.items() if is_possible]
 
@@ -150,16 +157,18 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
             return context
         return context | {"view": view, "seats": list(zip(players, view["players"], strict=True))}
 
-    def deed_form(self, request: HttpRequest, obj: Game, data: Any = None) -> DeedForm:
+    def moderation_form(self, request: HttpRequest, obj: Game, data: Any = None) -> ModerationForm:
         players = None if obj.is_over else User.objects.filter(seats__game=obj)
-        actions = [Action.END] if obj.set_aside_at else ACTIONS[obj.status]
-        form = DeedForm(data, [*([] if obj.annulled else actions), *([Action.UNNAME] if obj.name else [])], players)
+        actions = [ActionKind.END] if obj.set_aside_at else ACTIONS[obj.status]
+        form = ModerationForm(
+            data, [*([] if obj.annulled else actions), *([ActionKind.UNNAME] if obj.name else [])], players
+        )
         form.initial["seen"] = obj.version
         form.offer_only(possible_at(obj))
         return form
 
     def subjects(self, obj: Game, chosen: dict[str, Any]) -> dict[str, Any]:
-        about_a_seat = chosen.get("action") in (Action.REPLACE, Action.REMOVE)
+        about_a_seat = chosen.get("action") in (ActionKind.REPLACE, ActionKind.REMOVE)
         return {"game": obj, "player": chosen["player"] if about_a_seat else None}
 
 
@@ -176,8 +185,8 @@ class MessageAdmin(ReadOnly, ModeratedAdmin):
     def panel(self, request: HttpRequest, obj: Message) -> dict[str, Any]:
         return {"timeline": timeline(obj.game, obj.at), "marked": obj}
 
-    def deed_form(self, request: HttpRequest, obj: Message, data: Any = None) -> DeedForm:
-        return DeedForm(data, [*([] if obj.hidden else [Action.HIDE]), *ON_A_PLAYER], about=obj.author)
+    def moderation_form(self, request: HttpRequest, obj: Message, data: Any = None) -> ModerationForm:
+        return ModerationForm(data, [*([] if obj.hidden else [ActionKind.HIDE]), *ON_A_PLAYER], about=obj.author)
 
     def subjects(self, obj: Message, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"game": obj.game, "message": obj, "player": obj.author}

@@ -20,8 +20,8 @@ from games.accounts.names import fold
 from games.engine.refusals import Code, Refused
 from games.models import Report
 from games.models.moderation import MODERATORS
-from games.moderation.actions import Action, Deed
-from games.moderation.admin.base import ON_A_PLAYER, DeedForm, ModeratedAdmin, named_entries
+from games.moderation.actions import ActionKind, ModerationAction
+from games.moderation.admin.base import ON_A_PLAYER, ModeratedAdmin, ModerationForm, named_entries
 from games.tables.queries import games_of
 from games.web.links import link_to
 
@@ -114,39 +114,39 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
             "entries": named_entries().filter(player_id=obj.pk)[:RECENT],
         }
 
-    def deed_form(self, request: HttpRequest, obj: User, data: Any = None) -> DeedForm:
+    def moderation_form(self, request: HttpRequest, obj: User, data: Any = None) -> ModerationForm:
         offered = {
-            Action.UNWARN: named_entries().filter(player_id=obj.pk, action=Action.WARN).exists(),
-            Action.UNMUTE: obj.is_muted,
-            Action.UNBAN: obj.is_banned,
+            ActionKind.UNWARN: named_entries().filter(player_id=obj.pk, action=ActionKind.WARN).exists(),
+            ActionKind.UNMUTE: obj.is_muted,
+            ActionKind.UNBAN: obj.is_banned,
         }
         actions = [*ON_A_PLAYER, *(action for action, applies in offered.items() if applies)]
         if not request.user.is_superuser:
-            return DeedForm(data, actions, about=obj)
-        role = Action.DEMOTE if User.moderators().contains(obj) else Action.PROMOTE
+            return ModerationForm(data, actions, about=obj)
+        role = ActionKind.DEMOTE if User.moderators().contains(obj) else ActionKind.PROMOTE
         if obj != request.user:
-            actions.append(Action.RESET_LINK)
+            actions.append(ActionKind.RESET_LINK)
         if Authenticator.objects.filter(user=obj).exists():
-            actions.append(Action.REMOVE_2FA)
-        form = DeedForm(data, [*actions, Action.PROMOTE, Action.DEMOTE, Action.ERASE], about=obj)
-        form.offer_only([*actions, *([] if obj.is_superuser else [role]), Action.ERASE])
+            actions.append(ActionKind.REMOVE_2FA)
+        form = ModerationForm(data, [*actions, ActionKind.PROMOTE, ActionKind.DEMOTE, ActionKind.ERASE], about=obj)
+        form.offer_only([*actions, *([] if obj.is_superuser else [role]), ActionKind.ERASE])
         if obj != request.user:
             form.fields["name"] = forms.CharField(label=_("To close the account, type its name"), required=False)
         return form
 
-    def do(self, deed: Deed, obj: User, form: DeedForm) -> None:
-        if deed.action == Action.ERASE and fold(form.cleaned_data.get("name", obj.username)) != obj.name_key:
+    def do(self, action: ModerationAction, obj: User, form: ModerationForm) -> None:
+        if action.kind == ActionKind.ERASE and fold(form.cleaned_data.get("name", obj.username)) != obj.name_key:
             raise Refused(Code.MALFORMED, _("Closing an account cannot be undone. Type its name to confirm."))
-        super().do(deed, obj, form)
+        super().do(action, obj, form)
 
     def subjects(self, obj: User, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"player": obj}
 
-    def after_deed(self, request: HttpRequest, obj: User, deed: Deed) -> HttpResponse:
-        if deed.action == Action.ERASE:
+    def after_action(self, request: HttpRequest, obj: User, action: ModerationAction) -> HttpResponse:
+        if action.kind == ActionKind.ERASE:
             return redirect("admin:accounts_user_changelist")
-        if deed.action == Action.RESET_LINK:
+        if action.kind == ActionKind.RESET_LINK:
             keys = {"uidb36": user_pk_to_url_str(obj), "key": default_token_generator.make_token(obj)}
             link = link_to(request, reverse("account_reset_password_from_key", kwargs=keys))
             messages.warning(request, _("Pass this on. It works once, within three days: %(link)s") % {"link": link})
-        return super().after_deed(request, obj, deed)
+        return super().after_action(request, obj, action)

@@ -11,12 +11,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from games.models import AuditEntry, Report
-from games.moderation.actions import Action, Deed
+from games.moderation.actions import ActionKind, ModerationAction
 from games.moderation.admin.base import (
     ON_A_PLAYER,
-    DeedForm,
     ListedFiltersAdmin,
     ModeratedAdmin,
+    ModerationForm,
     ReadOnly,
     named_entries,
 )
@@ -66,32 +66,32 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
             "marked": obj.message,
         }
 
-    def deed_form(self, request: HttpRequest, obj: Report, data: Any = None) -> DeedForm:
+    def moderation_form(self, request: HttpRequest, obj: Report, data: Any = None) -> ModerationForm:
         if obj.status != Report.Status.OPEN:
-            return DeedForm(data, [])
+            return ModerationForm(data, [])
         if obj.about_closed_account or obj.game is None:  # a group is renamed or closed on its own page
-            return DeedForm(data, [Action.DISMISS])
-        on_the_game = [Action.ANNUL] if obj.game.is_over else [Action.PAUSE, Action.END]
-        on_the_game += [Action.UNNAME] if obj.game.name else []
-        actions = [*([Action.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
-        form = DeedForm(data, [*actions, Action.DISMISS], about=obj.player)
-        can_hide = [Action.HIDE] if obj.message and not obj.message.hidden else []
+            return ModerationForm(data, [ActionKind.DISMISS])
+        on_the_game = [ActionKind.ANNUL] if obj.game.is_over else [ActionKind.PAUSE, ActionKind.END]
+        on_the_game += [ActionKind.UNNAME] if obj.game.name else []
+        actions = [*([ActionKind.HIDE] if obj.message else []), *(ON_A_PLAYER if obj.player else on_the_game)]
+        form = ModerationForm(data, [*actions, ActionKind.DISMISS], about=obj.player)
+        can_hide = [ActionKind.HIDE] if obj.message and not obj.message.hidden else []
         if can_hide:  # since a sanction closes the report
             form.fields["hide"] = forms.BooleanField(
                 label=_("If you act against its writer, also hide the message"), required=False, initial=True
             )
-        form.offer_only([*possible_at(obj.game), *can_hide, *ON_A_PLAYER, Action.DISMISS])
+        form.offer_only([*possible_at(obj.game), *can_hide, *ON_A_PLAYER, ActionKind.DISMISS])
         return form
 
     def subjects(self, obj: Report, chosen: dict[str, Any]) -> dict[str, Any]:
         return {"report": obj, "game": obj.game, "player": obj.player, "message": obj.message}
 
-    def do(self, deed: Deed, obj: Report, form: DeedForm) -> None:
-        moderate(deed)
-        if form.cleaned_data.get("hide") and deed.action in ON_A_PLAYER:
-            moderate(replace(deed, action=Action.HIDE, report=None))
+    def do(self, action: ModerationAction, obj: Report, form: ModerationForm) -> None:
+        moderate(action)
+        if form.cleaned_data.get("hide") and action.kind in ON_A_PLAYER:
+            moderate(replace(action, kind=ActionKind.HIDE, report=None))
 
-    def after_deed(self, request: HttpRequest, obj: Report, deed: Deed) -> HttpResponse:
+    def after_action(self, request: HttpRequest, obj: Report, action: ModerationAction) -> HttpResponse:
         """On to the next in the queue."""
         following = Report.awaiting(request.user).order_by("pk").first()
         return redirect("admin:games_report_change", following.pk) if following else redirect("admin:index")

@@ -12,10 +12,10 @@ from django.db import transaction
 
 from games.engine.deciding.changes import Change
 from games.tables import pushes, store
-from games.tables.game_view import Views, views_of
+from games.tables.game_view import AllViews, views_of
 
 
-def commit(writes: Sequence[store.Write]) -> list[Views | None]:
+def commit(writes: Sequence[store.Write]) -> list[AllViews | None]:
     """Everyone's view of each result, or None where the game was no longer as it had been decided on."""
     changes = [each.change for each in writes]
     for change in changes:
@@ -31,6 +31,6 @@ def commit(writes: Sequence[store.Write]) -> list[Views | None]:
     ]
 
 
-def _publish(change: Change, views: Views) -> Views:
+def _publish(change: Change, views: AllViews) -> AllViews:
     transaction.on_commit(partial(pushes.publish, change, views))
     return views

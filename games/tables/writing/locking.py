@@ -26,7 +26,7 @@ from games.infra import faults
 from games.models import Game, Player
 from games.models.game import columns
 from games.tables import outages, pushes, store, typed_names
-from games.tables.game_view import Views, all_views, view_for
+from games.tables.game_view import AllViews, all_views, view_for
 from games.tables.queries import check_may_watch, game_and_players, is_walkover, snapshot_of
 from games.tables.writing import commit
 
@@ -47,7 +47,7 @@ class LockedTable(Table):
 
     game: Game
     players: list[Player]
-    _committed: Views | None = None
+    _committed: AllViews | None = None
 
     def player(self, user: User) -> Player:
         if commands.seat_of(user, self.players) is None:
@@ -90,7 +90,7 @@ class LockedTable(Table):
                 table.begin(secrets.token_hex(32), series.next_dealer(self.game.dealer, staying))
             self.game.next_game_id = following.pk
 
-    def views(self) -> Views:
+    def views(self) -> AllViews:
         return self._committed or all_views(self.game, self.players, self.snapshot, self.now)
 
     def view(self, user: User) -> View:

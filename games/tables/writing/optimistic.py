@@ -26,7 +26,7 @@ from games.engine.rules import RULES_VERSION
 from games.infra import faults
 from games.models import Game
 from games.tables import chat, outages, store
-from games.tables.game_view import Views, view_for
+from games.tables.game_view import AllViews, view_for
 from games.tables.writing import commit
 from games.tables.writing.locking import locked
 
@@ -37,7 +37,7 @@ Command = Callable[[Table, PlayerRow], None]  # it may be tried on several state
 
 class CachedState(NamedTuple):
     state: State
-    seating: str  # as `store` read it with the state
+    fingerprint: str  # as `store` read it with the state
 
 
 state_cache: OrderedDict[int, CachedState] = OrderedDict()  # by game, the least recently changed first
@@ -87,7 +87,7 @@ def _decide(guess: CachedState, user: User, command: Command, now: datetime | No
         if overdue_timer(table):
             return None
         command(table, commands.seated(table, user))
-        return store.Write(finish(table), guess.seating)
+        return store.Write(finish(table), guess.fingerprint)
     except Refused:
         raise
     except Exception:
@@ -109,54 +109,54 @@ def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
             change = finish(table)
         except Exception:
             break  # under the lock the game is set aside
-        if _commit([store.Write(change, guess.seating, uptime)])[0]:
+        if _commit([store.Write(change, guess.fingerprint, uptime)])[0]:
             return table.game.deadline is None or table.game.deadline > table.now
     return False
 
 
 def _guesses(game_id: int) -> Iterator[tuple[CachedState, bool]]:
-    """The kept state and then the stored one, each with whether it has just been read."""
-    if kept := state_cache.get(game_id):
-        yield kept, False
-    if fresh := _read(game_id, kept):
+    """The cached state and then the stored one, each with whether it has just been read."""
+    if cached := state_cache.get(game_id):
+        yield cached, False
+    if fresh := _read(game_id, cached):
         _cache(game_id, fresh)
         yield fresh, True
 
 
-def _read(game_id: int, kept: CachedState | None) -> CachedState | None:
-    """None for a game that only the lock's way can deal with. It reuses what still holds of the kept state."""
-    game, seating = store.read_game_and_seating(game_id)
-    if not seating or not game.started_at or game.set_aside_at or game.rules_version > RULES_VERSION:
+def _read(game_id: int, cached: CachedState | None) -> CachedState | None:
+    """None for a game that only the lock's way can deal with. It reuses what still holds of the cached state."""
+    game, fingerprint = store.read_game_and_fingerprint(game_id)
+    if not fingerprint or not game.started_at or game.set_aside_at or game.rules_version > RULES_VERSION:
         return None
     if game.next_game_at:
         return None
-    if kept and kept.seating == seating:
-        if cast(Game, kept.state.game).revision == game.revision:
-            return kept
-        players = kept.state.players
+    if cached and cached.fingerprint == fingerprint:
+        if cast(Game, cached.state.game).revision == game.revision:
+            return cached
+        players = cached.state.players
     else:
         players = store.read_players(game_id)
-        if store.read_game_and_seating(game_id)[1] != seating:
-            return None  # they changed between the reads, so the seating would vouch for the wrong players
+        if store.read_game_and_fingerprint(game_id)[1] != fingerprint:
+            return None  # they changed between the reads, so the fingerprint would vouch for the wrong players
     try:
         snapshot = Snapshot.from_json(game.snapshot)
     except UnreadableSnapshot:
         return None
-    return CachedState(State(game, players, snapshot, chat.last_page(game, players)), seating)
+    return CachedState(State(game, players, snapshot, chat.last_page(game, players)), fingerprint)
 
 
-def _commit(writes: list[store.Write]) -> list[Views | None]:
+def _commit(writes: list[store.Write]) -> list[AllViews | None]:
     results = commit(writes)
-    for (change, seating, _), views in zip(writes, results, strict=True):
-        if views and seating:
-            _cache(change.after.game.id, None if change.alters_seats else CachedState(change.after, seating))
+    for (change, fingerprint, _), views in zip(writes, results, strict=True):
+        if views and fingerprint:
+            _cache(change.after.game.id, None if change.alters_seats else CachedState(change.after, fingerprint))
     return results
 
 
-def _cache(game_id: int, kept: CachedState | None) -> None:
+def _cache(game_id: int, cached: CachedState | None) -> None:
     with _cache_lock:
         state_cache.pop(game_id, None)
-        if kept and not kept.state.game.is_over:
-            state_cache[game_id] = kept
+        if cached and not cached.state.game.is_over:
+            state_cache[game_id] = cached
         if len(state_cache) > MAX_GAMES:
             state_cache.popitem(last=False)

@@ -24,8 +24,8 @@ def memory_after(position, *moves):
 def test_all_that_it_believes_is_true(players, decks):
     believed = Counter()
     for number in range(4):
-        tempers = [bots.LEVELS["hard"], *[bots.LEVELS["easy"]] * (players - 1)]
-        for step in play(f"{number:064}", tempers, rules.Options(decks=decks), PACES["live"]):
+        personalities = [bots.LEVELS["hard"], *[bots.LEVELS["easy"]] * (players - 1)]
+        for step in play(f"{number:064}", personalities, rules.Options(decks=decks), PACES["live"]):
             position, memory = step.position, step.memories[0]
             hidden = Counter(position.draw_pile)
             for seat, hand in enumerate(position.hands[1:], 1):

@@ -14,7 +14,7 @@ from games.engine.rules.cards import full_deck, in_deck_order
 from games.engine.rules.options import SWITCHES
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=60)
-LONGEST_GAME = 20_000
+MAX_MOVES = 20_000
 
 mixes = st.builds(rules.Options, decks=st.integers(1, 2), **dict.fromkeys(SWITCHES, st.booleans()))
 options = st.one_of(mixes, mixes, mixes, st.sampled_from(list(rules.PRESETS.values())))
@@ -73,7 +73,7 @@ def test_every_offered_move_is_accepted_and_every_other_refused(start, dice):
 @SEEDED
 @given(deals, dice)
 def test_every_game_ends(start, dice):
-    *_, (_, last) = islice(random_game(start, dice), LONGEST_GAME)
+    *_, (_, last) = islice(random_game(start, dice), MAX_MOVES)
     assert last.winner in last.playing
 
 

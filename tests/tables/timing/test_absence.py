@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Move
+from games.models import LoggedMove
 from games.tables.event_feed import log_text_since
 from games.tables.writing.locking import locked
 from tests.support.players import cards
@@ -40,7 +40,7 @@ def test_a_bot_stands_in_visibly(ana_is_away, clock, bia):
     assert view["turn"] == 1
     assert view["players"][0]["bot"] is False
     assert view["notes"][-1]["kind"] == "away"
-    assert Move.objects.last().body["do"] == "play"
+    assert LoggedMove.objects.last().body["do"] == "play"
 
 
 @pytest.mark.parametrize(
@@ -49,9 +49,9 @@ def test_a_bot_stands_in_visibly(ana_is_away, clock, bia):
 def test_saying_so_chatting_or_moving_brings_a_player_back(ana_is_away, clock, ana, bia, act):
     bia.play("red-8")
     assert away(act(ana)) == [False, False]
-    moves = Move.objects.count()
+    moves = LoggedMove.objects.count()
     clock.run(29)
-    assert Move.objects.count() == moves
+    assert LoggedMove.objects.count() == moves
 
 
 def test_a_refused_move_brings_nobody_back(ana_is_away, ana):

@@ -3,7 +3,7 @@ import pytest
 from games.accounts.models import User
 from games.engine.deciding import state
 from games.engine.deciding.state import PRESENCE
-from games.models import Move
+from games.models import LoggedMove
 from games.tables import presence
 from tests.support.players import cards
 from tests.support.rigging import be_present
@@ -24,7 +24,7 @@ def test_orders_are_secret_and_can_be_set_before_the_start(ana, bia):
 def test_forced_moves_play_themselves_and_call_uno(table, clock, ana):
     table("green-1", "red-3 red-4", draw="red-1", pace="days")
     clock.run(10)
-    assert [move.body for move in Move.objects.all()] == [
+    assert [move.body for move in LoggedMove.objects.all()] == [
         {"seat": 0, "do": "draw"},
         {"seat": 0, "do": "play", "card": "red-1", "uno": True},
     ]
@@ -44,7 +44,7 @@ def test_forced_moves_play_themselves_and_call_uno(table, clock, ana):
 def test_a_choice_a_live_game_or_an_order_switched_off_is_left_alone(table, clock, hand, settings):
     table(hand, "red-3 red-4", **settings)
     clock.run(20)
-    assert not Move.objects.exists()
+    assert not LoggedMove.objects.exists()
 
 
 def test_an_order_waits_while_the_player_is_present(table, clock, ana):

@@ -5,7 +5,7 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from games.models import Game, Move, Outage, Pulse
+from games.models import Game, Heartbeat, LoggedMove, Outage
 from games.tables import outages
 from games.tables.tasks import credit_running_games, meet_deadline
 from tests.support.rigging import web_heartbeat
@@ -34,11 +34,11 @@ def test_after_six_hours_down_nobody_has_timed_out(table, clock, ana):
     views = [ana.get(f"/games/{game_id}") for game_id in games]
     left = [clock.until(view["turn_ends_at"] or view["window"]["closes_at"]) for view in views]
     assert left == [20, 3590, 86_390, 3]
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
     assert Outage.objects.count() == 1
 
 
-def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(table, clock, ana, bia):
+def test_a_move_that_beats_the_first_heartbeat_is_in_time_and_the_gap_counts_once(table, clock, ana, bia):
     table(*HANDS, cut_seconds=0)
     web_heartbeat()
     clock.skip(SIX_HOURS)
@@ -49,23 +49,23 @@ def test_a_move_that_beats_the_first_pulse_is_in_time_and_the_gap_counts_once(ta
     assert clock.until(bia.view()["turn_ends_at"]) == 30
 
 
-def test_a_pulse_that_comes_while_a_game_looks_for_outages_loses_it_none(table, clock, ana):
+def test_a_heartbeat_that_comes_while_a_game_looks_for_outages_loses_it_none(table, clock, ana):
     table(*HANDS)
     web_heartbeat()
     clock.skip(SIX_HOURS)
     reads = []
 
-    def pulse_before_the_second_read(execute, sql, *arguments):
+    def beat_before_the_second_read(execute, sql, *arguments):
         if "games_outage" in sql or "games_pulse" in sql:
             reads.append(sql)
             if len(reads) == 2:
                 web_heartbeat()
         return execute(sql, *arguments)
 
-    with connection.execute_wrapper(pulse_before_the_second_read):
+    with connection.execute_wrapper(beat_before_the_second_read):
         assert ana.play("red-1")["top"] == "red-1"
     assert Outage.objects.count() == 1
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
 
 
 def test_two_minutes_are_no_outage(table, clock, ana):
@@ -99,13 +99,13 @@ def test_a_system_clock_that_was_ahead_stops_no_later_game(table, clock):
     clock.skip(11)
     meet_deadline(game_id)
     web_heartbeat()
-    assert Move.objects.count() == 1
+    assert LoggedMove.objects.count() == 1
     assert Outage.objects.count() == 0
 
 
 def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table, clock, ana):
     table("red-1 red-2", "red-3 red-4")
-    Pulse.objects.create(kind="web", at=clock.now())  # as that release left it, with no promise of the next
+    Heartbeat.objects.create(kind="web", at=clock.now())  # as that release left it, with no promise of the next
     clock.skip(55)
     import_module("games.migrations.0014_give_back_the_upgrade").date_the_last_pulse(apps, None)
     assert web_heartbeat()
@@ -114,7 +114,7 @@ def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table
 
 
 def restart(clock, seconds):
-    outages.pulse(next_within=timedelta(seconds=3))
+    outages.record_heartbeat(next_within=timedelta(seconds=3))
     clock.skip(seconds)
     assert web_heartbeat()
 

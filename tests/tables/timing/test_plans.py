@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from games.engine import rules
 from games.engine.deciding import plans
 from games.engine.formats.requests import SentPlan
-from games.models import Game, Move, Notice
+from games.models import Game, LoggedMove, Notification
 from tests.support import rigging
 from tests.support.players import cards
 from tests.support.rigging import be_present
@@ -22,7 +22,7 @@ def plan(player, *entries, **keys):
 
 
 def made():
-    return [{key: value for key, value in move.body.items() if key != "uno"} for move in Move.objects.all()]
+    return [{key: value for key, value in move.body.items() if key != "uno"} for move in LoggedMove.objects.all()]
 
 
 def planned(player):
@@ -33,9 +33,9 @@ def test_the_first_legal_entry_is_played_with_uno_and_leaves_the_plan(table, clo
     table("green-1 red-2", RIVAL, forced=False, **QUIET)
     assert plan(ana, "green-1", "red-2")["plan"] == {"moves": [{"card": "green-1"}, {"card": "red-2"}]}
     clock.run(0.99)
-    assert not Move.objects.exists()
+    assert not LoggedMove.objects.exists()
     clock.run(0.01)
-    assert Move.objects.get().body == {"seat": 0, "do": "play", "card": "red-2", "uno": True}
+    assert LoggedMove.objects.get().body == {"seat": 0, "do": "play", "card": "red-2", "uno": True}
     assert planned(ana) == ["green-1"]
     assert not ana.view()["players"][0]["exposed"]
 
@@ -45,7 +45,7 @@ def test_it_waits_while_its_player_is_present(table, clock, ana):
     plan(ana, "red-2")
     be_present("Ana")
     clock.run(29.9)
-    assert not Move.objects.exists()
+    assert not LoggedMove.objects.exists()
     clock.run(0.1)
     assert ana.view()["top"] == "red-2"
     assert ana.view()["plan"] is None
@@ -58,7 +58,7 @@ def test_with_no_legal_entry_the_orders_apply_and_failing_those_the_player_is_to
     clock.run(4)
     assert made() == [{"seat": 0, "do": "play", "card": "red-1"}]
     assert planned(ana) == ["green-2"]
-    assert set(Notice.objects.filter(kind="turn").values_list("user__username", flat=True)) == {"Bia"}
+    assert set(Notification.objects.filter(kind="turn").values_list("user__username", flat=True)) == {"Bia"}
 
 
 @pytest.mark.parametrize(("hand", "count"), [("red-1 red-1 red-2", {"count": 2}), ("red-1 red-2 red-7", {})])
@@ -113,7 +113,7 @@ def test_a_player_can_ask_to_be_called_once_a_rival_has_one_card(table, clock, a
     assert plan(ana, "red-1", call_me=True)["plan"]["call_me"]
     clock.run(4)
     assert ana.view()["top"] == top
-    assert Notice.objects.filter(kind="turn", user__username="Ana").exists() == (top == "red-5")
+    assert Notification.objects.filter(kind="turn", user__username="Ana").exists() == (top == "red-5")
 
 
 @pytest.mark.parametrize("last", ["wild", "wild-draw4", "red-0"])
@@ -210,4 +210,4 @@ def test_a_stand_in_plays_for_itself(table, clock, ana):
     assert plan(ana, "red-2")["version"] == version
     assert ana.view()["players"][0]["away"] is True
     clock.run(2)
-    assert "planned" not in Move.objects.get().events[0]
+    assert "planned" not in LoggedMove.objects.get().events[0]

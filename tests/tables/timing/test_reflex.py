@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from games.models import Game, Move
+from games.models import Game, LoggedMove
 from tests.support.players import cards
 from tests.support.rigging import set_user
 
@@ -28,7 +28,7 @@ def reveal(clock):
 
 
 def last_ms():
-    return Move.objects.last().body["ms"]
+    return LoggedMove.objects.last().body["ms"]
 
 
 def test_only_a_days_table_can_have_it(ana):
@@ -82,7 +82,7 @@ def test_whoever_never_tries_draws_when_it_closes(nine, clock, reveal, ana, bia)
         reveal(player)
         player.move("slap")
     clock.run_to(nine["window"]["closes_at"])
-    assert Move.objects.last().body == {"do": "close"}
+    assert LoggedMove.objects.last().body == {"do": "close"}
     assert cards(ana.view()) == [2, 2, 3]
     assert ana.refusal("reflex") == (409, "no_reflex")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Move
+from games.models import LoggedMove
 from tests.support.players import cards
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +28,7 @@ def test_a_nine_opens_one_window_and_stops_the_turn_clock(nine, clock, bia):
 def test_a_claim_is_believed_as_far_as_a_slow_line_explains_it(nine, clock, bia, elapsed, claim, logged):
     clock.skip(elapsed)
     bia.move("slap", ms=claim)
-    assert Move.objects.last().body["ms"] == logged
+    assert LoggedMove.objects.last().body["ms"] == logged
 
 
 def test_when_all_have_slapped_the_slowest_draws_and_the_cut_window_opens(nine, clock, ana, bia, caio):
@@ -45,7 +45,7 @@ def test_the_window_closes_on_whoever_did_not_slap(nine, clock, ana, bia):
     ana.move("slap")
     bia.move("slap")
     clock.run(4)
-    assert Move.objects.last().body == {"do": "close"}
+    assert LoggedMove.objects.last().body == {"do": "close"}
     assert cards(ana.view()) == [2, 2, 4]
 
 

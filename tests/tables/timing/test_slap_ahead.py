@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Game, Move, Outage, Result
+from games.models import Game, LoggedMove, Outage, Result
 from tests.support.players import cards, take_try
 
 pytestmark = pytest.mark.django_db
@@ -10,7 +10,7 @@ NINES = ("red-9 blue-9 green-1 green-2", "green-9 red-1 red-2", "yellow-9 red-3 
 
 
 def slaps():
-    return {move.seat: move.body["ms"] for move in Move.objects.filter(body__do="slap")}
+    return {move.seat: move.body["ms"] for move in LoggedMove.objects.filter(body__do="slap")}
 
 
 def last_slap(player):
@@ -88,7 +88,7 @@ def test_a_false_start_or_a_miss_counts_as_the_whole_window(table, clock, ana, b
     caio.post("reflex")
     clock.run(13)
     assert [(each.view()["slap_ahead_ms"], each.view()["reflex"]) for each in (ana, bia, caio)] == [(10_000, None)] * 3
-    assert not Move.objects.exists()
+    assert not LoggedMove.objects.exists()
 
 
 def test_at_the_close_the_stored_times_slap_and_the_slowest_draws(table, clock, ana, bia, caio):
@@ -106,7 +106,7 @@ def test_at_the_close_the_stored_times_slap_and_the_slowest_draws(table, clock, 
     assert slaps() == {0: 400, 1: 700, 2: 500}
     assert cards(ana.view()) == [3, 4, 3]
     assert last_slap(ana)["lot"] is False
-    assert not Move.objects.filter(body__do="close").exists()
+    assert not LoggedMove.objects.filter(body__do="close").exists()
     assert [player.view()["reflex"] for player in (ana, bia, caio)] == ["ready"] * 3
 
 

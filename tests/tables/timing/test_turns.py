@@ -1,6 +1,6 @@
 import pytest
 
-from games.models import Game, Move
+from games.models import Game, LoggedMove
 from games.tables.tasks import meet_deadline
 from tests.support.players import cards
 
@@ -30,11 +30,11 @@ def test_a_late_move_finds_the_time_out_applied_and_the_next_clock_starting_now(
 def test_a_wake_that_comes_early_or_twice_does_nothing(table, clock):
     game_id = table("red-1 red-2", "red-3 red-4")
     meet_deadline(game_id)
-    assert Move.objects.count() == 0
+    assert LoggedMove.objects.count() == 0
     clock.skip(30)
     meet_deadline(game_id)
     meet_deadline(game_id)
-    assert [move.body for move in Move.objects.all()] == [{"seat": 0, "do": "timeout"}]
+    assert [move.body for move in LoggedMove.objects.all()] == [{"seat": 0, "do": "timeout"}]
 
 
 def test_a_draw_that_keeps_the_turn_restarts_the_clock(table, clock, ana):

@@ -69,7 +69,7 @@ class Command(SiteCommand):
             uvicorn.Server(config).run([listener])
         background.stop()
         if any(thread.name == "worker" for thread in threading.enumerate()):
-            os._exit(0)  # Python would wait for a task that a slow mail server holds. Its notice is sent again.
+            os._exit(0)  # Python would wait for a task that a slow mail server holds. Its notification is sent again.
 
     def announce(self, host: str, port: int) -> None:
         hosts = ["127.0.0.1", *environment.network_addresses()] if host in EVERY_ADDRESS else [host]
