@@ -99,7 +99,7 @@ TEMPLATES = [
                 "games.accounts.mail.context",
                 "games.accounts.site_settings.context",
             ],
-            "builtins": ["games.web.templatetags"],
+            "builtins": ["games.web.templatetags"],  # they need no `{% load %}`
             "libraries": {name: f"games.{name}.templatetags" for name in ("tables", "groups", "site")},
         },
     }
@@ -283,12 +283,12 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "prune": {"task": "games.prune", "schedule": 3600},
     "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
     "backup": {"task": "games.back_up", "schedule": 60},
-    "email": {"task": "games.deliver", "schedule": 5, "args": ["email"]},
-    "push": {"task": "games.deliver", "schedule": 5, "args": ["push"]},
+    "notifications": {"task": "games.deliver_all", "schedule": 5},
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
+BEAT_EXPIRES_SECONDS = 10  # or workers that were down would first have to clear the backlog
 for entry in CELERY_BEAT_SCHEDULE.values():
-    entry["options"] = {"expires": 10}  # or workers that were down would first have to clear the backlog
+    entry["options"] = {"expires": BEAT_EXPIRES_SECONDS}
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database

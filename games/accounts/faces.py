@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from games.engine.deciding.state import UserRow
+
 # In the order in which they are given out. The last ten are the bots', with the three that are met most at the end.
 ANIMALS = {
     "mico": _("Golden lion tamarin"),
@@ -46,3 +48,7 @@ class Face(NamedTuple):
 def given_face(user_id: int) -> Face:
     """For someone who has chosen none. People who sign up one after the other differ in both animal and colour."""
     return Face(GIVEN_OUT[user_id % len(GIVEN_OUT)], list(COLORS)[user_id % len(COLORS)])
+
+
+def face_of(user: UserRow) -> Face:
+    return Face(user.avatar, user.avatar_color) if user.avatar else given_face(user.id)

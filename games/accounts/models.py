@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces, names, site_settings  # noqa: F401 (the last has models too)
 from games.accounts.names import fold
+from games.engine.deciding.state import UserRow
 
 MAX_USERNAME_LENGTH = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
@@ -45,6 +46,7 @@ class User(AbstractUser):
     quiet_from = models.PositiveSmallIntegerField(_("quiet hours begin"), default=22)
     quiet_until = models.PositiveSmallIntegerField(_("quiet hours end"), default=8)
     notifications_off = models.JSONField(default=list, blank=True, db_column="notices_off")  # like "email.turn"
+    channels_off = models.JSONField(default=list, blank=True, db_default=[])  # for every kind, later ones too
     present_until = models.DateTimeField(null=True, blank=True)
     vacation_until = models.DateTimeField(null=True, blank=True)
     blocked = models.ManyToManyField("self", symmetrical=False, related_name="blocked_by", blank=True)
@@ -93,7 +95,7 @@ class User(AbstractUser):
 
     @property
     def face(self) -> faces.Face:
-        return faces.Face(self.avatar, self.avatar_color) if self.avatar else faces.given_face(self.pk)
+        return faces.face_of(self.as_row())
 
     @property
     def reading_language(self) -> str:
@@ -148,6 +150,9 @@ class User(AbstractUser):
         """Superusers too."""
         may = Q(groups__permissions__codename="moderate") | Q(user_permissions__codename="moderate")
         return User.objects.filter(may | Q(is_superuser=True), is_staff=True, is_active=True).distinct()
+
+    def as_row(self) -> UserRow:
+        return UserRow(**{name: getattr(self, name) for name in UserRow.__annotations__})
 
     def locked(self) -> "User":
         """Read afresh. Without `no_key` the lock would block, and could deadlock with, any row written about them."""

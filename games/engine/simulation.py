@@ -6,7 +6,7 @@ stay for half a minute.
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from hashlib import sha256
@@ -16,13 +16,13 @@ from typing import Any, NamedTuple, cast
 
 from games.engine import bots, rules
 from games.engine.deciding import absence, ahead, commands
-from games.engine.deciding.state import PRESENCE, PlayerRow, State, UserRow
+from games.engine.deciding.state import PRESENCE, GameRow, PlayerRow, State, UserRow
 from games.engine.deciding.table import Table
-from games.engine.deciding.timers import next_timer
+from games.engine.deciding.timers import Timer, next_timer
 from games.engine.formats.moves import logged, postable
 from games.engine.formats.records import export
 from games.engine.formats.requests import SentMove, SentPlan
-from games.engine.formats.table_settings import NewTable
+from games.engine.formats.table_settings import TableSettings
 from games.engine.rules.position import ON_TURN
 from games.engine.timing import PACES, Clock, Limits, SlapMode
 
@@ -36,94 +36,9 @@ REACTION_SECONDS = (0.3, 0.8)
 A_SENSIBLE_PLAN = SentPlan(moves=[], fill=True)
 
 
-@dataclass
-class SimulatedUser:
-    id: int
-    username: str = ""
-    is_active: bool = True
-    name_only: bool = False
-    avatar: str = ""
-    avatar_color: str = ""
-    banned_until: datetime | None = None
-    muted_until: datetime | None = None
-    time_zone: str = ""
-    quiet_from: int = 0
-    quiet_until: int = 0
-    vacation_until: datetime | None = None
-    present_until: datetime | None = None
-
-
-@dataclass
-class SimulatedPlayer:
-    seat: int
-    personality: bots.Personality | None = None
-    user: UserRow | None = None
-    user_id: int | None = None
-    name: str = ""
-    timeouts: int = 0
-    away: bool = False
-    replaced: bool = False
-    ended: bool = False
-    place: int | None = None
-    score: int = 0
-    order_cut: bool = False
-    order_forced: bool = True
-    order_uno: bool = True
-    plan: Any = None
-    slap_ms: int | None = None
-    slap_uses: int = 0
-    try_offered: bool = True
-    try_reveal_at: datetime | None = None
-    try_revealed: bool = False
-    secret_ids: Any = ()
-    page_heard_at: datetime | None = None
-    missed_the_end: bool = False
-
-
-@dataclass
-class SimulatedGame:
-    options: rules.Options
-    limits: Limits
-    created_at: datetime
-    id: int = 0
-    status: str = "waiting"
-    pace: str = "live"
-    public: bool = False
-    seats: int = rules.MAX_PLAYERS
-    host_id: int | None = None
-    starts_at: datetime | None = None
-    waiting_since: datetime | None = None
-    with_name_only: bool = False
-    lesson: bool = False
-    chat_mode: str = ""
-    slaps_of_leavers: Any = None
-    series: Any = None
-    series_winner: int | None = None
-    next_game_at: datetime | None = None
-    rules_version: int = rules.RULES_VERSION
-    seed: str = ""
-    dealer: int = 0
-    position: Any = None
-    version: int = 0
-    notes: Any = field(default_factory=list)
-    has_chat: bool = False
-    awaited: Any = field(default_factory=list)
-    awaited_until: datetime | None = None
-    winner: int | None = None
-    deadline: datetime | None = None
-    woken: bool = False
-    set_aside_at: datetime | None = None
-    started_at: datetime | None = None
-    ended_at: datetime | None = None
-    to_enter: bool = False
-
-    @property
-    def expires_at(self) -> datetime:
-        return datetime.max.replace(tzinfo=UTC)
-
-    @property
-    def is_over(self) -> bool:
-        return self.ended_at is not None
+def _table(players: list[PlayerRow], options: rules.Options, **settings: Any) -> Table:
+    chosen = TableSettings.model_validate({"rules": asdict(options), **settings})
+    return Table(State(GameRow(settings=chosen, created_at=START), players, None), START)
 
 
 class Step(NamedTuple):
@@ -138,10 +53,10 @@ def play(
     seed: str, personalities: Sequence[bots.Personality], options: rules.Options, limits: Limits
 ) -> Iterator[Step]:
     """One game, as those bots play it at a table of the site, on a clock that skips to each timer."""
-    players = [SimulatedPlayer(seat, personality) for seat, personality in enumerate(personalities)]
-    table = Table(State(SimulatedGame(options, limits, START), players, None), START)
+    players = [PlayerRow(seat=seat, personality=personality) for seat, personality in enumerate(personalities)]
+    table = _table(players, options, **asdict(limits))
     table.begin(seed, DEALER)
-    while timer := next_timer(table):
+    while isinstance(timer := next_timer(table), Timer):
         clock, table.now = table.dealt.clock, max(table.now, timer.at)
         timer.fire(table)
         if table.effects.moves:
@@ -219,19 +134,18 @@ class Habits:
 class _Game:
     def __init__(self, habits: Habits, seed: str) -> None:
         self.habits, self.dice = habits, Random(seed)
-        limits = NewTable(pace="days", slap_mode=habits.slap_mode).limits()
         seats = [
-            SimulatedPlayer(seat, None, SimulatedUser(seat + 1), seat + 1, order_cut=habits.plans, page_heard_at=START)
+            PlayerRow(seat=seat, user=UserRow(seat + 1), order_cut=habits.plans, page_heard_at=START)
             for seat in range(habits.players)
         ]
-        self.table = Table(State(SimulatedGame(habits.options, limits, START, pace="days"), seats, None), START)
+        self.table = _table(seats, habits.options, pace="days", slap_mode=habits.slap_mode)
         self.table.begin(seed, DEALER)
         self.next_look = [self._after_a_while() for _ in seats]
         self.visits: set[tuple[int, datetime]] = set()
 
     def play(self) -> Visited:
         table = self.table
-        while timer := next_timer(table):
+        while isinstance(timer := next_timer(table), Timer):
             steps = [(timer.at, partial(timer.fire, table))]
             for player in table.players:
                 steps.append((self.next_look[player.seat], partial(self._look, player)))
@@ -278,10 +192,10 @@ class _Game:
             reaction = timedelta(seconds=self.dice.uniform(*REACTION_SECONDS))
             return cast(datetime, shown_at) + reaction, partial(self._move, player, rules.Move("slap", seat))
         sight = rules.see(snapshot.position, seat)
-        plan = bots.Bot(bots.LEVELS["normal"], sight, bots.BLANK, snapshot.clock, table.game.seed).next_move()
-        if stage == "wait" or plan is None or plan.at >= until:
+        scheduled = bots.Bot(bots.LEVELS["normal"], sight, bots.BLANK, snapshot.clock, table.game.seed).next_move()
+        if stage == "wait" or scheduled is None or scheduled.at >= until:
             return None
-        return plan.at, partial(self._move, player, plan.decide())
+        return scheduled.at, partial(self._move, player, scheduled.decide())
 
     def _move(self, player: PlayerRow, move: rules.Move) -> None:
         if move.do in ON_TURN or (move.do == "slap" and self.table.dealt.clock.phase == "reflex"):

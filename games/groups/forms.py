@@ -61,6 +61,7 @@ class SettingsForm(NewTableForm):
 
     def __init__(self, data: Any, group: Group, user: User) -> None:
         super().__init__(data, like=group.new_table, may_name=False)  # only a program names a group's tables
+        del self.fields["public"], self.fields["start_when_full"]
         if not typed_names.may_type(user):
             del self.fields["group_name"]
         last_day = group.seasons.latest().last_day

@@ -19,7 +19,6 @@ from games.groups.schemas import Climb, GroupGame, LetBackIn, Line, SeasonOutlin
 from games.groups.services import login_requests, seasons, upkeep
 from games.infra import faults
 from games.models import Game, Player
-from games.models.game import columns
 from games.tables.game_view import settings_for
 from games.tables.raw_queries import LARGEST_ID
 
@@ -44,7 +43,9 @@ def groups_of(user: User) -> QuerySet[Group]:
 
 def next_game(group: Group) -> Game:
     """Not stored. It shows the saved settings as a table's."""
-    return Game(**columns(group.new_table), named_by=group.table_named_by, chat_limit=SiteSettings.current().chat_mode)
+    return Game(
+        **Game.columns_for(group.new_table), named_by=group.table_named_by, chat_limit=SiteSettings.current().chat_mode
+    )
 
 
 def last_round(group: Group) -> int:

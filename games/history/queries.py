@@ -12,7 +12,6 @@ from django.utils import timezone
 from games.accounts.models import User
 from games.accounts.names import fold
 from games.engine import bots
-from games.engine.deciding.commands import seat_of
 from games.models import Game, Player, Result, Rivalry, Standing
 from games.models.results import PROVISIONAL_GAMES
 from games.tables.queries import is_in_the_group, series_games, with_users
@@ -119,7 +118,7 @@ def sheet(user: User, game: Game) -> list[SheetLine]:
     before: dict[int | str, int] = {}
     for each in games.order_by("pk") if game.series else ():
         players = list(each.players.all())
-        if not is_open and seat_of(user, players) is None:
+        if not is_open and each.seat_of(user) is None:
             break
         gains = [(player.name, player.score - before.get(player.key, 0)) for player in players]
         lines.append(SheetLine(each, [(name, gain) for name, gain in gains if gain]))

@@ -26,7 +26,7 @@ def results_of(game: Game) -> list[Result]:
     assert snapshot is not None
     assert all(player.place for player in players)
     counts = game.status == Game.Status.FINISHED and not game.annulled
-    rated = counts and is_for_ratings(game, players)
+    rated = counts and is_for_ratings(game.as_row(), players)
 
     tally: Counter[tuple[int | None, str]] = Counter()
     slaps: dict[int | None, list[int]] = {player.seat: [] for player in players}

@@ -8,7 +8,6 @@ from typing_extensions import TypedDict
 
 from games.accounts.models import User
 from games.engine import rules
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.game_view import Piles
 from games.engine.formats.records import StoredRecord
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
@@ -140,7 +139,7 @@ def result_for(user: User, game_id: int) -> GameResult:
     game = game_to_watch(user, game_id)
     if not game.is_over:
         raise Refused(Code.RECORD_SECRET)
-    result, me = game.results.filter(user=user).first(), seat_of(user, game.players.all())
+    result, me = game.results.filter(user=user).first(), game.seat_of(user)
     return {
         "entered": not game.to_enter,
         "rating": result.rating if result and result.rated else None,

@@ -19,7 +19,7 @@ from games.accounts.models import User, time_zones
 from games.accounts.new_names import NameTaken
 from games.accounts.site_settings import ChatMode, SiteSettings
 from games.engine.formats.requests import MAX_TITLE_LENGTH
-from games.engine.formats.table_settings import NewTable, TableChanges
+from games.engine.formats.table_settings import NewTable, TableChanges, TableSettings
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options
 from games.engine.rules.options import differences
 from games.engine.simulation import BY_SEATS
@@ -27,8 +27,9 @@ from games.engine.timing import DAY, HOUR, MAX_LIMITS, MIN_LIMITS, PACES, Pace, 
 from games.models import Game, Player
 from games.profiles.forms import NameForm
 from games.web.forms import SetTimeField, refusals_on
-from games.web.words import all_rules, duration, goal_in_words
+from games.web.words import PLAIN_SETTINGS, SettingWords, all_rules, duration, goal_in_words
 
+FIRST_OFFERED = {"public": False, "start_when_full": True}  # where the form differs from the API's defaults
 GOALS = [("points", 500), ("points", 200), ("wins", 2), ("wins", 3), ("wins", 5)]
 
 
@@ -65,6 +66,18 @@ def _window_field(name: str, label: Any, help_text: Any) -> forms.Field:
     )
 
 
+def _plain_field(name: str, words: SettingWords) -> forms.Field:
+    """A choice, or else a switch."""
+    declared = TableSettings.model_fields[name]
+    shown: dict[str, Any] = {"label": words.label, "help_text": words.help_text, "required": False}
+    shown["initial"] = FIRST_OFFERED.get(name, declared.default)
+    if words.choices:
+        values = {str(value): value for value in words.choices}
+        choices = list(words.choices.items())
+        return forms.TypedChoiceField(choices=choices, coerce=values.get, empty_value=declared.default, **shown)
+    return forms.BooleanField(**shown)
+
+
 class NewTableForm(forms.Form):
     name = forms.CharField(label=_("The table’s name, if you like"), max_length=MAX_TITLE_LENGTH, required=False)
     starts_at = SetTimeField(label=_("Deal the cards at"), required=False)
@@ -78,12 +91,6 @@ class NewTableForm(forms.Form):
         initial=4,
         help_text=_("You can start as soon as two are taken."),
     )
-    public = forms.BooleanField(
-        label=_("Public table"),
-        required=False,
-        help_text=_("Anyone on the site can sit down or watch. Otherwise, only those with your link."),
-    )
-    start_when_full = forms.BooleanField(label=_("Start as soon as the table is full"), required=False, initial=True)
     unrated = forms.BooleanField(
         label=_("Just for fun"), required=False, help_text=_("The game stays out of the ratings.")
     )
@@ -128,7 +135,7 @@ class NewTableForm(forms.Form):
         "cut_seconds", _("Seconds to cut in"), _("Leave it empty for 1.5 in a live game, or 3 over days.")
     )
 
-    def __init__(self, *args: Any, like: NewTable | None = None, may_name: bool, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, like: TableSettings | None = None, may_name: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if not may_name:
             del self.fields["name"]
@@ -138,6 +145,8 @@ class NewTableForm(forms.Form):
         # A choice that the site's has overtaken is kept, for the day that the site's is lifted.
         overtaken = like.chat_mode if like and like.chat_mode not in stricter else None
         self.fields["chat_mode"].widget.choices = [(overtaken or "", limit.label), *stricter.items()]
+        for name, words in PLAIN_SETTINGS.items():
+            self.fields[name] = _plain_field(name, words)
         for name, rule in all_rules().items():
             self.fields[name] = forms.BooleanField(
                 label=rule.name, help_text=rule.summary, required=False, initial=getattr(Options(), name)
@@ -145,9 +154,9 @@ class NewTableForm(forms.Form):
         if like:
             self._begin_with(like)
 
-    def _begin_with(self, table: NewTable) -> None:
-        limits, usual = table.limits(), PACES[table.pace]
-        as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", "public", "start_when_full"})
+    def _begin_with(self, table: TableSettings) -> None:
+        limits, usual = table.limits, PACES[table.pace]
+        as_they_are = table.model_dump(include={"name", "starts_at", "pace", "seats", *PLAIN_SETTINGS})
         self.initial = as_they_are | table.rules.model_dump() | {"unrated": not table.rated}
         self.initial["chat_mode"] = table.chat_mode
         self.initial["two_decks"] = table.rules.options().decks == 2
@@ -164,6 +173,9 @@ class NewTableForm(forms.Form):
         turn: Any = self.fields[f"{table.pace}_turn"]
         seconds = self.initial[f"{table.pace}_turn"] = round(limits.turn_seconds)
         turn.choices = sorted({**dict(turn.choices), seconds: duration(seconds)}.items())
+
+    def plain_settings(self) -> list[forms.BoundField]:
+        return [self[name] for name in PLAIN_SETTINGS if name in self.fields]
 
     def house_rules(self) -> list[forms.BoundField]:
         return [self[name] for name in all_rules()]
@@ -187,15 +199,16 @@ class NewTableForm(forms.Form):
         chosen["chat_mode"] = chosen["chat_mode"] or None
         unit, _space, count = chosen["series"].partition(" ")
         chosen["series"] = {unit: int(count)} if unit else None
-        chosen["start_when_full"] &= chosen["starts_at"] is None  # a set time is a promise to those who sit down
+        if chosen["starts_at"]:
+            chosen["start_when_full"] = False  # a set time is a promise to those who sit down
         turn_seconds = chosen[f"{chosen['pace']}_turn"]
         chosen |= {"rules": rules, "turn_seconds": turn_seconds, "rated": not chosen["unrated"]}
         return NewTable.model_validate({key: chosen[key] for key in chosen.keys() & NewTable.model_fields.keys()})
 
     def changes(self) -> TableChanges:
         """All that the form asks, and so nothing that only a program can choose."""
-        unasked = {"id", "abandon_seconds"} | ({"name"} - self.fields.keys())
-        return TableChanges.model_validate(self.table().model_dump(exclude=unasked))
+        asked = self.fields.keys() | {"rules", "turn_seconds", "rated"}
+        return TableChanges.model_validate(self.table().model_dump(include=asked))
 
 
 class BotForm(forms.Form):

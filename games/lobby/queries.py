@@ -9,7 +9,6 @@ from django.utils import timezone
 from typing_extensions import TypedDict
 
 from games.accounts.models import User
-from games.engine.deciding.commands import seat_of
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Options
 from games.engine.timing import PACES, Pace
@@ -59,7 +58,7 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
 
 def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
     game = game_to_watch(user, game_id)
-    if seat_of(user, game.players.all()) is None:
+    if game.seat_of(user) is None:
         raise Refused(Code.NOT_SEATED)
     return game.invitations.filter(game__status=Game.Status.WAITING).select_related("guest", "sender")
 

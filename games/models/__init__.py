@@ -1,9 +1,9 @@
 """Data and its constraints. Every write to a game goes through `games.tables.writing`."""
 
-from games.models.bookkeeping import Heartbeat, IdempotencyKey, Notification, Outage, PendingGameUpdate
-from games.models.game import Game, RemovedName
+from games.models.bookkeeping import Heartbeat, IdempotencyKey, Lease, Notification, Outage, PendingGameUpdate
+from games.models.game import Game, Player, RemovedName
 from games.models.moderation import AuditEntry, Report
-from games.models.play import Invitation, LoggedMove, Message, Note, Player
+from games.models.play import Invitation, LoggedMove, Message, Note
 from games.models.results import Result, Rivalry, Standing
 
 __all__ = [

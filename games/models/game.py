@@ -1,11 +1,9 @@
-"""A game, from its waiting room to its result."""
+"""A game, from its waiting room to its result, and its seats."""
 
 import secrets
-from dataclasses import asdict
-from datetime import datetime, timedelta
-from typing import Any, cast
+from datetime import timedelta
+from typing import Any
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -13,12 +11,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.models import User
 from games.accounts.site_settings import ChatMode
-from games.engine import timing
+from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.formats.requests import MAX_TITLE_LENGTH
-from games.engine.formats.table_settings import NewTable
+from games.engine.formats.table_settings import TableSettings
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
-from games.engine.timing import Limits
 
 TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
@@ -64,14 +62,6 @@ def new_revision() -> int:
     return secrets.randbits(63)
 
 
-def columns(wanted: NewTable) -> dict[str, Any]:
-    """A table's settings as they are stored. `Game.as_new_table` is the way back."""
-    plain = wanted.model_dump(include={"pace", "seats", "public", "start_when_full", "starts_at", "rated"})
-    plain["series"] = wanted.series and wanted.series.model_dump(exclude_none=True)
-    plain["chat_mode"] = wanted.chat_mode or ""
-    return plain | {"name": wanted.name or "", "rules": asdict(wanted.rules.options()), **asdict(wanted.limits())}
-
-
 class GameQuerySet(models.QuerySet["Game"]):
     def update(self, **fields: Any) -> int:
         return super().update(**{"revision": new_revision(), **fields})
@@ -102,9 +92,7 @@ class Game(Named):
     group = models.ForeignKey(
         "groups.Group", models.SET_NULL, null=True, related_name="games", db_index=False, verbose_name=_("group")
     )
-    host = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("host")
-    )
+    host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
     pace = models.CharField(_("pace"), max_length=4, choices=Pace)
     public = models.BooleanField(_("public"))
@@ -115,9 +103,9 @@ class Game(Named):
     lesson = models.BooleanField(_("a lesson"), default=False, db_default=False)  # see `engine.deciding.lesson`
     starts_at = models.DateTimeField(null=True)  # it deals by itself then, if two are seated
     waiting_since = models.DateTimeField(null=True)  # once its settings have changed, or its time has passed
-    removed = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")  # before the deal, and kept out
+    removed = models.ManyToManyField(User, related_name="+")  # before the deal, and kept out
     # Whoever a note has named, or has given up a seat: the seats alone would not find this game for them.
-    involved = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    involved = models.ManyToManyField(User, related_name="+")
     rated = models.BooleanField(_("rated"), default=True)  # as the host chose; a game with a bot never counts
     chat_mode = models.CharField(_("chat"), max_length=7, choices=ChatMode, blank=True, db_default="")  # its host's
     # The stricter of the site's and the group's, copied here so that a view needs no query.
@@ -144,6 +132,7 @@ class Game(Named):
     cut_seconds = models.FloatField(_("seconds for a cut"))
     abandon_seconds = models.FloatField()
     slap_mode = models.CharField(_("the slap"), max_length=6, choices=SlapMode, default=SlapMode.WINDOW)
+    more_settings = models.JSONField(_("other settings"), default=dict, db_default={})  # those that have no column
 
     # With the rules and the moves, these rebuild every position.
     seed = models.CharField(max_length=64, blank=True)
@@ -211,13 +200,22 @@ class Game(Named):
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.pk])
 
-    def as_new_table(self) -> NewTable:
-        """The request that would open one like it."""
-        plain = ("pace", "seats", "public", "start_when_full", "starts_at", "rated", "rules", "series")
-        clocks = ("turn_seconds", "slap_seconds", "cut_seconds", "abandon_seconds")
-        chosen = {name: getattr(self, name) for name in (*plain, *clocks)}
-        chosen |= {"name": self.name or None, "chat_mode": self.chat_mode or None, "slap_mode": self.limits.slap_mode}
-        return NewTable.model_validate(chosen)
+    @staticmethod
+    def columns_for(settings: TableSettings) -> dict[str, Any]:
+        """A setting is stored in the column of its name or, if it has none, in `more_settings`."""
+        more = settings.stored()
+        return {name: more.pop(name) for name in _SETTINGS_IN_COLUMNS} | {"more_settings": more}
+
+    @property
+    def settings(self) -> TableSettings:
+        in_columns = {name: getattr(self, name) for name in _SETTINGS_IN_COLUMNS}
+        return TableSettings.from_stored(self.more_settings | in_columns)
+
+    def as_row(self) -> GameRow:
+        return GameRow(**{name: getattr(self, name) for name in GameRow.__annotations__})
+
+    def seat_of(self, user: User) -> "Player | None":
+        return next((player for player in self.players.all() if player.user_id == user.pk), None)
 
     @staticmethod
     def set_aside(game_id: int) -> None:
@@ -236,16 +234,77 @@ class Game(Named):
         return self.status in self.OVER
 
     @property
-    def expires_at(self) -> datetime:
-        """When it closes, should it never start."""
-        since = self.starts_at or self.waiting_since or self.created_at
-        return since + timedelta(days=14 if self.pace == self.Pace.DAYS else 1)
-
-    @property
     def options(self) -> Options:
         return Options(**self.rules)
 
+
+class Player(models.Model):
+    """A seat at a table, taken by a user or a bot."""
+
+    class Level(models.TextChoices):
+        EASY = "easy", _("Easy")
+        NORMAL = "normal", _("Normal")
+        HARD = "hard", _("Hard")
+
+    ROW_COLUMNS = [name for name in PlayerRow.__annotations__ if name not in ("user", "personality")]
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="players", db_index=False)
+    seat = models.PositiveSmallIntegerField(_("seat"))
+    # A game outlives its players' accounts: the others keep their history.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="seats")
+    person = models.BigIntegerField(null=True)  # the user's id, which the ratings still need once `user` is gone
+    ended = models.BooleanField(default=False)  # the game has, so lists of current games can skip the seat
+    name = models.CharField(_("name"), max_length=150)
+    bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
+    seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
+    seen_chat = models.PositiveIntegerField(default=0, db_default=0)  # the number of the last message that was read
+    missed_the_end = models.BooleanField(default=False, db_default=False)  # of a game over days
+    # When the table's page last answered: in the waiting room, or to a chance to cut. Null for a program's seat.
+    page_heard_at = models.DateTimeField(null=True)
+    by_play_now = models.BooleanField(default=False, db_default=False)
+    timeouts = models.PositiveSmallIntegerField(default=0)  # in a row
+    away = models.BooleanField(_("away"), default=False)
+    replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
+    place = models.PositiveSmallIntegerField(null=True)  # from 1, fixed as the game ends; equals share one
+    score = models.PositiveIntegerField(default=0, db_default=0)  # in a series, with this game's once it has ended
+    order_cut = models.BooleanField(default=False)
+    order_forced = models.BooleanField(default=True)
+    order_uno = models.BooleanField(default=True)
+    # These are as secret as the hand, from moderators too.
+    plan = models.JSONField(null=True)  # as in the view
+    slap_ms = models.PositiveIntegerField(null=True)  # of the last try at a slap taken ahead
+    slap_uses = models.PositiveSmallIntegerField(default=0, db_default=0)  # the 9s that have used it
+    try_offered = models.BooleanField(default=True, db_default=True)
+    try_reveal_at = models.DateTimeField(null=True)  # while a try is under way
+    try_revealed = models.BooleanField(default=False, db_default=False)
+    secret_ids = models.JSONField(default=list, db_default=[])  # of the last few plans and tries
+
+    class Meta:
+        verbose_name = _("player")
+        verbose_name_plural = _("players")
+        ordering = ["seat"]
+        indexes = [
+            models.Index(fields=["user"], condition=Q(ended=False), name="player_current"),
+            models.Index(fields=["user"], condition=Q(missed_the_end=True), name="player_missed_the_end"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "seat"], name="one_player_in_a_seat"),
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_for_a_user"),
+            models.CheckConstraint(condition=Q(seat__lt=MAX_PLAYERS), name="seat_is_at_the_table"),
+            models.CheckConstraint(condition=Q(user=None) | Q(bot=""), name="player_is_user_or_bot"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
     @property
-    def limits(self) -> Limits:
-        seconds = (self.turn_seconds, self.slap_seconds, self.cut_seconds, self.abandon_seconds)
-        return Limits(*seconds, cast(timing.SlapMode, self.slap_mode))
+    def key(self) -> int | str:
+        """What tells who this is from one game to the next: a user's id, or a bot's name."""
+        return self.person or self.name
+
+    def as_row(self) -> PlayerRow:
+        stored = {name: getattr(self, name) for name in self.ROW_COLUMNS}
+        return PlayerRow(**stored, user=self.user.as_row() if self.user else None)
+
+
+_SETTINGS_IN_COLUMNS = [field.name for field in Game._meta.fields if field.name in TableSettings.model_fields]

@@ -1,6 +1,6 @@
 """A moderator's action, and those that are done to a player. Only a superuser changes an account's rights."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from games.accounts.logins import end_tokens
 from games.accounts.models import FOR_GOOD, Banner, User
-from games.engine.deciding.commands import seat_of
 from games.engine.refusals import Code, Refused
-from games.models import AuditEntry, Game, Message, Notification, Player, Report
+from games.models import AuditEntry, Game, Message, Report
 from games.models.moderation import MODERATORS
+from games.notifications.kinds import Reported
 from games.profiles import closing, game_updates
 from games.profiles.services import take_name_away
 from games.tables.queries import open_game_ids
@@ -42,10 +42,9 @@ class ModerationAction:
     seen: int | None = None  # the game's version on the moderator's page
 
 
-def check_not_own_game(action: ModerationAction, players: Iterable[Player]) -> None:
+def check_not_own_game(action: ModerationAction, game: Game) -> None:
     """A superuser is let through, being often a small site's only admin."""
-    if not action.moderator.is_superuser and (seat := seat_of(action.moderator, players)):
-        game = Game.objects.only("name", "lesson").get(pk=seat.game_id)
+    if not action.moderator.is_superuser and game.players.filter(user=action.moderator).exists():
         raise Refused(Code.OWN_GAME, game=f"{game}, #{game.pk}" if game.name else game)
 
 
@@ -57,8 +56,10 @@ def check_not_own_group(action: ModerationAction) -> None:
 
 def tell_table(action: ModerationAction, table: LockedTable) -> None:
     """A moderator goes unnamed, unless they sit at the table."""
-    named = action.moderator if seat_of(action.moderator, table.players) else None
-    table.note("moderated", named, action.player, action=action.kind)
+    seat = table.seat_of(action.moderator.pk)
+    table.note(
+        "moderated", seat.user if seat else None, action.player.as_row() if action.player else None, action=action.kind
+    )
 
 
 def unshortened(action: ModerationAction) -> ModerationAction:
@@ -83,10 +84,11 @@ def check_sanction(action: ModerationAction) -> None:
     if user == action.moderator or ((user.is_staff or user.is_superuser) and not action.moderator.is_superuser):
         raise Refused(Code.STAFF_ONLY)
     if action.game:
-        check_not_own_game(action, action.game.players.all())
+        check_not_own_game(action, action.game)
     # Only running ones, or sitting down at a moderator's table would be a shield.
     running = Game.objects.filter(players__user=user, status__in=Game.RUNNING)
-    check_not_own_game(action, Player.objects.filter(game__in=running, user=action.moderator))
+    for shared in running.filter(players__user=action.moderator).defer("snapshot")[:1]:
+        check_not_own_game(action, shared)
 
 
 def sanction(action: ModerationAction) -> None:
@@ -170,7 +172,7 @@ def _demote(user: User) -> None:
     user.user_permissions.remove(*user.user_permissions.filter(codename="moderate"))
     User.objects.filter(pk=user.pk, is_superuser=False).update(is_staff=False)
     user.banners.filter(kind=Banner.Kind.PROMOTED).delete()
-    user.notifications.filter(kind=Notification.Kind.REPORT).delete()
+    user.notifications.filter(kind=Reported.name).delete()
 
 
 def _remove_second_factor(user: User) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from games.engine import rules
 from games.engine.deciding import absence, pauses, series
-from games.engine.deciding.commands import seat_of
+from games.engine.deciding.state import PlayerRow
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Objection
 from games.lobby.services import seats
@@ -21,7 +21,7 @@ from games.tables.writing.locking import LockedTable, locked
 
 
 def do(action: ModerationAction, table: LockedTable) -> None:
-    check_not_own_game(action, table.players)
+    check_not_own_game(action, table.stored)
     tell_table(action, table)
     GAME_ACTIONS[action.kind](action, table)
 
@@ -68,7 +68,7 @@ def _replace(action: ModerationAction, table: LockedTable) -> None:
 
 def _remove(action: ModerationAction, table: LockedTable) -> None:
     player = _seat(action, table)
-    if table.game.status == Game.Status.WAITING:
+    if table.game.status == "waiting":
         seats.keep_out(table, player)
         return
     table.check_running()
@@ -84,12 +84,12 @@ def _end(action: ModerationAction, table: LockedTable) -> None:
 
 
 def _annul(action: ModerationAction, table: LockedTable) -> None:
-    if table.game.status != Game.Status.FINISHED or table.game.annulled:
+    if table.game.status != "finished" or table.game.annulled:
         raise Refused(Code.NOTHING_TO_ANNUL)
     table.game.annulled = table.game.to_enter = True
-    if table.game.series:
+    if table.game.settings.series:
         winner = table.players[cast(int, table.game.winner)]
-        earlier = Player.objects.filter(game__next_game_id=table.game.pk, game__in=series_games(table.game))
+        earlier = Player.objects.filter(game__next_game_id=table.game.id, game__in=series_games(table.stored))
         before = next((player.score for player in earlier if player.key == winner.key), 0)
         _strike_from_the_series(table, winner.key, winner.score - before)
 
@@ -106,11 +106,11 @@ def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) ->
 
 
 def _unname(action: ModerationAction, table: LockedTable) -> None:
-    typed_names.remove(table.game.name)
-    if table.game.name:  # a round, a series or a rematch has copied it
-        copies = Game.objects.filter(name=table.game.name, named_by=table.game.named_by)
-        copies.exclude(pk=table.game.pk).update(name="")
-    table.game.name = ""
+    typed_names.remove(table.stored.name)
+    if table.game.settings.name:  # a round, a series or a rematch has copied it
+        copies = Game.objects.filter(name=table.game.settings.name, named_by=table.game.named_by)
+        copies.exclude(pk=table.game.id).update(name="")
+    table.game.change_settings(name="")
 
 
 def _hide(action: ModerationAction, table: LockedTable) -> None:
@@ -119,8 +119,8 @@ def _hide(action: ModerationAction, table: LockedTable) -> None:
     action.message.save(update_fields=["hidden"])
 
 
-def _seat(action: ModerationAction, table: LockedTable) -> Player:
-    if action.player and (player := seat_of(action.player, table.players)):
+def _seat(action: ModerationAction, table: LockedTable) -> PlayerRow:
+    if action.player and (player := table.seat_of(action.player.pk)):
         return player
     raise Refused(Code.NOT_PLAYING)
 

@@ -17,13 +17,13 @@ from ninja import Router, Status
 from pydantic import Field
 
 from games.accounts.models import User
-from games.engine.deciding.commands import seat_of
 from games.engine.formats import Request
 from games.engine.formats.requests import MAX_REASON_LENGTH, Name, Reason, example
 from games.engine.refusals import Code, Refused
-from games.models import Notification, Report
+from games.models import Report
 from games.notifications import outbox
-from games.notifications.kinds import Words
+from games.notifications.base import Words
+from games.notifications.kinds import Reported
 from games.profiles.services import lock_accounts
 from games.tables.queries import game_to_watch
 from games.web import rate_limits
@@ -52,7 +52,7 @@ def _tell_moderators(report: Report) -> None:
     def words(reader: User) -> Words:
         return {"about": str(report), "lines": [_("A player asks the moderators to look at something.")], "path": page}
 
-    outbox.post(Notification.Kind.REPORT, report.topic, told, words)
+    outbox.post(Reported, report.topic, told, words)
 
 
 class ReportForm(forms.Form):
@@ -106,7 +106,7 @@ def report(request: ApiRequest, id: int, body: NewReport) -> Status[None]:
         player = message.author
     elif body.player is not None:
         player = user_named(body.player)
-        if player == request.auth or seat_of(player, game.players.all()) is None:
+        if player == request.auth or game.seat_of(player) is None:
             raise Refused(Code.NOT_AT_TABLE, name=player.username)
     file_report(request.auth, body.reason, game=game, player=player, message=message)
     return Status(204, None)

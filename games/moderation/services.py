@@ -5,9 +5,11 @@ from django.utils import timezone
 
 from games.accounts.models import Banner
 from games.engine.refusals import Code, Refused
-from games.models import AuditEntry, Notification, Report
+from games.models import AuditEntry, Report
 from games.moderation import actions, game_actions
 from games.moderation.actions import ActionKind, ModerationAction, check_not_own_game, check_not_own_group
+from games.notifications import outbox
+from games.notifications.kinds import Reported
 from games.profiles import closing, game_updates
 from games.tables.writing.locking import locked
 
@@ -25,7 +27,7 @@ def obstacle_to(action: ModerationAction) -> Refused | None:
     try:
         check_not_own_group(action)
         if action.game and (action.report or action.kind in game_actions.GAME_ACTIONS):
-            check_not_own_game(action, action.game.players.all())
+            check_not_own_game(action, action.game)
         if action.kind in actions.SANCTIONS:
             actions.check_sanction(action)
         elif action.kind in actions.ACCOUNT_CHANGES:
@@ -67,12 +69,12 @@ def _do(action: ModerationAction) -> None:
 
 def close_report(action: ModerationAction, report: Report) -> None:
     if report.game:
-        check_not_own_game(action, report.game.players.all())
+        check_not_own_game(action, report.game)
     dismissed = action.kind == ActionKind.DISMISS
     status = Report.Status.DISMISSED if dismissed else Report.Status.ACTED
     if not Report.objects.filter(pk=report.pk, status=Report.Status.OPEN).update(status=status, kept_text=""):
         raise Refused(Code.REPORT_CLOSED)
-    Notification.objects.filter(kind=Notification.Kind.REPORT, topic=report.topic).delete()
+    outbox.withdraw(Reported, report.topic)
     if report.reporter:
         kind = Banner.Kind.DISMISSED if dismissed else Banner.Kind.ACTED
         kind = Banner.Kind.GONE if report.about_closed_account else kind

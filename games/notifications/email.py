@@ -1,4 +1,7 @@
+"""Notifications by email, and the link that stops them."""
+
 import logging
+from datetime import timedelta
 
 from django.core import signing
 from django.core.mail import EmailMessage
@@ -7,12 +10,13 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.csrf import csrf_exempt
 
 from games.accounts import mail
 from games.accounts.models import User
-from games.models import Notification
-from games.notifications.kinds import write
+from games.notifications.base import Kind, Transport
+from games.notifications.kinds import KINDS
 from games.web.links import absolute
 
 logger = logging.getLogger(__name__)
@@ -20,40 +24,38 @@ logger = logging.getLogger(__name__)
 UNSUBSCRIBING = signing.Signer(salt="games.unsubscribe", sep=".")
 
 
-def send(user: User, notifications: list[Notification]) -> None:
-    """One email for notifications of one kind. Raises OSError if it is worth trying again."""
-    address = user.verified_email()
-    if address is None:
-        return
-    letters = [write(notification) for notification in notifications]
-    if len(letters) == 1:
-        subject = f"{letters[0].title}: {letters[0].table}"
-    else:
-        subject = _("It is your turn in %(count)s games") % {"count": len(letters)}
-    unsubscribe = absolute(reverse("unsubscribe", args=[UNSUBSCRIBING.sign(f"{user.pk}-{notifications[0].kind}")]))
-    parts = ["\n".join([f"{letter.title}: {letter.table}", "", *letter.lines, "", letter.url]) for letter in letters]
-    parts.append("-- \n" + _("Stop emails like this one:") + f" {unsubscribe}\n")
-    message = EmailMessage(
-        **mail.letterhead(subject),
-        body="\n\n\n".join(parts),
-        to=[address],
-        headers={
-            "List-Unsubscribe": f"<{unsubscribe}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-            "Auto-Submitted": "auto-generated",
-        },
-    )
+class Email(Transport):
+    channel, label = "email", gettext_lazy("Email")
+    delay = timedelta(minutes=3)  # for turns in other games to join it
+    joins_several = True
+
+    def send(self, user: User, notifications: list[Kind]) -> None:
+        if address := user.verified_email():
+            failure = mail.try_to_send(_message(user, address, notifications))
+            mail.note(failure)
+            if failure and not failure.is_the_mailboxs:
+                raise OSError(failure.words)
+            if failure:
+                logger.warning("A notification for user %s is dropped, since %s", user.pk, failure.words)
+
+
+def _message(user: User, address: str, notifications: list[Kind]) -> EmailMessage:
+    kind, letters = notifications[0], [each.letter() for each in notifications]
+    subject = f"{letters[0].title}: {letters[0].about}"
+    if len(letters) > 1:
+        subject = str(kind.title_of_several) % {"count": len(letters)}
+    unsubscribe = absolute(reverse("unsubscribe", args=[UNSUBSCRIBING.sign(f"{user.pk}-{kind.name}")]))
+    parts = ["\n".join([f"{letter.title}: {letter.about}", "", *letter.lines, "", letter.url]) for letter in letters]
+    body = "\n\n\n".join([*parts, "-- \n" + _("Stop emails like this one:") + f" {unsubscribe}\n"])
     # A retry has the same id, so a mailbox that got the first try after all can drop the second.
-    same = salted_hmac(
-        "games.notice", f"{[notification.pk for notification in notifications]}{message.body}"
-    ).hexdigest()
-    message.extra_headers["Message-ID"] = f"<{same}@{mail.own_host()}>"
-    failure = mail.try_to_send(message)
-    mail.note(failure)
-    if failure and not failure.is_the_mailboxs:
-        raise OSError(failure.words)
-    if failure:
-        logger.warning("A notification for user %s is dropped, since %s", user.pk, failure.words)
+    same = salted_hmac("games.notice", f"{[each.row.pk for each in notifications]}{body}").hexdigest()
+    headers = {
+        "Message-ID": f"<{same}@{mail.own_host()}>",
+        "List-Unsubscribe": f"<{unsubscribe}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        "Auto-Submitted": "auto-generated",
+    }
+    return EmailMessage(**mail.letterhead(subject), body=body, to=[address], headers=headers)
 
 
 @csrf_exempt  # RFC 8058: a mail provider posts here with no cookie, and the signed link is the proof
@@ -62,18 +64,16 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         user_id, kind = UNSUBSCRIBING.unsign(token).split("-")
     except signing.BadSignature:
         raise Http404 from None
-    user = get_object_or_404(User, pk=user_id)
-    switch, all_mail = (
-        f"{Notification.Channel.EMAIL}.{kind}",
-        [f"{Notification.Channel.EMAIL}.{each}" for each in Notification.Kind],
-    )
+    user, email = get_object_or_404(User, pk=user_id), Email()
     # A GET changes nothing, since mail scanners open every link.
     if request.method == "POST":
-        stopped = all_mail if "all" in request.POST else [switch]
-        user.notifications_off = list(dict.fromkeys([*user.notifications_off, *stopped]))
-        user.save(update_fields=["notifications_off"])
-    done = {"done": switch in user.notifications_off, "all_done": set(all_mail) <= set(user.notifications_off)}
-    return render(request, "notifications/unsubscribe.html", {"kind": Notification.Kind(kind).label, **done})
+        if "all" in request.POST:
+            user.channels_off = sorted({*user.channels_off, email.channel})
+        else:
+            user.notifications_off = sorted({*user.notifications_off, email.switch(kind)})
+        user.save(update_fields=["channels_off", "notifications_off"])
+    done = {"done": not email.is_on(user, kind), "all_done": email.channel in user.channels_off}
+    return render(request, "notifications/unsubscribe.html", {"kind": KINDS[kind].label, **done})
 
 
 def try_mail(address: str) -> str | None:

@@ -1,65 +1,264 @@
-"""What a notification says. The caller activates the reader's language and time zone."""
+"""Every kind of notification."""
 
-from datetime import datetime
-from typing import NamedTuple, NotRequired, TypedDict
+from datetime import datetime, timedelta
 
-from django.db.models import Max
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from games.accounts.models import User
-from games.engine.deciding.commands import seat_of
-from games.models import Game, Notification, Player
+from games.engine.deciding.state import State
+from games.engine.deciding.table import Table
+from games.engine.timing import REMINDED_BEFORE
+from games.models import Game, Invitation, Player
+from games.notifications.base import Kind, Letter
 from games.web.links import absolute
-from games.web.log_text import Narrator, log_between
 from games.web.words import day_and_time, duration, series_in_words
 
-NAMES = "{names}"  # in a line, for the names that its `people` have when it is sent
-
-MAX_MOVES = 8
-
-
-class Words(TypedDict):
-    about: str
-    lines: list[str]
-    path: str
-    people: NotRequired[list[int]]  # users' ids
-    is_live: NotRequired[bool]  # it tells of a live game, so quiet hours do not hold it
+SHARE_LEFT_AT_A_HURRY = 0.2
+A_PLAN_IS_AWAITED_FOR, ASKED_AGAIN_AFTER = timedelta(minutes=5), timedelta(seconds=10)
 
 
-class Letter(NamedTuple):
-    title: str
-    table: str
-    lines: list[str]
-    url: str
+class Turn(Kind):
+    name, label = "turn", gettext_lazy("It is your turn")
+    title_of_several = gettext_lazy("It is your turn in %(count)s games")
+    is_delayed = is_urgent = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if table.over_days and _turn(table) != _turn(table.before):
+            cls.withdraw(table)
+            cls.post(table, _person_on_turn(table))
+
+    def good_time(self, now: datetime) -> datetime:
+        """Nor on vacation, or just before a plan takes that turn."""
+        deadline = self.row.game and self.row.game.deadline
+        if deadline and now - A_PLAN_IS_AWAITED_FOR < deadline <= now:
+            now += ASKED_AGAIN_AFTER
+        return self.user.as_row().rest().awake_from(max(now, self.user.present_until or now))
 
 
-def write(notification: Notification) -> Letter:
-    game = notification.game
-    if game is None:
-        letter = notification.letter
-        names = ", ".join(User.names_of(letter.get("people", [])).values())
-        lines = [line.replace(NAMES, names) for line in letter["lines"]]
-        return Letter(notification.get_kind_display(), letter["about"], lines, absolute(letter["path"]))
-    players = list(game.players.all())
-    me = seat_of(notification.user, players)
-    table = _("%(table)s, with %(names)s") % {
-        "table": game.name_for(notification.user),
-        "names": ", ".join(player.name for player in players if player != me),
-    }
-    if me is None:
-        url = reverse("invitation", args=[game.invite])
-        return Letter(notification.get_kind_display(), table, _invitation(notification, game), absolute(url))
-    lines = _what_happened(game, players, me) + _what_now(notification, game, me)
-    if game.series and notification.kind == Notification.Kind.OVER:
-        lines.append(series_in_words(game))
-    return Letter(notification.get_kind_display(), table, lines, absolute(game.get_absolute_url()))
+class Hurry(Kind):
+    name, label = "hurry", gettext_lazy("Your time is running out")
+    is_urgent = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if not table.over_days or table.snapshot is None:
+            return
+        before, clock, is_new = table.before.snapshot, table.snapshot.clock, _turn(table) != _turn(table.before)
+        if not is_new and (not before or before.clock.ends_at == clock.ends_at):
+            return
+        calm = clock.left(table.now) - timedelta(seconds=table.game.limits.turn_seconds * SHARE_LEFT_AT_A_HURRY)
+        if is_new or calm > timedelta():  # in the same turn, one that is already due still holds
+            cls.withdraw(table)
+        if calm > timedelta():
+            cls.post(table, _person_on_turn(table), clock.later_by(calm, table.now))
 
 
-def _invitation(notification: Notification, game: Game) -> list[str]:
-    senders = game.invitations.filter(guest=notification.user).values_list("sender__username", flat=True)
-    asks = _("%(name)s asks for a rematch") if game.first_game_id else _("%(name)s invites you to play UNO")
-    return [asks % {"name": name} + "." for name in senders] + ([starts(game.starts_at)] if game.starts_at else [])
+class Reflex(Kind):
+    name, label = "reflex", gettext_lazy("A reflex slap awaits you")
+    is_urgent = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        was, now = _seats_to_slap(table.before), _seats_to_slap(table)
+        if done := was - now:
+            cls.withdraw(table, [user_id for seat in done if (user_id := table.players[seat].user_id)])
+        if new := [table.players[seat] for seat in now - was]:
+            cls.post(table, [player.user_id for player in new if player.user_id and not player.away])
+
+
+class Timeout(Kind):
+    name, label = "timeout", gettext_lazy("You ran out of time")
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if table.over_days and not table.game.is_over:
+            late = (table.before.players[made.move.seat] for made in table.effects.moves if made.move.do == "timeout")
+            cls.post(table, [player.user_id for player in late if player.user_id and not player.away])
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        if game.is_over:
+            return super().lines(game, me)
+        if me.seat in game.awaited and game.status == Game.Status.PAUSED:
+            wait = duration(game.abandon_seconds)
+            return [_("Everyone is away. If nobody is back in %(time)s, the game is abandoned.") % {"time": wait}]
+        if me.away:
+            return [_("A bot is playing for you until you come back.")]
+        return [_("After two time-outs in a row, a bot plays for you until you come back.")]
+
+
+class Invited(Kind):
+    """The lobby posts it with an invitation, and withdraws it at the answer."""
+
+    name, label = "invited", gettext_lazy("You are invited")
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if table.before.game.status == "waiting" and table.game.status != "waiting":
+            cls.withdraw(table)
+
+    def is_outdated(self, game: Game) -> bool:
+        return not Invitation.awaiting(self.user).filter(game=game).exists()
+
+    def true_until(self, game: Game) -> datetime:
+        return game.as_row().expires_at
+
+    def letter(self) -> Letter:
+        game = self.row.game
+        assert game is not None
+        senders = game.invitations.filter(guest=self.user).values_list("sender__username", flat=True)
+        asks = _("%(name)s asks for a rematch") if game.first_game_id else _("%(name)s invites you to play UNO")
+        lines = [asks % {"name": name} + "." for name in senders] + ([starts(game.starts_at)] if game.starts_at else [])
+        return super().letter()._replace(lines=lines, url=absolute(reverse("invitation", args=[game.invite])))
+
+
+class Over(Kind):
+    name, label = "over", gettext_lazy("The game is over")
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if table.over_days and table.snapshot and table.game.is_over and not table.before.game.is_over:
+            cls.post(table, table.user_ids)
+
+    def is_outdated(self, game: Game) -> bool:
+        """They watched it end."""
+        seen = game.players.filter(user=self.user).values_list("seen_move", flat=True).first()
+        return game.winner is not None and not game.moves.filter(number__gt=seen or 0).exists()
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        return super().lines(game, me) + ([series_in_words(game)] if game.series else [])
+
+
+class Full(Kind):
+    name, label = "full", gettext_lazy("Your table is ready to start")
+    is_delayed = starts_a_game = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        was, host = _host_to_start(table.before), _host_to_start(table)
+        if was and was != host:
+            cls.withdraw(table)
+        # A bot in the last seat is the host's own doing.
+        if host and was != host and (was or _people(table) - _people(table.before)):
+            cls.post(table, [host])
+
+    def true_until(self, game: Game) -> datetime:
+        return game.as_row().expires_at
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]
+
+
+class Cancelled(Kind):
+    name, label = "cancelled", gettext_lazy("A table was cancelled")
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        if table.before.game.status == "waiting" and table.game.status == "abandoned":
+            cls.post(table, [user_id for user_id in table.user_ids if user_id != table.closed_by])
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        return [_("This table was closed before any cards were dealt.")]
+
+
+class Reminder(Kind):
+    """A group posts it too, for a round."""
+
+    name, label = "reminder", gettext_lazy("Your game starts soon")
+    is_urgent = starts_a_game = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        was, at = _set_time(table.before), _set_time(table)
+        reminded = _people(table.before) if at and at == was else set()
+        if was and was != at:
+            cls.withdraw(table)
+        elif was and (gone := reminded - _people(table)):
+            cls.withdraw(table, sorted(gone))
+        if at and at - REMINDED_BEFORE > table.now:
+            cls.post(table, sorted(_people(table) - reminded), at - REMINDED_BEFORE)
+
+    def true_until(self, game: Game) -> datetime | None:
+        return game.starts_at
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        return [starts(game.starts_at)]
+
+
+class Moved(Kind):
+    """A group posts it too, for a round."""
+
+    name, label = "moved", gettext_lazy("The time of your game has changed")
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        was = _set_time(table.before)
+        if table.game.status == "waiting" and _set_time(table) != was and not (was and was <= table.now):
+            cls.withdraw(table)
+            cls.post(table, sorted(_people(table) - {table.game.host_id}))
+
+    def is_outdated(self, game: Game) -> bool:
+        return game.status != Game.Status.WAITING or game.seat_of(self.user) is None
+
+    def lines(self, game: Game, me: Player) -> list[str]:
+        return [starts(game.starts_at)]
+
+
+class Dealt(Kind):
+    name, label = "dealt", gettext_lazy("Your game has begun")
+    is_urgent = starts_a_game = True
+
+    @classmethod
+    def follow(cls, table: Table) -> None:
+        game = table.game
+        if table.effects.summoned:
+            cls.post(table, table.effects.summoned)
+        elif table.snapshot and not table.before.snapshot and game.settings.start_when_full and table.is_full:
+            # At a rematch or before a set time, those who sat down first may have gone to wait.
+            cls.post(table, sorted(_people(table.before)) if game.first_game_id or game.settings.starts_at else [])
+
+    def is_outdated(self, game: Game) -> bool:
+        return game.is_over or game.players.filter(user=self.user, seen_move__gt=0).exists()
+
+
+class SeasonEnded(Kind):
+    """A group posts it, with its words."""
+
+    name, label = "season", gettext_lazy("A season has ended")
+
+
+class Reported(Kind):
+    """It is posted with each new report, with its words."""
+
+    name, label = "report", gettext_lazy("A report awaits a moderator")
+    is_for_moderators = True
+
+
+# In the order of the settings page.
+KINDS: dict[str, type[Kind]] = {
+    kind.name: kind
+    for kind in (
+        Turn,
+        Hurry,
+        Reflex,
+        Timeout,
+        Invited,
+        Over,
+        Full,
+        Cancelled,
+        Reminder,
+        Moved,
+        Dealt,
+        SeasonEnded,
+        Reported,
+    )
+}
+
+
+def follow(table: Table) -> None:
+    for kind in KINDS.values():
+        kind.follow(table)
 
 
 def starts(at: datetime | None) -> str:
@@ -68,30 +267,33 @@ def starts(at: datetime | None) -> str:
     return _("The cards are dealt on %(time)s.") % {"time": day_and_time(at)}
 
 
-def _what_happened(game: Game, players: list[Player], me: Player) -> list[str]:
-    """Since they last looked, and as a spectator saw it: mail is no place even for the reader's own cards."""
-    last = game.moves.aggregate(last=Max("number"))["last"] or 0
-    narrator = Narrator([player.name for player in players], me.seat)
-    entries = log_between(game.pk, None, min(me.seen_move, last - 1), last)
-    return [line for entry in entries if (line := " ".join(narrator.tell(entry["events"])))][-MAX_MOVES:]
+def _people(state: State | Table) -> set[int]:
+    return {player.user_id for player in state.players if player.user_id}
 
 
-def _what_now(notification: Notification, game: Game, me: Player) -> list[str]:
-    if notification.kind in (Notification.Kind.REMINDER, Notification.Kind.MOVED):
-        return [starts(game.starts_at)]
-    if notification.kind == Notification.Kind.FULL:
-        return [_("Every seat is taken, and you are the host. The others are waiting for you to start the game.")]
-    if notification.kind == Notification.Kind.CANCELLED:
-        return [_("This table was closed before any cards were dealt.")]
-    if game.status == Game.Status.ABANDONED:
-        return [_("The game was abandoned, and has no winner.")]
-    if notification.kind == Notification.Kind.TIMEOUT and not game.is_over:
-        if me.seat in game.awaited and game.status == Game.Status.PAUSED:
-            wait = duration(game.abandon_seconds)
-            return [_("Everyone is away. If nobody is back in %(time)s, the game is abandoned.") % {"time": wait}]
-        if me.away:
-            return [_("A bot is playing for you until you come back.")]
-        return [_("After two time-outs in a row, a bot plays for you until you come back.")]
-    if me.seat in game.awaited and game.awaited_until:
-        return [_("You have until %(time)s.") % {"time": day_and_time(game.awaited_until)}]
-    return []
+def _turn(state: State | Table) -> tuple[int | None, int] | None:
+    """Whose it is, and the version that it began in."""
+    if state.game.status != "playing" or state.snapshot is None or state.snapshot.clock.phase != "turn":
+        return None
+    return state.snapshot.position.turn, state.snapshot.marks.moved
+
+
+def _person_on_turn(table: Table) -> list[int]:
+    player = table.on_turn if _turn(table) else None
+    return [player.user_id] if player and player.user_id and not player.away else []
+
+
+def _seats_to_slap(state: State | Table) -> set[int]:
+    if state.game.status != "playing" or state.snapshot is None or state.snapshot.clock.phase != "reflex":
+        return set()
+    return set(state.snapshot.awaited)
+
+
+def _set_time(state: State | Table) -> datetime | None:
+    return state.game.settings.starts_at if state.game.status == "waiting" else None
+
+
+def _host_to_start(state: State | Table) -> int | None:
+    game = state.game
+    is_ready = game.status == "waiting" and len(state.players) >= game.settings.seats and not game.settings.starts_at
+    return game.host_id if is_ready else None

@@ -1,50 +1,78 @@
+"""The outbox. A notification is written in the transaction of what it tells, so a crash neither drops nor invents one.
+
+It is then leased, sent outside any transaction, and only then deleted, so a crash at that point repeats it.
+"""
+
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone, translation
 
 from games.accounts.models import User
-from games.engine.deciding.state import rest_of
+from games.engine.deciding.state import NotificationPosted, NotificationsWithdrawn
 from games.infra.celery import PeriodicTask, app, is_stopping
 from games.infra.threads import giving_way
-from games.models import Game, Invitation, Notification
-from games.notifications import email, push
-from games.notifications.kinds import Words
-from games.notifications.push import NotBefore
+from games.models import Notification
+from games.notifications.base import Kind, NotBefore, Transport, Words
+from games.notifications.email import Email
+from games.notifications.kinds import KINDS
+from games.notifications.push import Push
 
 logger = logging.getLogger(__name__)
 
-SENDERS = {Notification.Channel.EMAIL: email.send, Notification.Channel.PUSH: push.send}
+TRANSPORTS: dict[str, Transport] = {each.channel: each for each in (Email(), Push())}
 LEASE = timedelta(minutes=5)
 FIRST_RETRY_WAIT = timedelta(seconds=10)
 MAX_RETRY_WAIT = timedelta(minutes=10)
 GIVEN_UP_AFTER = timedelta(days=4)  # as RFC 5321 advises
 
 
+def write(game_id: int, effects: Sequence[NotificationPosted | NotificationsWithdrawn]) -> None:
+    """What a change of that game has posted and withdrawn, in order."""
+    posted: list[Notification] = []
+    for effect in effects:
+        if isinstance(effect, NotificationPosted):
+            about = {"game_id": game_id, "kind": effect.kind, "user_id": effect.user_id}
+            for channel, transport in TRANSPORTS.items():
+                delay = transport.delay if KINDS[effect.kind].is_delayed else timedelta()
+                posted.append(Notification(channel=channel, due_at=effect.due_at + delay, **about))
+        else:
+            Notification.objects.bulk_create(posted)
+            posted, which = [], {"game": game_id, "kind": effect.kind, "user__in": effect.user_ids}
+            Notification.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()
+    Notification.objects.bulk_create(posted)
+
+
 def post(
-    kind: Notification.Kind,
+    kind: type[Kind],
     topic: str,
     users: Iterable[User],
-    write: Callable[[User], Words],
+    words_for: Callable[[User], Words],
     true_until: datetime | None = None,
 ) -> None:
-    """In the transaction of what it tells. `write` runs in each reader's language and time zone."""
-    notifications, about = [], {"kind": kind, "topic": topic, "due_at": timezone.now(), "true_until": true_until}
+    """For one that is about no game. `words_for` runs in each reader's language and time zone."""
+    notifications, about = [], {"kind": kind.name, "topic": topic, "due_at": timezone.now(), "true_until": true_until}
     for user in users:
         with translation.override(user.reading_language), timezone.override(user.time_zone or None):
-            letter = write(user)
-        notifications += [
-            Notification(user=user, channel=channel, letter=letter, **about) for channel in Notification.Channel
-        ]
+            letter = words_for(user)
+        notifications += [Notification(user=user, channel=channel, letter=letter, **about) for channel in TRANSPORTS]
     Notification.objects.bulk_create(notifications, batch_size=500)
 
 
-def withdraw(kind: Notification.Kind, topic: str) -> None:
-    Notification.objects.filter(kind=kind, topic=topic).delete()
+def withdraw(kind: type[Kind], topic: str) -> None:
+    Notification.objects.filter(kind=kind.name, topic=topic).delete()
+
+
+@app.task(name="games.deliver_all", base=PeriodicTask)
+def deliver_all() -> None:
+    """Each channel has a task of its own, so that a slow one holds up no other."""
+    for channel in TRANSPORTS:
+        deliver.apply_async((channel,), expires=settings.BEAT_EXPIRES_SECONDS)
 
 
 @app.task(name="games.deliver", base=PeriodicTask)
@@ -61,24 +89,24 @@ def _lease_next(channel: str) -> list[Notification]:
     with transaction.atomic():
         free = free.select_for_update(skip_locked=True).order_by("due_at", "pk")
         notifications = list(free.filter(due_at__lte=now)[:1])
-        if notifications and (channel, notifications[0].kind) == (Notification.Channel.EMAIL, Notification.Kind.TURN):
-            notifications = list(free.filter(user=notifications[0].user_id, kind=Notification.Kind.TURN))
+        if notifications and TRANSPORTS[channel].joins_several and KINDS[notifications[0].kind].title_of_several:
+            notifications = list(free.filter(user=notifications[0].user_id, kind=notifications[0].kind))
         _rows(notifications).update(leased_until=now + LEASE)
     return notifications
 
 
 def _deliver(notifications: list[Notification]) -> None:
-    first, now = notifications[0], timezone.now()
-    user = first.user
-    if not user.is_active or user.is_banned or str(first) in user.notifications_off or _is_no_news(first):
+    kinds, transport = [KINDS[each.kind](each) for each in notifications], TRANSPORTS[notifications[0].channel]
+    first, user, now = kinds[0], kinds[0].user, timezone.now()
+    if not user.is_active or user.is_banned or not transport.is_on(user, first.name) or first.is_no_news():
         _rows(notifications).delete()
         return
-    if (later := _good_time(first, now)) > now:
+    if (later := first.good_time(now)) > now:
         _rows(notifications).update(due_at=later, leased_until=None)
         return
     try:
         with translation.override(user.reading_language), timezone.override(user.time_zone or None):
-            SENDERS[Notification.Channel(first.channel)](user, notifications)
+            transport.send(user, kinds)
     except Exception as error:
         _put_off(notifications, error)
     else:
@@ -96,51 +124,6 @@ def _put_off(notifications: list[Notification], error: Exception) -> None:
         due_at = max(due_at, error.time)
     since = Coalesce("failing_since", now)
     _rows(notifications).update(due_at=due_at, leased_until=None, failures=first.failures + 1, failing_since=since)
-
-
-def _is_no_news(notification: Notification) -> bool:
-    """One that comes too late, an invitation from someone blocked since, or a deal or an end that they watched."""
-    if notification.game is None:
-        return notification.true_until is not None and notification.true_until <= timezone.now()
-    if notification.kind == Notification.Kind.MOVED:
-        return (
-            notification.game.status != Game.Status.WAITING
-            or not notification.game.players.filter(user=notification.user).exists()
-        )
-    if notification.kind == Notification.Kind.DEALT:
-        return (
-            notification.game.is_over
-            or notification.game.players.filter(user=notification.user, seen_move__gt=0).exists()
-        )
-    if notification.kind == Notification.Kind.INVITED:
-        return not Invitation.awaiting(notification.user).filter(game=notification.game_id).exists()
-    if notification.kind != Notification.Kind.OVER or notification.game.winner is None:
-        return False
-    seen = notification.game.players.filter(user=notification.user).values_list("seen_move", flat=True).first()
-    return not notification.game.moves.filter(number__gt=seen or 0).exists()
-
-
-def _good_time(notification: Notification, now: datetime) -> datetime:
-    """Not while they are present or asleep, and not of a turn on vacation or just before a plan takes it."""
-    user, deadline = notification.user, notification.game and notification.game.deadline
-    if _cannot_wait(notification):
-        return max(now, user.present_until or now)
-    if notification.kind == Notification.Kind.TURN and deadline and now - LEASE < deadline <= now:
-        now += FIRST_RETRY_WAIT
-    rest = rest_of(user, with_vacation=notification.kind == Notification.Kind.TURN)
-    return rest.awake_from(max(now, user.present_until or now))
-
-
-def _cannot_wait(notification: Notification) -> bool:
-    """The start of a live game, which will be over by the morning."""
-    is_live = (
-        notification.game.pace == Game.Pace.LIVE if notification.game else notification.letter.get("is_live", False)
-    )
-    return is_live and notification.kind in (
-        Notification.Kind.REMINDER,
-        Notification.Kind.DEALT,
-        Notification.Kind.FULL,
-    )
 
 
 def _rows(notifications: list[Notification]) -> QuerySet[Notification]:

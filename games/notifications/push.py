@@ -1,3 +1,5 @@
+"""Notifications by Web Push. An endpoint is user input, so it is checked when stored and again when used."""
+
 import base64
 import hashlib
 import json
@@ -31,7 +33,7 @@ from py_vapid import Vapid
 from games.accounts.models import Subscription, User
 from games.accounts.site_settings import ServiceState, SiteSettings
 from games.models import Notification
-from games.notifications.kinds import write
+from games.notifications.base import Kind, NotBefore, Transport
 from games.web.links import absolute
 
 logger = logging.getLogger(__name__)
@@ -48,18 +50,39 @@ PUBLIC_DOMAIN = re.compile(
 NOBODY = "uno@example.com"  # a real domain that takes no mail
 
 LINES_IN_A_PUSH = 3
-ON_THE_CLOCK = (
-    Notification.Kind.TURN,
-    Notification.Kind.HURRY,
-    Notification.Kind.REFLEX,
-    Notification.Kind.REMINDER,
-    Notification.Kind.DEALT,
-)
 MIN_TTL, USUAL_TTL, MAX_TTL = timedelta(seconds=10), timedelta(days=1), timedelta(days=28)
 
 MAX_DEVICES = 10
 
 A_TEST_LASTS = timedelta(minutes=10)
+
+
+class Push(Transport):
+    channel, label = "push", gettext_lazy("Push")
+    delay = timedelta(seconds=5)  # until a forced move has had its chance
+
+    def send(self, user: User, notifications: list[Kind]) -> None:
+        """To each of the user's devices that has not had it."""
+        [kind] = notifications
+        row, failures = kind.row, []
+        devices = list(user.subscriptions.exclude(pk__in=row.sent_to))
+        if not devices:
+            return
+        # A device shows one notification for a tag, so a newer one replaces the last.
+        letter, tag = kind.letter(), row.topic or f"game-{row.game_id}"
+        text = payload(letter.title, "\n".join([letter.about, *letter.lines[-LINES_IN_A_PUSH:]]), letter.url, tag)
+        until = kind.true_until(row.game) if row.game else row.true_until
+        ttl = min(max(until - timezone.now(), MIN_TTL), MAX_TTL) if until else USUAL_TTL
+        for device in devices:
+            try:
+                send_to_device(device, text, topic=tag, urgent=kind.is_urgent, ttl=ttl)
+            except OSError as error:
+                failures.append(error)
+            else:
+                row.sent_to = [*row.sent_to, device.pk]
+                Notification.objects.filter(pk=row.pk).update(sent_to=row.sent_to)
+        if failures:
+            raise min(failures, key=lambda failure: getattr(failure, "time", timezone.now()))  # the soonest retry
 
 
 def is_push_service(endpoint: str) -> bool:
@@ -80,15 +103,7 @@ def public_key() -> str:
     return base64.urlsafe_b64encode(point).decode().rstrip("=")
 
 
-class NotBefore(OSError):
-    """A push service has said when to try again."""
-
-    def __init__(self, time: datetime) -> None:
-        super().__init__(f"the push service asks to wait until {time:%H:%M:%S} UTC")
-        self.time = time
-
-
-def send_to_device(subscription: Subscription, text: str, *, topic: str, urgent: bool, kept_for: timedelta) -> None:
+def send_to_device(subscription: Subscription, text: str, *, topic: str, urgent: bool, ttl: timedelta) -> None:
     """Raises OSError if it is worth trying again. For a phone that is off, a service keeps a topic's last push."""
     # Imported here, since it brings in all of aiohttp, and most processes never push.
     from pywebpush import WebPusher
@@ -110,7 +125,7 @@ def send_to_device(subscription: Subscription, text: str, *, topic: str, urgent:
         session.max_redirects = 0
         try:
             pusher = WebPusher(device, requests_session=session)
-            answer = pusher.send(text, headers, ttl=int(kept_for.total_seconds()), timeout=TIMEOUT_SECONDS)
+            answer = pusher.send(text, headers, ttl=int(ttl.total_seconds()), timeout=TIMEOUT_SECONDS)
         except requests.TooManyRedirects as redirected:
             answer = redirected.response
         except requests.RequestException as error:
@@ -172,51 +187,10 @@ def _decode(text: str) -> bytes:
     return base64.b64decode(text + "=" * (-len(text) % 4), altchars="-_", validate=True)
 
 
-def send(user: User, notifications: list[Notification]) -> None:
-    """To each of the user's devices that has not had it. Raises OSError if any is worth trying again."""
-    [notification] = notifications
-    devices = list(user.subscriptions.exclude(pk__in=notification.sent_to))
-    if not devices:
-        return
-    # A device shows one notification for a tag, so a newer notification replaces the last.
-    letter, tag = write(notification), notification.topic or f"game-{notification.game_id}"
-    body = "\n".join([letter.table, *letter.lines[-LINES_IN_A_PUSH:]])
-    text = payload(letter.title, body, letter.url, tag)
-    failures = []
-    for device in devices:
-        try:
-            send_to_device(
-                device, text, topic=tag, urgent=notification.kind in ON_THE_CLOCK, kept_for=_kept_for(notification)
-            )
-        except OSError as error:
-            failures.append(error)
-        else:
-            notification.sent_to = [*notification.sent_to, device.pk]
-            Notification.objects.filter(pk=notification.pk).update(sent_to=notification.sent_to)
-    if failures:
-        raise min(failures, key=lambda failure: getattr(failure, "time", timezone.now()))  # the soonest to try again
-
-
 def payload(title: str, body: str, url: str, tag: str) -> str:
     """What the service worker shows."""
     title = " · ".join(filter(None, [title, SiteSettings.current().name]))
     return json.dumps({"title": title, "body": body, "url": url, "tag": tag}, ensure_ascii=False)
-
-
-def _kept_for(notification: Notification) -> timedelta:
-    """A phone that is switched on later is told only what is still true."""
-    game = notification.game
-    if game is None:
-        left = notification.true_until - timezone.now() if notification.true_until else USUAL_TTL
-    elif notification.kind == Notification.Kind.REMINDER and game.starts_at:
-        left = game.starts_at - timezone.now()
-    elif notification.kind in (Notification.Kind.INVITED, Notification.Kind.FULL):
-        left = game.expires_at - timezone.now()
-    elif notification.kind in ON_THE_CLOCK and game.awaited_until:
-        left = game.awaited_until - timezone.now()
-    else:
-        left = USUAL_TTL
-    return min(max(left, MIN_TTL), MAX_TTL)
 
 
 class SubscriptionForm(forms.Form):
@@ -226,9 +200,9 @@ class SubscriptionForm(forms.Form):
 
     def clean(self) -> None:
         if self.errors or not are_keys(self.cleaned_data["p256dh"], self.cleaned_data["auth"]):
-            raise forms.ValidationError(gettext_lazy("This browser sent a broken subscription."))
+            raise forms.ValidationError(_("This browser sent a broken subscription."))
         if not is_push_service(self.cleaned_data["endpoint"]):
-            raise forms.ValidationError(gettext_lazy("This browser’s push service is not one that the site knows."))
+            raise forms.ValidationError(_("This browser’s push service is not one that the site knows."))
 
 
 @require_http_methods(["GET", "POST"])
@@ -260,7 +234,7 @@ def try_push(user: User) -> str | None:
     text = payload(_("A test"), _("Notifications work."), absolute("/"), "test")
     try:
         for device in devices:
-            send_to_device(device, text, topic="test", urgent=True, kept_for=A_TEST_LASTS)
+            send_to_device(device, text, topic="test", urgent=True, ttl=A_TEST_LASTS)
     except OSError as error:
         return str(error)
     if user.subscriptions.filter(refused=False).count() == len(devices):

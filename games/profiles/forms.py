@@ -1,26 +1,26 @@
+from itertools import product
 from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces
 from games.accounts.models import MAX_QUIET_HOURS, MAX_USERNAME_LENGTH, User, time_zones
-from games.models import Notification
+from games.notifications.kinds import KINDS
+from games.notifications.outbox import TRANSPORTS
 
 HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
-
-SWITCHES = [f"{channel}.{kind}" for kind in Notification.Kind for channel in Notification.Channel]
 
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
     return [("", _("Take it from my browser")), *((zone, zone.replace("_", " ")) for zone in time_zones())]
 
 
-class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
+class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
     language = forms.ChoiceField(
         label=_("Language"), choices=[("", _("Take it from my browser")), *settings.LANGUAGES], required=False
     )
@@ -38,29 +38,33 @@ class PreferencesForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(_("Quiet hours can last at most 10 hours."))
         return until
 
-
-class SettingsForm(PreferencesForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.kinds = [kind for kind in Notification.Kind if kind != Notification.Kind.REPORT or self.instance.moderates]
-        for kind in self.kinds:
-            for channel in Notification.Channel:
-                self.fields[f"{channel}.{kind}"] = forms.BooleanField(
-                    required=False,
-                    initial=f"{channel}.{kind}" not in self.instance.notifications_off,
-                    widget=forms.CheckboxInput({"aria-label": f"{channel.label}: {kind.label}"}),
-                )
+        self.transports = list(TRANSPORTS.values())
+        self.kinds = [kind for kind in KINDS.values() if self.instance.moderates or not kind.is_for_moderators]
+        for kind, transport in product(self.kinds, self.transports):
+            self.fields[transport.switch(kind.name)] = forms.BooleanField(
+                required=False,
+                initial=transport.is_on(self.instance, kind.name),
+                widget=forms.CheckboxInput({"aria-label": f"{transport.label}: {kind.label}"}),
+            )
 
     def notifications(self) -> list[tuple[object, list[forms.BoundField]]]:
-        return [(kind.label, [self[f"{channel}.{kind}"] for channel in Notification.Channel]) for kind in self.kinds]
+        return [(kind.label, [self[each.switch(kind.name)] for each in self.transports]) for kind in self.kinds]
 
     def store(self) -> None:
-        """Only its own columns: the row also holds the presence and the vacation, which others write."""
-        was_off = self.instance.notifications_off
-        self.instance.notifications_off = [
-            each for each in SWITCHES if not self.cleaned_data.get(each, each not in was_off)
+        """A channel with no kind ticked is off as a whole, so that a kind which is added later stays off too."""
+        user, ticked = self.instance, self.cleaned_data
+        user.notifications_off = [
+            each.switch(kind)
+            for kind, each in product(KINDS, self.transports)
+            if not ticked.get(each.switch(kind), each.is_on(user, kind))
         ]
-        self.instance.save(update_fields=[*self.Meta.fields, "notifications_off"])
+        user.channels_off = [
+            each.channel for each in self.transports if not any(ticked[each.switch(kind.name)] for kind in self.kinds)
+        ]
+        # Only its own columns: the row also holds the presence and the vacation, which others write.
+        user.save(update_fields=[*self.Meta.fields, "notifications_off", "channels_off"])
 
 
 class NameForm(forms.Form):
@@ -84,12 +88,12 @@ class FaceForm(forms.Form):
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label=gettext_lazy("What is it for?"), max_length=60)
+    name = forms.CharField(label=_("What is it for?"), max_length=60)
 
 
 class ClosingForm(forms.Form):
     password = forms.CharField(
-        label=gettext_lazy("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        label=_("Password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
 
     def __init__(self, data: Any, user: User) -> None:

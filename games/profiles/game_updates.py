@@ -17,10 +17,10 @@ from django.utils import timezone
 from games.accounts.models import User
 from games.engine import rules
 from games.engine.deciding import absence, waiting_room
-from games.engine.deciding.commands import seat_of
+from games.engine.deciding.state import PlayerRow
 from games.infra import faults
 from games.infra.threads import giving_way
-from games.models import AuditEntry, Game, PendingGameUpdate, Player
+from games.models import AuditEntry, Game, PendingGameUpdate
 from games.tables.writing.locking import LockedTable, locked
 
 logger = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def _follow_vacation(table: LockedTable, user: User) -> None:
     if table.game.is_over or table.game.set_aside_at:
         return
     table.touch()  # the view shows it, though no row of the table has it
-    clock, pause, player = table.dealt.clock, table.dealt.pause, seat_of(user, table.players)
+    clock, pause, player = table.dealt.clock, table.dealt.pause, table.seat_of(user.pk)
     if player is None or player.user is None:
         return
     until = player.user.vacation_until
@@ -95,28 +95,28 @@ def _follow_vacation(table: LockedTable, user: User) -> None:
 
 def _follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:
     """A stand-in takes a banned player's running game, so that lifting the ban gives the seat back."""
-    seated = next((player.user for player in table.players if player.user_id == moderator_id), None)
-    table.note("moderated", seated, user, action=action)
-    if action == AuditEntry.Action.MUTE and table.game.status == Game.Status.WAITING and table.game.named_by == user.pk:
-        table.game.name = ""  # or it would go on reaching whoever is invited
-    player = seat_of(user, table.players)
+    moderator = table.seat_of(moderator_id)
+    table.note("moderated", moderator.user if moderator else None, user.as_row(), action=action)
+    if action == AuditEntry.Action.MUTE and table.game.status == "waiting" and table.game.named_by == user.pk:
+        table.game.change_settings(name="")  # or it would go on reaching whoever is invited
+    player = table.seat_of(user.pk)
     if action != AuditEntry.Action.BAN or not user.is_banned or player is None or table.game.is_over:
         return
-    if table.game.status == Game.Status.WAITING:
+    if table.game.status == "waiting":
         waiting_room.give_up(table, player)
     else:
         player.away = True
 
 
 def _follow_closing(table: LockedTable, user: User) -> None:
-    table.game.messages.filter(author=user).delete()
-    if player := seat_of(user, table.players):
+    table.stored.messages.filter(author=user).delete()
+    if player := table.seat_of(user.pk):
         _resign_or_leave(table, player)
     _rename_in_notes(table, user, settings.ANONYMOUS_NAME)
 
 
 def _follow_renaming(table: LockedTable, user: User) -> None:
-    if player := seat_of(user, table.players):
+    if player := table.seat_of(user.pk):
         player.name = user.username
     _rename_in_notes(table, user, user.username)
 
@@ -127,9 +127,9 @@ def _rename_in_notes(table: LockedTable, user: User, name: str) -> None:
     ]
 
 
-def _resign_or_leave(table: LockedTable, player: Player) -> None:
+def _resign_or_leave(table: LockedTable, player: PlayerRow) -> None:
     table.touch()  # even in a game that is set aside
-    if table.game.status == Game.Status.WAITING:
+    if table.game.status == "waiting":
         waiting_room.give_up(table, player)
         return
     if table.game.set_aside_at:

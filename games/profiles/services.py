@@ -13,7 +13,8 @@ from games.accounts.faces import Face
 from games.accounts.logins import recheck_sockets
 from games.accounts.models import Banner, KeptMute, User
 from games.engine.refusals import Code, Refused
-from games.models import Game, Notification, PendingGameUpdate
+from games.models import Game, PendingGameUpdate
+from games.notifications.kinds import Turn
 from games.profiles import game_updates
 from games.tables.queries import open_game_ids
 from games.web.guards import lock_account
@@ -40,7 +41,7 @@ def end_vacation(user: User) -> None:
             vacation.days = (now - vacation.started_at).days + 1
             vacation.save()
             _set_vacation(user, None)
-            user.notifications.filter(kind=Notification.Kind.TURN).update(due_at=now)
+            user.notifications.filter(kind=Turn.name).update(due_at=now)
     game_updates.finish(user)
 
 

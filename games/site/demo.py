@@ -25,7 +25,7 @@ from games.lobby.services import invitations, opening, seats
 from games.models import Game, Heartbeat, Outage
 from games.models.moderation import MODERATORS
 from games.moderation import reports
-from games.tables.queries import game_and_players
+from games.tables import store
 from games.tables.services import make_move, say, set_orders
 from games.tables.tasks import meet_deadline
 
@@ -64,7 +64,7 @@ class Stage:
 
     def play(self, game_id: int, until: Callable[[Snapshot], bool] = lambda snapshot: False) -> None:
         people = {player.seat: player.user for player in Game.objects.get(pk=game_id).players.all() if player.user}
-        while not (game := game_and_players(game_id, lock=False)[0]).is_over:
+        while not (game := store.read_game(game_id, lock=False)).is_over:
             snapshot = Snapshot.from_json(game.snapshot)
             if until(snapshot):
                 return

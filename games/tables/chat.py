@@ -9,13 +9,13 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
-from games.engine.deciding.state import PlayerRow
+from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.deciding.table import RECENT_MESSAGES
 from games.engine.formats.game_view import ChatLine, ChatPage, Reaction
 from games.engine.formats.requests import ChatMode, Phrase
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import GameEvent
-from games.models import Game, Message, Player
+from games.models import Game, Message
 from games.tables import raw_queries
 from games.tables.queries import game_to_watch
 from games.tables.raw_queries import LARGEST_ID
@@ -45,8 +45,8 @@ def strictest(*modes: str | None) -> ChatMode:
     return cast(ChatMode, max((mode or "free" for mode in modes), key=FREEST_FIRST.index))
 
 
-def mode_of(game: Game) -> ChatMode:
-    return strictest(game.chat_mode, game.chat_limit)
+def mode_of(game: GameRow) -> ChatMode:
+    return strictest(game.settings.chat_mode, game.chat_limit)
 
 
 def limit_now(game_id: int, site: SiteSettings) -> ChatMode:
@@ -60,20 +60,20 @@ def first_limit(game: Game) -> ChatMode:
     return strictest(SiteSettings.current().chat_mode, game.group.table.get("chat_mode") if game.group else None)
 
 
-def page_before(game: Game, seats: dict[int, int], before: int) -> tuple[list[ChatLine], int | None]:
+def page_before(game: GameRow, seats: dict[int, int], before: int) -> tuple[list[ChatLine], int | None]:
     """The messages just under that number, and the `before` of the page that is older still. `seats` is by user id.
 
     A message that is committed between two reads stays out of the older version's.
     """
     # One more than a page, to learn whether there are older ones.
     rows = (
-        raw_queries.read_messages(game.pk, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
+        raw_queries.read_messages(game.id, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
     )
     lines = _lines(reversed(rows[:RECENT_MESSAGES]), seats)
     return lines, lines[0]["number"] if len(rows) > RECENT_MESSAGES else None
 
 
-def last_page(game: Game, players: Iterable[PlayerRow]) -> ChatPage:
+def last_page(game: GameRow, players: Iterable[PlayerRow]) -> ChatPage:
     seats = {player.user_id: player.seat for player in players if player.user_id}
     lines, older = page_before(game, seats, game.version + 1)
     return {"items": lines, "older_chat": older}
@@ -82,7 +82,7 @@ def last_page(game: Game, players: Iterable[PlayerRow]) -> ChatPage:
 def page_for(user: User, game_id: int, before: int | None) -> ChatPage:
     game = game_to_watch(user, game_id)
     seats = {player.user_id: player.seat for player in game.players.all() if player.user_id}
-    lines, older = page_before(game, seats, before or game.version + 1)
+    lines, older = page_before(game.as_row(), seats, before or game.version + 1)
     return {"items": unblocked(user, lines), "older_chat": older}
 
 
@@ -116,14 +116,16 @@ def was_said(user: User, game_id: int, client_id: str | None) -> bool:
     return client_id is not None and Message.objects.filter(game=game_id, author=user, client_id=client_id).exists()
 
 
-def reaction_to_the_last_move(game: Game, players: Sequence[Player], snapshot: Snapshot | None) -> Reaction | None:
+def reaction_to_the_last_move(
+    game: GameRow, players: Sequence[PlayerRow], snapshot: Snapshot | None
+) -> Reaction | None:
     if snapshot is None or not snapshot.log or snapshot.position.silence or mode_of(game) == "off":
         return None
     entry, bots = snapshot.log[-1], [player.seat for player in players if player.bot]
     occasions = [each for event in entry["events"] for each in _occasions(event, bots) if each[0] in bots]
     if not occasions:
         return None
-    dice = Random(f"{game.pk} {entry['number']}")
+    dice = Random(f"{game.id} {entry['number']}")
     seat, phrases = dice.choice(occasions)
     if dice.random() >= SHARE_OF_OCCASIONS:
         return None

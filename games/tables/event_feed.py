@@ -6,7 +6,6 @@ from typing_extensions import TypedDict
 
 from games.accounts.models import User
 from games.engine import rules
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.game_view import ChatLine, Note, Piles, View
 from games.engine.formats.records import StoredRecord
 from games.engine.formats.snapshots import Entry
@@ -83,7 +82,7 @@ def playback_for(user: User, game_id: int, after: int) -> Playback:
         raise Refused(Code.SET_ASIDE)
     if not game.seed:
         raise Refused(Code.NEVER_DEALT if game.is_over else Code.NOT_STARTED)
-    me = seat_of(user, game.players.all())
+    me = game.seat_of(user)
     return playback_of(game, me.seat if me else None, after)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from games.accounts.faces import ANIMALS, COLORS, Face, given_face
+from games.accounts.faces import ANIMALS, COLORS, Face, face_of, given_face
 from games.accounts.names import fold
-from games.models import Player
+from games.engine.deciding.state import PlayerRow
 
 
 class _Wish(NamedTuple):
@@ -15,14 +15,14 @@ class _Wish(NamedTuple):
     is_a_bot: bool = False
 
 
-def faces_of(players: Iterable[Player]) -> Sequence[Face]:
-    """By seat. The players come with their users."""
+def faces_of(players: Iterable[PlayerRow]) -> Sequence[Face]:
+    """By seat."""
     return _settled(tuple(map(_wish, players)))
 
 
-def _wish(player: Player) -> _Wish:
+def _wish(player: PlayerRow) -> _Wish:
     if player.user:
-        return _Wish(player.user.face, is_chosen=bool(player.user.avatar))
+        return _Wish(face_of(player.user), is_chosen=bool(player.user.avatar))
     if player.bot:
         return _Wish(_face_of_a_bot(player.name), is_a_bot=True)
     return _Wish(given_face(player.seat))  # a closed account, whose own face went with it

@@ -1,8 +1,8 @@
 """Builds the view: what one seat sees of a game. The position reaches it only through `rules.see`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from datetime import datetime, timedelta
+from dataclasses import replace
+from datetime import datetime
 from typing import Any, TypedDict, cast
 
 from django.utils import timezone
@@ -11,39 +11,30 @@ from games.accounts.faces import Face
 from games.accounts.models import User
 from games.engine import rules
 from games.engine.deciding import ahead, lesson
-from games.engine.deciding.commands import seat_of
-from games.engine.deciding.state import State
+from games.engine.deciding.state import GameRow, PlayerRow, State
 from games.engine.formats.game_view import (
-    ChatPage,
-    Clocks,
     CommonView,
     LessonTopic,
     Orders,
     OwnView,
-    PauseView,
     Piles,
     SeatView,
     Series,
     Settings,
-    Status,
-    TableRules,
     View,
 )
 from games.engine.formats.moves import plan_entry, postable
-from games.engine.formats.snapshots import Entry, Pause, Snapshot, UnreadableSnapshot, entry_for
+from games.engine.formats.snapshots import Entry, Snapshot, UnreadableSnapshot, entry_for
 from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import seed_hash
-from games.engine.timing import Clock, Pace
-from games.models import Game, Player
-from games.tables import chat, raw_queries
-from games.tables.chat import mode_of, reaction_to_the_last_move
+from games.engine.timing import Clock
+from games.models import Game
+from games.tables import chat, raw_queries, store
+from games.tables.chat import reaction_to_the_last_move
+from games.tables.clocks import clocks_of
 from games.tables.faces import faces_of
-from games.tables.queries import check_may_watch, game_and_players, is_for_ratings, notes_of, snapshot_of
+from games.tables.queries import check_may_watch, notes_of, snapshot_of
 
-USUAL_RULES = asdict(rules.Options())
-
-HOST_PAUSES = 3
-LIFTABLE_AFTER: dict[str, timedelta] = {Game.Pace.LIVE: timedelta(minutes=5), Game.Pace.DAYS: timedelta(days=1)}
 NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
 
 
@@ -62,8 +53,8 @@ def view_for(user: User, views: AllViews) -> View | None:
 
 
 def current_view(user: User, game_id: int) -> View:
-    game, players = game_and_players(game_id, lock=False)
-    check_may_watch(user, game, players)
+    game, players = store.read_game(game_id, lock=False), store.read_players(game_id)
+    check_may_watch(user, game, is_seated=any(player.user_id == user.pk for player in players))
     return view_of(user, game, players)
 
 
@@ -71,20 +62,22 @@ def versions_of(game_ids: Sequence[int]) -> list[int | None]:
     return list(map(raw_queries.read_versions(game_ids).get, game_ids))
 
 
-def view_of(user: User, game: Game, players: Sequence[Player] | None = None) -> View:
+def state_of(game: Game, players: Sequence[PlayerRow] = ()) -> State:
+    """Raises UnreadableSnapshot for a game that is broken."""
+    players = players or [player.as_row() for player in game.players.all()]
+    return State(game.as_row(), players, snapshot_of(game, timezone.now())[0])
+
+
+def view_of(user: User, game: Game, players: Sequence[PlayerRow] = ()) -> View:
     """For a game that the user is known to be allowed to watch."""
-    now, players = timezone.now(), players or list(game.players.all())
     try:
-        snapshot, _ = snapshot_of(game, now)
+        state, now = state_of(game, players), timezone.now()
     except UnreadableSnapshot:
         if game.set_aside_at is None:
             Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
         raise Refused(Code.SET_ASIDE) from None
-    return joined(
-        user,
-        common_view(game, players, snapshot, now),
-        _own(game, snapshot, seat_of(user, players), now, _public_log(snapshot)),
-    )
+    own = _own(state.game, state.snapshot, state.seat_of(user.pk), now, _public_log(state.snapshot))
+    return joined(user, common_view(state, now), own)
 
 
 def joined(user: User, common: CommonView, own: OwnView) -> View:
@@ -94,36 +87,29 @@ def joined(user: User, common: CommonView, own: OwnView) -> View:
     return cast(View, view)
 
 
-def views_of(state: State, now: datetime) -> AllViews:
+def all_views(state: State, now: datetime) -> AllViews:
     """It takes no query if the state has its chat."""
-    return all_views(cast(Game, state.game), cast(list[Player], state.players), state.snapshot, now, state.chat)
-
-
-def all_views(
-    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
-) -> AllViews:
-    log = _public_log(snapshot)
+    game, snapshot, log = state.game, state.snapshot, _public_log(state.snapshot)
     return {
-        "common": common_view(game, players, snapshot, now, messages),
-        "seated": {str(player.user_id): _own(game, snapshot, player, now, log) for player in players if player.user_id},
-        "spectator": _own(game, snapshot, None, now, log) if game.public or game.group_id else None,
+        "common": common_view(state, now),
+        "seated": {str(each.user.id): _own(game, snapshot, each, now, log) for each in state.players if each.user},
+        "spectator": _own(game, snapshot, None, now, log) if game.settings.public or game.group_id else None,
     }
 
 
-def common_view(
-    game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime, messages: ChatPage | None = None
-) -> CommonView:
+def common_view(state: State, now: datetime) -> CommonView:
+    game, players, snapshot = state.game, state.players, state.snapshot
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
-    messages = messages or chat.last_page(game, players)
+    messages = state.chat or chat.last_page(game, players)
     faces = faces_of(players)
     common: CommonView = {
-        "id": game.pk,
+        "id": game.id,
         "version": game.version,
         "now": now.isoformat(),
-        "status": cast(Status, game.status),
+        "status": game.status,
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(game, player, faces[player.seat], sight) for player in players],
+        "players": [_seat(game, player, faces[player.seat], sight, now) for player in players],
         "awaited": game.awaited,
         "chat": messages["items"],
         "older_chat": messages["older_chat"],
@@ -145,7 +131,7 @@ def common_view(
     return cast(CommonView, {**common, NAMED_BY: game.named_by})
 
 
-def _lesson(game: Game, snapshot: Snapshot | None) -> LessonTopic | None:
+def _lesson(game: GameRow, snapshot: Snapshot | None) -> LessonTopic | None:
     if not game.lesson:
         return None
     return lesson.topic_at(snapshot.position) if snapshot and not game.is_over else "done"
@@ -155,7 +141,9 @@ def _public_log(snapshot: Snapshot | None) -> list[Entry]:
     return [entry_for(None, entry) for entry in snapshot.log] if snapshot else []
 
 
-def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: datetime, log: list[Entry]) -> OwnView:
+def _own(
+    game: GameRow, snapshot: Snapshot | None, player: PlayerRow | None, now: datetime, log: list[Entry]
+) -> OwnView:
     seat = player.seat if player else None
     own: OwnView = {
         "seat": seat,
@@ -175,7 +163,7 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
         "talk_costs": False,
         "timeouts": player.timeouts if player else 0,
     }
-    if player and game.pace == Game.Pace.DAYS:
+    if player and game.settings.pace == "days":
         _add_what_is_done_ahead(own, game, player, snapshot.position if snapshot else None)
     if snapshot is None:
         return own
@@ -201,7 +189,7 @@ def _own(game: Game, snapshot: Snapshot | None, player: Player | None, now: date
     return own
 
 
-def _add_what_is_done_ahead(own: OwnView, game: Game, player: Player, position: rules.Position | None) -> None:
+def _add_what_is_done_ahead(own: OwnView, game: GameRow, player: PlayerRow, position: rules.Position | None) -> None:
     own["reflex"] = ahead.stage(game, player, position)
     own["slap_ahead_ms"], own["slap_ahead_counts_ms"] = player.slap_ms, ahead.counted_ms(player)
     if own["reflex"] == "go":
@@ -224,29 +212,21 @@ def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) 
             own["legal"].append(postable(move))
 
 
-def settings_of(game: Game) -> Settings:
-    return {
-        "name": game.name or None,
-        "pace": cast(Pace, game.pace),
-        "seats": game.seats,
-        "public": game.public,
-        "start_when_full": game.start_when_full,
-        "starts_at": game.starts_at.isoformat() if game.starts_at and game.status == Game.Status.WAITING else None,
-        "rules": cast(TableRules, USUAL_RULES | game.rules),
-        "series": game.series,
-        "turn_seconds": game.turn_seconds,
-        "slap_seconds": game.slap_seconds,
-        "cut_seconds": game.cut_seconds,
-        "abandon_seconds": game.abandon_seconds,
-        "reflex_slap": game.slap_mode == "reflex",
-        "slap_mode": game.limits.slap_mode,
-        "rated": game.rated and not game.with_name_only,
-        "chat_mode": mode_of(game),
+def settings_of(game: GameRow) -> Settings:
+    settings = game.settings
+    shown = {
+        "starts_at": settings.starts_at.isoformat() if settings.starts_at and game.status == "waiting" else None,
+        "rules": dict(vars(settings.rules)),
+        "series": settings.series and settings.series.model_dump(exclude_none=True),
+        "reflex_slap": settings.slap_mode == "reflex",
+        "rated": settings.rated and not game.with_name_only,
+        "chat_mode": chat.mode_of(game),
     }
+    return cast(Settings, vars(settings) | shown)
 
 
 def settings_for(user: User, game: Game) -> Settings:
-    return {**settings_of(game), "name": game.typed_name_for(user) or None}
+    return {**settings_of(game.as_row()), "name": game.typed_name_for(user) or None}
 
 
 def piles_of(sight: rules.Sight | None) -> Piles:
@@ -264,9 +244,8 @@ def piles_of(sight: rules.Sight | None) -> Piles:
     )
 
 
-def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None) -> SeatView:
-    user = player.user
-    vacation_until = user.vacation_until if user and user.is_on_vacation and game.pace == Game.Pace.DAYS else None
+def _seat(game: GameRow, player: PlayerRow, face: Face, sight: rules.Sight | None, now: datetime) -> SeatView:
+    vacation_until = player.user.vacation_until if player.user and game.settings.pace == "days" else None
     seat: SeatView = {
         "name": player.name,
         "avatar": face.avatar,
@@ -276,62 +255,20 @@ def _seat(game: Game, player: Player, face: Face, sight: rules.Sight | None) -> 
         "resigned": sight is not None and player.seat in sight.resigned,
         "slapped": sight is not None and player.seat in sight.slapped,
         "away": player.away,
-        "bot": player.level is not None or player.replaced,
-        "level": player.level,
-        "vacation_until": vacation_until.isoformat() if vacation_until else None,
+        "bot": bool(player.bot) or player.replaced,
+        "level": player.bot or None,
+        "vacation_until": vacation_until.isoformat() if vacation_until and vacation_until > now else None,
         "place": player.place,
     }
-    if game.series:
+    if game.settings.series:
         seat["score"] = player.score
     return seat
 
 
-def clocks_of(game: Game, players: Sequence[Player], snapshot: Snapshot | None, now: datetime) -> Clocks:
-    left = pauses_left(game, players)
-    clocks = Clocks(window=None, turn_ends_at=None, resting_until=None, paused_by=None, pause=None, pauses_left=left)
-    if snapshot is None or game.is_over:
-        return clocks
-    clock = snapshot.clock
-    if snapshot.pause:
-        clocks["paused_by"], clocks["pause"] = snapshot.pause.by, _pause(game, players, snapshot.pause)
-    elif clock.phase != "turn":
-        clocks["window"] = {"kind": clock.phase, "closes_at": clock.ends_at.isoformat()}
-    elif not game.lesson:
-        clocks["turn_ends_at"] = clock.ends_at.isoformat()
-        if clock.rest and (wakes := clock.rest.awake_from(now)) > now:
-            clocks["resting_until"] = wakes.isoformat()
-    return clocks
-
-
-def _pause(game: Game, players: Sequence[Player], pause: Pause) -> PauseView:
-    host = next((player.name for player in players if player.user_id == game.host_id), None)
-    liftable = liftable_from(game, players, pause)
-    return {
-        "name": host if pause.by == "host" else None,
-        "since": pause.since.isoformat(),
-        "until": pause.ends_at.isoformat() if pause.ends_at else None,
-        "liftable_from": liftable.isoformat() if liftable else None,
-    }
-
-
-def pauses_left(game: Game, players: Sequence[Player]) -> int | None:
-    """None where there is no limit. At a public table the host has none."""
-    if game.public:
-        return 0
-    return HOST_PAUSES - game.host_pauses if is_for_ratings(game, players) else None
-
-
-def liftable_from(game: Game, players: Sequence[Player], pause: Pause | None) -> datetime | None:
-    """When any player may lift the pause, if that time ever comes."""
-    if pause and pause.by == "host" and is_for_ratings(game, players):
-        return pause.since + LIFTABLE_AFTER[game.pace]
-    return None
-
-
-def series_of(game: Game, players: Sequence[Player]) -> Series | None:
-    if game.series is None:
+def series_of(game: GameRow, players: Sequence[PlayerRow]) -> Series | None:
+    if game.settings.series is None:
         return None
-    goal: Series = game.series
+    goal = cast(Series, game.settings.series.model_dump(exclude_none=True))
     names = _told_apart([player.name for player in players])
     return {
         **goal,

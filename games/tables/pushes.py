@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
@@ -12,7 +12,6 @@ from games.infra import process
 from games.infra.celery import app
 from games.infra.layers import get_layer, push, user_group
 from games.infra.threads import BackgroundQueue
-from games.models import Game
 from games.tables.game_view import AllViews
 
 # Longer waits are left to the sweep: Redis hands a task that waits for hours to a second worker.
@@ -35,27 +34,27 @@ def pages_group(game_id: int) -> str:
 
 
 def publish(change: Change, views: AllViews) -> None:
-    before, game = change.before.game, cast(Game, change.after.game)
+    before, game = change.before.game, change.after.game
     if change.is_news:
         push_views(views, change.only_for)
     else:
         for user_id in change.own_news_for:
             own = views["seated"][str(user_id)]
-            push(seat_group(game.pk, user_id), {"type": "seat.changed", "common": views["common"], "own": own})
+            push(seat_group(game.id, user_id), {"type": "seat.changed", "common": views["common"], "own": own})
     for player in change.before.players:
         if player.user_id and str(player.user_id) not in views["seated"]:
-            push(seat_group(game.pk, player.user_id), {"type": "table.left"})
-    if before.public and not game.public:
-        push(spectators_group(game.pk), {"type": "table.left"})
+            push(seat_group(game.id, player.user_id), {"type": "table.left"})
+    if before.settings.public and not game.settings.public:
+        push(spectators_group(game.id), {"type": "table.left"})
     for user_id, awaited in change.lobby_news.items():
-        push_to_user(user_id, game.pk, awaited=awaited)
+        push_to_user(user_id, game.id, awaited=awaited)
     for user_id in change.effects.summoned:
-        push(user_group(user_id), {"type": "game.begun", "game": game.pk})
+        push(user_group(user_id), {"type": "game.begun", "game": game.id})
     if game.deadline and game.deadline != before.deadline and game.woken:
-        if game.pace == Game.Pace.DAYS:
+        if game.settings.pace == "days":
             wake_for_days(game.deadline)
         else:
-            wake_worker(game.pk, game.deadline)
+            wake_worker(game.id, game.deadline)
     if change.is_news and game.to_enter:
         wake_ratings()
     process.counts["moves"] += len(change.effects.moves)

@@ -1,7 +1,7 @@
 """Reading a game. Fetching one and checking that the user may see it are one step, so no caller can skip the check."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from typing import cast
 
@@ -10,8 +10,7 @@ from pydantic import ValidationError
 
 from games.accounts.models import User
 from games.engine import rules
-from games.engine.deciding import commands
-from games.engine.deciding.commands import seat_of
+from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.formats import records
 from games.engine.formats.game_view import Note
 from games.engine.formats.records import StoredRecord
@@ -20,7 +19,7 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION, Position
 from games.engine.timing import Clock
 from games.models import Game, LoggedMove, Player
-from games.tables import raw_queries, store
+from games.tables import raw_queries
 
 logger = logging.getLogger(__name__)
 
@@ -33,31 +32,25 @@ def with_users() -> "Prefetch[str]":
     return Prefetch("players", Player.objects.select_related("user"))
 
 
-def game_and_players(game_id: int, *, lock: bool) -> tuple[Game, list[Player]]:
-    """The players are a second query: joined to the first, they would be read from before the wait for the lock."""
-    return store.read_game(game_id, lock=lock), store.read_players(game_id)
-
-
-def check_may_watch(user: User, game: Game, players: Iterable[Player]) -> None:
-    """Besides its players, a private table is open to the members of its group."""
-    if not (game.group_id and seat_of(user, players) is None and is_in_the_group(user, game)):
-        commands.check_may_watch(user, game, players)
+def check_may_watch(user: User, game: Game, *, is_seated: bool) -> None:
+    """A private table is open to its players and its group. To anyone else it is as one that does not exist."""
+    if not (game.public or is_seated or is_in_the_group(user, game)):
+        raise Refused(Code.NOT_FOUND)
 
 
 def is_in_the_group(user: User, game: Game) -> bool:
     return game.group_id is not None and user.memberships.filter(group=game.group_id).exists()
 
 
-def was_removed_from_group(user: User, game: Game) -> bool:
-    """Of the game's group, by an organiser."""
-    return game.group is not None and game.group.removed.contains(user)
+def was_removed_from_group(user_id: int, game: Game) -> bool:
+    return game.group is not None and game.group.removed.filter(pk=user_id).exists()
 
 
 def game_to_watch(user: User, game_id: int) -> Game:
     game = Game.objects.filter(pk=game_id).prefetch_related(with_users()).first()
     if game is None:
         raise Refused(Code.NOT_FOUND)
-    check_may_watch(user, game, game.players.all())
+    check_may_watch(user, game, is_seated=game.seat_of(user) is not None)
     return game
 
 
@@ -123,7 +116,7 @@ def positions_of(record: records.StoredRecord) -> list[rules.Position]:
     return positions
 
 
-def notes_of(game: Game) -> list[Note]:
+def notes_of(game: GameRow) -> list[Note]:
     """Without the ids of the users, which are stored so that closing an account finds its name."""
     return [cast(Note, {key: value for key, value in note.items() if key != "users"}) for note in game.notes]
 
@@ -170,15 +163,15 @@ def _rebuilt(game: Game, now: datetime) -> Snapshot:
     last = game.moves.values_list("number", "events").last()
     return Snapshot(
         position=replay.position,
-        clock=Clock.afresh(replay.position, game.limits, now),
+        clock=Clock.afresh(replay.position, game.settings.limits, now),
         marks=Marks(),
         log=(Entry(number=last[0], events=last[1]),) if last else (),
         pause=Pause("moderator", now) if game.status == Game.Status.PAUSED else None,
     )
 
 
-def is_for_ratings(game: Game, players: Sequence[Player]) -> bool:
-    return game.rated and not game.with_name_only and not any(player.bot for player in players)
+def is_for_ratings(game: GameRow, players: Iterable[PlayerRow | Player]) -> bool:
+    return game.settings.rated and not game.with_name_only and not any(player.bot for player in players)
 
 
 def is_walkover(game: Game, position: Position) -> bool:

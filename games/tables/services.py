@@ -24,7 +24,8 @@ from games.infra.threads import giving_way
 from games.models import Game
 from games.tables import chat, typed_names
 from games.tables.chat import PHRASES, was_said
-from games.tables.game_view import current_view, liftable_from, pauses_left
+from games.tables.clocks import liftable_from, pauses_left
+from games.tables.game_view import current_view
 from games.tables.queries import was_made
 from games.tables.writing.locking import LockedTable, locked
 from games.tables.writing.optimistic import act, act_together
@@ -80,7 +81,7 @@ def say(user: User, game_id: int, sent: SentChat, *, now: datetime | None = None
     def if_allowed(table: Table, player: PlayerRow) -> None:
         if player.user and player.user.muted_until and player.user.muted_until > table.now:
             raise Refused(Code.MUTED, until=until(player.user.muted_until, user))
-        mode = chat.strictest(table.game.chat_mode, limit)
+        mode = chat.strictest(table.game.settings.chat_mode, limit)
         if mode == "off" or (mode == "phrases" and not sent.phrase):
             raise Refused(Code.CHAT_OFF if mode == "off" else Code.PHRASES_ONLY)
         if word:
@@ -106,8 +107,10 @@ def show_new_limit(games: QuerySet[Game]) -> None:
     for game_id in giving_way(list(current.values_list("pk", flat=True))):
         with locked(game_id, even_if_broken=True) as table:
             table.game.chat_limit = chat.limit_now(game_id, site)
-            if table.game.status == Game.Status.WAITING:
-                table.game.name = typed_names.if_still_good(table.game.name, table.game.named_by)
+            if table.game.status == "waiting":
+                table.game.change_settings(
+                    name=typed_names.if_still_good(table.game.settings.name, table.game.named_by)
+                )
 
 
 def pause(user: User, game_id: int) -> View:
@@ -119,7 +122,7 @@ def pause(user: User, game_id: int) -> View:
         _spend_a_pause(table)
         absence.come_back(table, table.player(user))
         pauses.pause(table, "host")
-        table.note("paused", user)
+        table.note("paused", user.as_row())
     return table.view(user)
 
 
@@ -137,7 +140,7 @@ def resume(user: User, game_id: int) -> View:
             raise Refused(Code.NOT_PAUSED)
         absence.come_back(table, player)
         pauses.resume(table)
-        table.note("resumed", user)
+        table.note("resumed", user.as_row())
     return table.view(user)
 
 
@@ -147,7 +150,7 @@ def give_time(user: User, game_id: int) -> View:
         table.give_time()
         if table.on_turn.user_id == user.pk:
             _spend_a_pause(table)
-        table.note("more_time", user, table.on_turn, table.game.turn_seconds)
+        table.note("more_time", user.as_row(), table.on_turn, table.game.limits.turn_seconds)
     return table.view(user)
 
 
@@ -161,7 +164,7 @@ def _spend_a_pause(table: LockedTable) -> None:
 
 def _check_may_rule_the_clock(table: LockedTable, user: User) -> None:
     player = table.host(user)
-    if table.game.public:
+    if table.game.settings.public:
         raise Refused(Code.PRIVATE_ONLY)
     table.check_running()
     if player not in table.people:

@@ -8,19 +8,24 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import datetime
-from itertools import groupby
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Model
 
 from games.accounts.models import User
 from games.engine.deciding.changes import Change
-from games.engine.deciding.state import MoveMade, NotificationPosted, NotificationsWithdrawn, UserRow, changed_fields
+from games.engine.deciding.state import (
+    MoveMade,
+    PlayerRow,
+    UserRow,
+    changed_fields,
+)
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
-from games.models import Game, LoggedMove, Message, Note, Notification, Player
+from games.models import Game, LoggedMove, Message, Note, Player
 from games.models.game import new_revision
+from games.notifications import outbox
 from games.tables.raw_queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
 
 _ONLY_FOR_PAGES = ("seen_move", "seen_chat", "missed_the_end")
@@ -55,7 +60,7 @@ _USERS = f"""
 
 # What playing changes. The columns that a constraint ties together must all be among these.
 _PLAYED = (
-    *("revision", "version", "status", "snapshot", "winner", "awaited", "awaited_until", "deadline", "woken"),
+    *("revision", "version", "status", "winner", "awaited", "awaited_until", "deadline", "woken"),
     *("has_chat", "ended_at", "to_enter"),
 )
 _OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
@@ -65,7 +70,7 @@ _AS_DECIDED_ON = f"""
     AND (c.up_since IS NULL OR
         NOT EXISTS (SELECT 1 FROM games_outage WHERE ended_at > c.up_since)
         AND NOT EXISTS (SELECT 1 FROM games_pulse WHERE kind = 'web' AND (at < c.heard_since OR good_until < c.now)))"""
-_SET = ", ".join(f"{name} = c.{name}" for name in _PLAYED)
+_SET = ", ".join([*(f"{name} = c.{name}" for name in _PLAYED), "snapshot = COALESCE(c.snapshot, games_game.snapshot)"])
 # SQLite runs in the process, so it takes a statement for each row, with parameters in place of `c`.
 _UPDATE_ON_SQLITE = re.sub(r"\bc\.(\w+)", r"%(\1)s", f"UPDATE games_game SET {_SET} WHERE {_AS_DECIDED_ON}")
 _INSERT_ON_SQLITE = f"""
@@ -87,19 +92,20 @@ def _one_game(sql: str, game_id: int) -> Game:
     raise Refused(Code.NOT_FOUND)
 
 
-def read_players(game_id: int) -> list[Player]:
-    """By seat. Their users have only the fields that a table reads."""
+def read_players(game_id: int) -> list[PlayerRow]:
+    """By seat. It is a query of its own: joined to the game's, it would read from before the wait for the lock."""
     players = list(Player.objects.raw(_PLAYERS, [game_id]))
     users = {user.pk: user for user in User.objects.raw(_USERS, [game_id])}
     for player in players:
         player.user = users.get(player.user_id or 0)
-    return players
+    return [player.as_row() for player in players]
 
 
-def read_user(user_id: int) -> User | None:
-    """With the fields that a table reads, and locked as `lock_account` does. None once it is closing."""
+def read_user(user_id: int) -> UserRow | None:
+    """It is locked as `lock_account` does, and None once it is closing."""
     sql = f"SELECT {', '.join(_OF_A_USER)} FROM accounts_user u WHERE id = %s AND NOT closing"
-    return next(iter(User.objects.raw(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])), None)
+    users = User.objects.raw(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])
+    return next((user.as_row() for user in users), None)
 
 
 def _typed(model: type[Model], names: Iterable[str]) -> str:
@@ -111,7 +117,7 @@ def _typed(model: type[Model], names: Iterable[str]) -> str:
 _WRITE_ON_POSTGRESQL = f"""
     WITH change AS (
         SELECT c.* FROM json_to_recordset(%s) AS c(
-            id bigint, old_revision bigint, fingerprint text,
+            id bigint, old_revision bigint, fingerprint text, snapshot text,
             up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
         ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
     ), logged AS (
@@ -141,7 +147,7 @@ class Write(NamedTuple):
 def write(writes: Sequence[Write]) -> set[int]:
     """Each is for another game, and is written whole or not at all. Returns the ids of the games that were written."""
     for each in writes:
-        _stamp(each.change)
+        each.change.after.game.revision = new_revision()
     games, others = list(map(_game_row, writes)), [each.change for each in writes if not is_plain(each.change)]
     moves = [_move_row(each.change, made) for each in writes for made in each.change.effects.moves]
     is_one_statement = (ON_POSTGRESQL or len(games) + len(moves) == 1) and not others
@@ -167,36 +173,19 @@ def is_plain(change: Change) -> bool:
     return not (has_rows or _other_columns(change) or change.alters_seats)
 
 
-def _stamp(change: Change) -> None:
-    """Brings the game's instance up to what its row will hold."""
-    game = cast(Game, change.after.game)
-    game.revision = new_revision()
-    if change.after.snapshot and change.is_news and not game.set_aside_at:
-        game.snapshot = change.after.snapshot.to_json()
-
-
 def _game_row(write: Write) -> dict[str, Any]:
     change = write.change
-    before, game = cast(Game, change.before.game), cast(Game, change.after.game)
+    game, snapshot = change.after.game, change.after.snapshot
     row = {name: getattr(game, name) for name in ("id", *_PLAYED)}
+    row["snapshot"] = snapshot.to_json() if snapshot and change.is_news and not game.set_aside_at else None
     row["up_since"], row["heard_since"] = write.uptime or (None, None)
-    return row | {"old_revision": before.revision, "fingerprint": write.fingerprint, "now": change.now}
+    return row | {"old_revision": change.before.game.revision, "fingerprint": write.fingerprint, "now": change.now}
 
 
 def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:
-    game, body = cast(Game, change.after.game), logged(made.move)
-    values = (
-        game.pk,
-        game.version,
-        change.now,
-        made.number,
-        body.get("seat"),
-        body,
-        made.events,
-        made.own,
-        made.client_id,
-    )
-    return dict(zip(_OF_A_MOVE, values, strict=True))
+    game, body = change.after.game, logged(made.move)
+    of_the_move = (made.number, body.get("seat"), body, made.events, made.own, made.client_id)
+    return dict(zip(_OF_A_MOVE, (game.id, game.version, change.now, *of_the_move), strict=True))
 
 
 def _run_on_sqlite(sql: str, row: dict[str, Any]) -> int:
@@ -212,42 +201,37 @@ def _run_on_sqlite(sql: str, row: dict[str, Any]) -> int:
 
 def _other_columns(change: Change) -> dict[str, Any]:
     changed = changed_fields(change.before.game, change.after.game)
+    if changed.pop("settings", None):
+        was, now = (Game.columns_for(state.game.settings) for state in (change.before, change.after))
+        changed |= {name: value for name, value in now.items() if value != was[name]}
     return {name: value for name, value in changed.items() if name not in _PLAYED}
 
 
 def _write_the_rest(change: Change) -> None:
-    game, effects = cast(Game, change.after.game), change.effects
+    game, effects = change.after.game, change.effects
     if columns := _other_columns(change):
-        Game.objects.filter(pk=game.pk).update(revision=game.revision, **columns)
-    _write_players(cast(list[Player], change.before.players), cast(list[Player], change.after.players))
+        Game.objects.filter(pk=game.id).update(revision=game.revision, **columns)
+    _write_players(game.id, change.before.players, change.after.players)
     for message in effects.messages:
-        Message.objects.create(game_id=game.pk, number=game.version, at=change.now, **message._asdict())
-    Note.objects.bulk_create(Note(game_id=game.pk, version=note["version"], body=note) for note in effects.notes)
-    _write_notifications(game.pk, effects.notifications)
-    if effects.involved:
-        game.involved.add(*effects.involved)
+        Message.objects.create(game_id=game.id, number=game.version, at=change.now, **message._asdict())
+    Note.objects.bulk_create(Note(game_id=game.id, version=note["version"], body=note) for note in effects.notes)
+    outbox.write(game.id, effects.notifications)
+    involved = Game.involved.through
+    involved.objects.bulk_create(
+        (involved(game_id=game.id, user_id=user_id) for user_id in effects.involved), ignore_conflicts=True
+    )
 
 
-def _write_players(before: Sequence[Player], after: Sequence[Player]) -> None:
+def _write_players(game_id: int, before: Sequence[PlayerRow], after: Sequence[PlayerRow]) -> None:
     """In such an order that each seat is free by the time that it is taken."""
-    stored = {player.pk: player for player in before}
-    if gone := stored.keys() - {player.pk for player in after}:
+    stored = {player.id: player for player in before if player.id}
+    if gone := stored.keys() - {player.id for player in after if player.id}:
         Player.objects.filter(pk__in=gone).delete()
-    moving_up = [player for player in after if player.pk in stored and player.seat > stored[player.pk].seat]
+    moving_up = [player for player in after if player.id in stored and player.seat > stored[player.id].seat]
     for player in (*reversed(moving_up), *(player for player in after if player not in moving_up)):
-        if player.pk not in stored:
-            player.save()
-        elif fields := changed_fields(stored[player.pk], player):
-            Player.objects.filter(pk=player.pk).update(**fields)
-
-
-def _write_notifications(game_id: int, notifications: Sequence[NotificationPosted | NotificationsWithdrawn]) -> None:
-    for is_posted, run in groupby(notifications, lambda notification: isinstance(notification, NotificationPosted)):
-        if is_posted:
-            Notification.objects.bulk_create(
-                Notification(game_id=game_id, **notification._asdict()) for notification in run
-            )
-            continue
-        for kind, user_ids, *_ in run:
-            which = {"game": game_id, "kind": kind, "user__in": user_ids}
-            Notification.objects.filter(**{key: value for key, value in which.items() if value is not None}).delete()
+        if player.id is None:
+            columns = {name: getattr(player, name) for name in Player.ROW_COLUMNS}
+            player.id = Player.objects.create(game_id=game_id, user_id=player.user_id, **columns).pk
+        elif columns := changed_fields(stored[player.id], player):
+            user = {"user": player.user_id} if "user" in columns else {}
+            Player.objects.filter(pk=player.id).update(**columns | user)

@@ -89,7 +89,9 @@ def face(of: Face) -> str:
 
 @register.simple_tag
 def huddle(players: Iterable[Player]) -> str:
-    faces = format_html_join("", "{}", ([face(each)] for each in faces_of(players)[:MAX_IN_A_HUDDLE]))
+    faces = format_html_join(
+        "", "{}", ([face(each)] for each in faces_of(map(Player.as_row, players))[:MAX_IN_A_HUDDLE])
+    )
     return format_html('<span class="huddle">{}</span>', faces)
 
 
@@ -110,7 +112,13 @@ def preview_of(game: Game, seat: int) -> Preview | None:
     if sight.turn is None:
         return None
     players = game.players.all()
-    return Preview(sight.top, sight.color, sight.hand_sizes[seat], players[sight.turn], faces_of(players)[sight.turn])
+    return Preview(
+        sight.top,
+        sight.color,
+        sight.hand_sizes[seat],
+        players[sight.turn],
+        faces_of(map(Player.as_row, players))[sight.turn],
+    )
 
 
 register.filter(time_left)

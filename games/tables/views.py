@@ -10,7 +10,6 @@ from django.views.decorators.http import require_POST
 
 from games.accounts.models import User
 from games.engine import refusals
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.game_view import LessonTopic, View
 from games.engine.refusals import Code
 from games.engine.rules import DECK_ORDER, PRESETS
@@ -50,7 +49,7 @@ HINTS: dict[LessonTopic, object] = {
 
 def page_context(request: PlayerRequest, game: Game) -> dict[str, object]:
     """What the waiting room and the table share."""
-    me = seat_of(request.user, game.players.all())
+    me = game.seat_of(request.user)
     invite_url = link_to(request, reverse("invitation", args=[game.invite])) if me else None
     context: dict[str, object] = {"game": game, "me": me, "invite_url": invite_url}
     if me and game.pace == Game.Pace.DAYS and not game.is_over and not _can_be_told(request.user):
@@ -59,7 +58,7 @@ def page_context(request: PlayerRequest, game: Game) -> dict[str, object]:
 
 
 def table_page(request: PlayerRequest, game: Game, view: View) -> HttpResponse:
-    me, last_move = seat_of(request.user, game.players.all()), event_feed.last_move(view)
+    me, last_move = game.seat_of(request.user), event_feed.last_move(view)
     missed = me and game.pace == Game.Pace.DAYS and me.seen_move < last_move
     boot = {
         "view": view,

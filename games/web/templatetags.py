@@ -4,7 +4,6 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from django import template
-from django.template.defaulttags import CsrfTokenNode
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
@@ -18,14 +17,11 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def csrf_token(context: template.Context) -> str:
-    """Django's own tag, and the page's id. Every form that posts has this tag, the admin's and allauth's too."""
-    request = getattr(context, "request", None) or context.get("request")
-    page_id = secrets.token_hex(32)
-    if request:
-        page_id = vars(request).setdefault(PAGE_ID, page_id)
-    field = '{}<input type="hidden" name="{}" value="{}" autocomplete="off">'
-    return format_html(field, CsrfTokenNode().render(context), PAGE_ID, page_id)
+def page_id(context: template.Context) -> str:
+    """Every form that posts has it beside `{% csrf_token %}`, so that sending it twice has one effect."""
+    request, fresh = getattr(context, "request", None) or context.get("request"), secrets.token_hex(32)
+    value = vars(request).setdefault(PAGE_ID, fresh) if request else fresh
+    return format_html('<input type="hidden" name="{}" value="{}" autocomplete="off">', PAGE_ID, value)
 
 
 @register.simple_tag(takes_context=True)

@@ -24,6 +24,20 @@ class HouseRule(NamedTuple):
     cards: list[Card]  # to picture it
 
 
+class SettingWords(NamedTuple):
+    label: "StrOrPromise"
+    help_text: "StrOrPromise" = ""
+    choices: "dict[Any, StrOrPromise] | None" = None  # a switch has none
+
+
+# The form offers these of a table's settings as they are declared. It has fields of its own for the others.
+PLAIN_SETTINGS = {
+    "public": SettingWords(
+        _("Public table"), _("Anyone on the site can sit down or watch. Otherwise, only those with your link.")
+    ),
+    "start_when_full": SettingWords(_("Start as soon as the table is full")),
+}
+
 HOUSE_RULES = {
     "slap": HouseRule(_("Slap"), _("On a 9 everyone slaps the pile. The last one draws a card."), ["yellow-9"]),
     "silence": HouseRule(_("Silence"), _("While a 7 is on top, every chat message costs a card."), ["green-7"]),

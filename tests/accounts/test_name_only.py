@@ -148,7 +148,7 @@ def test_a_name_is_enough_to_reach_new_table_and_new_group(client):
     assert not Game.objects.exists()
 
 
-def test_someone_who_has_lost_their_login_is_pointed_to_their_way_back(client, ana, bia):
+def test_someone_who_has_lost_their_login_is_pointed_to_their_login_link(client, ana, bia):
     invite = ana.open_table(bia, public=False)["invite"]
     ana.post("start")
     for path in (f"/join/{invite}/", f"/games/{ana.game_id}/"):

@@ -5,18 +5,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from games.accounts.models import User
 from games.engine import rules
 from games.engine.deciding import commands
 from games.engine.deciding.changes import finish
-from games.engine.deciding.state import State
+from games.engine.deciding.state import GameRow, PlayerRow, State, UserRow
 from games.engine.deciding.table import Table
 from games.engine.deciding.timers import Timer, pending_timers
 from games.engine.formats.records import Layout
 from games.engine.formats.requests import SentMove, SentOrders
+from games.engine.formats.table_settings import TableSettings
 from games.engine.refusals import Refused
-from games.engine.simulation import SimulatedGame, SimulatedPlayer
-from games.engine.timing import PACES
 
 NOW = datetime(2030, 3, 4, 12, tzinfo=UTC)
 PLAY = SentMove(do="play", card="red-1")
@@ -24,8 +22,8 @@ PLAY = SentMove(do="play", card="red-1")
 
 @pytest.fixture
 def state():
-    game = SimulatedGame(rules.Options(cut=False), PACES["days"], NOW, pace="days")
-    players = [SimulatedPlayer(seat, user=User(id=seat + 1), user_id=seat + 1) for seat in range(2)]
+    game = GameRow(settings=TableSettings(pace="days", slap_mode="window", rules={"cut": False}), created_at=NOW)
+    players = [PlayerRow(seat=seat, user=UserRow(seat + 1)) for seat in range(2)]
     table = Table(State(game, players, None), NOW)
     hands = [["red-1", "red-2", "red-3"], ["red-4", "green-6"]]
     table.begin("00" * 32, 0, Layout(hands=hands, draw=[], discard=["red-5"], turn=0))

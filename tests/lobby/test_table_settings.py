@@ -185,4 +185,4 @@ def test_the_form_remembers_all_but_the_name_and_the_time(ana, bia):
 )
 def test_the_form_takes_a_slap_mode(ana, posted, mode):
     ana.browser.post("/games/new/", DAYS_FORM | posted)
-    assert Game.objects.get().limits.slap_mode == mode
+    assert Game.objects.get().slap_mode == mode

@@ -1,6 +1,7 @@
 import pytest
 
-from games.models import Notification
+from games.notifications.kinds import KINDS
+from games.notifications.outbox import TRANSPORTS
 from tests.support.forms import errors_on
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +18,5 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
     assert "Configurações" in page.text
     assert user.time_zone == "America/Recife"
     assert user.quiet_from == 23
-    left_on = {f"{channel}.{kind}" for channel in Notification.Channel for kind in Notification.Kind} - set(
-        user.notifications_off
-    )
+    left_on = {f"{channel}.{kind}" for channel in TRANSPORTS for kind in KINDS} - set(user.notifications_off)
     assert left_on == {"push.turn", "push.report", "email.report"}  # only moderators are asked about reports

@@ -164,3 +164,13 @@ def web_heartbeat():
     from games.tables import outages
 
     return outages.record_heartbeat(next_within=timedelta(minutes=2))
+
+
+def run_its_python(app, migration):
+    """A migration's `RunPython` steps, with the models as they were then, on today's tables."""
+    from django.db.migrations.loader import MigrationLoader
+
+    loader = MigrationLoader(None)
+    for step in loader.get_migration(app, migration).operations:
+        if hasattr(step, "code"):
+            step.code(loader.project_state((app, migration)).apps, None)

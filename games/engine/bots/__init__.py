@@ -38,8 +38,8 @@ __all__ = [
     "Bot",
     "Level",
     "Memory",
+    "Personality",
     "ScheduledMove",
-    "Temper",
     "remembered",
     "sensible_order",
 ]

@@ -1,7 +1,7 @@
 """Players who go. Two time-outs in a row make one away, and a bot stands in until they are back."""
 
 from games.engine import rules
-from games.engine.deciding import outbox, pauses
+from games.engine.deciding import pauses
 from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.refusals import Code, Refused
@@ -15,8 +15,6 @@ def time_out(table: Table) -> None:
     if player.user is None or player.away or table.game.is_over:
         return
     player.timeouts += 1
-    if table.over_days:
-        outbox.post(table, "timeout", [player.user.id])
     if player.timeouts >= TIMEOUTS_UNTIL_AWAY:
         table.note("away", player.user)
         player.away = True

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
 
-from games.engine.deciding import absence, outbox
-from games.engine.deciding.state import Effects, State, changed_fields, rest_of
+from games.engine.deciding import absence
+from games.engine.deciding.state import Effects, State, changed_fields
 from games.engine.deciding.table import Table
 from games.engine.deciding.timers import next_timer
 from games.engine.timing import Rest
@@ -63,7 +63,6 @@ def _follow_change(table: Table) -> None:
         game.winner = table.dealt.position.winner
     game.awaited = _awaited(table)
     game.awaited_until = _awaited_until(table) if table.in_play else None
-    outbox.follow_change(table)
 
 
 def _lobby_news(table: Table) -> dict[int, bool]:
@@ -87,7 +86,7 @@ def _awaited_until(table: Table) -> datetime:
     if clock.phase not in ("slap", "cut"):
         return clock.ends_at
     user = table.on_turn.user
-    rest = rest_of(user) if user and table.over_days else Rest()
+    rest = user.rest() if user and table.over_days else Rest()
     return rest.add(clock.ends_at, timedelta(seconds=table.game.limits.turn_seconds))
 
 

@@ -1,39 +1,25 @@
 """Who may act at a table, and what a seated player can do there."""
 
-from collections.abc import Iterable
 from random import Random
-from typing import TypeVar
 
 from games.engine import rules
 from games.engine.deciding import absence, ahead, lesson, plans, reflex, timers
-from games.engine.deciding.state import GameRow, PlayerRow, UserRow
+from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.formats.requests import SentChat, SentMove, SentOrders, SentPlan
 from games.engine.refusals import HAND_WAS_SWAPPED, SOMEONE_WAS_FIRST, TALKED_ENOUGH, WOULD_COST_A_CARD, Code, Refused
 from games.engine.timing import slap_ms
 
-_Player = TypeVar("_Player", bound=PlayerRow)
-
 SECRET_IDS_KEPT = 10
 
 
-def seat_of(user: UserRow, players: Iterable[_Player]) -> _Player | None:
-    return next((player for player in players if player.user_id == user.id), None)
-
-
-def check_may_watch(user: UserRow, game: GameRow, players: Iterable[PlayerRow]) -> None:
-    """To a stranger, a private table is no different from one that does not exist."""
-    if not game.public and seat_of(user, players) is None:
-        raise Refused(Code.NOT_FOUND)
-
-
-def seated(table: Table, user: UserRow) -> PlayerRow:
+def seated(table: Table, user_id: int) -> PlayerRow:
     """The user's seat. Their standing is the table's own reading, so a ban holds for a socket that missed the news."""
-    player = seat_of(user, table.players)
+    player = table.seat_of(user_id)
     if player is None or player.user is None:
-        check_may_watch(user, table.game, table.players)
-        raise Refused(Code.NOT_SEATED)
-    if player.user.banned_until and player.user.banned_until > table.now:
+        # To a stranger, a private table is no different from one that does not exist.
+        raise Refused(Code.NOT_SEATED if table.game.settings.public else Code.NOT_FOUND)
+    if player.user.is_banned(table.now):
         raise Refused(Code.BANNED)
     if not player.user.is_active:
         raise Refused(Code.UNAUTHORIZED)
@@ -64,7 +50,7 @@ def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
 
 def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
     assert sent.text is not None  # a set phrase has been given its words
-    if table.game.public and player.user and player.user.name_only and not sent.phrase:
+    if table.game.settings.public and player.user and player.user.name_only and not sent.phrase:
         raise Refused(Code.NAME_ONLY)
     absence.come_back(table, player)
     talk = not player.replaced and _pay_for_talk(table, player.seat, sent.seen)

@@ -3,12 +3,9 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
-from typing import TypeVar
 
 from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.rules import MIN_PLAYERS, Position
-
-_Player = TypeVar("_Player", bound=PlayerRow)
 
 BETWEEN_GAMES = timedelta(seconds=6)
 
@@ -16,18 +13,19 @@ BETWEEN_GAMES = timedelta(seconds=6)
 def enter(game: GameRow, players: Sequence[PlayerRow], position: Position, now: datetime) -> None:
     """A game that has been won. What a stand-in wins goes to nobody."""
     assert position.winner is not None
-    winner, [(unit, goal)] = players[position.winner], game.series.items()
+    assert game.settings.series is not None
+    winner, goal = players[position.winner], game.settings.series
     if not winner.away:
-        winner.score += 1 if unit == "wins" else position.points or 0
-    if winner.score >= goal:
+        winner.score += 1 if goal.wins else position.points or 0
+    if winner.score >= goal.target:
         game.series_winner = winner.seat
     elif go_on(game, players, position, now):
         game.next_game_at = now + BETWEEN_GAMES
 
 
 def go_on(
-    game: GameRow, players: Sequence[_Player], position: Position, now: datetime, gone: Collection[int] = ()
-) -> list[_Player]:
+    game: GameRow, players: Sequence[PlayerRow], position: Position, now: datetime, gone: Collection[int] = ()
+) -> list[PlayerRow]:
     """The next game's players. If they are too few, or all bots, there are none, and the best of them has won."""
     staying = [player for player in players if _stays(player, position, now) and player.user_id not in gone]
     if len(staying) >= MIN_PLAYERS and any(player.user_id for player in staying):
@@ -40,14 +38,13 @@ def go_on(
 def _stays(player: PlayerRow, position: Position, now: datetime) -> bool:
     if player.away or player.seat in position.resigned:
         return False
-    if user := player.user:
-        return user.is_active and not (user.banned_until and user.banned_until > now)
-    return player.personality is not None
+    return player.user.may_play(now) if player.user else player.personality is not None
 
 
 def strike(game: GameRow, players: Sequence[PlayerRow], scorer: PlayerRow, gain: int) -> None:
     """Takes an annulled game's gain off a score. A series that is over stays so, if need be with no winner."""
-    [goal] = game.series.values()
+    assert game.settings.series is not None
+    goal = game.settings.series.target
     if game.series_winner == scorer.seat and scorer.score >= goal > scorer.score - gain:
         game.series_winner = None
     scorer.score -= gain

@@ -1,120 +1,171 @@
-"""All that a decision depends on, and the rows that it asks to have written."""
+"""All that a decision depends on, as plain values, and the rows that it asks to have written.
+
+The store loads each field of a `UserRow`, a `PlayerRow` and a `GameRow` from the column of that name, and saves those
+that have changed.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, Literal, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from games.engine import bots, rules
-from games.engine.formats.game_view import ChatPage
+from games.engine.formats.game_view import ChatPage, Status
+from games.engine.formats.moves import Plan
 from games.engine.formats.snapshots import Snapshot
-from games.engine.rules import GameEvent, Move
+from games.engine.formats.table_settings import TableSettings
 from games.engine.timing import Limits, Rest
 
 _Row = TypeVar("_Row")
 
 PRESENCE = timedelta(seconds=30)  # after the last heartbeat of a visible page
 
-NotificationKind = Literal[
-    "turn", "hurry", "reflex", "timeout", "invited", "over", "full", "cancelled", "reminder", "moved", "dealt"
-]
-Channel = Literal["email", "push"]
 
-
-class UserRow(Protocol):
+@dataclass
+class UserRow:
     """A table reads these fields of an account, and no others."""
 
     id: int
-    username: str
-    is_active: bool
-    name_only: bool
-    avatar: str
-    avatar_color: str
-    banned_until: datetime | None
-    muted_until: datetime | None
-    time_zone: str
-    quiet_from: int
-    quiet_until: int
-    vacation_until: datetime | None
-    present_until: datetime | None
-
-
-class PlayerRow(Protocol):
-    seat: int
-    name: str
-    user_id: int | None
-    timeouts: int
-    away: bool
-    replaced: bool
-    ended: bool
-    place: int | None
-    score: int
-    order_cut: bool
-    order_forced: bool
-    order_uno: bool
-    plan: Any
-    slap_ms: int | None
-    slap_uses: int
-    try_offered: bool
-    try_reveal_at: datetime | None
-    try_revealed: bool
-    secret_ids: Any
-    page_heard_at: datetime | None
-    missed_the_end: bool
+    username: str = ""
+    is_active: bool = True
+    name_only: bool = False
+    avatar: str = ""
+    avatar_color: str = ""
+    banned_until: datetime | None = None
+    muted_until: datetime | None = None
+    time_zone: str = ""
+    quiet_from: int = 0
+    quiet_until: int = 0
+    vacation_until: datetime | None = None
+    present_until: datetime | None = None
 
     @property
-    def user(self) -> UserRow | None: ...
+    def last_heartbeat(self) -> datetime | None:
+        """From any page that they were looking at."""
+        return self.present_until and self.present_until - PRESENCE
+
+    def is_banned(self, now: datetime) -> bool:
+        return self.banned_until is not None and self.banned_until > now
+
+    def may_play(self, now: datetime) -> bool:
+        return self.is_active and not self.is_banned(now)
+
+    def rest(self, *, with_vacation: bool = True) -> Rest:
+        return Rest(self.time_zone, self.quiet_from, self.quiet_until, self.vacation_until if with_vacation else None)
+
+
+@dataclass(kw_only=True)
+class PlayerRow:
+    """A seat. The model `Player` says what each field is for."""
+
+    id: int | None = None  # None until it is stored
+    seat: int = 0
+    name: str = ""
+    user: UserRow | None = None
+    person: int | None = None
+    bot: bots.Level | Literal[""] = ""
+    personality: bots.Personality | None = None  # no column: it is the level's, unless a simulation gives another
+    by_play_now: bool = False
+    timeouts: int = 0
+    away: bool = False
+    replaced: bool = False
+    ended: bool = False
+    place: int | None = None
+    score: int = 0
+    order_cut: bool = False
+    order_forced: bool = True
+    order_uno: bool = True
+    plan: Plan | None = None
+    slap_ms: int | None = None
+    slap_uses: int = 0
+    try_offered: bool = True
+    try_reveal_at: datetime | None = None
+    try_revealed: bool = False
+    secret_ids: Sequence[Sequence[str | None]] = field(default_factory=list)
+    page_heard_at: datetime | None = None
+    missed_the_end: bool = False
+
+    def __post_init__(self) -> None:
+        if self.bot and not self.personality:
+            self.personality = bots.LEVELS[self.bot]
 
     @property
-    def personality(self) -> bots.Personality | None:
-        """A bot's."""
+    def user_id(self) -> int | None:
+        return self.user.id if self.user else None
+
+    @property
+    def key(self) -> int | str:
+        """What tells who this is from one game to the next: a user's id, or a bot's name."""
+        return self.person or self.name
 
 
-class GameRow(Protocol):
-    id: int
-    status: str
-    pace: str
-    public: bool
-    seats: int
-    host_id: int | None
-    starts_at: datetime | None
-    waiting_since: datetime | None
-    with_name_only: bool
-    lesson: bool
-    chat_mode: str
-    slaps_of_leavers: Any
-    series: Any
-    series_winner: int | None
-    next_game_at: datetime | None
-    rules_version: int
-    seed: str
-    dealer: int
-    position: Any
-    version: int
-    notes: Any
-    has_chat: bool
-    awaited: Any
-    awaited_until: datetime | None
-    winner: int | None
-    deadline: datetime | None
-    woken: bool
-    set_aside_at: datetime | None
+@dataclass(kw_only=True)
+class GameRow:
+    """The model `Game` says what each field is for."""
+
+    id: int = 0
+    settings: TableSettings
     created_at: datetime
-    started_at: datetime | None
-    ended_at: datetime | None
-    to_enter: bool
+    status: Status = "waiting"
+    host_id: int | None = None
+    group_id: int | None = None
+    named_by: int | None = None
+    invite: str = ""
+    play_now: bool = False
+    lesson: bool = False
+    waiting_since: datetime | None = None
+    chat_limit: str = "free"
+    with_name_only: bool = False
+    slaps_of_leavers: dict[str, int] = field(default_factory=dict)
+    rematch_id: int | None = None
+    first_game_id: int | None = None
+    seating_order: list[int | str] = field(default_factory=list)
+    series_id: int | None = None
+    series_number: int = 1
+    series_winner: int | None = None
+    next_game_at: datetime | None = None
+    next_game_id: int | None = None
+    rules_version: int = rules.RULES_VERSION
+    seed: str = ""
+    dealer: int = 0
+    position: dict[str, Any] | None = None
+    version: int = 0
+    revision: int = 0
+    has_chat: bool = False
+    annulled: bool = False
+    walkover: bool = False
+    host_pauses: int = 0
+    notes: list[dict[str, Any]] = field(default_factory=list)
+    awaited: list[int] = field(default_factory=list)
+    awaited_until: datetime | None = None
+    winner: int | None = None
+    deadline: datetime | None = None
+    woken: bool = False
+    set_aside_at: datetime | None = None
+    started_at: datetime | None = None
+    ended_at: datetime | None = None
+    to_enter: bool = False
 
     @property
-    def is_over(self) -> bool: ...
+    def is_over(self) -> bool:
+        return self.status in ("finished", "abandoned")
 
     @property
-    def expires_at(self) -> datetime: ...
+    def expires_at(self) -> datetime:
+        """When it closes, should it never start."""
+        since = self.settings.starts_at or self.waiting_since or self.created_at
+        return since + timedelta(days=14 if self.settings.pace == "days" else 1)
 
     @property
-    def options(self) -> rules.Options: ...
+    def options(self) -> rules.Options:
+        return self.settings.rules.options()
 
     @property
-    def limits(self) -> Limits: ...
+    def limits(self) -> Limits:
+        return self.settings.limits
+
+    def change_settings(self, **changes: Any) -> None:
+        self.settings = self.settings.replace(**changes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,18 +177,12 @@ class State:
     snapshot: Snapshot | None  # None until the deal
     chat: ChatPage | None = None  # its last messages, if they were read
 
-
-def rest_of(user: UserRow, *, with_vacation: bool = True) -> Rest:
-    return Rest(user.time_zone, user.quiet_from, user.quiet_until, user.vacation_until if with_vacation else None)
-
-
-def last_heartbeat(user: UserRow) -> datetime | None:
-    """From any page that they were looking at."""
-    return user.present_until and user.present_until - PRESENCE
+    def seat_of(self, user_id: int) -> PlayerRow | None:
+        return next((player for player in self.players if player.user_id == user_id), None)
 
 
 def copy_of(row: _Row) -> _Row:
-    """`copy.copy` takes a model instance through pickling's machinery, which would be a tenth of a move."""
+    """`copy.copy` and `dataclasses.replace` take several times as long, and every move copies every row."""
     copy = object.__new__(type(row))
     vars(copy).update(vars(row))
     return copy
@@ -148,13 +193,13 @@ def changed_fields(before: object, after: object) -> dict[str, Any]:
     old, new = vars(before), vars(after)
     if old == new:
         return {}
-    return {name: value for name, value in new.items() if value != old.get(name) and name[0] != "_"}
+    return {name: value for name, value in new.items() if value is not old[name] and value != old[name]}
 
 
 class MoveMade(NamedTuple):
     number: int
-    move: Move
-    events: list[GameEvent]
+    move: rules.Move
+    events: list[rules.GameEvent]
     own: bool
     client_id: str | None
 
@@ -168,14 +213,13 @@ class MessageSent(NamedTuple):
 
 
 class NotificationPosted(NamedTuple):
-    kind: NotificationKind
+    kind: str
     user_id: int
-    channel: Channel
     due_at: datetime
 
 
 class NotificationsWithdrawn(NamedTuple):
-    kind: NotificationKind | None = None  # None for every kind
+    kind: str | None = None  # None for every kind
     user_ids: list[int] | None = None  # None for everyone
 
 

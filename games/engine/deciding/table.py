@@ -2,13 +2,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from games.engine import bots, rules
 from games.engine.deciding import ahead, plans, series
 from games.engine.deciding.state import (
     Effects,
-    GameRow,
     MessageSent,
     MoveMade,
     NotificationsWithdrawn,
@@ -17,7 +16,6 @@ from games.engine.deciding.state import (
     UserRow,
     changed_fields,
     copy_of,
-    rest_of,
 )
 from games.engine.formats.game_view import ChatLine, Note, NoteKind
 from games.engine.formats.records import Layout
@@ -39,9 +37,6 @@ _in_view = attrgetter("seat", "name", "user_id", "away", "replaced", "place")
 class Table:
     """A working copy of a state, at one `now`. Steps change it freely, and `changes.finish` works out what differs."""
 
-    game: GameRow
-    players: Sequence[PlayerRow]
-
     def __init__(self, state: State, now: datetime) -> None:
         self.before, self.now = state, now
         self.game, self.players = copy_of(state.game), [copy_of(player) for player in state.players]
@@ -50,6 +45,9 @@ class Table:
         self.effects = Effects()
         self.only_for: int | None = None  # the one user to push this change to
         self.closed_by: int | None = None  # the user who cancelled the table, and needs no telling
+
+    def seat_of(self, user_id: int | None) -> PlayerRow | None:
+        return next((player for player in self.players if player.user and player.user.id == user_id), None)
 
     @property
     def dealt(self) -> Snapshot:
@@ -62,7 +60,15 @@ class Table:
 
     @property
     def over_days(self) -> bool:
-        return self.game.pace == "days"
+        return self.game.settings.pace == "days"
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.players) >= self.game.settings.seats
+
+    @property
+    def user_ids(self) -> list[int]:
+        return [player.user.id for player in self.players if player.user]
 
     @property
     def on_turn(self) -> PlayerRow:
@@ -138,18 +144,14 @@ class Table:
             shown = lines[-RECENT_MESSAGES:]
             self.chat = {"items": shown, "older_chat": shown[0]["number"] if len(lines) > len(shown) else None}
 
-    def deal(self, layout: Layout | None = None) -> None:
-        """It takes a fresh seed, which deciding cannot draw. A table that waits is always a `LockedTable`."""
-        raise NotImplementedError
-
-    def deal_next(self) -> None:
-        """In a series. That makes a new game, so a table that is due to is always a `LockedTable` too."""
-        raise NotImplementedError
+    def summon(self) -> None:
+        """For a deal that its players were not waiting at the table for."""
+        self.effects.summoned = self.user_ids
 
     def begin(self, seed: str, dealer: int, layout: Layout | None = None) -> None:
         """Deal from the seed, or start from cards that are laid out, which the game's record then holds."""
         game = self.game
-        game.seed, game.dealer, game.position = seed, dealer, layout and layout.model_dump()
+        game.seed, game.dealer, game.position = seed, dealer, layout.model_dump() if layout else None
         game.status, game.started_at = "playing", self.now
         game.with_name_only = any(player.user.name_only for player in self.players if player.user)
         if layout:
@@ -206,7 +208,7 @@ class Table:
         """Over days, a new clock copies its players' quiet hours, so that changing them later cannot extend it."""
         if self.over_days and clock.rest is None:
             if clock.phase == "turn" and (user := self.on_turn.user):
-                clock = clock.resting(rest_of(user), self.now)
+                clock = clock.resting(user.rest(), self.now)
             elif clock.phase == "reflex":
                 clock = replace(clock, rest=Rest()).waiting_for(self.waits(clock, self.now))
         self.snapshot = replace(self.dealt, clock=clock)
@@ -217,7 +219,7 @@ class Table:
         awaited = (
             player for player in self.people if not player.away and player.seat not in self.dealt.position.slapped
         )
-        rests = {player.seat: rest_of(player.user) for player in awaited if player.user}
+        rests = {player.seat: player.user.rest() for player in awaited if player.user}
         return {seat: Wait(rest, rest.add(since, left)) for seat, rest in rests.items()}
 
     def give_time(self) -> None:
@@ -241,13 +243,13 @@ class Table:
         for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):
             player.place = place
             player.missed_the_end = self.over_days and player in self.people
-        if self.game.series and status == "finished":
+        if self.game.settings.series and status == "finished":
             series.enter(self.game, self.players, self.snapshot.position, self.now)
 
 
-def _name_and_id(someone: Any) -> tuple[str, int | None]:
+def _name_and_id(who: PlayerRow | UserRow) -> tuple[str, int | None]:
     """Of a user, or of a seat, which may be a bot's."""
-    return (someone.name, someone.user_id) if hasattr(someone, "seat") else (someone.username, someone.id)
+    return (who.name, who.user_id) if isinstance(who, PlayerRow) else (who.username, who.id)
 
 
 def rank(players: Sequence[PlayerRow], position: rules.Position) -> list[int]:

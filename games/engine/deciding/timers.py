@@ -6,8 +6,8 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.engine import bots, rules
-from games.engine.deciding import absence, ahead, lesson, outbox, pauses, plans, reflex, waiting_room
-from games.engine.deciding.state import PlayerRow, last_heartbeat
+from games.engine.deciding import absence, ahead, lesson, pauses, plans, reflex, waiting_room
+from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.rules.position import NO_SEAT, ON_TURN
 from games.engine.timing import CATCH_GRACE_AFTER_A_SWAP
@@ -50,8 +50,8 @@ def _pending_orders(table: Table, player: PlayerRow) -> Iterator[Order]:
 
 
 def _carry_out(table: Table, move: rules.Move, entry: int | None) -> None:
-    if entry is not None:
-        player = table.players[move.seat]
+    player = table.players[move.seat]
+    if player.plan and entry is not None:
         player.plan = plans.without(player.plan, entry)
     table.make(move, planned=entry is not None)
 
@@ -60,7 +60,7 @@ def _has_looked(player: PlayerRow, since: datetime) -> bool:
     """Presence outlasts a visit by 30 s, so it will not do. The table's page answers a chance to cut at once."""
     if player.page_heard_at:
         return player.page_heard_at > since
-    heard = last_heartbeat(player.user) if player.user else None
+    heard = player.user.last_heartbeat if player.user else None
     return heard is not None and heard >= since
 
 
@@ -78,7 +78,7 @@ class Timer(NamedTuple):
     """Something that will happen by itself, unless the table changes first."""
 
     at: datetime
-    kind: Literal["expiry", "start", "host", "bot", "script", "order", "reflex", "try", "clock", "pause", "next"]
+    kind: Literal["expiry", "too_few", "host", "bot", "script", "order", "reflex", "try", "clock", "pause"]
     seat: int = NO_SEAT
     move: rules.Move | None = None  # a plan's, a standing order's or a lesson's
     entry: int | None = None  # its place in the plan
@@ -87,14 +87,14 @@ class Timer(NamedTuple):
         match self.kind:
             case "expiry":
                 table.end("abandoned")
-            case "start":
-                _start(table)
+            case "too_few":
+                _wait_for_the_host(table)
             case "host":
                 waiting_room.pass_hosting_on(table)
             case "bot":
-                plan = _bots_move(table, table.players[self.seat])
-                assert plan is not None
-                table.make(plan.decide())
+                scheduled = _bots_move(table, table.players[self.seat])
+                assert scheduled is not None
+                table.make(scheduled.decide())
             case "script":
                 assert self.move is not None
                 table.make(self.move)
@@ -109,28 +109,32 @@ class Timer(NamedTuple):
                 _run_out(table)
             case "pause":
                 _end_pause(table)
-            case "next":
-                table.deal_next()
 
 
-def next_timer(table: Table) -> Timer | None:
+class Deal(NamedTuple):
+    """A deal at a set time, or of a series' next game. It takes a fresh seed, which deciding cannot draw."""
+
+    at: datetime
+
+
+def next_timer(table: Table) -> Timer | Deal | None:
     """Of timers for one moment, the first listed: so a standing cut beats the end of its window."""
     return min(pending_timers(table), key=lambda timer: timer.at, default=None)
 
 
-def overdue_timer(table: Table) -> Timer | None:
+def overdue_timer(table: Table) -> Timer | Deal | None:
     timer = next_timer(table)
     return timer if timer and timer.at <= table.now else None
 
 
-def pending_timers(table: Table) -> Iterator[Timer]:
+def pending_timers(table: Table) -> Iterator[Timer | Deal]:
     if table.over_days and not table.game.is_over:
         tries = ((ahead.goes_on_at(player, table.game.limits), player.seat) for player in table.players)
         yield from (Timer(at, "try", seat) for at, seat in tries if at)
     if table.game.status == "waiting":
         yield Timer(table.game.expires_at, "expiry")
-        if table.game.starts_at:
-            yield Timer(table.game.starts_at, "start")
+        if at := table.game.settings.starts_at:
+            yield Deal(at) if len(table.players) >= rules.MIN_PLAYERS else Timer(at, "too_few")
         elif at := waiting_room.hosting_passes_at(table):
             yield Timer(at, "host")
     elif table.in_play and table.game.lesson and (step := lesson.step_at(table.dealt.position)):
@@ -138,15 +142,15 @@ def pending_timers(table: Table) -> Iterator[Timer]:
     elif table.in_play:
         for player in table.players:
             if player.personality or player.away:
-                if plan := _bots_move(table, player):
-                    yield Timer(plan.at, "bot", player.seat)
+                if scheduled := _bots_move(table, player):
+                    yield Timer(scheduled.at, "bot", player.seat)
             elif table.over_days and player.user:
                 for at, move, entry in _pending_orders(table, player):
                     yield Timer(at, "order", player.seat, move, entry)
         yield from (Timer(at, "reflex", seat) for at, seat in reflex.pending(table))
         yield Timer(table.dealt.clock.ends_at, "clock")
     elif table.game.next_game_at:
-        yield Timer(table.game.next_game_at, "next")
+        yield Deal(table.game.next_game_at)
     elif table.snapshot and table.snapshot.pause and table.snapshot.pause.ends_at:
         yield Timer(table.snapshot.pause.ends_at, "pause")
 
@@ -155,7 +159,7 @@ def play_out(table: Table) -> None:
     """With nobody left to wait for, the bots end the game at once, so that whoever resigned last has their result."""
     absence.settle_pause(table)
     for _ in range(MAX_STEPS_PLAYED_OUT):
-        if table.people or not table.in_play or (timer := next_timer(table)) is None:
+        if table.people or not table.in_play or not isinstance(timer := next_timer(table), Timer):
             return
         timer.fire(table)
 
@@ -168,14 +172,11 @@ def _in_a_lesson(table: Table, step: lesson.Step) -> Timer:
     return Timer(since + lesson.A_BOT_THINKS, "script", move.seat, move)
 
 
-def _start(table: Table) -> None:
-    """With too few it turns into an ordinary table, since a latecomer should not be dealt in against an empty chair."""
-    if len(table.players) >= rules.MIN_PLAYERS:
-        table.deal()
-        outbox.summon(table)
-    else:
-        table.game.starts_at, table.game.waiting_since = None, table.now
-        table.note("too_few")
+def _wait_for_the_host(table: Table) -> None:
+    """It turns into an ordinary table, since a latecomer should not be dealt in against an empty chair."""
+    table.game.change_settings(starts_at=None)
+    table.game.waiting_since = table.now
+    table.note("too_few")
 
 
 def _bots_move(table: Table, player: PlayerRow) -> bots.ScheduledMove | None:

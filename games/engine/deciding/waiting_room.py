@@ -2,37 +2,33 @@
 
 from datetime import datetime, timedelta
 
-from games.engine.deciding.state import PlayerRow, last_heartbeat
+from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 
 GONE_AFTER = {"live": timedelta(seconds=30), "days": timedelta(days=1)}
 
 
 def hosting_passes_at(table: Table) -> datetime | None:
-    host = _host(table)
-    if host is None or len(table.players) < table.game.seats:
+    host = table.seat_of(table.game.host_id)
+    if host is None or not table.is_full:
         return None
     at = _gone_at(table, host)
     return at if at and (at > table.now or _heir(table, host)) else None
 
 
 def pass_hosting_on(table: Table) -> None:
-    host = _host(table)
+    host = table.seat_of(table.game.host_id)
     heir = host and _heir(table, host)
     assert heir is not None
     table.game.host_id = heir.user_id
     table.note("hosts", heir.user)
 
 
-def _host(table: Table) -> PlayerRow | None:
-    return next((player for player in table.players if player.user and player.user_id == table.game.host_id), None)
-
-
 def _gone_at(table: Table, player: PlayerRow) -> datetime | None:
     """None for someone who has had no page open since the table was, and so is a program."""
     assert player.user is not None
-    heard = [at for at in (player.page_heard_at, last_heartbeat(player.user)) if at and at >= table.game.created_at]
-    return max(heard) + GONE_AFTER[table.game.pace] if heard else None
+    heard = [at for at in (player.page_heard_at, player.user.last_heartbeat) if at and at >= table.game.created_at]
+    return max(heard) + GONE_AFTER[table.game.settings.pace] if heard else None
 
 
 def _heir(table: Table, host: PlayerRow) -> PlayerRow | None:
@@ -46,7 +42,7 @@ def _heir(table: Table, host: PlayerRow) -> PlayerRow | None:
 
 def give_up(table: Table, leaver: PlayerRow) -> None:
     """A host who goes hands the table to the next person. With nobody left, it is closed."""
-    table.players = [player for player in table.players if player is not leaver]
+    table.players.remove(leaver)
     if leaver.user_id:
         table.effects.involved.add(leaver.user_id)
     if not leaver.try_offered:
@@ -54,7 +50,7 @@ def give_up(table: Table, leaver: PlayerRow) -> None:
         table.game.slaps_of_leavers = {**table.game.slaps_of_leavers, str(leaver.user_id): ms}
     for player in table.players[leaver.seat :]:
         player.seat -= 1
-    people = [player.user_id for player in table.players if player.user_id]
+    people = table.user_ids
     if not people:
         table.end("abandoned")
     elif table.game.host_id not in people:

@@ -74,7 +74,7 @@ Time = Annotated[AwareDatetime, BeforeValidator(_iso_time), AfterValidator(_in_u
 
 class _HouseRules(Shape):
     def options(self) -> rules.Options:
-        return rules.Options(**self.model_dump())
+        return rules.Options(**vars(self))
 
 
 if TYPE_CHECKING:

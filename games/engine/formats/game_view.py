@@ -8,8 +8,9 @@ from games.engine.bots import Level
 from games.engine.formats.moves import Plan, PlanEntry, Postable
 from games.engine.formats.requests import ChatMode, Phrase
 from games.engine.formats.snapshots import Entry, PausedBy
+from games.engine.formats.table_settings import TableSettings
 from games.engine.rules import Card, Color, Options
-from games.engine.timing import Pace, SlapMode
+from games.engine.timing import Pace
 
 Status = Literal["waiting", "playing", "paused", "finished", "abandoned"]
 
@@ -116,12 +117,12 @@ class Series(TypedDict):
     next_at: NotRequired[str | None]  # until then
 
 
-class Settings(TypedDict):
+class _ShownSettings(TypedDict):
+    """Those that a view shows in another form than they are sent in, or that the site's own code reads from it."""
+
     name: str | None
     pace: Pace
     seats: int
-    public: bool
-    start_when_full: bool
     starts_at: str | None  # until the deal
     rules: TableRules
     series: Series | None
@@ -130,9 +131,14 @@ class Settings(TypedDict):
     cut_seconds: float
     abandon_seconds: float
     reflex_slap: bool
-    slap_mode: SlapMode
-    rated: bool
     chat_mode: ChatMode  # the strictest of the table's, its group's and the site's
+
+
+if TYPE_CHECKING:
+    Settings = _ShownSettings
+else:
+    _declared = {name: field.annotation for name, field in TableSettings.model_fields.items()}
+    Settings = TypedDict("Settings", _declared | _ShownSettings.__annotations__)
 
 
 class Piles(TypedDict):

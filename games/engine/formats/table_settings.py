@@ -1,6 +1,6 @@
-"""A table's settings."""
+"""A table's settings. `TableSettings` declares each, for the API, the form, the stored game and the view."""
 
-from dataclasses import replace
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any, Self
 
@@ -19,7 +19,7 @@ def _seconds(name: str) -> Any:
 
 
 def _usual_slap(table: dict[str, Any]) -> SlapMode:
-    return "ahead" if table.get("pace") == "days" and not table.get("reflex_slap") else "window"
+    return "ahead" if table.get("pace") == "days" else "window"
 
 
 class SeriesGoal(Request):
@@ -34,9 +34,13 @@ class SeriesGoal(Request):
             raise ValueError('it needs either "points" or "wins"')
         return self
 
+    @property
+    def target(self) -> int:
+        return self.points or self.wins or 0
 
-class NewTable(Once):
-    model_config = example(pace="live", seats=2, turn_seconds=600)
+
+class TableSettings(Request):
+    """A new one needs a default, which the games that are already stored get."""
 
     name: Title | None = Field(None, description='Shown instead of "Table 12"')
     pace: Pace = "live"
@@ -52,39 +56,60 @@ class NewTable(Once):
     slap_seconds: float | None = _seconds("slap_seconds")
     cut_seconds: float | None = _seconds("cut_seconds")
     abandon_seconds: float | None = _seconds("abandon_seconds")
-    reflex_slap: bool = Field(False, description="The same as the `slap_mode` `reflex`")
     slap_mode: SlapMode = Field(
         default_factory=_usual_slap, description="`ahead`, the default there, and `reflex` are for a `days` table"
     )
 
-    @field_validator("reflex_slap")
-    @classmethod
-    def _only_over_days(cls, reflex_slap: bool, info: ValidationInfo) -> bool:
-        if reflex_slap and info.data.get("pace") != "days":
-            raise ValueError('only a table with the pace "days" can have it')
-        return reflex_slap
-
     @field_validator("slap_mode")
     @classmethod
-    def _fits_the_table(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
+    def _fits_the_pace(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
         if slap_mode != "window" and info.data.get("pace") != "days":
             raise ValueError(f'only a table with the pace "days" can have "{slap_mode}"')
-        if slap_mode == "ahead" and info.data.get("reflex_slap"):
-            raise ValueError('"ahead" cannot go with "reflex_slap"')
         return slap_mode
 
+    @property
     def limits(self) -> Limits:
-        chosen = self.model_dump(include=set(Limits.__annotations__), exclude_none=True)
-        return replace(PACES[self.pace], **chosen | ({"slap_mode": "reflex"} if self.reflex_slap else {}))
+        usual = PACES[self.pace]
+        return Limits(
+            self.turn_seconds or usual.turn_seconds,
+            self.slap_seconds or usual.slap_seconds,
+            usual.cut_seconds if self.cut_seconds is None else self.cut_seconds,
+            self.abandon_seconds or usual.abandon_seconds,
+            self.slap_mode,
+        )
 
-    def changed(self, changes: "NewTable") -> "NewTable":
-        """With the keys that were given. At another pace, the clocks and the slap that were not start afresh."""
-        given, kept = changes.model_dump(exclude_unset=True), self.model_dump()
-        if given.get("pace", self.pace) != self.pace:
-            kept = self.model_dump(exclude={*Limits.__annotations__, "reflex_slap"})
-        elif given.keys() & {"slap_mode", "reflex_slap"}:
-            kept = self.model_dump(exclude={"slap_mode", "reflex_slap"})
-        return NewTable.model_validate(kept | given | {"rules": kept["rules"] | given.get("rules", {})})
+    def stored(self) -> dict[str, Any]:
+        """As plain values, with the pace's clocks where none was chosen."""
+        series = self.series and self.series.model_dump(exclude_none=True)
+        plain = self.model_dump(include=set(TableSettings.model_fields)) | asdict(self.limits)
+        return plain | {"name": self.name or "", "chat_mode": self.chat_mode or "", "series": series}
+
+    @staticmethod
+    def from_stored(values: dict[str, Any]) -> "TableSettings":
+        """They are not checked again, so a game opens whatever limits a later release sets."""
+        values = values | {"name": values["name"] or None, "chat_mode": values["chat_mode"] or None}
+        values["rules"] = SentRules.model_construct(**values["rules"])
+        values["series"] = values["series"] and SeriesGoal.model_construct(**values["series"])
+        return TableSettings.model_construct(**values)
+
+    def replace(self, **changes: Any) -> "TableSettings":
+        """As they would be stored, with those changes."""
+        return self.from_stored(self.model_copy(update=changes).stored())
+
+
+class NewTable(TableSettings, Once):
+    model_config = example(pace="live", seats=2, turn_seconds=600)
+
+    reflex_slap: bool = Field(False, description="The same as the `slap_mode` `reflex`", exclude=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _translate_reflex_slap(cls, body: Any) -> Any:
+        if not isinstance(body, dict) or body.get("reflex_slap") is not True:
+            return body
+        if body.get("slap_mode") == "ahead":
+            raise ValueError('slap_mode: "ahead" cannot go with "reflex_slap"')
+        return body | {"slap_mode": "reflex"} if body.get("slap_mode", "window") == "window" else body
 
 
 class TableChanges(NewTable):
@@ -92,13 +117,17 @@ class TableChanges(NewTable):
 
     model_config = example(seats=6)
 
-    # Whether they fit is known only once the table's own pace is.
-    @field_validator("reflex_slap")
-    @classmethod
-    def _only_over_days(cls, reflex_slap: bool, info: ValidationInfo) -> bool:
-        return reflex_slap
-
     @field_validator("slap_mode")
     @classmethod
-    def _fits_the_table(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
-        return slap_mode
+    def _fits_the_pace(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
+        return slap_mode  # that is known only once the table's own pace is
+
+    def applied_to(self, settings: TableSettings) -> TableSettings:
+        """At another pace, the clocks and the slap that were not given start afresh."""
+        given, afresh = self.model_dump(exclude_unset=True, exclude={"id"}), {"id"}
+        if given.get("pace", settings.pace) != settings.pace:
+            afresh |= set(Limits.__annotations__)
+        elif "reflex_slap" in self.model_fields_set:
+            afresh.add("slap_mode")
+        stay = settings.model_dump(exclude=afresh)
+        return TableSettings.model_validate(stay | given | {"rules": stay["rules"] | given.get("rules", {})})

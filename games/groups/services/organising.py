@@ -8,14 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from games.accounts.models import User
-from games.engine.formats.table_settings import NewTable
+from games.engine.formats.table_settings import TableSettings
 from games.engine.refusals import Code, Refused
 from games.groups import access
 from games.groups.models import Group
 from games.groups.schemas import GroupChanges, NewGroup
 from games.groups.services import rounds, seasons, upkeep
 from games.lobby.services import opening
-from games.models import Game
 from games.moderation.reports import file_report
 from games.tables import typed_names
 from games.tables.services import show_new_limit
@@ -45,7 +44,7 @@ def make_group(user: User, wanted: NewGroup, *, in_browser: bool = False, now: d
     return group
 
 
-def _saved(table: NewTable) -> dict[str, Any]:
+def _saved(table: TableSettings) -> dict[str, Any]:
     return table.model_dump(exclude={"id", "starts_at", "start_when_full"}) | {"public": False}
 
 
@@ -114,7 +113,7 @@ def shut(group: Group) -> None:
     group.login_requests.filter(used_at=None).delete()
     for game_id in group.waiting_tables():
         with locked(game_id) as table:
-            if table.game.status == Game.Status.WAITING:
+            if table.game.status == "waiting":
                 table.end("abandoned")
     season = group.seasons.latest()
     if season.number > 1 and not season.totals.exists():

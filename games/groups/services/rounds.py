@@ -22,9 +22,9 @@ from games.groups.services import upkeep
 from games.infra.threads import giving_way
 from games.lobby.services import opening
 from games.lobby.services.opening import deal_table
-from games.models import Notification
-from games.notifications import kinds, outbox
-from games.notifications.kinds import starts
+from games.notifications import outbox
+from games.notifications.base import Words
+from games.notifications.kinds import Moved, Reminder, starts
 from games.web import rate_limits
 
 A_LITTLE_EARLY = timedelta(minutes=5)
@@ -120,10 +120,10 @@ def set_time(user: User, group_id: int, at: datetime | None) -> None:
         store_time(group, at)
         upkeep.go_on_dealing(group, timezone.now())
         others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
-        outbox.post(Notification.Kind.MOVED, group.topic, others, partial(_time_in_words, group), at or was)
+        outbox.post(Moved, group.topic, others, partial(_time_in_words, group), at or was)
 
 
-def _time_in_words(group: Group, reader: User) -> kinds.Words:
+def _time_in_words(group: Group, reader: User) -> Words:
     return {
         "about": group.name_for(reader),
         "lines": [starts(group.round_at)],
@@ -137,7 +137,7 @@ def store_time(group: Group, at: datetime | None, *, has_come: bool = False) -> 
         group.round_at, group.reminded = at, False
         group.event_number, group.event_revision = group.event_number + has_come, group.event_revision + 1
         group.save(update_fields=["round_at", "reminded", "event_number", "event_revision"])
-        for kind in (Notification.Kind.REMINDER, Notification.Kind.MOVED):
+        for kind in (Reminder, Moved):
             outbox.withdraw(kind, group.topic)
 
 
@@ -148,7 +148,7 @@ def remind(group_id: int) -> None:
         group.reminded = True
         group.save(update_fields=["reminded"])
         users = [member.user for member in group.members.who_are_in().select_related("user")]
-        outbox.post(Notification.Kind.REMINDER, group.topic, users, partial(_time_in_words, group), true_until=at)
+        outbox.post(Reminder, group.topic, users, partial(_time_in_words, group), true_until=at)
 
 
 def deal_if_due(group_id: int) -> None:

@@ -12,8 +12,10 @@ from django.utils.translation import gettext as _
 from games.accounts.models import User
 from games.groups.models import Group, Score, Season, Total
 from games.groups.schemas import Climb, Line
-from games.models import Game, LoggedMove, Notification, Player
-from games.notifications import kinds, outbox
+from games.models import Game, LoggedMove, Player
+from games.notifications import outbox
+from games.notifications.base import NAMES, Words
+from games.notifications.kinds import SeasonEnded
 
 FOR_A_WIN = 10
 GAMES_IN_THE_FORM = 5
@@ -146,9 +148,9 @@ def announce(group: Group, season: Season) -> None:
     if not people:
         return
 
-    def words(reader: User) -> kinds.Words:
-        line = _("%(season)s goes to %(names)s.") % {"season": season, "names": kinds.NAMES}
+    def words(reader: User) -> Words:
+        line = _("%(season)s goes to %(names)s.") % {"season": season, "names": NAMES}
         return {"about": group.name_for(reader), "lines": [line], "people": people, "path": season.get_absolute_url()}
 
     members = group.members.select_related("user")
-    outbox.post(Notification.Kind.SEASON, group.topic, [member.user for member in members], words)
+    outbox.post(SeasonEnded, group.topic, [member.user for member in members], words)

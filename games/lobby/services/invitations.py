@@ -5,13 +5,12 @@ from functools import partial
 from django.db import transaction
 
 from games.accounts.models import User
-from games.engine.deciding import outbox
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.game_view import View
 from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.lobby.services import opening, seats
 from games.models import Game
+from games.notifications.kinds import Invited
 from games.tables import pushes, typed_names
 from games.tables.queries import is_in_the_group, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
@@ -31,48 +30,48 @@ def invite(user: User, game_id: int, name: str) -> View:
             raise Refused(Code.NO_SUCH_USER, name=name)
         lock_account(guest, is_the_caller=False)
         if user.pk == table.game.host_id:
-            table.game.removed.remove(guest)
+            table.stored.removed.remove(guest)
         if (
             user.blocked_by.contains(guest)
-            or table.game.removed.contains(guest)
-            or was_removed_from_group(guest, table.game)
+            or table.stored.removed.contains(guest)
+            or was_removed_from_group(guest.pk, table.stored)
         ):
             raise Refused(Code.CANNOT_INVITE, name=guest.username)
-        if seat_of(guest, table.players):
+        if table.seat_of(guest.pk):
             raise Refused(Code.ALREADY_SEATED, name=guest.username)
         send(table, user, guest)
     return table.view(user)
 
 
 def send(table: LockedTable, sender: User, guest: User) -> None:
-    if table.game.invitations.get_or_create(guest=guest, defaults={"sender": sender})[1]:
-        table.note("invited", sender, guest)
-        outbox.post(table, "invited", [guest.pk])
-        transaction.on_commit(partial(pushes.push_to_user, guest.pk, table.game.pk, awaited=False))
+    if table.stored.invitations.get_or_create(guest=guest, defaults={"sender": sender})[1]:
+        table.note("invited", sender.as_row(), guest.as_row())
+        Invited.post(table, [guest.pk])
+        transaction.on_commit(partial(pushes.push_to_user, guest.pk, table.game.id, awaited=False))
 
 
 def decline(user: User, game_id: int) -> None:
     with locked(game_id) as table:
-        if not table.game.invitations.filter(guest=user).delete()[0]:
+        if not table.stored.invitations.filter(guest=user).delete()[0]:
             raise Refused(Code.NOT_FOUND)
-        outbox.withdraw(table, "invited", [user.pk])
-        table.note("declined", user)
+        Invited.withdraw(table, [user.pk])
+        table.note("declined", user.as_row())
 
 
 def shut_out(user: User, game_id: int) -> None:
     """Of a table that waits, for someone who has been removed from its group."""
     with locked(game_id) as table:
-        if table.game.status != Game.Status.WAITING:
+        if table.game.status != "waiting":
             return
-        was_invited, seat = table.game.invitations.filter(guest=user).delete()[0], seat_of(user, table.players)
+        was_invited, seat = table.stored.invitations.filter(guest=user).delete()[0], table.seat_of(user.pk)
         if not (was_invited or seat):
             return
-        outbox.withdraw(table, "invited", [user.pk])
+        Invited.withdraw(table, [user.pk])
         table.touch()  # the waiting room lists who is invited
         if seat:
             seats.keep_out(table, seat)
         if not table.game.is_over:  # the others need not wait for that seat
-            table.game.seats = max(table.game.seats - 1, len(table.players), MIN_PLAYERS)
+            table.game.change_settings(seats=max(table.game.settings.seats - 1, len(table.players), MIN_PLAYERS))
             seats.deal_if_full(table)
 
 
@@ -87,28 +86,28 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
             raise Refused(Code.LESSON)
         if table.game.next_game_at or table.game.next_game_id:
             raise Refused(Code.SERIES_GOES_ON)
-        if was_removed_from_group(user, table.game):
+        if was_removed_from_group(user.pk, table.stored):
             raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
-        again = table.game.rematch
+        again = table.stored.rematch
         if again is None or (again.is_over and again.started_at is None):
-            again = table.game.rematch = _same_table(user, table, in_browser)
+            again = _same_table(user, table, in_browser)
+            table.game.rematch_id = again.pk
             _invite_the_others(user, table, again)
         seats.join(user, again.pk, again.invite, in_browser=in_browser)
     return again
 
 
 def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
-    game = table.game
+    game = table.stored
     if game.group and game.group.closed_at:
         raise Refused(Code.GROUP_CLOSED)
-    players = [player for player in table.players if not (player.user and was_removed_from_group(player.user, game))]
-    changes: dict[str, object] = {"seats": max(len(players), MIN_PLAYERS), "start_when_full": True, "starts_at": None}
+    players = [player for player in table.players if not (player.user and was_removed_from_group(player.user.id, game))]
     may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
-    changes["name"] = typed_names.if_still_good(game.typed_name_for(host), game.named_by) if may_name else None
+    name = typed_names.if_still_good(game.typed_name_for(host), game.named_by) if may_name else None
     return opening.create_table(
         host,
-        game.as_new_table().model_copy(update=changes),
-        [player.level for player in table.players if player.level],
+        game.settings.replace(name=name, seats=max(len(players), MIN_PLAYERS), start_when_full=True, starts_at=None),
+        [player.bot for player in table.players if player.bot],
         in_browser=in_browser,
         named_by=game.named_by,
         group_id=game.group_id if is_in_the_group(host, game) else None,
@@ -118,9 +117,9 @@ def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
 
 
 def _invite_the_others(host: User, ended: LockedTable, again: Game) -> None:
-    others = User.objects.filter(seats__game=ended.game.pk, is_active=True).exclude(pk=host.pk).order_by("seats__seat")
+    others = User.objects.filter(seats__game=ended.game.id, is_active=True).exclude(pk=host.pk).order_by("seats__seat")
     welcome = others.exclude(blocked=host).exclude(blocked_by=host)
-    guests = [guest for guest in welcome if not (guest.is_banned or was_removed_from_group(guest, ended.game))]
+    guests = [guest for guest in welcome if not (guest.is_banned or was_removed_from_group(guest.pk, ended.stored))]
     if guests:
         with locked(again.pk) as table:
             for guest in guests:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -13,15 +13,14 @@ from pydantic import ValidationError
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
 from games.engine import bots
-from games.engine.deciding import outbox
+from games.engine.deciding.state import UserRow
 from games.engine.formats import explain
 from games.engine.formats.game_view import View
-from games.engine.formats.table_settings import MAX_TIME_AHEAD, NewTable
+from games.engine.formats.table_settings import MAX_TIME_AHEAD, TableChanges, TableSettings
 from games.engine.refusals import Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.lobby.services import seats
 from games.models import Game
-from games.models import game as models_game
 from games.tables import chat, store, typed_names
 from games.tables.writing.locking import locked
 from games.web import rate_limits
@@ -31,14 +30,14 @@ MAX_WAITING = 50
 
 def open_table(
     user: User,
-    wanted: NewTable,
+    wanted: TableSettings,
     with_bots: Sequence[bots.Level] = (),
     *,
     now: datetime | None = None,
     in_browser: bool = False,
 ) -> Game:
     rate_limits.check(user, rate_limits.TABLES)
-    wanted = wanted.model_copy(update={"name": typed_names.for_a_new_one(user, wanted.name)})
+    wanted = wanted.replace(name=typed_names.for_a_new_one(user, wanted.name))
     return create_table(
         user, wanted, with_bots, now=now, in_browser=in_browser, named_by=user.pk if wanted.name else None
     )
@@ -47,7 +46,7 @@ def open_table(
 @transaction.atomic
 def create_table(
     user: User,
-    wanted: NewTable,
+    wanted: TableSettings,
     with_bots: Sequence[bots.Level],
     *,
     now: datetime | None = None,
@@ -59,18 +58,18 @@ def create_table(
         raise Refused(Code.TOO_MANY_TABLES)
     opened_at = now or timezone.now()
     _check_settings(host, wanted, opened_at)
-    game = _new_game(host=user, created_at=opened_at, **models_game.columns(wanted), **columns)
+    game = _new_game(host=user, created_at=opened_at, **Game.columns_for(wanted), **columns)
     with locked(game.pk, now=now) as table:
         seats.seat_user(table, user, in_browser=in_browser)
         for level in with_bots:
             seats.seat_bot(table, level)
-    return table.game
+    return table.stored
 
 
 @transaction.atomic
 def deal_table(
     users: Sequence[User],
-    wanted: NewTable,
+    wanted: TableSettings,
     *,
     in_browser: Collection[int],
     now: datetime | None,
@@ -79,58 +78,57 @@ def deal_table(
     """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play."""
     # Locked in one order, so that two such deals cannot deadlock.
     accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
-    able = {account.pk for account in accounts if account and account.is_active and not account.is_banned}
+    able = {account.id for account in accounts if account and account.may_play(timezone.now())}
     users = [user for user in users if user.pk in able]
     if len(users) < MIN_PLAYERS:
         return None
-    fixed: dict[str, object] = {"seats": len(users), "public": False, "start_when_full": True, "starts_at": None}
-    fixed["name"] = typed_names.if_still_good(wanted.name, columns.get("named_by"))
-    row = {"host": users[0], "created_at": now or timezone.now(), **models_game.columns(wanted), **fixed, **columns}
-    with locked(_new_game(**row).pk, now=now) as table:
+    name = typed_names.if_still_good(wanted.name, columns.get("named_by"))
+    wanted = wanted.replace(name=name, seats=len(users), public=False, start_when_full=True, starts_at=None)
+    game = _new_game(host=users[0], created_at=now or timezone.now(), **Game.columns_for(wanted), **columns)
+    with locked(game.pk, now=now) as table:
         for user in users:
             seats.seat_user(table, user, in_browser=user.pk in in_browser)
-        outbox.summon(table)
-    return table.game
+        table.summon()
+    return table.stored
 
 
-def change_settings(user: User, game_id: int, changes: NewTable) -> View:
+def change_settings(user: User, game_id: int, changes: TableChanges) -> View:
     """Only the keys that were given."""
     with locked(game_id) as table:
-        host, game = table.host(user), table.game
+        host, game = table.host(user).user, table.game
+        assert host is not None
         table.check_waiting()
-        was = game.as_new_table()
-        wanted = changed_settings(was, changes)
-        if models_game.columns(wanted) == models_game.columns(was):
+        was = game.settings
+        wanted = changed_settings(was, changes).replace()
+        if wanted.stored() == was.stored():
             return table.view(user)
-        _check_settings(cast(User, host.user), wanted, table.now, was)
+        _check_settings(host, wanted, table.now, was)
         typed_names.check(user, wanted.name, was.name, chat.limit_now(game_id, SiteSettings.current()))
         if wanted.seats < len(table.players):
             raise Refused(Code.TOO_FEW_SEATS, count=len(table.players))
         if wanted.public and game.group_id:
             raise Refused(Code.PRIVATE_CHAT, _("A group’s games are always private."))
-        if wanted.public and not game.public and game.has_chat:
+        if wanted.public and not was.public and game.has_chat:
             raise Refused(Code.PRIVATE_CHAT)
         if wanted.pace != was.pace:
             for player in table.players:
                 player.order_cut = wanted.pace == "days" and player.page_heard_at is not None
         if wanted.name != was.name:
             game.named_by = user.pk
-        for name, value in models_game.columns(wanted).items():
-            setattr(game, name, value)
-        game.waiting_since = table.now
-        table.note("changed", user)
+        game.settings, game.waiting_since = wanted, table.now
+        table.note("changed", user.as_row())
         seats.deal_if_full(table)
     return table.view(user)
 
 
-def remember_settings(user: User, wanted: NewTable) -> None:
+def remember_settings(user: User, wanted: TableSettings) -> None:
     """For the next time that they open the form."""
     User.objects.filter(pk=user.pk).update(last_table=wanted.model_dump(exclude={"id", "name", "starts_at"}))
 
 
-def changed_settings(settings: NewTable, changes: NewTable) -> NewTable:
+def changed_settings(settings: TableSettings, changes: TableChanges) -> TableSettings:
     try:
-        return settings.changed(changes)
+        return changes.applied_to(settings)
     except ValidationError as invalid:
         raise Refused(Code.MALFORMED, cause=explain(invalid.errors())) from None
 
@@ -142,7 +140,7 @@ def check_set_time(at: datetime, now: datetime) -> None:
         raise Refused(Code.MALFORMED, _("The time to start (starts_at) can be at most a year away."))
 
 
-def _check_settings(host: User, wanted: NewTable, now: datetime, was: NewTable | None = None) -> None:
+def _check_settings(host: UserRow, wanted: TableSettings, now: datetime, was: TableSettings | None = None) -> None:
     if wanted.starts_at:
         check_set_time(wanted.starts_at, now)
     was_so_already = was and was.public and was.name == wanted.name  # as when hosting has passed on

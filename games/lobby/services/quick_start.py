@@ -55,11 +55,11 @@ def start_with_bots(user: User, game_id: int) -> View:
     with locked(game_id) as table:
         game = table.game
         table.player(user)
-        if not (game.play_now and game.pace == "live" and table.now >= game.created_at + BOTS_OFFERED_AFTER):
+        if not (game.play_now and game.settings.pace == "live" and table.now >= game.created_at + BOTS_OFFERED_AFTER):
             table.host(user)
         if game.started_at is None:
             table.check_waiting()
-            while len(table.players) < min(game.seats, A_GOOD_TABLE):
+            while len(table.players) < min(game.settings.seats, A_GOOD_TABLE):
                 seats.seat_bot(table, "normal")
         if game.started_at is None:
             table.deal()
@@ -75,4 +75,4 @@ def start_lesson(user: User) -> Game:
         return game
     with locked(opening.create_table(user, LESSON, THE_TEACHERS, in_browser=True, lesson=True).pk) as table:
         table.deal(lesson.LAYOUT)
-    return table.game
+    return table.stored

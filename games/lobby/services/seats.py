@@ -2,18 +2,18 @@
 
 from datetime import datetime
 
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from games.accounts.models import Banner, User
 from games.accounts.names import fold
 from games.engine import bots
-from games.engine.deciding import outbox, waiting_room
-from games.engine.deciding.commands import seat_of
+from games.engine.deciding.state import PlayerRow, UserRow
 from games.engine.deciding.waiting_room import give_up
 from games.engine.formats.game_view import View
 from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS, Objection
-from games.models import Player
+from games.notifications.kinds import Invited
 from games.tables import raw_queries, store
 from games.tables.queries import check_may_watch, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
@@ -26,19 +26,19 @@ def join(
     with locked(game_id, now=now) as table:
         admission = raw_queries.read_admission(game_id, user.pk)
         if admission.is_invited:
-            table.game.invitations.filter(guest=user).delete()
-            outbox.withdraw(table, "invited", [user.pk])
+            table.stored.invitations.filter(guest=user).delete()
+            Invited.withdraw(table, [user.pk])
         elif not constant_time_compare(invite or "", table.game.invite):
-            check_may_watch(user, table.game, table.players)
-            if admission.is_rematch and not seat_of(user, table.players):
+            check_may_watch(user, table.stored, is_seated=table.seat_of(user.pk) is not None)
+            if admission.is_rematch and not table.seat_of(user.pk):
                 raise Refused(Code.REMATCH_ONLY)
-        if seat_of(user, table.players) is None:
+        if table.seat_of(user.pk) is None:
             table.check_waiting()
             if admission.is_blocked:
                 raise Refused(Code.BLOCKED)
             if admission.was_removed:
                 raise Refused(Code.REMOVED)
-            if was_removed_from_group(user, table.game):
+            if was_removed_from_group(user.pk, table.stored):
                 raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
             seat_user(table, user, in_browser=in_browser)
     return table.view(user)
@@ -56,7 +56,7 @@ def leave(user: User, game_id: int) -> None:
     with locked(game_id) as table:
         player = table.player(user)
         table.check_waiting()
-        waiting_room.give_up(table, player)
+        give_up(table, player)
 
 
 def remove(user: User, game_id: int, name: str) -> View:
@@ -66,7 +66,7 @@ def remove(user: User, game_id: int, name: str) -> View:
         table.check_waiting()
         player = next((player for player in table.players if fold(player.name) == fold(name)), None)
         if player is None and (renamed := User.named(name)):
-            player = seat_of(renamed, table.players)
+            player = table.seat_of(renamed.pk)
         if player is None:
             raise Refused(Objection.NO_SUCH_SEAT)
         if player.user_id == user.pk:
@@ -81,9 +81,8 @@ def cancel(user: User, game_id: int) -> View:
         table.check_waiting()
         table.end("abandoned")
         table.closed_by = user.pk
-        for player in table.players:
-            if player.user and player.user_id != user.pk:
-                player.user.banners.create(kind=Banner.Kind.CANCELLED, reason=f"#{game_id}")
+        for user_id in set(table.user_ids) - {user.pk}:
+            Banner.objects.create(user_id=user_id, kind=Banner.Kind.CANCELLED, reason=f"#{game_id}")
     return table.view(user)
 
 
@@ -94,17 +93,17 @@ def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
         if len(table.players) < MIN_PLAYERS:
             raise Refused(Code.TOO_FEW_PLAYERS)
         table.deal()
-        if table.game.starts_at:
-            outbox.summon(table)
+        if table.game.settings.starts_at:
+            table.summon()
     return table.view(user)
 
 
 def check_room(table: LockedTable) -> None:
-    if len(table.players) >= table.game.seats:
+    if table.is_full:
         raise Refused(Code.TABLE_FULL)
 
 
-def account_of(user: User) -> User:
+def account_of(user: User) -> UserRow:
     """Read afresh, and locked, so that a closing or a ban falls wholly before the seating or after it."""
     if account := store.read_user(user.pk):
         return account
@@ -113,9 +112,9 @@ def account_of(user: User) -> User:
 
 def seat_user(table: LockedTable, user: User, *, in_browser: bool) -> None:
     account = account_of(user)
-    if account.is_banned:
+    if account.is_banned(timezone.now()):
         raise Refused(Code.BANNED)
-    player = Player(user=account, person=user.pk, name=account.username)
+    player = PlayerRow(user=account, person=user.pk, name=account.username)
     if ms := table.game.slaps_of_leavers.get(str(user.pk)):
         player.slap_ms, player.try_offered = ms, False
     if in_browser:
@@ -127,19 +126,19 @@ def seat_bot(table: LockedTable, level: bots.Level) -> None:
     taken = {player.name for player in table.players}
     of_the_last_game = [key for key in table.game.seating_order if key in bots.NAMES]
     name = next((name for name in (*of_the_last_game, *bots.NAMES) if name not in taken), bots.NAMES[0])
-    _seat(table, Player(name=name, bot=level))
+    _seat(table, PlayerRow(name=name, bot=level))
 
 
-def keep_out(table: LockedTable, player: Player) -> None:
+def keep_out(table: LockedTable, player: PlayerRow) -> None:
     """They still have the table's link, so they are kept out until the host invites them by name."""
     if player.user_id:
-        table.game.removed.add(player.user_id)
+        table.stored.removed.add(player.user_id)
     give_up(table, player)
 
 
-def _seat(table: LockedTable, player: Player) -> None:
+def _seat(table: LockedTable, player: PlayerRow) -> None:
     check_room(table)
-    player.game_id, player.seat = table.game.pk, _seat_for(table, player)
+    player.seat = _seat_for(table, player)
     for other in table.players[player.seat :]:
         other.seat += 1
     table.players.insert(player.seat, player)
@@ -147,21 +146,19 @@ def _seat(table: LockedTable, player: Player) -> None:
 
 
 def deal_if_full(table: LockedTable) -> None:
-    if table.game.start_when_full and len(table.players) == table.game.seats:
+    if table.game.settings.start_when_full and table.is_full:
         table.deal()
         if table.game.play_now:
-            outbox.summon(table)
-        elif table.game.first_game_id or table.game.starts_at:  # those who sat down first may have gone to wait
-            outbox.post(table, "dealt", [player.user_id for player in table.before.players if player.user_id])
+            table.summon()
 
 
-def _seat_for(table: LockedTable, player: Player) -> int:
+def _seat_for(table: LockedTable, player: PlayerRow) -> int:
     """The last, but at a rematch the one that they had. A newcomer there takes the place of someone who is missing."""
     order, seated = list(table.game.seating_order), [each.key for each in table.players]
     if not order:
         return len(seated)
     if player.key not in order:
-        awaited = set(table.game.invitations.values_list("guest", flat=True))
+        awaited = set(table.stored.invitations.values_list("guest", flat=True))
         missing = sorted((key for key in order if key not in seated), key=lambda key: key in awaited)
         if missing:
             order[order.index(missing[0])] = player.key

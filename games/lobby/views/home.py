@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from games.accounts.adapter import note_invitation
 from games.accounts.models import User
 from games.engine import bots
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.table_settings import NewTable
 from games.engine.refusals import Code, Refused
 from games.lobby import queries
@@ -132,7 +131,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     if isinstance(user, User):
         if request.method == "POST":
             return redirect(sit_down(user))
-        if seat_of(user, game.players.all()) or (game.started_at and is_in_the_group(user, game)):
+        if game.seat_of(user) or (game.started_at and is_in_the_group(user, game)):
             return redirect(game)
     elif form and (entered := form.enter(request, sit_down)):
         return entered

@@ -8,7 +8,6 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.engine.deciding.commands import seat_of
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
 from games.history.replay import rematch_for
@@ -16,7 +15,7 @@ from games.lobby import queries
 from games.lobby.forms import BotForm, NewTableForm
 from games.lobby.services import invitations, opening, quick_start, seats
 from games.lobby.services.quick_start import BOTS_OFFERED_AFTER
-from games.models import Game
+from games.models import Game, Player
 from games.tables import game_view, presence, typed_names
 from games.tables.faces import faces_of
 from games.tables.queries import game_to_watch
@@ -54,12 +53,12 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     players, awaited = game.players.all(), [each.guest for each in game.invitations.select_related("guest")]
-    free, is_seated = game.seats - len(players), seat_of(request.user, players) is not None
+    free, is_seated = game.seats - len(players), game.seat_of(request.user) is not None
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
     return {
         "bot_form": BotForm(),
         "invites_first": game.host_id == request.user.pk and not (game.play_now or game.first_game_id),
-        "seated": list(zip(players, faces_of(players), strict=True)),
+        "seated": list(zip(players, faces_of(map(Player.as_row, players)), strict=True)),
         "offers_bots": is_seated and game.public and game.pace == "live" and not (game.starts_at or game.first_game_id),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
@@ -94,7 +93,7 @@ def change_settings(request: PlayerRequest, game_id: int) -> HttpResponse:
     if game.status != Game.Status.WAITING:
         messages.error(request, _("The settings cannot be changed after the deal."))
         return redirect(game)
-    like = game.as_new_table().model_copy(update={"name": game.typed_name_for(request.user)})
+    like = game.settings.replace(name=game.typed_name_for(request.user))
     may_name = typed_names.may_type(request.user, game.chat_limit)
     form = NewTableForm(request.POST if request.method == "POST" else None, like=like, may_name=may_name)
     if form.is_valid():
@@ -166,7 +165,7 @@ def cancel(request: PlayerRequest, game_id: int) -> HttpResponse:
 @for_players
 def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
     game = game_to_watch(request.user, game_id)
-    found = rematch_for(request.user, game) if seat_of(request.user, game.players.all()) else None
+    found = rematch_for(request.user, game) if game.seat_of(request.user) else None
     if found in ("to_watch", "missed"):
         messages.info(request, _("The rematch has started without you."))
         return redirect("game", game.rematch_id) if found == "to_watch" else redirect("home")

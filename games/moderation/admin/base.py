@@ -95,11 +95,11 @@ class ModeratedAdmin(ListedFiltersAdmin):
     )
 
     def moderation_form(self, request: HttpRequest, obj: Any, data: Any = None) -> ModerationForm:
-        raise NotImplementedError
+        return ModerationForm(data, [])
 
     def subjects(self, obj: Any, chosen: dict[str, Any]) -> dict[str, Any]:
         """The game, player, message and report that an action on this page is about, given the form's answers."""
-        raise NotImplementedError
+        return {}
 
     def panel(self, request: HttpRequest, obj: Any) -> dict[str, Any]:
         return {}

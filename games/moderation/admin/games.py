@@ -19,7 +19,7 @@ from games.models import Game, LoggedMove, Message
 from games.moderation.actions import ActionKind
 from games.moderation.admin.base import ON_A_PLAYER, ModeratedAdmin, ModerationForm, ReadOnly
 from games.tables.chat import mode_of
-from games.tables.game_view import common_view
+from games.tables.game_view import common_view, state_of
 from games.tables.queries import snapshot_of
 from games.web.log_text import Narrator, tell_note
 from games.web.words import all_rules, series_in_words
@@ -117,7 +117,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         ("play_now", "lesson", "chat"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds", "slap_mode"),
-        ("house_rules", "in_its_series"),
+        ("house_rules", "in_its_series", "more_settings"),
     ]
     panel_template = "moderation/admin/game.html"
 
@@ -130,7 +130,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
 
     @admin.display(description=_("chat"))
     def chat(self, game: Game) -> object:
-        return ChatMode(mode_of(game)).label
+        return ChatMode(mode_of(game.as_row())).label
 
     @admin.display(description=_("house rules"))
     def house_rules(self, game: Game) -> str:
@@ -152,7 +152,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         }
         players = list(obj.players.select_related("user"))
         try:
-            view = common_view(obj, players, snapshot_of(obj, timezone.now())[0], timezone.now())
+            view = common_view(state_of(obj, [player.as_row() for player in players]), timezone.now())
         except UnreadableSnapshot:
             return context
         return context | {"view": view, "seats": list(zip(players, view["players"], strict=True))}

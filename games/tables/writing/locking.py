@@ -14,24 +14,23 @@ from django.utils import timezone
 
 from games.accounts.models import User
 from games.engine.deciding import commands, pauses, series, waiting_room
-from games.engine.deciding.changes import finish
-from games.engine.deciding.state import State
+from games.engine.deciding.state import GameRow, PlayerRow, State, UserRow
 from games.engine.deciding.table import Table
-from games.engine.deciding.timers import overdue_timer
+from games.engine.deciding.timers import Deal, Timer, overdue_timer
 from games.engine.formats.game_view import View
 from games.engine.formats.records import Layout
-from games.engine.formats.snapshots import UnreadableSnapshot
+from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.infra import faults
 from games.models import Game, Player
-from games.models.game import columns
 from games.tables import outages, pushes, store, typed_names
 from games.tables.game_view import AllViews, all_views, view_for
-from games.tables.queries import check_may_watch, game_and_players, is_walkover, snapshot_of
-from games.tables.writing import commit
+from games.tables.queries import check_may_watch, is_walkover, snapshot_of
+from games.tables.writing import commit, finish
 
 logger = logging.getLogger(__name__)
 
+# What a series carries from one game to the next.
 _OF_A_SEAT = (
     *("person", "name", "bot", "score", "page_heard_at", "order_cut", "order_forced", "order_uno"),
     *("slap_ms", "slap_uses", "try_offered"),
@@ -43,19 +42,21 @@ class _Broken(Exception):
 
 
 class LockedTable(Table):
-    """A table whose row is locked. Its snapshot, and the fields set on its game and seats, are stored for it."""
+    """A table whose row is locked. What a block does to its `game`, `players` and `snapshot` is stored for it."""
 
-    game: Game
-    players: list[Player]
     _committed: AllViews | None = None
 
-    def player(self, user: User) -> Player:
-        if commands.seat_of(user, self.players) is None:
-            check_may_watch(user, self.game, self.players)
-            raise Refused(Code.NOT_SEATED)
-        return cast(Player, commands.seated(self, user))
+    def __init__(self, stored: Game, players: list[PlayerRow], snapshot: Snapshot | None, now: datetime) -> None:
+        super().__init__(State(stored.as_row(), players, snapshot), now)
+        self.stored = stored  # as it was when the lock was taken, and for its relations
 
-    def host(self, user: User) -> Player:
+    def player(self, user: User) -> PlayerRow:
+        if self.seat_of(user.pk) is None:
+            check_may_watch(user, self.stored, is_seated=False)
+            raise Refused(Code.NOT_SEATED)
+        return commands.seated(self, user.pk)
+
+    def host(self, user: User) -> PlayerRow:
         player = self.player(user)
         if player.user_id != self.game.host_id:
             raise Refused(Code.NOT_HOST)
@@ -68,48 +69,42 @@ class LockedTable(Table):
 
     def _stop_waiting_for_strangers(self) -> None:
         """Its people give up the live seats that Play now found them, or a stranger would be dealt in with nobody."""
-        people = [player.user_id for player in self.players if player.user_id]
+        people = self.user_ids
         theirs = Player.objects.filter(Q(by_play_now=True) | Q(game__play_now=True), user__in=people, ended=False)
         waiting = Game.objects.filter(pk__in=theirs.values("game"), status=Game.Status.WAITING, pace=Game.Pace.LIVE)
         # Waiting for a second game's lock could deadlock. Play now itself passes over a table that is skipped here.
-        free = waiting.exclude(pk=self.game.pk).select_for_update(skip_locked=True)
+        free = waiting.exclude(pk=self.game.id).select_for_update(skip_locked=True)
         for game_id in list(free.values_list("pk", flat=True)):
             with locked(game_id, even_if_broken=True, now=self.now) as table:
                 for player in [player for player in table.players if player.user_id in people]:
-                    if table.game.status == Game.Status.WAITING and (player.by_play_now or table.game.play_now):
+                    if table.game.status == "waiting" and (player.by_play_now or table.game.play_now):
                         waiting_room.give_up(table, player)
 
-    def deal_next(self) -> None:
-        """In the transaction that notes it on this game, so that a crash neither loses it nor deals it twice."""
-        self.game.next_game_at, accounts = None, _accounts_that_go_on(self.game, self.players)
-        gone = {player.user_id for player in self.players if player.user_id} - accounts.keys()
-        if staying := series.go_on(self.game, self.players, self.dealt.position, self.now, gone):
-            following = _next_game(self.game, staying, self.now)
-            with locked(following.pk, now=self.now) as table:
-                table.players += _seats_at(following, staying, accounts)
-                table.begin(secrets.token_hex(32), series.next_dealer(self.game.dealer, staying))
-            self.game.next_game_id = following.pk
-
-    def views(self) -> AllViews:
-        return self._committed or all_views(self.game, self.players, self.snapshot, self.now)
-
     def view(self, user: User) -> View:
-        return cast(View, view_for(user, self.views()))
+        views = self._committed or all_views(State(self.game, self.players, self.snapshot), self.now)
+        return cast(View, view_for(user, views))
+
+    def _fire(self, timer: Timer | Deal) -> None:
+        if isinstance(timer, Timer):
+            timer.fire(self)
+        elif self.game.is_over:
+            _deal_next_game(self)
+        else:
+            self.deal()
+            self.summon()
 
     def _commit(self) -> None:
-        if self.snapshot and self.game.is_over and not self.before.game.is_over:
-            self.game.walkover = is_walkover(self.game, self.snapshot.position)
-        if self.game.seed != self.before.game.seed and self.game.position is self.before.game.position:
-            self.game.position = None  # whoever gives it only a new seed has dealt again
-        had_room, has_room = (len(each.players) < each.game.seats for each in (self.before, self))
-        has_changed = self.game.status != self.before.game.status or has_room != had_room
-        if self.before.game.status == Game.Status.WAITING and has_changed and self.game.notes:
-            guests = list(self.game.invitations.values_list("guest", flat=True))
+        was = self.before.game
+        if self.snapshot and self.game.is_over and not was.is_over:
+            self.game.walkover = is_walkover(self.stored, self.snapshot.position)
+        was_full = len(self.before.players) >= was.settings.seats
+        if was.status == "waiting" and self.game.notes and (self.game.status, self.is_full) != (was.status, was_full):
+            guests = list(self.stored.invitations.values_list("guest", flat=True))
             transaction.on_commit(partial(pushes.push_news, guests))  # their lobby says whether there is a seat
         change = finish(self)
         if change.is_empty:
             # The block may have written rows of its own, or called other actions, so only the revision is renewed.
-            Game.objects.filter(pk=self.game.pk).update()
+            Game.objects.filter(pk=self.game.id).update()
         elif self.game.set_aside_at:
             store.write([store.Write(change)])
         else:
@@ -140,11 +135,11 @@ def locked(
         if not even_if_broken:
             raise Refused(Code.SET_ASIDE) from None
         with transaction.atomic():
-            game, players = game_and_players(game_id, lock=True)
+            game, players = store.read_game(game_id, lock=True), store.read_players(game_id)
             try:
                 table = _table(game, players, now)
             except UnreadableSnapshot:
-                table = LockedTable(State(game, players, None), now or timezone.now())
+                table = LockedTable(game, players, None, now or timezone.now())
             yield table
             table._commit()
 
@@ -153,7 +148,7 @@ def _caught_up(game_id: int, only_to_catch_up: bool, now: datetime | None) -> It
     credited = False
     while True:
         with transaction.atomic():
-            game, players = game_and_players(game_id, lock=True)
+            game, players = store.read_game(game_id, lock=True), store.read_players(game_id)
             with _blaming_the_game():
                 table = _table(game, players, now)
                 _take_back_up(table)
@@ -162,7 +157,7 @@ def _caught_up(game_id: int, only_to_catch_up: bool, now: datetime | None) -> It
                     if not credited and outages.credit_outages(table, game_id):
                         credited = True
                     else:
-                        timer.fire(table)
+                        table._fire(timer)
                     if not only_to_catch_up or overdue_timer(table):
                         table._commit()
                         continue
@@ -171,10 +166,10 @@ def _caught_up(game_id: int, only_to_catch_up: bool, now: datetime | None) -> It
             return
 
 
-def _table(game: Game, players: list[Player], now: datetime | None) -> LockedTable:
+def _table(game: Game, players: list[PlayerRow], now: datetime | None) -> LockedTable:
     now = now or timezone.now()
     snapshot, was_rebuilt = snapshot_of(game, now)
-    table = LockedTable(State(game, players, snapshot), now)
+    table = LockedTable(game, players, snapshot, now)
     if was_rebuilt:
         table.touch()
     return table
@@ -198,40 +193,47 @@ def _take_back_up(table: Table) -> None:
             pauses.credit(table, [(since, table.now)])
 
 
-def _accounts_that_go_on(game: Game, players: Sequence[Player]) -> dict[int, User]:
+def _deal_next_game(ended: LockedTable) -> None:
+    """Of a series, in the transaction that notes it on the last, so that a crash neither loses nor doubles it."""
+    ended.game.next_game_at, accounts = None, _accounts_that_go_on(ended)
+    gone = set(ended.user_ids) - accounts.keys()
+    if staying := series.go_on(ended.game, ended.players, ended.dealt.position, ended.now, gone):
+        with locked(_next_game(ended.game, staying, ended.now).pk, now=ended.now) as table:
+            table.players += (_next_seat(seat, player, accounts) for seat, player in enumerate(staying))
+            table.begin(secrets.token_hex(32), series.next_dealer(ended.game.dealer, staying))
+        ended.game.next_game_id = table.game.id
+
+
+def _accounts_that_go_on(table: LockedTable) -> dict[int | None, UserRow]:
     """By id. They are read afresh and stay locked, so a ban, a new name or a closing falls wholly before or after."""
-    if game.group and game.group.closed_at:
+    people, group = set(table.user_ids), table.stored.group
+    if group and group.closed_at:
         return {}
-    people = {player.user_id for player in players if player.user_id}
-    people -= set(game.group.removed.values_list("pk", flat=True)) if game.group else set()
+    people -= set(group.removed.values_list("pk", flat=True)) if group else set()
     accounts = filter(None, map(store.read_user, sorted(people)))
-    return {account.pk: account for account in accounts if account.is_active and not account.is_banned}
+    return {account.id: account for account in accounts if account.may_play(timezone.now())}
 
 
-def _next_game(game: Game, staying: Sequence[Player], now: datetime) -> Game:
+def _next_game(game: GameRow, staying: Sequence[PlayerRow], now: datetime) -> Game:
     people = [player.user_id for player in staying if player.user_id]
-    name = typed_names.if_still_good(game.name, game.named_by)
+    name = typed_names.if_still_good(game.settings.name, game.named_by)
     return Game.objects.create(
-        **columns(game.as_new_table()) | {"seats": len(staying), "starts_at": None, "name": name},
+        **Game.columns_for(game.settings.replace(seats=len(staying), starts_at=None, name=name)),
         named_by=game.named_by,
         group_id=game.group_id,
         rules_version=game.rules_version,
         chat_limit=game.chat_limit,
         host_id=game.host_id if game.host_id in people else people[0],
-        series_id=game.series_id or game.pk,
+        series_id=game.series_id or game.id,
         series_number=game.series_number + 1,
-        first_game_id=game.first_game_id or game.pk,
+        first_game_id=game.first_game_id or game.id,
         created_at=now,
     )
 
 
-def _seats_at(game: Game, staying: Sequence[Player], accounts: dict[int, User]) -> list[Player]:
-    seats = [
-        Player(game_id=game.pk, seat=seat, **{name: getattr(player, name) for name in _OF_A_SEAT})
-        for seat, player in enumerate(staying)
-    ]
-    for seat, player in zip(seats, staying, strict=True):
-        seat.try_offered |= player.try_reveal_at is not None  # the game's end cut it short
-        if player.user_id:
-            seat.user, seat.name = accounts[player.user_id], accounts[player.user_id].username
-    return seats
+def _next_seat(seat: int, last: PlayerRow, accounts: dict[int | None, UserRow]) -> PlayerRow:
+    player = PlayerRow(seat=seat, user=accounts.get(last.user_id), **{name: getattr(last, name) for name in _OF_A_SEAT})
+    player.try_offered |= last.try_reveal_at is not None  # the game's end cut it short
+    if player.user:
+        player.name = player.user.username
+    return player

@@ -15,19 +15,17 @@ from django.utils import timezone
 
 from games.accounts.models import User
 from games.engine.deciding import commands
-from games.engine.deciding.changes import finish
 from games.engine.deciding.state import PlayerRow, State
 from games.engine.deciding.table import Table
-from games.engine.deciding.timers import overdue_timer
+from games.engine.deciding.timers import Deal, overdue_timer
 from games.engine.formats.game_view import View
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION
 from games.infra import faults
-from games.models import Game
 from games.tables import chat, outages, store
 from games.tables.game_view import AllViews, view_for
-from games.tables.writing import commit
+from games.tables.writing import commit, finish
 from games.tables.writing.locking import locked
 
 MAX_GAMES = 500
@@ -51,7 +49,7 @@ def act(user: User, game_id: int, command: Command, now: datetime | None = None)
             write = _decide(guess, user, command, now)
         except Refused as refused:
             # Deciding cannot tell a group's spectator from a stranger.
-            if is_fresh and not (refused.code == Code.NOT_FOUND and cast(Game, guess.state.game).group_id):
+            if is_fresh and not (refused.code == Code.NOT_FOUND and guess.state.game.group_id):
                 raise
             continue
         if write and (views := _commit([write])[0]):
@@ -86,7 +84,7 @@ def _decide(guess: CachedState, user: User, command: Command, now: datetime | No
     try:
         if overdue_timer(table):
             return None
-        command(table, commands.seated(table, user))
+        command(table, commands.seated(table, user.pk))
         return store.Write(finish(table), guess.fingerprint)
     except Refused:
         raise
@@ -104,7 +102,9 @@ def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
             continue
         uptime = store.Uptime(table.dealt.clock.counted_from, table.now - outages.WORKERS_WAIT_AFTER)
         try:
-            if timer := overdue_timer(table):
+            if isinstance(timer := overdue_timer(table), Deal):
+                break
+            if timer:
                 timer.fire(table)
             change = finish(table)
         except Exception:
@@ -131,7 +131,7 @@ def _read(game_id: int, cached: CachedState | None) -> CachedState | None:
     if game.next_game_at:
         return None
     if cached and cached.fingerprint == fingerprint:
-        if cast(Game, cached.state.game).revision == game.revision:
+        if cached.state.game.revision == game.revision:
             return cached
         players = cached.state.players
     else:
@@ -142,7 +142,8 @@ def _read(game_id: int, cached: CachedState | None) -> CachedState | None:
         snapshot = Snapshot.from_json(game.snapshot)
     except UnreadableSnapshot:
         return None
-    return CachedState(State(game, players, snapshot, chat.last_page(game, players)), fingerprint)
+    row = game.as_row()
+    return CachedState(State(row, players, snapshot, chat.last_page(row, players)), fingerprint)
 
 
 def _commit(writes: list[store.Write]) -> list[AllViews | None]:

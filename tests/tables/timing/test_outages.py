@@ -1,14 +1,12 @@
 from datetime import timedelta
-from importlib import import_module
 
 import pytest
-from django.apps import apps
 from django.db import connection
 
 from games.models import Game, Heartbeat, LoggedMove, Outage
 from games.tables import outages
 from games.tables.tasks import credit_running_games, meet_deadline
-from tests.support.rigging import web_heartbeat
+from tests.support.rigging import run_its_python, web_heartbeat
 
 pytestmark = pytest.mark.django_db
 
@@ -107,7 +105,7 @@ def test_a_short_stop_for_the_upgrade_from_the_first_release_is_given_back(table
     table("red-1 red-2", "red-3 red-4")
     Heartbeat.objects.create(kind="web", at=clock.now())  # as that release left it, with no promise of the next
     clock.skip(55)
-    import_module("games.migrations.0014_give_back_the_upgrade").date_the_last_pulse(apps, None)
+    run_its_python("games", "0014_give_back_the_upgrade")
     assert web_heartbeat()
     credit_running_games(due_within=None)
     assert clock.until(ana.view()["turn_ends_at"]) == 30
