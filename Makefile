@@ -8,7 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 # Or each of the many processes that the tests start would compile the site again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run proxy test test-slow bench lint format types messages lock $(FRESH_TYPES)
+.PHONY: run proxy test test-engine test-slow bench lint format types messages lock $(FRESH_TYPES)
 
 run: .venv/.run
 	$(BIN)/unosite serve $(ARGS)
@@ -22,6 +22,9 @@ proxy:
 IN_PARALLEL := --numprocesses auto --dist loadfile
 test: .venv/.test
 	$(BIN)/pytest $(or $(ARGS),$(IN_PARALLEL) -m "not slow")
+
+test-engine: .venv/.test
+	$(BIN)/pytest tests/engine -m "not slow" --sqlite
 
 # The second run repeats the database's tests on SQLite, if `make test` has PostgreSQL.
 HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))

@@ -34,14 +34,6 @@ THIS_SITE = "/admin/site/thissite/"
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """`make test` leaves out the site of several processes, and in a browser it only plays whole games."""
-    for item in items:
-        if {"big_site", "chromium"} & {*item.fixturenames} and item.path.name != "test_whole_game.py":
-            item.add_marker(pytest.mark.slow)
-
-
 @pytest.fixture(autouse=True, scope="session")
 def _quick_settings():
     """For the test's own process. Real sites hash for half a second, and list their static files once at the start.

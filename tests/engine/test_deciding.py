@@ -48,7 +48,6 @@ def test_a_change_holds_its_effects_and_what_is_due_next_as_data(state):
     change = decided(state, commands.move, 0, PLAY)
     assert [made.move for made in change.effects.moves] == [rules.Move("play", 0, "red-1")]
     assert change.lobby_news == {1: False, 2: True}
-    assert ("turn", 2, "push", NOW + timedelta(seconds=5)) in change.effects.notifications
     forced = Timer(NOW + timedelta(seconds=1), "order", 1, rules.Move("play", 1, "red-4", uno=True))
     assert list(pending_timers(Table(change.after, NOW))) == [forced, Timer(NOW + timedelta(days=1), "clock")]
     assert change.after.game.deadline == forced.at

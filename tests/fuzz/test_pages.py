@@ -111,6 +111,9 @@ def test_no_wrong_value_crashes_a_page(town, undone, who):
     if who == "superuser":  # the rest is any player's
         requests = [request for request in requests if request[1].startswith("/admin/")]
     assert REACHES[who] <= {route_of(path) for method, path, _ in requests if method == "post"}
+    assert {
+        route_of(path) for method, path, fields in requests if method == "post" and "page_id" not in fields
+    } == set()
     crashes, tried = {}, set()
     for method, right_path, right in requests:
         for path, fields in spoiled(right_path, right):

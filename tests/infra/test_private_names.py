@@ -1,12 +1,12 @@
 """The private names of libraries that the site relies on. `pyproject.toml` bounds their versions."""
 
 import asyncio
+import subprocess
+import sys
 
 import uvicorn
-from celery.worker import state
 from websockets.asyncio.client import connect
 
-from games.infra.celery import is_stopping
 from games.web.sockets import UserSocket
 from unosite.management.commands.serve import Sockets, listen
 
@@ -42,7 +42,34 @@ def test_a_consumer_still_sends_through_base_send():
     assert sent.get_nowait() == {"type": "websocket.send", "text": "{}"}
 
 
-def test_celery_still_says_when_a_worker_is_stopping(monkeypatch):
-    assert not is_stopping()
-    monkeypatch.setattr(state, "should_stop", 0)
-    assert is_stopping()
+A_WORKER_WITH_A_LONG_TASK = """
+import time
+from celery import Celery
+from games.infra.celery import is_stopping
+
+app = Celery(broker="memory://")
+
+@app.task
+def long_task():
+    print("stopping at first:", is_stopping(), file=OUT, flush=True)
+    give_up_at = time.monotonic() + 20
+    while not is_stopping() and time.monotonic() < give_up_at:
+        time.sleep(0.01)
+    print("stopping at last:", is_stopping(), file=OUT, flush=True)
+
+OUT = open(1, "w")
+long_task.delay()
+app.worker_main(["--quiet", "worker", "--pool=threads", "--without-mingle", "--without-gossip"])
+"""
+
+
+def test_a_task_can_tell_that_its_worker_has_been_asked_to_stop():
+    with subprocess.Popen(
+        [sys.executable, "-c", A_WORKER_WITH_A_LONG_TASK], stdout=subprocess.PIPE, text=True
+    ) as worker:
+        try:
+            assert worker.stdout.readline() == "stopping at first: False\n"
+            worker.terminate()
+            assert "stopping at last: True" in worker.communicate(timeout=30)[0]
+        finally:
+            worker.kill()

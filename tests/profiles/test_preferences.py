@@ -1,5 +1,7 @@
 import pytest
 
+from games.accounts.models import User
+from games.notifications.email import UNSUBSCRIBING
 from games.notifications.kinds import KINDS
 from games.notifications.outbox import TRANSPORTS
 from tests.support.forms import errors_on
@@ -20,3 +22,17 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
     assert user.quiet_from == 23
     left_on = {f"{channel}.{kind}" for channel in TRANSPORTS for kind in KINDS} - set(user.notifications_off)
     assert left_on == {"push.turn", "push.report", "email.report"}  # only moderators are asked about reports
+
+
+@pytest.mark.parametrize("how", ["settings", "link"])
+def test_a_channel_that_is_off_stays_off_for_a_kind_that_is_added_later(ana, client, how):
+    form = {"quiet_from": 22, "quiet_until": 8, "push.turn": "on"}
+    if how == "settings":
+        ana.browser.post("/settings/", form)
+    else:
+        client.post(f"/u/{UNSUBSCRIBING.sign(f'{User.named(ana.name).pk}-turn')}/", {"all": "1"})
+    assert [each.is_on(User.named("Ana"), "later") for each in TRANSPORTS.values()] == [False, True]
+    assert not ana.browser.get("/settings/").context["form"]["email.over"].value()
+
+    ana.browser.post("/settings/", form | {"email.over": "on"})
+    assert [kind for kind in KINDS if TRANSPORTS["email"].is_on(User.named("Ana"), kind)] == ["over"]

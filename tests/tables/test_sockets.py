@@ -120,6 +120,7 @@ def test_a_heartbeat_heals_a_lost_push_and_finds_that_a_seat_is_gone(small_site)
             hers.next()
 
 
+@pytest.mark.slow
 def test_a_ban_closes_a_socket_on_another_process_at_once(big_site):
     ana, bia, mod = big_site.players("Ana", "Bia", "Mod")
     big_site.table([ana, bia], *HANDS)
@@ -165,6 +166,7 @@ def test_each_socket_is_refused_in_its_own_language(cast):
             assert socket.next("refused")["message"] == sentence
 
 
+@pytest.mark.slow
 def test_a_pages_heartbeats_open_no_new_connections_to_redis(big_site):
     ana, _ = players = big_site.players("Ana", "Bia")
     big_site.table(players, *HANDS, turn_seconds=600)
@@ -186,6 +188,7 @@ def test_a_player_removed_from_a_private_table_is_pushed_no_more_of_it(site):
             hers.next()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("page", "fields"),
     [("password", {"password1": "outra senha 9", "password2": "outra senha 9"}), ("change", {"is_active": False})],
@@ -205,6 +208,7 @@ def test_a_superusers_new_password_or_deactivation_closes_sockets_at_once(big_si
                 socket.next()
 
 
+@pytest.mark.slow
 def test_redis_carries_each_hand_only_to_its_own_seat(big_site):
     ana, bia = players = big_site.players("Ana", "Bia")
     big_site.table(players, "red-1 green-2 green-3", "yellow-3 yellow-4", cut_seconds=0, turn_seconds=600)
@@ -230,6 +234,7 @@ def test_one_socket_follows_its_user_into_a_seat_and_out_of_it(site):
     assert seats == [None, 1, 1, None, None, 3]
 
 
+@pytest.mark.slow
 def test_a_locked_game_holds_up_no_move_that_is_written_with_its_own(big_site):
     stuck, other = tables = [big_site.players("Ana", "Bia") for _ in range(2)]
     with ExitStack() as stack:

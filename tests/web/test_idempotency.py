@@ -1,5 +1,6 @@
-"""One intent has one effect, however often it is sent."""
+"""A request has one effect, however often it is sent."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,7 @@ from games.models import AuditEntry, Game, IdempotencyKey, LoggedMove
 from games.site.tasks import prune
 from games.web.idempotency import IdempotentRequest
 from tests.support.forms import TABLE_FORM, form_on
-from tests.support.logins import with_proof
+from tests.support.logins import PASSWORD, with_proof
 from tests.support.players import cards
 from tests.support.rigging import give_password
 from tests.support.services import race
@@ -18,7 +19,6 @@ from tests.support.services import race
 pytestmark = pytest.mark.django_db
 
 HANDS = ("red-1 red-2", "red-3 red-4", "red-6 red-8")
-PASSWORD = "tapa no monte"
 SIGN_UP = {"username": "Duda", "password1": PASSWORD}
 
 
@@ -179,3 +179,11 @@ def test_with_no_id_a_program_may_draw_and_play_on_one_view(table, ana, bia):
     seen = ana.play("red-draw2")["version"]
     bia.move("draw", seen=seen)
     assert bia.play("blue-draw2", seen=seen)["top"] == "blue-draw2"
+
+
+def test_every_template_with_a_form_that_posts_gives_it_the_pages_id(settings):
+    sources = {file: file.read_text() for file in (settings.ASSETS_DIR / "templates").rglob("*.html")}
+    forms = [(name, form) for name, source in sources.items() for form in re.findall(r"(?s)<form.*?</form>", source)]
+    posting = [(name, form) for name, form in forms if "{% csrf_token %}" in form]
+    assert posting
+    assert [name for name, form in posting if "{% page_id %}" not in form] == []

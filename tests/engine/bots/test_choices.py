@@ -84,6 +84,7 @@ def test_hard_names_the_colour_that_has_run_out(color):
     assert picks("hard", position, memory) == {Move("play", 0, "wild", color=color)}
 
 
+@pytest.mark.slow
 @thinkers
 def test_thinking_beats_chance(level):
     match = Match((level, "easy", "easy", "easy"), "test", rules.Options(), equal_reflexes=True)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import islice, product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -59,15 +60,19 @@ def test_cards_are_conserved(start, dice):
         assert in_deck_order(everywhere) == full_deck(position.options.decks)
 
 
-@settings(SEEDED, max_examples=25)
-@given(deals, dice)
-def test_every_offered_move_is_accepted_and_every_other_refused(start, dice):
-    for _, position in islice(random_game(start, dice), 120):
-        for seat in {position.turn or 0, dice.randrange(len(position.hands))}:
-            offered = rules.legal_moves(position, seat)
-            accepted = {move for move in conceivable_moves(position, seat) if not rules.objection(position, move)}
-            assert set(offered) == accepted
-            assert len(offered) == len(accepted)
+@pytest.mark.parametrize("games", [3, pytest.param(25, marks=pytest.mark.slow)])
+def test_every_offered_move_is_accepted_and_every_other_refused(games):
+    @settings(SEEDED, max_examples=games)
+    @given(deals, dice)
+    def check(start, dice):
+        for _, position in islice(random_game(start, dice), 120):
+            for seat in {position.turn or 0, dice.randrange(len(position.hands))}:
+                offered = rules.legal_moves(position, seat)
+                accepted = {move for move in conceivable_moves(position, seat) if not rules.objection(position, move)}
+                assert set(offered) == accepted
+                assert len(offered) == len(accepted)
+
+    check()
 
 
 @SEEDED
