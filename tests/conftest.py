@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.forms import model_to_dict
 from django.test import Client
+from django.utils import translation
 from playwright.sync_api import expect, sync_playwright
 
 from games.accounts import adapter
@@ -51,6 +52,7 @@ def _fresh_process(monkeypatch):
     _woken_late.clear()
     optimistic.state_cache.clear()
     cache.clear()
+    translation.deactivate()  # a request leaves its language active
     limiter().storage.reset()
 
 

@@ -12,7 +12,7 @@ from games.accounts.models import Banner, User
 from games.engine.refusals import Code, Refused
 from games.groups.models import Group, Member
 from games.tables import pushes
-from games.tables.raw_queries import LARGEST_ID
+from games.tables.queries import LARGEST_ID
 
 MAX_TOLD_AT_ONCE = 30
 

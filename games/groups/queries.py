@@ -16,11 +16,11 @@ from games.accounts.site_settings import SiteSettings
 from games.groups import access
 from games.groups.models import Group, Member, Score, Season, Total
 from games.groups.schemas import Climb, GroupGame, LetBackIn, Line, SeasonOutline, WholeGroup, WholeSeason
-from games.groups.services import login_requests, seasons, upkeep
+from games.groups.services import login_requests, seasons
 from games.infra import faults
 from games.models import Game, Player
 from games.tables.game_view import settings_for
-from games.tables.raw_queries import LARGEST_ID
+from games.tables.queries import LARGEST_ID
 
 PAGE_LENGTH = 20
 
@@ -32,7 +32,7 @@ def visit(user: User, group_id: int) -> Member:
     """The user's membership of a group that is up to date, even if no worker has been by since its last game ended."""
     member = access.membership(user, group_id)
     with faults.if_possible():
-        if upkeep.catch_up_if_behind(group_id):
+        if seasons.catch_up_if_behind(group_id):
             return access.membership(user, group_id)
     return member
 

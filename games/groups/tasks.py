@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.engine.timing import REMINDED_BEFORE
 from games.groups.models import Group, Round
-from games.groups.services import login_requests, rounds, upkeep
+from games.groups.services import login_requests, rounds, seasons
 from games.infra import faults
 from games.infra.celery import PeriodicTask, app
 from games.infra.threads import delete_in_batches, giving_way
@@ -27,7 +27,7 @@ def prune_groups() -> None:
 @app.task(name="games.tend_groups", base=PeriodicTask)
 def tend_groups() -> None:
     now = timezone.now()
-    _each(upkeep.catch_up_if_behind, upkeep.behind(now).values_list("pk", flat=True))
+    _each(seasons.catch_up_if_behind, seasons.behind(now).values_list("pk", flat=True))
     groups = Group.objects.values_list("pk", flat=True)
     _each(rounds.remind, groups.filter(reminded=False, round_at__range=(now, now + REMINDED_BEFORE)))
     due = Q(round_at__lte=now) | Q(round_at=None, auto_deal_at__lte=timezone.now())

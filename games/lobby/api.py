@@ -14,7 +14,7 @@ from games.engine.refusals import Refused
 from games.engine.timing import Pace
 from games.lobby import queries
 from games.lobby.queries import Wins
-from games.lobby.services import invitations, opening, quick_start, seats
+from games.lobby.services import invitations, opening, seats
 from games.models import Game, Invitation
 from games.tables.api import once
 from games.tables.game_view import current_view, settings_for, view_of
@@ -106,13 +106,13 @@ def lobby(request: ApiRequest) -> Lobby:
 @router.post("/play-now", response=answers(View))
 def play_now(request: ApiRequest, body: PlayNow = PlayNow()) -> View:
     """Seats the caller at the fullest open public table of that pace, or opens one."""
-    return once(request, body, lambda: _view_of(request, quick_start.play_now(request.auth, body.pace)))
+    return once(request, body, lambda: _view_of(request, opening.play_now(request.auth, body.pace)))
 
 
 @router.post("/lesson", response=answers(View))
 def start_lesson(request: ApiRequest) -> View:
     """A short game from chosen cards, whose `legal` has one move at a time. It waits, and leaves no result."""
-    return _view_of(request, quick_start.start_lesson(request.auth))
+    return _view_of(request, opening.start_lesson(request.auth))
 
 
 @router.get("/links/{slug:invite}", response=answers(Outline))
@@ -161,7 +161,7 @@ def start(request: ApiRequest, id: int) -> View:
 @router.post("/games/{int:id}/start-with-bots", response=answers(View))
 def start_with_bots(request: ApiRequest, id: int) -> View:
     """Bots make the table up to four, and it is dealt. For the host, or after 15 s anyone at a `play-now` table."""
-    return quick_start.start_with_bots(request.auth, id)
+    return opening.start_with_bots(request.auth, id)
 
 
 @router.post("/games/{int:id}/cancel", response=answers(View))

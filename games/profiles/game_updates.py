@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from games.accounts.models import User
 from games.engine import rules
-from games.engine.deciding import absence, waiting_room
+from games.engine.deciding import absence
 from games.engine.deciding.state import PlayerRow
 from games.infra import faults
 from games.infra.threads import giving_way
@@ -103,7 +103,7 @@ def _follow_sanction(table: LockedTable, user: User, action: str, moderator_id: 
     if action != AuditEntry.Action.BAN or not user.is_banned or player is None or table.game.is_over:
         return
     if table.game.status == "waiting":
-        waiting_room.give_up(table, player)
+        absence.give_up(table, player)
     else:
         player.away = True
 
@@ -130,7 +130,7 @@ def _rename_in_notes(table: LockedTable, user: User, name: str) -> None:
 def _resign_or_leave(table: LockedTable, player: PlayerRow) -> None:
     table.touch()  # even in a game that is set aside
     if table.game.status == "waiting":
-        waiting_room.give_up(table, player)
+        absence.give_up(table, player)
         return
     if table.game.set_aside_at:
         player.away = True  # it cannot be resigned, so a bot plays the seat if it is mended

@@ -19,7 +19,7 @@ from games.engine.formats.requests import SentChat, SentMove, SentOrders
 from games.engine.formats.snapshots import Snapshot
 from games.engine.formats.table_settings import NewTable
 from games.groups.schemas import NewGroup, NewRound
-from games.groups.services import members, organising, rounds, upkeep
+from games.groups.services import members, organising, rounds, seasons
 from games.history.tasks import enter_ended_games
 from games.lobby.services import invitations, opening, seats
 from games.models import Game, Heartbeat, Outage
@@ -188,7 +188,7 @@ def _a_group(stage: Stage, today: datetime) -> None:
                 stage.now = dealt_at
                 stage.play(game_id)
             stage.now = dealt_at + timedelta(hours=12)
-            upkeep.catch_up_if_behind(group.pk, stage.now)
+            seasons.catch_up_if_behind(group.pk, stage.now)
 
 
 def _a_few_turns_in(snapshot: Snapshot) -> bool:

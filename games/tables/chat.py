@@ -16,9 +16,8 @@ from games.engine.formats.requests import ChatMode, Phrase
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import GameEvent
 from games.models import Game, Message
-from games.tables import raw_queries
-from games.tables.queries import game_to_watch
-from games.tables.raw_queries import LARGEST_ID
+from games.tables import queries
+from games.tables.queries import LARGEST_ID, game_to_watch
 
 SAYINGS: dict[Phrase, object] = {
     "good_luck": _("Good luck!"),
@@ -66,9 +65,7 @@ def page_before(game: GameRow, seats: dict[int, int], before: int) -> tuple[list
     A message that is committed between two reads stays out of the older version's.
     """
     # One more than a page, to learn whether there are older ones.
-    rows = (
-        raw_queries.read_messages(game.id, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
-    )
+    rows = queries.read_messages(game.id, min(before, game.version + 1), RECENT_MESSAGES + 1) if game.has_chat else []
     lines = _lines(reversed(rows[:RECENT_MESSAGES]), seats)
     return lines, lines[0]["number"] if len(rows) > RECENT_MESSAGES else None
 

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, cast
 
 from django.utils import timezone
 
-from games.accounts.faces import Face
+from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import rules
 from games.engine.deciding import ahead, lesson
@@ -29,10 +29,9 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import seed_hash
 from games.engine.timing import Clock
 from games.models import Game
-from games.tables import chat, raw_queries, store
+from games.tables import chat, queries, store
 from games.tables.chat import reaction_to_the_last_move
 from games.tables.clocks import clocks_of
-from games.tables.faces import faces_of
 from games.tables.queries import check_may_watch, notes_of, snapshot_of
 
 NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
@@ -59,7 +58,7 @@ def current_view(user: User, game_id: int) -> View:
 
 
 def versions_of(game_ids: Sequence[int]) -> list[int | None]:
-    return list(map(raw_queries.read_versions(game_ids).get, game_ids))
+    return list(map(queries.read_versions(game_ids).get, game_ids))
 
 
 def state_of(game: Game, players: Sequence[PlayerRow] = ()) -> State:

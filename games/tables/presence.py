@@ -19,7 +19,7 @@ from games.engine.deciding.state import PRESENCE
 from games.engine.refusals import Refused
 from games.infra import faults
 from games.models import Player
-from games.tables import raw_queries
+from games.tables import queries
 from games.tables.writing.locking import locked
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Visit(NamedTuple):
 
 def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
     """Returns, for each, the seats that are connected."""
-    seats = raw_queries.read_seats({visit.game_id for visit in visits})
+    seats = queries.read_seats({visit.game_id for visit in visits})
     seated = [visit for visit in visits if visit.user.pk in seats[visit.game_id]]
     for user, game_id, _, _, seen_move in seated:
         if seen_move:
@@ -78,7 +78,7 @@ def note_heartbeats(heartbeats: Sequence[tuple[int, bool]]) -> list[list[int]]:
             # An account that is locked waits for its next heartbeat, and holds up nobody else's.
             free = User.objects.filter(pk__in=present).select_for_update(skip_locked=True, no_key=True)
             User.objects.filter(pk__in=free.values("pk")).update(present_until=timezone.now() + PRESENCE)
-    awaiting = raw_queries.read_games_awaiting({user_id for user_id, _ in heartbeats})
+    awaiting = queries.read_games_awaiting({user_id for user_id, _ in heartbeats})
     return [awaiting[user_id] for user_id, _ in heartbeats]
 
 

@@ -15,18 +15,13 @@ from django.db.models import Model
 
 from games.accounts.models import User
 from games.engine.deciding.changes import Change
-from games.engine.deciding.state import (
-    MoveMade,
-    PlayerRow,
-    UserRow,
-    changed_fields,
-)
+from games.engine.deciding.state import MoveMade, PlayerRow, UserRow, changed_fields
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
 from games.models import Game, LoggedMove, Message, Note, Player
 from games.models.game import new_revision
 from games.notifications import outbox
-from games.tables.raw_queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
+from games.tables.queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
 
 _ONLY_FOR_PAGES = ("seen_move", "seen_chat", "missed_the_end")
 _OF_A_USER = [f"u.{name}" for name in UserRow.__annotations__]

@@ -10,14 +10,13 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.timesince import timesince
 
-from games.accounts.faces import Face
+from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import rules
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.rules import options
 from games.models import Game, Player
 from games.tables import chat, queries
-from games.tables.faces import faces_of
 from games.web import words
 from games.web.log_text import COLOR_NAMES, card_name
 from games.web.words import duration, time_left

@@ -18,7 +18,7 @@ def make_group(members, games, dice):
     from games.accounts.models import User
     from games.groups.models import Member, RoundTable
     from games.groups.schemas import NewGroup, NewRound
-    from games.groups.services import organising, rounds, upkeep
+    from games.groups.services import organising, rounds, seasons
     from games.models import Game, Player
 
     names = [f"m{members}-{number}" for number in range(members)]
@@ -41,7 +41,7 @@ def make_group(members, games, dice):
             RoundTable(group=group, round=dealt, game=game, people=[user.pk for user in table])
             for game, table in zip(made, tables, strict=True)
         )
-    upkeep.catch_up_if_behind(group.pk)
+    seasons.catch_up_if_behind(group.pk)
     start = time.perf_counter()
     rounds.deal_round(users[0], group.pk, NewRound())
     return users[0], group.get_absolute_url(), time.perf_counter() - start

@@ -95,7 +95,7 @@ JOBS = {"vacation": lambda user: take_vacation(user, 2), "closing": close_accoun
 def test_each_game_of_a_player_is_changed_in_a_transaction_of_its_own(table, monkeypatch, job):
     for _ in range(3):
         table(*HANDS, pace="days")
-    left = meanwhile(monkeypatch, game_updates, "_do", PendingGameUpdate.objects.count)
+    left = meanwhile(monkeypatch, game_updates, "_apply", PendingGameUpdate.objects.count)
     JOBS[job](User.named("Ana"))
     assert left == [3, 2, 1]
     assert PendingGameUpdate.objects.count() == 0

@@ -5,6 +5,7 @@ import pytest
 from games.accounts.models import User
 from games.groups.models import Group, Member, Round
 from games.groups.services import rounds
+from games.groups.tasks import tend_groups
 from games.models import Game
 from tests.support import rigging
 from tests.support.groups import Circle
@@ -17,7 +18,7 @@ REMINDER, DEALT = "Your game starts soon", "Your game has begun"
 MOVED = "The time of your game has changed"
 
 
-def tend_groups(clock, seconds):
+def tend(clock, seconds):
     clock.run(seconds)
     tend_groups()
     clock.run(0)
@@ -104,7 +105,7 @@ def test_a_crash_in_the_middle_is_finished_by_the_worker(ana, bia, caio, zeca, c
         patch.setattr(rounds, "_deal", lambda *arguments: 1 / 0 if Game.objects.exists() else deal(*arguments))
         with pytest.raises(ZeroDivisionError):
             group.post("rounds")
-    tend_groups(clock, 11)
+    tend(clock, 11)
     assert len(group.read()["running"]) == Game.objects.count() == 2
 
 
@@ -128,23 +129,23 @@ def test_so_does_someone_on_vacation(family, caio):
 @pytest.mark.parametrize("on", [True, False])
 def test_the_next_round_deals_itself_once(family, clock, on):
     family.post("settings", auto_deal=on, table={"turn_seconds": HOUR})
-    tend_groups(clock, 5 * MINUTE)
+    tend(clock, 5 * MINUTE)
     assert not Round.objects.exists()
     family.play_a_round()
-    tend_groups(clock, 0)
-    tend_groups(clock, 59)
+    tend(clock, 0)
+    tend(clock, 59)
     assert Round.objects.count() == 1
-    tend_groups(clock, 1)
-    tend_groups(clock, 5 * MINUTE)
+    tend(clock, 1)
+    tend(clock, 5 * MINUTE)
     assert Round.objects.count() == 1 + on
 
 
 def test_saving_the_settings_between_live_rounds_keeps_the_next_one(family, clock):
     family.post("settings", auto_deal=True, table={"turn_seconds": HOUR})
     family.play_a_round()
-    tend_groups(clock, 0)
+    tend(clock, 0)
     family.post("settings", name="Os Souza")
-    tend_groups(clock, MINUTE)
+    tend(clock, MINUTE)
     assert Round.objects.count() == 2
 
 
@@ -152,10 +153,10 @@ def test_over_days_it_waits_for_a_second_player(ana, bia, clock):
     group = Circle(ana, bia, auto_deal=True, table={"pace": "days"})
     group.play_a_round()
     group.post("members", bia, **{"in": False})
-    tend_groups(clock, DAY)
+    tend(clock, DAY)
     assert group.read()["running"] == []
     group.post("members", bia, **{"in": True})
-    tend_groups(clock, MINUTE)
+    tend(clock, MINUTE)
     assert len(group.read()["running"]) == 1
 
 
@@ -166,16 +167,16 @@ def test_a_round_at_a_set_time_reminds_and_seats_a_latecomer(post_office, family
     family.post("members", caio, **{"in": False})
     assert family.post("rounds", starts_at=at.isoformat()) == {"games": []}
     assert b"DTSTART:20300304T230000Z" in family.page("calendar.ics").content
-    tend_groups(clock, 10.4 * HOUR)
+    tend(clock, 10.4 * HOUR)
     assert post_office.subjects() == [("bia", MOVED)]
     post_office.raw.clear()
-    tend_groups(clock, 0.1 * HOUR)
-    tend_groups(clock, MINUTE)
+    tend(clock, 0.1 * HOUR)
+    tend(clock, MINUTE)
     assert sorted(post_office.subjects()) == [("ana", REMINDER), ("bia", REMINDER)]
     assert "Monday, 4 March, 23:00 (UTC)" in post_office.messages[0].get_content()
     family.admit(zeca)
-    tend_groups(clock, 29 * MINUTE)
-    tend_groups(clock, MINUTE)
+    tend(clock, 29 * MINUTE)
+    tend(clock, MINUTE)
     assert sorted(Game.objects.get().players.values_list("name", flat=True)) == ["Ana", "Bia", "Zeca"]
     assert family.read()["round_at"] is None
     clock.run(1)
@@ -192,7 +193,7 @@ def test_a_time_can_be_called_off_and_one_with_too_few_is_told(ana, clock):
     group = Circle(ana, table={"starts_at": (clock.now() + timedelta(hours=1)).isoformat()})
     assert ana.request("DELETE", f"{group.path}/rounds/next").json()["round_at"] is None
     group.post("rounds", starts_at=(clock.now() + timedelta(hours=1)).isoformat())
-    tend_groups(clock, HOUR)
+    tend(clock, HOUR)
     assert "was not dealt, as fewer than two were in" in ana.browser.get("/").text
     assert Group.objects.get().round_at is None
 
@@ -209,12 +210,12 @@ def test_calling_a_time_off_is_told_and_deals_no_live_round(post_office, family,
     family.post("settings", auto_deal=True, table={"pace": pace})
     family.post("rounds", starts_at=(clock.now() + timedelta(days=5)).isoformat())
     family.play_a_round()
-    tend_groups(clock, 2 * DAY)
+    tend(clock, 2 * DAY)
     post_office.raw.clear()
     ana.request("DELETE", f"{family.path}/rounds/next")
     clock.run(1)
     assert sorted(post_office.subjects()) == [("bia", MOVED), ("caio", MOVED)]
-    tend_groups(clock, 2 * MINUTE)
+    tend(clock, 2 * MINUTE)
     assert bool(family.read()["running"]) == deals
 
 

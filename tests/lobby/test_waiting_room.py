@@ -13,7 +13,7 @@ def seated(player):
 
 def test_the_form_opens_a_private_table_with_the_chosen_settings(ana):
     form = ana.browser.get("/games/new/").context["form"]
-    assert [field.value() for field in [form["public"], *form.house_rules()]] == [None] + [True] * 6 + [False] * 10
+    assert [field.value() for field in [form["public"], *form.house_rules()]] == [False] + [True] * 6 + [False] * 10
     ana.browser.post(
         "/games/new/", {**TABLE_FORM, "pace": "days", "days_turn": 28_800, "slap": "on", "two_decks": "on"}
     )

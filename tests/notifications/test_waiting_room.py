@@ -6,7 +6,6 @@ import pytest
 from django.test import Client
 
 from games.accounts.models import User
-from games.models import Notification
 from games.tables import presence
 from tests.support.rigging import be_present
 
@@ -114,4 +113,4 @@ def test_the_unsubscribe_page_can_stop_all_mail(clock, post_office, ana, bia):
     assert 'name="all"' in Client().get(link).text
     for _ in range(2):
         assert "no more emails about games" in Client().post(link, {"all": ""}).text
-    assert sorted(User.named("Ana").notifications_off) == sorted(f"email.{kind}" for kind in Notification.Kind)
+    assert User.named("Ana").channels_off == ["email"]

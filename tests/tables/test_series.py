@@ -5,7 +5,8 @@ from games.accounts.models import User
 from games.models import Game, Result
 from games.profiles.closing import close_account
 from games.tables.tasks import meet_deadline
-from games.tables.writing.locking import LockedTable, locked
+from games.tables.writing import locking
+from games.tables.writing.locking import locked
 from tests.support import rigging
 from tests.support.groups import Circle
 from tests.support.results import go_on, win
@@ -118,14 +119,14 @@ def test_a_crash_between_games_neither_loses_the_next_nor_deals_it_twice(table, 
     game_id = table(*HANDS, series={"wins": 2})
     ana.play("red-1")
     clock.skip(60)
-    deal_next = LockedTable.deal_next
+    deal_next = locking._deal_next_game
 
     def and_then_lose_the_database(held):
         deal_next(held)
         raise OperationalError("server closed the connection unexpectedly")
 
     with monkeypatch.context() as patch:
-        patch.setattr(LockedTable, "deal_next", and_then_lose_the_database)
+        patch.setattr(locking, "_deal_next_game", and_then_lose_the_database)
         meet_deadline(game_id)
     assert Game.objects.count() == 1
     race(*[lambda: meet_deadline(game_id)] * 3)

@@ -12,8 +12,8 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.engine.bots import bluffing, counting, heuristic
+from games.engine.bots.counting import BLANK, Memory, remembered
 from games.engine.bots.heuristic import cards_left, sensible_order
-from games.engine.bots.memory import BLANK, Memory, remembered
 from games.engine.rules import Move, Sight
 from games.engine.rules.position import ON_TURN
 from games.engine.timing import Clock

@@ -2,8 +2,7 @@
 
 from random import Random
 
-from games.engine.bots.counting import Count
-from games.engine.bots.memory import Memory
+from games.engine.bots.counting import Count, Memory
 from games.engine.rules import Move, Sight
 from games.engine.rules.cards import COLOR_OF
 

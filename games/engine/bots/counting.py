@@ -1,12 +1,17 @@
-"""How a card counter plays: by what has gone, and by what each hand has shown."""
+"""How a card counter plays: by what has gone, and by what each hand has shown.
+
+Its memory is fed one seat's sight and that seat's share of the events, and no more.
+"""
 
 import math
 from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self, cast
 
-from games.engine.bots.heuristic import Outlook, foresee, is_stranded
-from games.engine.bots.memory import Clues, Memory, Suit, suit_of
-from games.engine.rules import Move, Sight
-from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards
+from games.engine.rules import Card, Color, GameEvent, Move, Position, Sight, see, see_events
+from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, full_deck, is_number
+
+Suit = Color | Literal["black"]
 
 # What each trait of the table after a move is worth. `docs/bots.md` says how they were fitted.
 WEIGHTS = {
@@ -35,6 +40,144 @@ WEIGHTS = {
     "stranded": -9.0,
 }
 TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
+
+
+def suit_of(card: Card) -> Suit:
+    return COLOR_OF[card] or "black"
+
+
+@dataclass(frozen=True, slots=True)
+class Clues:
+    """About one hand. They follow it through swaps."""
+
+    known: Cards = ()  # seen while the hand was one's own
+    lacked: dict[Suit, int] = field(default_factory=dict)  # and the most cards of that suit that it can hold by now
+    holds_drawn: bool = False  # which goes straight down unless it is kept, and so is counted in none of these
+    shunned: dict[Suit, int] = field(default_factory=dict)  # like `lacked`, from draws that may have been by choice
+
+    def after_drawing(self, count: int) -> Self:
+        lacked, shunned = ({suit: most + count for suit, most in each.items()} for each in (self.lacked, self.shunned))
+        return replace(self, lacked=lacked, shunned=shunned)
+
+    def after_a_turns_draw(self, before: Sight, seat: int) -> Self:
+        """It proves that nothing fitted only where whoever can play must, and not of a last card that is held back."""
+        options = before.options
+        black_fits = before.top not in BLACK or options.black_on_black
+        suits: list[Suit] = [before.color, "black"] if black_fits else [before.color]
+        if options.number_finish and before.hand_sizes[seat] == 1:
+            return self
+        return (
+            replace(self, shunned=self.shunned | dict.fromkeys(suits, 0))
+            if options.free_draw
+            else self.after_lacking(*suits)
+        )
+
+    def after_lacking(self, *suits: Suit) -> Self:
+        return replace(self, lacked=self.lacked | dict.fromkeys(suits, 0))
+
+    def after_playing(self, card: Card, count: int) -> Self:
+        known, lacked, shunned = list(self.known), dict(self.lacked), dict(self.shunned)
+        for _ in range(count - self.holds_drawn):
+            if card in known:
+                known.remove(card)
+                continue
+            suit = suit_of(card)
+            if lacked.get(suit):
+                lacked[suit] -= 1
+            if most := shunned.pop(suit, 0):  # if it was none, that draw was by choice after all
+                shunned[suit] = most - 1
+        return type(self)(tuple(known), lacked, shunned=shunned)
+
+
+NO_CLUES = Clues()
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    buried: Cards = ()  # seen to go under the top card since the last reshuffle
+    clues: dict[int, Clues] = field(default_factory=dict)  # by seat, about the others
+
+    def about(self, seat: int) -> Clues:
+        return self.clues.get(seat, NO_CLUES)
+
+    def unseen(self, sight: Sight) -> Counter[Card]:
+        """The cards that are in the draw pile or in the unknown part of a hand."""
+        known = (card for clues in self.clues.values() for card in clues.known)
+        return Counter(full_deck(sight.options.decks)) - Counter((sight.top, *sight.hand, *self.buried, *known))
+
+    def after(self, before: Sight, events: list[GameEvent]) -> Self:
+        """Take in one move, given the table as it stood and what the move brought about."""
+        assert before.seat is not None
+        buried, clues = self.buried, {**self.clues, before.seat: Clues(before.hand)}
+        for event in events:
+            seat = cast(int, event.get("seat", before.seat))
+            hand = clues.get(seat, NO_CLUES)
+            match event["kind"]:
+                case "played" | "cut":
+                    buried += (before.top, *[event["card"]] * (event["count"] - 1))
+                    clues[seat] = hand.after_playing(event["card"], event["count"])
+                case "drew" if event["why"] == "turn":
+                    passed = any(other["kind"] == "passed" for other in events)
+                    hand = replace(hand.after_drawing(event["count"] - (not passed)), holds_drawn=not passed)
+                    clues[seat] = hand.after_a_turns_draw(before, seat)
+                case "kept":
+                    clues[seat] = replace(hand.after_drawing(1), holds_drawn=False)
+                case "drew":
+                    clues[seat] = hand.after_drawing(event["count"])
+                case "timed_out":
+                    clues[seat] = Clues(hand.known)  # it may have kept a drawn card that fits
+                case "swapped":
+                    clues[seat], clues[event["target"]] = clues.get(event["target"], NO_CLUES), hand
+                case "resigned":
+                    buried += clues.pop(seat, NO_CLUES).known
+                case "reshuffled":
+                    buried = ()
+        clues.pop(before.seat, None)
+        return type(self)(buried, clues)
+
+
+BLANK = Memory()
+
+
+def remembered(memories: dict[int, Memory], before: Position, events: list[GameEvent]) -> dict[int, Memory]:
+    """Each seat's memory after a move, of which it is shown only what its player would be."""
+    return {seat: memory.after(see(before, seat), see_events(events, seat)) for seat, memory in memories.items()}
+
+
+class Outlook(NamedTuple):
+    kept: Cards  # the rest of the hand, which a swap gives away
+    sizes: dict[int, int]  # by seat that is still playing, with what the card makes the next player draw
+    next: int
+    penalty: int  # what `next` draws before moving
+    color: Color
+
+
+def foresee(move: Move, sight: Sight) -> Outlook:
+    first, rank = sight.hand.index(move.card), RANK_OF[move.card]
+    kept = sight.hand[:first] + sight.hand[first + move.copies :]
+    sizes = {seat: size for seat, size in enumerate(sight.hand_sizes) if seat not in sight.resigned}
+    sizes[move.seat] = len(kept)
+    if move.swap is not None:
+        sizes[move.seat], sizes[move.swap] = sizes[move.swap], len(kept)
+
+    seats, options = list(sizes), sight.options
+
+    def seat_after(steps: int) -> int:
+        return seats[(seats.index(move.seat) + steps * sight.direction) % len(seats)]
+
+    penalty = {"draw2": 2 * move.copies + sight.owed * options.stack, "wild-draw4": 4 + sight.owed}.get(rank, 0)
+    sizes[seat_after(1)] += penalty
+    if rank == "reverse" and move.copies == 1:
+        steps = 0 if options.reverse_skips and len(seats) == 2 else -1
+    else:
+        steps = 1 + (move.copies if rank == "skip" else bool(penalty and options.penalty_skips))
+    color = COLOR_OF[move.card] or move.color or sight.color
+    return Outlook(kept, sizes, seat_after(steps), penalty if steps == 1 else 0, color)
+
+
+def is_stranded(hand: Cards, sight: Sight) -> bool:
+    """Whether it cannot be played out without a draw, for want of a number to finish on."""
+    return sight.options.number_finish and bool(hand) and not any(map(is_number, hand))
 
 
 def weigh(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.engine import bots, rules
-from games.engine.deciding import absence, ahead, lesson, pauses, plans, reflex, waiting_room
+from games.engine.deciding import absence, ahead, lesson, pauses, plans, reflex
 from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.rules.position import NO_SEAT, ON_TURN
@@ -90,7 +90,7 @@ class Timer(NamedTuple):
             case "too_few":
                 _wait_for_the_host(table)
             case "host":
-                waiting_room.pass_hosting_on(table)
+                absence.pass_hosting_on(table)
             case "bot":
                 scheduled = _bots_move(table, table.players[self.seat])
                 assert scheduled is not None
@@ -135,7 +135,7 @@ def pending_timers(table: Table) -> Iterator[Timer | Deal]:
         yield Timer(table.game.expires_at, "expiry")
         if at := table.game.settings.starts_at:
             yield Deal(at) if len(table.players) >= rules.MIN_PLAYERS else Timer(at, "too_few")
-        elif at := waiting_room.hosting_passes_at(table):
+        elif at := absence.hosting_passes_at(table):
             yield Timer(at, "host")
     elif table.in_play and table.game.lesson and (step := lesson.step_at(table.dealt.position)):
         yield _in_a_lesson(table, step)

@@ -13,7 +13,7 @@ from games.engine.refusals import Code, Refused
 from games.groups import access
 from games.groups.models import Group
 from games.groups.schemas import GroupChanges, NewGroup
-from games.groups.services import rounds, seasons, upkeep
+from games.groups.services import rounds, seasons
 from games.lobby.services import opening
 from games.moderation.reports import file_report
 from games.tables import typed_names
@@ -52,7 +52,7 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
     """New table settings count from the next round, but a limit on chat counts at once."""
     with access.organising(user, group_id) as group:
         now = timezone.now()
-        upkeep.catch_up(group, now)
+        seasons.catch_up(group, now)
         was = group.new_table
         if changes.name and changes.name != group.name_for(user):
             typed_names.check(user, changes.name, group.name)
@@ -65,7 +65,7 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
         if changes.auto_deal is not None:
             group.auto_deal = changes.auto_deal
         group.save()
-        upkeep.go_on_dealing(group, now)
+        seasons.go_on_dealing(group, now)
         if "season_ends_at" in changes.model_fields_set:
             if changes.season_ends_at and changes.season_ends_at <= now:
                 raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))
@@ -84,7 +84,7 @@ def end_season(user: User, group_id: int, number: int | None = None, *, now: dat
     """Returns the number of the season that has ended."""
     with access.organising(user, group_id) as group:
         now = now or timezone.now()
-        upkeep.catch_up(group, now)
+        seasons.catch_up(group, now)
         season = group.seasons.latest()
         if number is not None and number < season.number:
             return number
@@ -106,7 +106,7 @@ def shut(group: Group) -> None:
     """Under its lock. Its link stops working and its season ends. Its members can still read it, and finish games."""
     access.check_open(group)
     now = timezone.now()
-    upkeep.catch_up(group, now)
+    seasons.catch_up(group, now)
     rounds.store_time(group, None)
     group.closed_at, group.auto_deal_at = now, None
     group.save(update_fields=["closed_at", "auto_deal_at"])

@@ -18,7 +18,7 @@ from games.engine.timing import REMINDED_BEFORE
 from games.groups import access, seating
 from games.groups.models import Group, Round, RoundTable
 from games.groups.schemas import NewRound
-from games.groups.services import upkeep
+from games.groups.services import seasons
 from games.infra.threads import giving_way
 from games.lobby.services import opening
 from games.lobby.services.opening import deal_table
@@ -38,7 +38,7 @@ def deal_round(user: User, group_id: int, wanted: NewRound, *, now: datetime | N
         set_time(user, group_id, wanted.starts_at)
         return []
     access.membership(user, group_id)
-    upkeep.catch_up_if_behind(group_id, now)
+    seasons.catch_up_if_behind(group_id, now)
     group, at = access.organised_by(user, group_id), now or timezone.now()
     rate_limits.check(user, rate_limits.TABLES)
     last = group.last_round()
@@ -118,7 +118,7 @@ def set_time(user: User, group_id: int, at: datetime | None) -> None:
             return
         was = group.round_at
         store_time(group, at)
-        upkeep.go_on_dealing(group, timezone.now())
+        seasons.go_on_dealing(group, timezone.now())
         others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
         outbox.post(Moved, group.topic, others, partial(_time_in_words, group), at or was)
 
@@ -172,4 +172,4 @@ def _put_off(group_id: int, now: datetime) -> None:
             store_time(group, None, has_come=True)
             not_dealt = gettext_lazy("The round set for %(group)s was not dealt, as fewer than two were in.")
             access.add_organisers_banner(group, not_dealt)
-        upkeep.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)
+        seasons.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

@@ -8,14 +8,14 @@ from django.utils.crypto import constant_time_compare
 from games.accounts.models import Banner, User
 from games.accounts.names import fold
 from games.engine import bots
+from games.engine.deciding.absence import give_up
 from games.engine.deciding.state import PlayerRow, UserRow
-from games.engine.deciding.waiting_room import give_up
 from games.engine.formats.game_view import View
 from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS, Objection
 from games.notifications.kinds import Invited
-from games.tables import raw_queries, store
-from games.tables.queries import check_may_watch, was_removed_from_group
+from games.tables import store
+from games.tables.queries import check_may_watch, read_admission, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
 
 
@@ -24,7 +24,7 @@ def join(
 ) -> View:
     """Joining a table where one already sits changes nothing. A seat taken `in_browser` cuts in for its player."""
     with locked(game_id, now=now) as table:
-        admission = raw_queries.read_admission(game_id, user.pk)
+        admission = read_admission(game_id, user.pk)
         if admission.is_invited:
             table.stored.invitations.filter(guest=user).delete()
             Invited.withdraw(table, [user.pk])

@@ -16,7 +16,7 @@ from games.engine.formats.table_settings import NewTable
 from games.engine.refusals import Code, Refused
 from games.lobby import queries
 from games.lobby.forms import EntryForm, NewTableForm, entry_form
-from games.lobby.services import opening, quick_start, seats
+from games.lobby.services import opening, seats
 from games.models import Game, Invitation
 from games.tables import typed_names
 from games.tables.queries import awaiting, game_by_invite, is_in_the_group
@@ -71,7 +71,7 @@ def against_bots(request: HttpRequest) -> HttpResponseBase:
 @require_POST
 @explains_refusals
 def lesson(request: HttpRequest) -> HttpResponseBase:
-    return _also_for_visitors(request, quick_start.start_lesson)
+    return _also_for_visitors(request, opening.start_lesson)
 
 
 @require_POST
@@ -95,7 +95,7 @@ def play_now(request: PlayerRequest) -> HttpResponse:
     over_days = request.POST.get("pace") == "days"
     if not over_days and queries.live_game_of(request.user):
         messages.info(request, _("You are already in this live game. Finish it, or resign, to find another."))
-    return redirect(quick_start.play_now(request.user, "days" if over_days else "live", in_browser=True))
+    return redirect(opening.play_now(request.user, "days" if over_days else "live", in_browser=True))
 
 
 @require_POST

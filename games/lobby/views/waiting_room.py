@@ -8,18 +8,17 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from games.accounts.faces import faces_of
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
 from games.history.replay import rematch_for
 from games.lobby import queries
 from games.lobby.forms import BotForm, NewTableForm
-from games.lobby.services import invitations, opening, quick_start, seats
-from games.lobby.services.quick_start import BOTS_OFFERED_AFTER
+from games.lobby.services import invitations, opening, seats
+from games.lobby.services.opening import BOTS_OFFERED_AFTER
 from games.models import Game, Player
 from games.tables import game_view, presence, typed_names
-from games.tables.faces import faces_of
-from games.tables.queries import game_to_watch
-from games.tables.raw_queries import LARGEST_ID
+from games.tables.queries import LARGEST_ID, game_to_watch
 from games.tables.views import page_context, table_page
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, for_players
@@ -200,5 +199,5 @@ def decline(request: PlayerRequest, game_id: int) -> HttpResponse:
 @require_POST
 @for_players
 def start_with_bots(request: PlayerRequest, game_id: int) -> HttpResponse:
-    quick_start.start_with_bots(request.user, game_id)
+    opening.start_with_bots(request.user, game_id)
     return redirect("game", game_id)

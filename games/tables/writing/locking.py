@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import User
-from games.engine.deciding import commands, pauses, series, waiting_room
+from games.engine.deciding import absence, commands, pauses, series
 from games.engine.deciding.state import GameRow, PlayerRow, State, UserRow
 from games.engine.deciding.table import Table
 from games.engine.deciding.timers import Deal, Timer, overdue_timer
@@ -78,7 +78,7 @@ class LockedTable(Table):
             with locked(game_id, even_if_broken=True, now=self.now) as table:
                 for player in [player for player in table.players if player.user_id in people]:
                     if table.game.status == "waiting" and (player.by_play_now or table.game.play_now):
-                        waiting_room.give_up(table, player)
+                        absence.give_up(table, player)
 
     def view(self, user: User) -> View:
         views = self._committed or all_views(State(self.game, self.players, self.snapshot), self.now)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from games.engine import bots, rules
-from games.engine.bots.memory import Clues
+from games.engine.bots.counting import Clues
 from games.engine.rules import Move
 from games.engine.simulation import START, Match
 from games.engine.timing import PACES, Clock
