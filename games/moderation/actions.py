@@ -24,8 +24,6 @@ from games.web.guards import lock_account
 
 ActionKind = AuditEntry.Action
 
-Kind = Banner.Kind
-
 
 @dataclass(frozen=True, kw_only=True)
 class ModerationAction:
@@ -101,39 +99,39 @@ def sanction(action: ModerationAction) -> None:
 
 
 def _warn(action: ModerationAction, user: User) -> None:
-    user.banners.create(kind=Kind.WARNED, reason=action.reason)
+    user.banners.create(kind=Banner.Kind.WARNED, reason=action.reason)
 
 
 def _mute(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(muted_until=action.until)
-    user.banners.create(kind=Kind.MUTED, reason=action.reason)
+    user.banners.create(kind=Banner.Kind.MUTED, reason=action.reason)
 
 
 def _ban(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=action.until, logins_ended_at=timezone.now())
     if action.until != user.banned_until:  # or the one in force stays, and so does its reason
-        user.banners.create(kind=Kind.BANNED, reason=action.reason)
+        user.banners.create(kind=Banner.Kind.BANNED, reason=action.reason)
     end_tokens(user)
 
 
 def _ask_for_a_new_name(action: ModerationAction, user: User) -> None:
     if not user.must_rename:
         take_name_away(user)
-        user.banners.create(kind=Kind.NEW_NAME, reason=action.reason)
+        user.banners.create(kind=Banner.Kind.NEW_NAME, reason=action.reason)
 
 
 def _unwarn(action: ModerationAction, user: User) -> None:
-    user.banners.filter(kind=Kind.WARNED).delete()
+    user.banners.filter(kind=Banner.Kind.WARNED).delete()
 
 
 def _unmute(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(muted_until=None)
-    user.banners.filter(kind=Kind.MUTED).delete()
+    user.banners.filter(kind=Banner.Kind.MUTED).delete()
 
 
 def _unban(action: ModerationAction, user: User) -> None:
     User.objects.filter(pk=user.pk).update(banned_until=None)
-    user.banners.filter(kind=Kind.BANNED).delete()
+    user.banners.filter(kind=Banner.Kind.BANNED).delete()
 
 
 SANCTIONS: dict[ActionKind, Callable[[ModerationAction, User], None]] = {

@@ -13,7 +13,7 @@ from games.engine.timing import REMINDED_BEFORE
 # With no public address, links lead to this machine. `serve` puts its real port here.
 local_url = "http://127.0.0.1:8000"
 
-LASTS = timedelta(minutes=30)
+AN_EVENT_LASTS = timedelta(minutes=30)
 
 
 def absolute(path: str) -> str:
@@ -45,7 +45,7 @@ def calendar_file(title: str, at: datetime, url: str, event_id: str, revision: i
 
     now, calendar, event, alarm = timezone.now(), Calendar(), Event(), Alarm()
     summary, uid = f"UNO: {title}", f"{event_id}@{urlsplit(url).hostname}"
-    entry = {"uid": uid, "dtstamp": now, "dtstart": at, "dtend": at + LASTS, "summary": summary, "url": url}
+    entry = {"uid": uid, "dtstamp": now, "dtstart": at, "dtend": at + AN_EVENT_LASTS, "summary": summary, "url": url}
     for part, properties in (
         (calendar, {"prodid": "-//unosite//EN", "version": "2.0"}),
         (event, {**entry, "description": url, "sequence": int(now.timestamp()) // 60 + revision}),
