@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 JS := .ci/js
-TYPES := static/js/server-types.d.ts
+TYPES := static/web/server-types.d.ts
 FRESH_TYPES := .venv/server-types.d.ts
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
 
@@ -38,14 +38,14 @@ lint: .venv/.lint $(JS)/node_modules/.package-lock.json $(FRESH_TYPES)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	UNO_DATA_DIR=.venv/data $(BIN)/unosite makemigrations --check --dry-run
-	$(JS)/node_modules/.bin/biome ci --colors=off --config-path=$(JS) --error-on-warnings static/js
+	$(JS)/node_modules/.bin/biome ci --colors=off --config-path=$(JS) --error-on-warnings static
 	diff -u $(TYPES) $(FRESH_TYPES) || { echo "$(TYPES) is stale. Run: make types"; exit 1; }
 	$(JS)/node_modules/.bin/tsc --project $(JS)
 
 format: .venv/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
-	$(JS)/node_modules/.bin/biome check --config-path=$(JS) --write static/js
+	$(JS)/node_modules/.bin/biome check --config-path=$(JS) --write static
 
 types: $(FRESH_TYPES)
 	cp $< $(TYPES)

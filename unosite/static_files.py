@@ -1,6 +1,6 @@
 """Static files, hashed and compressed as a web process starts, so that a host has no `collectstatic` step.
 
-One hash covers them all, and is a folder in their address: `/static/<hash>/js/room.js`. A module's relative imports
+One hash covers them all, and is a folder in their address: `/static/<hash>/lobby/room.js`. A module's relative imports
 and a style sheet's `url()` then carry the hash too, and no file needs rewriting.
 """
 

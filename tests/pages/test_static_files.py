@@ -42,7 +42,7 @@ def start(settings, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["js/table/main.js", "admin/css/base.css", "ninja/swagger-ui-bundle.js", "cards.svg", "catalog.js"]
+    "name", ["tables/page/main.js", "admin/css/base.css", "ninja/swagger-ui-bundle.js", "cards.svg", "catalog.js"]
 )
 def test_a_file_is_compressed_and_cached_for_good(client, name):
     plain, zipped = (client.get(static(name), headers={"Accept-Encoding": coding}) for coding in ("identity", "gzip"))
@@ -68,7 +68,7 @@ def test_each_language_has_a_catalog_at_its_own_address(client):
     assert b"Sua vez" not in body(client.get(english, headers={"Accept-Language": "pt-BR"}))
 
 
-@pytest.mark.parametrize("address", ["/static/js/table/main.js", "/static/ninja/redoc.standalone.js"])
+@pytest.mark.parametrize("address", ["/static/tables/page/main.js", "/static/ninja/redoc.standalone.js"])
 def test_an_address_without_a_hash_is_revalidated(start, address):
     client = start()
     first = client.head(address)
@@ -78,9 +78,9 @@ def test_an_address_without_a_hash_is_revalidated(start, address):
 
 def test_an_upgrade_changes_every_address_and_refuses_the_old_ones(db, start):
     start("one")
-    old = static("js/dom.js")
+    old = static("web/dom.js")
     client = start("two")
-    assert static("js/dom.js") != old
+    assert static("web/dom.js") != old
     assert body(client.get(static("mine.js"))) == b"two"
     refused = client.get(old)
     assert refused.status_code == 404
@@ -112,11 +112,11 @@ def test_only_the_copies_that_were_last_started_are_kept(start, settings):
 
 def test_a_later_start_writes_only_what_is_damaged(start, settings):
     start()
-    [folder] = settings.STATIC_CACHE_DIR.glob("*/files/js")
-    whole = {path: path.read_bytes() for path in (folder / "dom.js", folder / "chat.js.gz", folder / "room.js")}
+    [folder] = settings.STATIC_CACHE_DIR.glob("*/files/web")
+    whole = {path: path.read_bytes() for path in (folder / "dom.js", folder / "forms.js.gz", folder / "share.js")}
     for path, content in whole.items():
         path.write_bytes(content[:100])
-    (folder / "room.js").unlink()
+    (folder / "share.js").unlink()
     os.utime(folder / "site.js.gz", (1, 1))
     start()
     assert {path: path.read_bytes() for path in whole} == whole

@@ -131,10 +131,10 @@ def test_a_wheel_serves_a_game_from_an_empty_folder(tmp_path):
         with httpx.Client(base_url=site.url, headers=headers, trust_env=False) as client:
             home = client.get("/").text
             assert "Jogar contra robôs" in home
-            [script] = re.findall(r"/static/\w+/js/forms.js", home)
+            [script] = re.findall(r"/static/\w+/web/forms.js", home)
             assert "immutable" in client.get(script).headers["Cache-Control"]
             assert "Sua vez" in client.get("/catalog.js").text
-            assert {client.get(path).status_code for path in ("/static/js/table/main.js", "/service-worker.js")} == {
+            assert {client.get(path).status_code for path in ("/static/tables/page/main.js", "/service-worker.js")} == {
                 200
             }
             client.post("/api/v1/games", json={"seats": 2, "start_when_full": True})

@@ -1,3 +1,0 @@
-import { startPushSwitch } from "./push.js";
-
-await startPushSwitch();

@@ -1,0 +1,3 @@
+import { startPushSwitch } from "../notifications/push.js";
+
+await startPushSwitch();

@@ -1,0 +1,132 @@
+// Playing over days: coming back, the reflex slap's "ready", standing orders, a pause, and telling whoever is awaited.
+
+import { boot, byId, setText } from "../../web/dom.js";
+import { gettext } from "../../web/i18n.js";
+import { offerToShare, pointAtWhatsApp } from "../../web/share.js";
+import { isInFuture, isOver } from "../shared/offers.js";
+import { toast } from "./overlays.js";
+
+/** @import { GameSocket } from "../shared/game-socket.js" */
+
+const when = new Intl.DateTimeFormat(document.documentElement.lang, {
+  day: "numeric",
+  month: "short",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+export class Absence {
+  /** @param {GameSocket} socket */
+  constructor(socket) {
+    /** @type {GameSocket["send"]} */
+    const send = async (type, body) => {
+      const answer = await socket.send(type, body);
+      toast(answer.message ?? "");
+      return answer;
+    };
+    document.getElementById("back")?.addEventListener("click", () => send("back", {}));
+    document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: socket.version }));
+    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-order]"))) {
+      box.checked = Boolean(boot.view.orders?.[/** @type {"cut" | "forced" | "uno"} */ (box.name)]);
+      box.addEventListener("change", () => send("orders", { [box.name]: box.checked }));
+    }
+  }
+
+  /** @param {View} view */
+  show(view) {
+    setText(byId("standstill"), standstill(view));
+    byId("standstill").hidden = !byId("standstill").textContent;
+    if (view.seat === null) return;
+
+    const me = view.players[view.seat];
+    const playing = !isOver(view) && !me.resigned;
+    byId("away").hidden = !(playing && me.away && !me.bot);
+    setText(byId("away-why"), whyAway(view));
+    byId("reflex").hidden = view.reflex !== "ready" || view.slap_mode === "ahead" || me.away;
+    if (!view.public) showPauseButtons(view, playing && !me.bot);
+    showNudges(view);
+  }
+}
+
+/** @param {View} view */
+function showNudges(view) {
+  const others = view.awaited.filter((seat) => seat !== view.seat).map((seat) => view.players[seat]);
+  const onTurn = view.turn === null || view.turn === view.seat ? null : view.players[view.turn];
+  const gone = onTurn?.away && !onTurn.bot && !isOver(view) && view.window?.kind !== "reflex" ? onTurn : null;
+  const awaited = view.pace === "days" ? others[0] : null;
+  const whom = awaited ?? gone;
+  const nudge = byId("nudge");
+  const tell = document.getElementById("tell");
+  nudge.hidden = !whom;
+  if (tell) tell.hidden = !awaited;
+  if (!whom) return;
+  const words =
+    view.window?.kind === "reflex"
+      ? gettext("%(name)s, a 9 is waiting for your slap at UNO!", whom)
+      : gettext("%(name)s, it is your turn at UNO!", whom);
+  setText(nudge, gettext("Nudge %(name)s", whom));
+  offerToShare(nudge, words);
+  if (!tell) return;
+  setText(tell, gettext("Tell %(name)s on WhatsApp", whom));
+  pointAtWhatsApp(tell, words);
+}
+
+/** @param {View} view */
+function whyAway(view) {
+  return view.timeouts >= 2
+    ? gettext("You ran out of time twice, so you count as away and a bot takes your turns.")
+    : gettext("A bot has been taking your turns while you were away.");
+}
+
+/**
+ * @param {View} view
+ * @param {boolean} playing
+ */
+function showPauseButtons(view, playing) {
+  const hosting = playing && view.host === view.seat && !view.paused_by;
+  const left = view.pauses_left;
+  byId("pause").hidden = !hosting || left === 0;
+  byId("more-time").hidden = !hosting || (left === 0 && view.turn === view.seat);
+  byId("resume").hidden = !playing || !mayResume(view);
+  byId("pauses-left").hidden = !hosting || left === null;
+  setText(byId("pauses-left"), gettext("Pauses left: %(left)s. Adding time to your own turn uses one.", { left }));
+}
+
+/** @param {View} view */
+function mayResume(view) {
+  const from = view.pause?.liftable_from;
+  return view.paused_by === "host" && view.seat !== null && (view.host === view.seat || (from && !isInFuture(from)));
+}
+
+/**
+ * Why no clock is running, if it is for more than a moment.
+ * @param {View} view
+ */
+function standstill(view) {
+  if (view.pause) return pauseInWords(view, view.pause);
+  if (view.turn === null || !isInFuture(view.resting_until)) return "";
+  const { name, vacation_until } = view.players[view.turn];
+  if (isInFuture(vacation_until)) {
+    return gettext("%(name)s is on vacation until %(time)s.", { name, time: at(vacation_until) });
+  }
+  return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: at(view.resting_until) });
+}
+
+/**
+ * @param {View} view
+ * @param {NonNullable<View["pause"]>} pause
+ */
+function pauseInWords(view, { name, until, liftable_from }) {
+  if (view.paused_by === "moderator") return gettext("A moderator paused the game, until they resume it.");
+  const values = { name, time: at(until) };
+  if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
+  const paused = gettext("%(name)s paused the game until %(time)s.", values);
+  if (mayResume(view)) return `${paused} ${gettext("You can resume it from the menu.")}`;
+  if (!isInFuture(liftable_from)) return paused;
+  return `${paused} ${gettext("Any player can resume it from %(time)s.", { time: at(liftable_from) })}`;
+}
+
+/** @param {string | null} time */
+function at(time) {
+  return when.format(new Date(time ?? 0));
+}

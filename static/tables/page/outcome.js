@@ -1,0 +1,90 @@
+// The part of the result that no view has: the change of rating or of the standings, the best moment, and sharing.
+
+import { byId, element } from "../../web/dom.js";
+import { gettext } from "../../web/i18n.js";
+import { offerToShare } from "../../web/share.js";
+
+// A worker enters the game in the ratings a moment after its end.
+const ASK_AGAIN_MS = [500, 1000, 2000, 4000, 8000, 15_000, 30_000];
+
+/** @type {string | undefined} */
+let shownFor;
+
+/**
+ * @param {View} view of an ended game
+ * @param {(Player & { won: boolean })[]} ranked by their places in what the headline names: the game, or its series
+ */
+export function showOutcome(view, ranked) {
+  const winner = ranked.find(({ won }) => won);
+  const share = byId("share-result");
+  share.hidden = !winner;
+  // Outsiders cannot open a private game's replay.
+  share.dataset.url = location.origin + (view.public || view.group ? `/games/${view.id}/match/` : "/");
+  const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
+  offerToShare(share, `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
+
+  const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
+  if (key === shownFor) return;
+  shownFor = key;
+  byId("gains").replaceChildren();
+  byId("best-moment").hidden = true;
+  fill(view, key);
+}
+
+/**
+ * @param {View} view
+ * @param {string} key
+ */
+async function fill(view, key) {
+  const inTheGroup = view.seat !== null && "inTheGroup" in byId("gains").dataset;
+  for (const ms of ASK_AGAIN_MS) {
+    const [result, group] = await Promise.all([
+      ask(`/games/${view.id}/result/`),
+      inTheGroup ? ask(`/groups/${view.group}/games/${view.id}/climb/`) : null,
+    ]);
+    if (key !== shownFor) return;
+    if (result) show(view, result, group?.climb ?? null);
+    const hasRating = result && (result.entered || !view.rated || view.players.some(({ level }) => level));
+    if (hasRating) return;
+    await new Promise((done) => setTimeout(done, ms));
+  }
+}
+
+/** @param {string} address */
+function ask(address) {
+  return fetch(address)
+    .then((answer) => answer.json())
+    .catch(() => null);
+}
+
+/**
+ * @param {View} view
+ * @param {GameResult} result
+ * @param {Climb | null} climb
+ */
+function show(view, { rating, rating_change, best_moment }, climb) {
+  const gains = [];
+  if (climb) gains.push(drawGain(climb.gained, inTheStandings(climb)));
+  if (rating_change !== null) gains.push(drawGain(rating_change, gettext("Rating: %(rating)s", { rating })));
+  if (gains.length !== byId("gains").children.length) byId("gains").replaceChildren(...gains);
+  byId("best-moment").hidden = !best_moment;
+  byId("best-moment").setAttribute("href", `/games/${view.id}/match/?move=${best_moment?.move}`);
+  byId("best-words").textContent = best_moment?.words ?? "";
+}
+
+/** @param {Climb} climb */
+function inTheStandings({ points, rank, rank_without }) {
+  const values = { points, rank, was: rank_without };
+  return rank_without === null || rank_without === rank
+    ? gettext("No. %(rank)s in the group, on %(points)s", values)
+    : gettext("From no. %(was)s to no. %(rank)s in the group, on %(points)s", values);
+}
+
+/**
+ * @param {number} change
+ * @param {string} words
+ */
+function drawGain(change, words) {
+  const signed = change < 0 ? `−${-change}` : `+${change}`;
+  return element("span", change < 0 ? "down" : "up", element("b", "", signed), " ", words);
+}

@@ -1,0 +1,224 @@
+// The socket. It reconnects by itself, and sends each frame again, under the same id, until it is answered.
+
+import { isAttended, onTouchedAgain } from "../../web/attention.js";
+import { byId } from "../../web/dom.js";
+import { seatKey, session } from "../../web/storage.js";
+import { noteServerTime } from "./server-time.js";
+
+const HEARTBEAT_MS = 10_000;
+const ANSWER_MS = 4000;
+const RETRY_MS = [100, 500, 1000, 2000, 4000];
+const CLOSE_FORBIDDEN = 4403;
+
+/**
+ * @typedef {object} Handlers
+ * @property {(view: View, story: Told[], caughtUp: boolean) => void} onView
+ * @property {(view: View) => void} onSameView the version is as it was, but the player's plan, try or blocks may not be
+ * @property {(seats: number[]) => void} [onConnected]
+ * @property {(answer: Answer) => void} [onLateAnswer] to a frame that was sent before a reload
+ */
+
+export class GameSocket {
+  /** @type {WebSocket | null} */
+  #webSocket = null;
+  /** @type {Map<string, (answer: Answer) => void>} */
+  #waiting = new Map();
+  /** @type {Record<string, any>} */
+  #unanswered;
+  #failures = 0;
+  #online = false;
+  #answerTimer = 0;
+  #retryTimer = 0;
+  #key;
+  #closing = new AbortController();
+  #read = 0;
+
+  /**
+   * @param {View} view
+   * @param {number} lastMove the last move that the page has
+   * @param {Handlers} handlers
+   */
+  constructor(view, lastMove, handlers) {
+    this.gameId = view.id;
+    this.version = view.version;
+    this.lastMove = lastMove;
+    this.handlers = handlers;
+    this.#key = seatKey(view, "unanswered");
+    this.#unanswered = session.get(this.#key, {});
+    noteServerTime(view.now);
+    this.#connect();
+    const { signal } = this.#closing;
+    const heartbeats = setInterval(() => this.heartbeat(), HEARTBEAT_MS);
+    signal.addEventListener("abort", () => clearInterval(heartbeats));
+    document.addEventListener("visibilitychange", () => this.#check(), { signal });
+    onTouchedAgain(() => this.heartbeat());
+    addEventListener("online", () => this.#check(), { signal });
+    addEventListener("offline", () => this.#drop(), { signal });
+  }
+
+  get online() {
+    return this.#online;
+  }
+
+  /** What is unanswered stays remembered, for the next socket to send. */
+  close() {
+    this.#closing.abort();
+    this.#drop();
+    clearTimeout(this.#retryTimer);
+  }
+
+  /**
+   * Moves to a series' next game. Whatever has no answer yet is handed back.
+   * @param {View} view
+   * @param {number} lastMove
+   */
+  goOnWith(view, lastMove) {
+    for (const id of Object.keys(this.#unanswered)) this.#answer({ type: "refused", id });
+    [this.gameId, this.version, this.lastMove, this.#read] = [view.id, view.version, lastMove, 0];
+    this.#key = seatKey(view, "unanswered");
+    this.#drop();
+    this.#connect();
+    byId("offline").hidden = true; // nothing is wrong
+  }
+
+  /**
+   * Takes over the frames that were sent before this page was loaded, and have no answer yet.
+   * @param {"move" | "chat"} type
+   * @returns {[any, Promise<Answer>][]} each one's body and answer
+   */
+  resume(type) {
+    const frames = Object.entries(this.#unanswered).filter(([, frame]) => frame.type === type);
+    return frames.map(([id, frame]) => [frame[type], new Promise((resolve) => this.#waiting.set(id, resolve))]);
+  }
+
+  /**
+   * @param {"move" | "chat" | "orders" | "plan" | "back" | "reflex"} type
+   * @param {object} body
+   * @returns {Promise<Answer>}
+   */
+  send(type, body) {
+    // `crypto.randomUUID` is missing on plain HTTP, which is how a home network reaches the site.
+    const id = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    this.#unanswered[id] = { type, [type]: { ...body, id } };
+    this.#store();
+    this.#transmit(this.#unanswered[id]);
+    return new Promise((resolve) => this.#waiting.set(id, resolve));
+  }
+
+  #connect() {
+    clearTimeout(this.#retryTimer);
+    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.lastMove}&version=${this.version}`;
+    this.#webSocket = new WebSocket(address);
+    this.#webSocket.onmessage = (message) => this.#receive(JSON.parse(message.data));
+    this.#webSocket.onclose = ({ code }) =>
+      code === CLOSE_FORBIDDEN ? location.assign(`/?from=${this.gameId}`) : this.#drop();
+    this.#expectAnswer(2 * ANSWER_MS);
+  }
+
+  #drop() {
+    if (!this.#webSocket) return;
+    this.#webSocket.onmessage = this.#webSocket.onclose = null;
+    this.#webSocket.close();
+    this.#webSocket = null;
+    this.#stopExpecting();
+    this.#setOnline(false);
+    const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
+    this.#retryTimer = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+    if (this.#failures % RETRY_MS.length === 0) reloadIfForbidden();
+  }
+
+  #check() {
+    if (this.#webSocket) this.heartbeat();
+    else this.#connect();
+  }
+
+  heartbeat() {
+    this.#transmit({ type: "heartbeat", visible: isAttended(), read: this.#read });
+  }
+
+  /** @param {number} number of the last message that the player has had before their eyes */
+  markRead(number) {
+    if (number <= this.#read) return;
+    this.#read = number;
+    this.heartbeat();
+  }
+
+  /** @param {object} frame */
+  #transmit(frame) {
+    if (!this.#online) return;
+    // One that is closing is still online until its `onclose`.
+    if (this.#webSocket?.readyState === WebSocket.OPEN) this.#webSocket.send(JSON.stringify(frame));
+    this.#expectAnswer(ANSWER_MS);
+  }
+
+  /**
+   * After a phone's sleep a socket can look open and be dead. Silence is the only sign.
+   * @param {number} ms
+   */
+  #expectAnswer(ms) {
+    this.#answerTimer ||= setTimeout(() => this.#drop(), ms);
+  }
+
+  #stopExpecting() {
+    clearTimeout(this.#answerTimer);
+    this.#answerTimer = 0;
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    this.#stopExpecting();
+    if (frame.type === "view") this.#show(frame.view, frame.story);
+    else if (frame.type === "heartbeat") noteServerTime(frame.now);
+    else if (frame.type === "connected") this.handlers.onConnected?.(frame.seats);
+    else if (frame.type === "ack" || frame.type === "refused") this.#answer(frame);
+  }
+
+  /**
+   * @param {View} view
+   * @param {Told[]} story
+   */
+  #show(view, story) {
+    const caughtUp = !this.#online;
+    noteServerTime(view.now);
+    if (caughtUp) {
+      this.#failures = 0;
+      this.#setOnline(true);
+      for (const [id, frame] of Object.entries(this.#unanswered)) {
+        // A try that began now would find its player no longer ready.
+        if (frame.type === "reflex") this.#answer({ type: "refused", id });
+        else this.#transmit(frame);
+      }
+      this.heartbeat();
+    }
+    if (view.version === this.version) this.handlers.onSameView(view);
+    if (view.version <= this.version) return;
+    this.version = view.version;
+    this.lastMove = Math.max(this.lastMove, ...story.map(({ number }) => number));
+    this.handlers.onView(view, story, caughtUp);
+  }
+
+  /** @param {Answer} answer */
+  #answer(answer) {
+    delete this.#unanswered[answer.id];
+    this.#store();
+    (this.#waiting.get(answer.id) ?? this.handlers.onLateAnswer)?.(answer);
+    this.#waiting.delete(answer.id);
+  }
+
+  #store() {
+    session.set(this.#key, this.#unanswered);
+  }
+
+  /** @param {boolean} online */
+  #setOnline(online) {
+    this.#online = online;
+    byId("offline").hidden = online;
+    document.body.dataset.line = online ? "online" : "offline";
+  }
+}
+
+/** A refused socket looks just like a dead connection. The page itself tells if the login or the seat is gone. */
+async function reloadIfForbidden() {
+  const answer = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
+  if (answer?.type === "opaqueredirect" || answer?.status === 404) location.reload();
+}

@@ -1,0 +1,217 @@
+// The players round the felt, clockwise from the viewer at the bottom.
+
+import { boot, byId, drawFace, element, setText, svgSymbol } from "../../web/dom.js";
+import { countCards, gettext, inSeconds } from "../../web/i18n.js";
+import { isInFuture, msToWait, offered } from "./offers.js";
+
+const SLAP_TIMES_MS = 5000;
+const BUBBLE_MS = 3200;
+const MAX_IN_A_FAN = 12;
+const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
+const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
+const tall = matchMedia("(min-height: 760px)");
+
+export class Seats {
+  /** @type {ReturnType<typeof drawSeat>[]} */
+  seats = [];
+  /** @type {number[]} */
+  #connected = [];
+  /** @type {GameEvent | null} */
+  #lastSlap = null;
+  #slapTimer = 0;
+  #graceTimer = 0;
+  #view = boot.view;
+
+  /** @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected */
+  constructor(onCatch) {
+    this.live = onCatch !== null;
+    this.onCatch = onCatch;
+    for (const screen of [short, tall]) screen.addEventListener("change", () => this.#arrange());
+    this.reset();
+  }
+
+  /** Draws the seats of the game that `boot` has. */
+  reset() {
+    this.#view = boot.view;
+    this.#connected = [];
+    this.forgetSlap();
+    this.seats = this.#view.players.map((_, seat) => drawSeat(seat, this.onCatch));
+    this.#arrange();
+  }
+
+  /** @param {number} seat */
+  avatar(seat) {
+    return this.seats[seat].avatar;
+  }
+
+  /**
+   * A reaction, for a moment.
+   * @param {number} seat
+   * @param {string} text
+   */
+  showBubble(seat, text) {
+    const { root } = this.seats[seat];
+    const bubble = element("span", [...text].length === 1 ? "bubble emoji" : "bubble", text);
+    bubble.setAttribute("aria-hidden", "true");
+    root.querySelector(".bubble")?.remove();
+    root.append(bubble);
+    const middle = root.getBoundingClientRect().x + root.offsetWidth / 2;
+    const half = bubble.offsetWidth / 2 + 4;
+    bubble.style.setProperty("--nudge", `${Math.max(half, Math.min(innerWidth - half, middle)) - middle}px`);
+    setTimeout(() => bubble.remove(), BUBBLE_MS);
+  }
+
+  /** @param {number[]} seats */
+  showConnected(seats) {
+    this.#connected = seats;
+    this.show(this.#view, []);
+  }
+
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  show(view, events) {
+    this.#view = view;
+    for (const event of events) this.#noteSlap(event);
+    for (const seat of this.seats.keys()) this.#showSeat(seat);
+
+    // A catch's grace ends with no new view.
+    const waits = offered(view, "catch").map((move) => msToWait(view, move) || Number.POSITIVE_INFINITY);
+    const next = Math.min(...waits);
+    clearTimeout(this.#graceTimer);
+    if (Number.isFinite(next)) this.#graceTimer = setTimeout(() => this.show(this.#view, []), next + 1);
+  }
+
+  forgetSlap() {
+    clearTimeout(this.#slapTimer);
+    this.#lastSlap = null;
+  }
+
+  /** @param {GameEvent} event */
+  #noteSlap(event) {
+    if (event.kind === "slap_opened") this.forgetSlap();
+    if (event.kind !== "slap_lost") return;
+    this.#lastSlap = event;
+    if (!this.live) return;
+    clearTimeout(this.#slapTimer);
+    this.#slapTimer = setTimeout(() => {
+      this.forgetSlap();
+      this.show(this.#view, []);
+    }, SLAP_TIMES_MS);
+  }
+
+  /** @param {number} seat */
+  #showSeat(seat) {
+    const view = this.#view;
+    const player = view.players[seat];
+    const { root, fan, count, dot, score, flag, status, catcher } = this.seats[seat];
+    this.#showName(seat);
+    const connected = this.#connected.includes(seat);
+    const onTurn = view.turn === seat && view.status === "playing";
+    root.classList.toggle("on-turn", onTurn);
+    root.classList.toggle("resigned", player.resigned);
+    root.classList.toggle("away", player.away);
+    count.classList.toggle("last", player.cards === 1);
+    count.hidden = player.resigned;
+    dot.classList.toggle("connected", connected);
+    setText(count, String(player.cards));
+    showFan(fan, player.resigned ? 0 : player.cards);
+
+    const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
+    if (player.bot) words.push(gettext("bot"));
+    else if (this.live) words.push(connected ? gettext("connected") : gettext("not connected"));
+    const points = this.live ? player.score : undefined;
+    score.hidden = points === undefined;
+    setText(score, `★${points}`);
+    if (points !== undefined) words.push(gettext("%(count)s in the series", { count: points }));
+    if (onTurn) words.push(gettext("on turn"));
+    setText(status, words.join(", "));
+
+    setText(flag, this.#flag(seat));
+    flag.hidden = !flag.textContent;
+    flag.classList.toggle("bad", this.#lastSlap?.seat === seat);
+
+    const wait = msToWait(view, { do: "catch", target: seat });
+    catcher.hidden = wait === null;
+    catcher.setAttribute("aria-disabled", String(wait !== 0));
+  }
+
+  /** @param {number} seat */
+  #showName(seat) {
+    const player = this.#view.players[seat];
+    const { face, name, dot, catcher } = this.seats[seat];
+    const who = [player.name, player.avatar, player.avatar_color, player.bot].join();
+    if (face.dataset.who === who) return;
+    face.dataset.who = who;
+    face.replaceChildren(drawFace(player), ...(player.bot ? [svgSymbol("icon robot", "#icon-bot")] : []));
+    dot.hidden = player.bot || !this.live;
+    name.title = player.name;
+    setText(name, this.live && seat === this.#view.seat ? gettext("You") : player.name);
+    catcher.setAttribute("aria-label", `${gettext("Catch!")} ${player.name}`);
+  }
+
+  /** @param {number} seat */
+  #flag(seat) {
+    const player = this.#view.players[seat];
+    if (player.resigned) return "";
+    if (player.slapped) return gettext("Slapped");
+    if (this.#lastSlap) {
+      const ms = this.#lastSlap.times?.[seat];
+      const time = typeof ms === "number" ? inSeconds(ms) : gettext("Missed");
+      if (this.#lastSlap.seat !== seat) return time;
+      return `${this.#lastSlap.lot ? gettext("By lot") : time} +1`;
+    }
+    if (player.away) return gettext("Away");
+    const back = player.vacation_until;
+    if (back && isInFuture(back)) return gettext("Back %(date)s", { date: day.format(new Date(back)) });
+    return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
+  }
+
+  #arrange() {
+    const first = this.#view.seat ?? 0;
+    const [mine, ...others] = this.seats.map((_, place) => this.seats[(first + place) % this.seats.length].root);
+    const roomAtASide = !this.live ? 2 : short.matches ? 1 : tall.matches ? 3 : 2;
+    const side = Math.min(roomAtASide, Math.floor((others.length + 1) / 3));
+    byId("my-seat").replaceChildren(mine);
+    byId("seats-left").replaceChildren(...others.slice(0, side));
+    byId("seats-top").replaceChildren(...others.slice(side, others.length - side));
+    byId("seats-right").replaceChildren(...others.slice(others.length - side));
+  }
+}
+
+/**
+ * @param {HTMLElement} fan
+ * @param {number} cards
+ */
+function showFan(fan, cards) {
+  const shown = Math.min(cards, MAX_IN_A_FAN);
+  if (fan.children.length === shown) return;
+  fan.replaceChildren(...Array.from({ length: shown }, () => element("i", "")));
+  const step = Math.min(15, 92 / shown);
+  for (const [place, card] of [...fan.querySelectorAll("i")].entries()) {
+    card.style.rotate = `${(place - (shown - 1) / 2) * step}deg`;
+  }
+}
+
+/**
+ * @param {number} seat
+ * @param {((move: Move) => void) | null} onCatch
+ */
+function drawSeat(seat, onCatch) {
+  const face = element("span", "portrait");
+  const fan = element("span", "backs");
+  const count = element("span", "count");
+  const dot = element("span", "dot");
+  const score = element("span", "score");
+  const avatar = element("div", "avatar", face, fan, count, dot, score);
+  const flag = element("span", "flag");
+  const status = element("span", "visually-hidden");
+  const catcher = element("button", "catch", gettext("Catch!"));
+  const name = element("span", "name");
+  const root = element("div", "seat", avatar, name, status, flag, catcher);
+  avatar.setAttribute("aria-hidden", "true");
+  root.dataset.seat = String(seat);
+  catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
+  return { root, avatar, face, fan, name, count, dot, score, flag, status, catcher };
+}
