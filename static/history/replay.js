@@ -1,18 +1,21 @@
 // A finished game on the table's own drawing. The server has replayed it; this only steps through the frames.
 
 import { animateEvents } from "../tables/shared/animations.js";
+import { cardName, drawCard, drawFace } from "../tables/shared/cards.js";
 import { showPiles } from "../tables/shared/piles.js";
 import { Seats } from "../tables/shared/seats.js";
-import { boot, byId, drawCard, drawFace, element, setText } from "../web/dom.js";
+import { byId, element, readBoot, setText } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
+import { Lifetime } from "../web/lifetime.js";
 import { offerToShare } from "../web/share.js";
 
 const STEP_MS = 1100;
 
+const boot = readBoot();
 const { frames } = boot;
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
 const links = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-move]")]);
-const seats = new Seats(null);
+const seats = new Seats(new Lifetime(), boot.view, null);
 let current = -1;
 let playing = 0;
 let addressTimer = 0;
@@ -57,7 +60,7 @@ function showHands({ hands, table }) {
   const rows = open.map(([seat, hand]) => {
     const cards = element("div", "", ...hand.map((card) => element("span", "", drawCard(card))));
     cards.setAttribute("role", "img");
-    cards.setAttribute("aria-label", hand.map((card) => boot.cards[card]).join(", ") || gettext("No cards"));
+    cards.setAttribute("aria-label", hand.map((card) => cardName(card)).join(", ") || gettext("No cards"));
     const player = boot.view.players[seat];
     return element("li", seat === table.turn ? "acts" : "", drawFace(player), element("b", "", player.name), cards);
   });

@@ -9,80 +9,106 @@ import { play } from "../tables/shared/sound.js";
 import { TryAhead } from "../tables/shared/try-ahead.js";
 import { keepAwakeFor } from "../tables/shared/wake-lock.js";
 import { isAttended } from "../web/attention.js";
-import { announce, boot, byId } from "../web/dom.js";
+import { announce, byId, readBoot } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
-import { redraw } from "../web/redraw.js";
+import { Lifetime } from "../web/lifetime.js";
+import { fetchPage, redraw } from "../web/redraw.js";
 import { offerToShare } from "../web/share.js";
 import { seatKey, session } from "../web/storage.js";
-import { becomeTable } from "./deal.js";
 
-let seating = describe(boot.view);
-let seated = boot.view.players.length;
+/** @type {Mount} */
+export function mount(swapPage) {
+  const lifetime = new Lifetime();
+  const boot = readBoot();
+  let seating = describe(boot.view);
+  let seated = boot.view.players.length;
+  let leaving = false;
 
-const socket = new GameSocket(boot.view, 0, {
-  onView(view, _story, caughtUp) {
-    chat.show(view, caughtUp);
-    if (view.status !== "waiting") return leave();
-    showOwnPart(view);
-    if (partsOf(view) !== partsOf(boot.view)) return location.reload();
-    if (describe(view) === seating) return;
-    seating = describe(view);
-    if (view.players.length > seated) play("sit");
-    seated = view.players.length;
-    announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-    redraw("settings", "seats", "played-with", "bots-offer", "advisories");
-  },
-  onSameView(view) {
-    chat.show(view, true);
-    showOwnPart(view);
-  },
-});
-const chat = new Chat(socket, boot.view);
-const takesTries = document.getElementById("try") !== null;
-const tryAhead = takesTries ? new TryAhead(socket, announce) : null;
-const slap = takesTries ? new Slap((move) => socket.send("move", move)) : null;
-let leaving = false;
+  const socket = new GameSocket(lifetime, boot.view, 0, {
+    onView(view, _logText, caughtUp) {
+      chat.show(view, caughtUp);
+      if (view.status !== "waiting") return leave();
+      showOwnPart(view);
+      if (partsOf(view) !== partsOf(boot.view)) return location.reload();
+      if (describe(view) === seating) return;
+      seating = describe(view);
+      if (view.players.length > seated) play("sit");
+      seated = view.players.length;
+      announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
+      redraw("settings", "seats", "played-with", "bots-offer", "advisories");
+    },
+    onSameView(view) {
+      chat.show(view, true);
+      showOwnPart(view);
+    },
+  });
+  const chat = new Chat({ lifetime, socket, boot });
+  const takesTries = document.getElementById("try") !== null;
+  const tryAhead = takesTries ? new TryAhead({ lifetime, socket }, announce) : null;
+  const slap = takesTries ? new Slap(lifetime, (move) => socket.send("move", move)) : null;
 
-/** @param {View} view */
-function showOwnPart(view) {
-  keepAwakeFor(view);
-  tryAhead?.show(view);
-  slap?.show(view);
-  if (view.reflex === "wait") byId("slap").focus();
-  if (isAttended()) socket.markRead(view.chat.at(-1)?.number ?? 0);
+  /** @param {View} view */
+  function showOwnPart(view) {
+    keepAwakeFor(view);
+    tryAhead?.show(view);
+    slap?.show(view);
+    if (view.reflex === "wait") byId("slap").focus();
+    if (isAttended()) socket.markRead(view.chat.at(-1)?.number ?? 0);
+  }
+
+  async function leave() {
+    if (leaving) return;
+    leaving = true;
+    const page = await fetchPage();
+    if (!page?.getElementById("table-script")) return location.reload();
+    await swapPage(page, location.href, () => ({
+      chatBox: chat.input,
+      ...(chat.input && isTyping() && { sheet: "chat", focus: "chat-text" }), // or the next letters would be the table's keys
+    }));
+    guardLonger(); // the hand is dealt where the Start button was
+  }
+
+  // The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.
+  lifetime.on(window, "submit", (event) => {
+    const form = /** @type {HTMLFormElement} */ (event.target);
+    if (!form.matches("#start-form, [data-deals]")) return;
+    event.preventDefault();
+    const sent = fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" });
+    lifetime.whileAlive(sent).then(leave, () => form.submit());
+  });
+
+  showOwnPart(boot.view);
+  offerNotifications(lifetime, boot.view);
+  offerBots(lifetime, boot.view);
+  const share = document.getElementById("share");
+  if (share) offerToShare(share, gettext("Come and play UNO with me!"));
+  return () => lifetime.end();
 }
 
-showOwnPart(boot.view);
-offerNotifications(boot.view);
-offerBots();
-
-/** Once the player has waited a while, in all, since a reload must not start the wait again. */
-function offerBots() {
+/**
+ * Once the player has waited a while, in all, since a reload must not start the wait again.
+ * @param {Lifetime} lifetime
+ * @param {View} view
+ */
+function offerBots(lifetime, view) {
   const offer = document.getElementById("nobody-yet");
   if (!offer) return;
-  const key = seatKey(boot.view, "waiting-since");
+  const key = seatKey(view, "waiting-since");
   const since = session.get(key, Date.now());
   session.set(key, since);
   const reveal = () => {
     offer.hidden = false;
     announce(offer.querySelector("p")?.textContent ?? "");
   };
-  setTimeout(reveal, since + Number(offer.dataset.afterMs) - Date.now());
+  lifetime.setTimeout(reveal, since + Number(offer.dataset.afterMs) - Date.now());
 }
 
-function leave() {
-  if (leaving) return;
-  leaving = true;
-  becomeTable(() => socket.close()).then(guardLonger); // the hand is dealt where the Start button was
+/** On a phone an empty box is not worth covering the first card for, and there are no keys to press by mistake. */
+function isTyping() {
+  const box = document.activeElement;
+  if (!(box instanceof HTMLInputElement) || box.readOnly) return false;
+  return box.value !== "" || matchMedia("(pointer: fine)").matches;
 }
-
-// The host's tap must not load a page either. If the start is refused, `leave` reloads this one, which says why.
-addEventListener("submit", (event) => {
-  const form = /** @type {HTMLFormElement} */ (event.target);
-  if (!form.matches("#start-form, [data-deals]")) return;
-  event.preventDefault();
-  fetch(form.action, { method: "POST", body: new FormData(form), redirect: "manual" }).then(leave, () => form.submit());
-});
 
 /** @param {View} view */
 function describe(view) {
@@ -96,6 +122,3 @@ function describe(view) {
 function partsOf(view) {
   return [view.pace, view.slap_mode, view.public].join();
 }
-
-const share = document.getElementById("share");
-if (share) offerToShare(share, gettext("Come and play UNO with me!"));

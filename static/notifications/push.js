@@ -3,9 +3,6 @@
 import { byId } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
 
-// Looked up each time, since the table takes the waiting room's place without loading a page.
-const pushForm = () => /** @type {HTMLFormElement} */ (byId("push"));
-
 /** Why this browser cannot take notifications, if it cannot. */
 function whyUnsupported() {
   if (!isSecureContext) return gettext("Notifications need the site to be served over HTTPS.");
@@ -17,28 +14,37 @@ function whyUnsupported() {
   return gettext("This browser cannot show notifications.");
 }
 
-/** @param {PushManager} manager */
-async function subscribe(manager) {
+/**
+ * @param {HTMLFormElement} form
+ * @param {PushManager} manager
+ */
+async function subscribe(form, manager) {
   if ((await Notification.requestPermission()) !== "granted") {
     throw new Error(gettext("Notifications are blocked. Allow them in the browser’s settings for this site."));
   }
   const subscription = await manager
-    .subscribe({ userVisibleOnly: true, applicationServerKey: pushForm().dataset.key })
+    .subscribe({ userVisibleOnly: true, applicationServerKey: form.dataset.key })
     .catch(() => Promise.reject(new Error(gettext("The browser could not reach its push service."))));
-  await register(subscription);
+  await register(form, subscription);
 }
 
-/** @param {Record<string, string>} fields */
-async function post(fields) {
-  const body = new FormData(pushForm());
+/**
+ * @param {HTMLFormElement} form
+ * @param {Record<string, string>} fields
+ */
+async function post(form, fields) {
+  const body = new FormData(form);
   body.delete("page_id"); // each call is an intent of its own
   for (const [name, value] of Object.entries(fields)) body.set(name, value);
-  return fetch(pushForm().action, { method: "POST", body, redirect: "error" }).catch(() => null);
+  return fetch(form.action, { method: "POST", body, redirect: "error" }).catch(() => null);
 }
 
-/** @param {PushSubscription} subscription */
-async function register(subscription) {
-  const answer = await post({ endpoint: subscription.endpoint, ...subscription.toJSON().keys });
+/**
+ * @param {HTMLFormElement} form
+ * @param {PushSubscription} subscription
+ */
+async function register(form, subscription) {
+  const answer = await post(form, { endpoint: subscription.endpoint, ...subscription.toJSON().keys });
   if (answer?.status === 422) {
     await subscription.unsubscribe();
     throw new Error((await answer.json()).message);
@@ -49,53 +55,60 @@ async function register(subscription) {
   }
 }
 
-/** @param {PushSubscription} subscription */
-async function unsubscribe(subscription) {
+/**
+ * @param {HTMLFormElement} form
+ * @param {PushSubscription} subscription
+ */
+async function unsubscribe(form, subscription) {
   await subscription.unsubscribe();
-  await post({ ended: subscription.endpoint });
+  await post(form, { ended: subscription.endpoint });
 }
 
 /**
  * A subscription is bound to the key that it was made with, and the site's may have changed since.
+ * @param {HTMLFormElement} form
  * @param {PushManager} manager
  * @param {PushSubscription} subscription
  */
-async function renew(manager, subscription) {
-  const key = atob((pushForm().dataset.key ?? "").replace(/-/g, "+").replace(/_/g, "/"));
+async function renew(form, manager, subscription) {
+  const key = atob((form.dataset.key ?? "").replace(/-/g, "+").replace(/_/g, "/"));
   const madeWith = subscription.options?.applicationServerKey;
-  if (!madeWith || String.fromCharCode(...new Uint8Array(madeWith)) === key) return register(subscription);
-  await unsubscribe(subscription);
-  await subscribe(manager).catch(() => {
+  if (!madeWith || String.fromCharCode(...new Uint8Array(madeWith)) === key) return register(form, subscription);
+  await unsubscribe(form, subscription);
+  await subscribe(form, manager).catch(() => {
     throw new Error(gettext("The site has a new key, so notifications have stopped. Turn them on again."));
   });
 }
 
-/**
- * @param {PushManager} manager
- * @param {(subscription: PushSubscription | null) => unknown} change
- */
-async function update(manager, change) {
-  let problem = "";
-  try {
-    await change(await manager.getSubscription());
-  } catch (error) {
-    problem = /** @type {Error} */ (error).message;
-  }
-  const on = (await manager.getSubscription()) !== null;
-  const button = byId("push-switch");
-  byId("push-status").textContent = problem || (on ? gettext("This device gets notifications.") : "");
-  button.textContent = on ? gettext("Turn off on this device") : gettext("Turn on for this device");
-  button.hidden = false;
-}
-
 export async function startPushSwitch() {
-  byId("push-status").textContent = whyUnsupported();
+  // Looked up now, since another page may have taken this one's place by the time the browser answers.
+  const [form, status, button] = [
+    /** @type {HTMLFormElement} */ (byId("push")),
+    byId("push-status"),
+    byId("push-switch"),
+  ];
+  status.textContent = whyUnsupported();
   if (whyUnsupported()) return;
   await navigator.serviceWorker.register("/service-worker.js");
   const { pushManager } = await navigator.serviceWorker.ready;
-  pushForm().onsubmit = (event) => {
+
+  /** @param {(subscription: PushSubscription | null) => unknown} change */
+  async function update(change) {
+    let problem = "";
+    try {
+      await change(await pushManager.getSubscription());
+    } catch (error) {
+      problem = /** @type {Error} */ (error).message;
+    }
+    const on = (await pushManager.getSubscription()) !== null;
+    status.textContent = problem || (on ? gettext("This device gets notifications.") : "");
+    button.textContent = on ? gettext("Turn off on this device") : gettext("Turn on for this device");
+    button.hidden = false;
+  }
+
+  form.onsubmit = (event) => {
     event.preventDefault();
-    update(pushManager, (subscription) => (subscription ? unsubscribe(subscription) : subscribe(pushManager)));
+    update((subscription) => (subscription ? unsubscribe(form, subscription) : subscribe(form, pushManager)));
   };
-  await update(pushManager, (subscription) => subscription && renew(pushManager, subscription));
+  await update((subscription) => subscription && renew(form, pushManager, subscription));
 }

@@ -1,4 +1,4 @@
-// Shows pushed notices. It caches nothing: a game is no use without the server.
+// Shows pushed notifications. It caches nothing: a game is no use without the server.
 
 /** @type {any} The type checker is set up for pages, and does not know a worker's scope. */
 const worker = self;

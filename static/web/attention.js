@@ -1,18 +1,20 @@
-// Whether anyone is at this page. A tab that is left on a screen must not hold back its player's notices and plans.
+// Whether anyone is at this page. A tab that is left on a screen must not hold back its player's notifications and plans.
 
 const IDLE_MS = 120_000;
 
 let touchedAt = Date.now();
-/** @type {(() => void)[]} */
-const listeners = [];
+const touches = new EventTarget();
 
 export function isAttended() {
   return !document.hidden && Date.now() - touchedAt < IDLE_MS;
 }
 
-/** @param {() => void} listener called at the first touch after the page has been idle */
-export function onTouchedAgain(listener) {
-  listeners.push(listener);
+/**
+ * @param {() => void} listener called at the first touch after the page has been idle
+ * @param {AbortSignal} [signal]
+ */
+export function onTouchedAgain(listener, signal) {
+  touches.addEventListener("again", () => listener(), { signal });
 }
 
 for (const gesture of ["pointerdown", "pointermove", "keydown", "wheel", "click"]) {
@@ -21,7 +23,7 @@ for (const gesture of ["pointerdown", "pointermove", "keydown", "wheel", "click"
     () => {
       const wasIdle = !isAttended();
       touchedAt = Date.now();
-      if (wasIdle && isAttended()) for (const listener of listeners) listener();
+      if (wasIdle && isAttended()) touches.dispatchEvent(new Event("again"));
     },
     { capture: true, passive: true },
   );

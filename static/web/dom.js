@@ -1,16 +1,16 @@
-export let boot = bootOf(document);
+/** @type {WeakMap<Element, Boot>} */
+const parsed = new WeakMap();
 
 /**
- * @param {Document} page
+ * What the server has put in a page for its script. Each page's is parsed once.
  * @returns {Boot}
  */
-export function bootOf(page) {
-  return JSON.parse(page.getElementById("boot")?.textContent ?? "null");
-}
-
-/** For when another page has taken this one's place. */
-export function readBootAgain(page = document) {
-  boot = bootOf(page);
+export function readBoot(page = document) {
+  const script = page.getElementById("boot");
+  if (!script) throw new Error("The page has no #boot");
+  const boot = parsed.get(script) ?? JSON.parse(script.textContent);
+  parsed.set(script, boot);
+  return boot;
 }
 
 /** @param {string} id */
@@ -45,29 +45,6 @@ export function svgSymbol(className, href) {
   use.setAttribute("href", href);
   svg.append(use);
   return svg;
-}
-
-/** @param {string} face a card, or "back" */
-export function drawCard(face) {
-  return svgSymbol("card", `${boot.sprite}#${face}`);
-}
-
-/** @param {Player} player */
-export function drawFace({ avatar, avatar_color }) {
-  const face = svgSymbol("face", `${boot.faces}#${avatar}`);
-  face.dataset.tint = avatar_color;
-  return face;
-}
-
-/**
- * A colour is always shown with its shape and its name.
- * @param {string} tag
- * @param {string} color
- */
-export function drawColor(tag, color) {
-  const swatch = element(tag, "", svgSymbol("shape", `${boot.sprite}#${color}`), boot.colors[color]);
-  swatch.dataset.color = color;
-  return swatch;
 }
 
 /**

@@ -27,11 +27,15 @@ export async function fetchPage(signal, address = location.href) {
  * @param {string[]} ids
  */
 export async function redraw(...ids) {
-  pendingFetch?.abort();
+  cancelRedraw();
   pendingFetch = new AbortController();
   const page = await fetchPage(pendingFetch.signal);
   if (page && !page.getElementById(ids[0])) return "gone";
   for (const id of ids) replace(document.getElementById(id), page?.getElementById(id));
+}
+
+export function cancelRedraw() {
+  pendingFetch?.abort();
 }
 
 /**

@@ -33,6 +33,26 @@ interface Boot {
   rules: Record<string, string>;
 }
 
+type Lifetime = import("./lifetime.js").Lifetime;
+
+/** What the module of a `<script data-mount>` exports as `mount`. It returns the page's unmount. */
+type Mount = (swapPage: SwapPage, handover?: Handover) => () => void;
+
+/** Unmounts this page, and mounts a fetched one. `handOver` is called at the last moment, while this one stands. */
+type SwapPage = (page: Document, address: string, handOver: () => Handover) => Promise<void>;
+
+/** What a table takes over from the page whose place it takes. */
+interface Handover {
+  /** Whether that page was the last game of the same series. */
+  fromLastGame?: boolean;
+  chatBox: HTMLInputElement | null;
+  chatLines?: { lines: Element[]; scrollTop: number };
+  /** The id of the sheet to open. */
+  sheet?: string;
+  /** The id of what gets the focus. */
+  focus?: string;
+}
+
 type Answer = { type: "ack" | "refused"; id: string } & Partial<import("./server-types").Refusal>;
 
 /** Django's translation catalog, which a classic script defines before the modules run. */

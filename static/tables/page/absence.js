@@ -1,12 +1,11 @@
 // Playing over days: coming back, the reflex slap's "ready", standing orders, a pause, and telling whoever is awaited.
 
-import { boot, byId, setText } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { offerToShare, pointAtWhatsApp } from "../../web/share.js";
 import { isInFuture, isOver } from "../shared/offers.js";
-import { toast } from "./overlays.js";
 
-/** @import { GameSocket } from "../shared/game-socket.js" */
+/** @import { Context } from "./main.js" */
 
 const when = new Intl.DateTimeFormat(document.documentElement.lang, {
   day: "numeric",
@@ -16,19 +15,19 @@ const when = new Intl.DateTimeFormat(document.documentElement.lang, {
 });
 
 export class Absence {
-  /** @param {GameSocket} socket */
-  constructor(socket) {
-    /** @type {GameSocket["send"]} */
+  /** @param {Context} context */
+  constructor({ lifetime, socket, boot, overlays }) {
+    /** @type {typeof socket.send} */
     const send = async (type, body) => {
       const answer = await socket.send(type, body);
-      toast(answer.message ?? "");
+      overlays.toast(answer.message ?? "");
       return answer;
     };
-    document.getElementById("back")?.addEventListener("click", () => send("back", {}));
-    document.getElementById("ready")?.addEventListener("click", () => send("reflex", { seen: socket.version }));
+    lifetime.on(document.getElementById("back"), "click", () => send("back", {}));
+    lifetime.on(document.getElementById("ready"), "click", () => send("reflex", { seen: socket.version }));
     for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-order]"))) {
       box.checked = Boolean(boot.view.orders?.[/** @type {"cut" | "forced" | "uno"} */ (box.name)]);
-      box.addEventListener("change", () => send("orders", { [box.name]: box.checked }));
+      lifetime.on(box, "change", () => send("orders", { [box.name]: box.checked }));
     }
   }
 

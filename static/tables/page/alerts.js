@@ -1,7 +1,8 @@
 // The tab's title, a sound and a word to the screen reader, when the table asks something of the viewer.
 
-import { announce, boot, byId } from "../../web/dom.js";
+import { announce, byId } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
+import { cardName, colorName } from "../shared/cards.js";
 import { isMyTurn, offered } from "../shared/offers.js";
 import { isMuted, play, toggleMute, vibrate } from "../shared/sound.js";
 import { isSlapping, prompt } from "./prompt.js";
@@ -14,18 +15,13 @@ export class Alerts {
   #call = null;
   #prompt = "";
 
-  constructor() {
-    byId("mute").addEventListener("click", () => {
+  /** @param {Lifetime} lifetime */
+  constructor(lifetime) {
+    lifetime.on(byId("mute"), "click", () => {
       toggleMute();
       this.#showMute();
     });
     this.#showMute();
-  }
-
-  /** For the game that `boot` has, whose title the page has. */
-  reset() {
-    this.#title = document.title;
-    this.#call = null;
   }
 
   /** @param {View} view */
@@ -42,7 +38,7 @@ export class Alerts {
 
     const asked = call || isSlapping(view) || offered(view, "cut").length ? prompt(view) : "";
     if (asked && asked !== this.#prompt) {
-      const top = { card: boot.cards[view.top], color: boot.colors[view.color] };
+      const top = { card: cardName(view.top), color: colorName(view.color) };
       announce(call === "turn" ? `${asked}. ${gettext("Top card: %(card)s. Colour: %(color)s.", top)}` : asked);
     }
     this.#prompt = asked;

@@ -1,7 +1,10 @@
 // The second tap: which colour, one card or the pair, and whose hand.
 
-import { boot, byId, drawColor, drawFace, element } from "../../web/dom.js";
+import { byId, element } from "../../web/dom.js";
 import { countCards, gettext } from "../../web/i18n.js";
+import { cardName, drawColor, drawFace } from "../shared/cards.js";
+
+/** @import { Context } from "./main.js" */
 
 const CROWDED_FROM = 5;
 
@@ -12,19 +15,22 @@ export class Chooser {
   #shown = [];
   /** @type {Element | null} */
   #opener = null;
-  #view = boot.view;
+  #view;
   /** @type {(move: Move) => void} */
   #onChoice = () => {};
   #root = byId("chooser");
   #asPair = byId("as-pair");
 
-  /** @param {() => void} onChange */
-  constructor(onChange) {
+  /**
+   * @param {Context} context
+   * @param {() => void} onChange
+   */
+  constructor({ lifetime, boot }, onChange) {
+    this.lifetime = lifetime;
+    this.#view = boot.view;
     this.onChange = onChange;
-    byId("chooser-close").addEventListener("click", () => this.close());
-    this.#asPair.addEventListener("click", () =>
-      this.#drawChoices(this.#asPair.getAttribute("aria-checked") !== "true"),
-    );
+    lifetime.on(byId("chooser-close"), "click", () => this.close());
+    lifetime.on(this.#asPair, "click", () => this.#drawChoices(this.#asPair.getAttribute("aria-checked") !== "true"));
   }
 
   /**
@@ -79,7 +85,7 @@ export class Chooser {
       const button = move.color
         ? drawColor("button", move.color)
         : element("button", "", ...label(this.#view, this.moves, move));
-      button.addEventListener("click", () => {
+      this.lifetime.on(button, "click", () => {
         this.close();
         this.#onChoice(move);
       });
@@ -95,7 +101,7 @@ function title(moves) {
   if (moves[0].color) return gettext("Name a colour");
   return moves.some(swaps)
     ? gettext("Swap hands?")
-    : gettext("You hold two: %(card)s", { card: boot.cards[moves[0].card ?? ""] });
+    : gettext("You hold two: %(card)s", { card: cardName(moves[0].card ?? "") });
 }
 
 /** @param {Move} move */

@@ -1,7 +1,8 @@
 // The viewer's cards, in the order that the server gives, with the playable ones raised.
 
-import { boot, byId, drawCard, element } from "../../web/dom.js";
+import { byId, element } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
+import { cardName, drawCard } from "../shared/cards.js";
 import { waysToPlay } from "../shared/offers.js";
 
 const MARGIN = 12;
@@ -13,10 +14,14 @@ export class Hand {
   #buttons = new Map();
   #root = byId("hand");
 
-  /** @param {(card: string, planned: boolean) => void} onTap */
-  constructor(onTap) {
+  /**
+   * @param {Lifetime} lifetime
+   * @param {(card: string, planned: boolean) => void} onTap
+   */
+  constructor(lifetime, onTap) {
+    this.lifetime = lifetime;
     this.onTap = onTap;
-    addEventListener("resize", () => this.#layOut());
+    lifetime.on(window, "resize", () => this.#layOut());
   }
 
   get buttons() {
@@ -93,7 +98,7 @@ export class Hand {
   #drawButton(card) {
     const button = element("button", "", drawCard(card));
     button.dataset.card = card;
-    button.addEventListener("click", () => this.onTap(card, "planned" in button.dataset));
+    this.lifetime.on(button, "click", () => this.onTap(card, "planned" in button.dataset));
     return button;
   }
 
@@ -116,7 +121,7 @@ export class Hand {
  * @param {string | undefined} verb
  */
 function mark(button, card, verb) {
-  const values = { card: boot.cards[card] };
+  const values = { card: cardName(card) };
   let label = values.card;
   if (verb === "play") label = gettext("%(card)s, playable", values);
   if (verb === "cut") label = gettext("%(card)s, cut in", values);

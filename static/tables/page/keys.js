@@ -5,20 +5,21 @@ import { local } from "../../web/storage.js";
 const ARROWS = /** @type {Record<string, number>} */ ({ ArrowLeft: -1, ArrowRight: 1 });
 
 /**
+ * @param {Lifetime} lifetime
  * @param {object} actions
  * @param {(event: Event) => boolean} actions.slap
  * @param {(step: number) => void} actions.move
  * @param {() => void} actions.back
  * @param {Record<string, () => void>} actions.letters
  */
-export function listenToKeys({ slap, move, back, letters }) {
+export function listenToKeys(lifetime, { slap, move, back, letters }) {
   // Speech input sets off single-letter keys by accident, so they can be switched off.
   const useLetters = /** @type {HTMLInputElement} */ (document.getElementById("letter-keys"));
   useLetters.checked = local.get("letter-keys", true);
-  useLetters.addEventListener("change", () => local.set("letter-keys", useLetters.checked));
+  lifetime.on(useLetters, "change", () => local.set("letter-keys", useLetters.checked));
   let spaceTaken = false;
 
-  addEventListener("keydown", (event) => {
+  lifetime.on(window, "keydown", (event) => {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.key === "Escape") {
       if (target.id === "chat-text") target.blur();
@@ -39,7 +40,7 @@ export function listenToKeys({ slap, move, back, letters }) {
       letters[event.key.toLowerCase()]?.();
     }
   });
-  addEventListener("keyup", (event) => {
+  lifetime.on(window, "keyup", (event) => {
     if (event.key === " " && spaceTaken) event.preventDefault();
     spaceTaken = false;
   });

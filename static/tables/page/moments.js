@@ -1,20 +1,22 @@
 // What each moment of a game sounds and feels like. `animations.js` has what it looks like.
 
-import { boot } from "../../web/dom.js";
+import { announce, readBoot } from "../../web/dom.js";
 import { seatKey, session } from "../../web/storage.js";
 import { animateDeal, animateEvents, BETWEEN_HANDS_MS, celebrate, slappersInOrder } from "../shared/animations.js";
 import { play, vibrate } from "../shared/sound.js";
 
 /** @import { PlaceOf } from "../shared/animations.js" */
+/** @import { Seats } from "../shared/seats.js" */
 
 const AFTER_THE_CARD = { afterMs: 120 };
 const MAX_SEMITONES = 18;
 
 /**
  * Once for each game, and only if it has hardly begun.
+ * @param {Boot} boot
  * @param {PlaceOf} placeOf
  */
-export function showTheDeal(placeOf) {
+export function showTheDeal(boot, placeOf) {
   const key = seatKey(boot.view, "dealt");
   if (boot.story.length < 2 && boot.view.status === "playing" && !session.get(key, false)) {
     play("deal");
@@ -74,4 +76,24 @@ export function showTheEnd(view) {
   const isMine = view.winner === view.seat && !winner.away;
   play(isMine ? "win" : "over", AFTER_THE_CARD);
   if (!winner.bot) celebrate(isMine);
+}
+
+/**
+ * Set phrases, from people and from bots, as bubbles at their seats.
+ * @param {Seats} seats
+ * @param {View} view
+ * @param {ChatLine[]} said since the last view
+ * @param {Told[]} logText the moves since then
+ * @returns {ChatLine[]} the lines that became bubbles
+ */
+export function showReactions(seats, { reaction, players }, said, logText) {
+  const bubbles = said.filter(({ phrase, seat }) => phrase && seat !== null);
+  for (const { seat, text } of bubbles) seats.showBubble(Number(seat), text);
+  if (bubbles.length && !document.hidden) play("pop");
+  if (reaction && logText.some(({ number, events }) => number === reaction.after && events.length)) {
+    const text = readBoot().phrases[reaction.phrase];
+    seats.showBubble(reaction.seat, text);
+    announce(`${players[reaction.seat].name}: ${text}`);
+  }
+  return bubbles;
 }

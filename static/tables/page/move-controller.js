@@ -1,20 +1,18 @@
 // From a tap to a move on the socket: choosing, holding it through a cut window, and the armed UNO.
 
-import { boot, byId } from "../../web/dom.js";
+import { byId } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { local, seatKey, session } from "../../web/storage.js";
 import { isOver, landsACard, msToWait, offered, waysToPlay } from "../shared/offers.js";
 import { guard, guardLonger, stopGuarding } from "../shared/second-taps.js";
 import { Chooser } from "./chooser.js";
-import { toast } from "./overlays.js";
 
-/** @import { GameSocket } from "../shared/game-socket.js" */
+/** @import { Context } from "./main.js" */
 
 // The window's end comes as a new view. This long after it is due, a held tap goes without one.
 const HOLD_MARGIN_MS = 150;
 
 export class MoveController {
-  view = boot.view;
   /** @type {Move | null} A tap that waits for the cut window to close. */
   held = null;
   #holdTimer = 0;
@@ -22,21 +20,28 @@ export class MoveController {
   unconfirmed = null;
   /** @type {Move | null} A move that the server has yet to answer. */
   #sent = null;
-  #armedKey = seatKey(boot.view, "armed");
-  #armed = session.get(this.#armedKey, false);
+  #armedKey;
+  #armed;
 
   /**
-   * @param {GameSocket} socket
+   * @param {Context} context
    * @param {() => void} onChange
    */
-  constructor(socket, onChange) {
+  constructor(context, onChange) {
+    const { lifetime, socket, boot, overlays } = context;
+    this.lifetime = lifetime;
+    this.overlays = overlays;
+    this.refusals = boot.refusals;
+    this.view = boot.view;
     this.socket = socket;
     this.onChange = onChange;
-    this.chooser = new Chooser(onChange);
+    this.chooser = new Chooser(context, onChange);
+    this.#armedKey = seatKey(boot.view, "armed");
+    this.#armed = session.get(this.#armedKey, false);
     const confirming = /** @type {HTMLInputElement | null} */ (document.getElementById("confirm-moves"));
     if (!confirming) return;
     confirming.checked = local.get("confirm-moves", false);
-    confirming.addEventListener("change", () => local.set("confirm-moves", confirming.checked));
+    lifetime.on(confirming, "change", () => local.set("confirm-moves", confirming.checked));
   }
 
   /** Goes on waiting for the moves that were sent before a reload. */
@@ -99,7 +104,8 @@ export class MoveController {
     this.cancel();
     if (draw) this.#confirm(draw, asked);
     else if (this.view.lesson) this.#sayWhyNot(undefined);
-    else if (offered(this.view, "play").length) toast(boot.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
+    else if (offered(this.view, "play").length)
+      this.overlays.toast(this.refusals[this.view.drawn ? "must_play_drawn" : "must_play"]);
     else if (this.view.hand.length) this.#sayWhyNot(Object.values(this.view.why_not)[0]);
   }
 
@@ -111,15 +117,6 @@ export class MoveController {
     if (move) this.#confirm(move, asked);
   }
 
-  /** For a series' next game, which `boot` now has. */
-  reset() {
-    this.view = boot.view;
-    this.#sent = null;
-    this.#armedKey = seatKey(boot.view, "armed");
-    this.#armed = false;
-    this.cancel();
-  }
-
   /** Calls UNO if there is one to call, and otherwise arms the call for the next play. */
   uno() {
     const [call] = offered(this.view, "uno");
@@ -129,7 +126,7 @@ export class MoveController {
   }
 
   cancel() {
-    toast("");
+    this.overlays.toast("");
     this.unconfirmed = null;
     this.#hold(null);
     this.chooser.close();
@@ -148,7 +145,7 @@ export class MoveController {
   async #toastRefusal(answering) {
     const answer = await answering;
     guardLonger();
-    if (answer.message) toast(answer.message);
+    if (answer.message) this.overlays.toast(answer.message);
     return answer;
   }
 
@@ -162,19 +159,19 @@ export class MoveController {
     this.unconfirmed = move;
     stopGuarding(); // this time a second tap is wanted
     const again = move.do === "draw" ? gettext("Tap again to draw.") : gettext("Tap again to confirm.");
-    toast(move.card ? gettext("Tap it again to play it.") : again);
+    this.overlays.toast(move.card ? gettext("Tap it again to play it.") : again);
     this.onChange();
   }
 
   /** @param {Move} move */
   #make(move) {
     if (this.#sent) {
-      if (this.#sent.card !== move.card) toast(gettext("Your last move is still on its way."));
+      if (this.#sent.card !== move.card) this.overlays.toast(gettext("Your last move is still on its way."));
       return this.#hold(null);
     }
     const wait = msToWait(this.view, move);
     this.#hold(wait ? move : null);
-    if (wait) this.#holdTimer = setTimeout(() => this.#make(move), wait + HOLD_MARGIN_MS);
+    if (wait) this.#holdTimer = this.lifetime.setTimeout(() => this.#make(move), wait + HOLD_MARGIN_MS);
     else this.#send(move);
   }
 
@@ -210,13 +207,13 @@ export class MoveController {
   /** @param {string | undefined} objection of the rules. They have none when something else stops the player. */
   #sayWhyNot(objection) {
     const standstill = this.view.status === "paused" ? "paused" : this.view.lesson ? "lesson" : "replaced";
-    toast(boot.refusals[objection ?? (isOver(this.view) ? "game_over" : standstill)]);
+    this.overlays.toast(this.refusals[objection ?? (isOver(this.view) ? "game_over" : standstill)]);
   }
 
   /** @param {GameEvent | undefined} landed */
   #sayWhoWasFirst(landed) {
     if (landed?.seat === undefined || landed.seat === this.view.seat) return;
-    toast(gettext("Too late: %(name)s was first.", { name: this.view.players[landed.seat].name }));
+    this.overlays.toast(gettext("Too late: %(name)s was first.", { name: this.view.players[landed.seat].name }));
   }
 
   #showUno() {

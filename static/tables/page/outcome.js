@@ -7,54 +7,54 @@ import { offerToShare } from "../../web/share.js";
 // A worker enters the game in the ratings a moment after its end.
 const ASK_AGAIN_MS = [500, 1000, 2000, 4000, 8000, 15_000, 30_000];
 
-/** @type {string | undefined} */
-let shownFor;
+export class Outcome {
+  /** @type {string | undefined} */
+  #shownFor;
 
-/**
- * @param {View} view of an ended game
- * @param {(Player & { won: boolean })[]} ranked by their places in what the headline names: the game, or its series
- */
-export function showOutcome(view, ranked) {
-  const winner = ranked.find(({ won }) => won);
-  const share = byId("share-result");
-  share.hidden = !winner;
-  // Outsiders cannot open a private game's replay.
-  share.dataset.url = location.origin + (view.public || view.group ? `/games/${view.id}/match/` : "/");
-  const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
-  offerToShare(share, `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
-
-  const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
-  if (key === shownFor) return;
-  shownFor = key;
-  byId("gains").replaceChildren();
-  byId("best-moment").hidden = true;
-  fill(view, key);
-}
-
-/**
- * @param {View} view
- * @param {string} key
- */
-async function fill(view, key) {
-  const inTheGroup = view.seat !== null && "inTheGroup" in byId("gains").dataset;
-  for (const ms of ASK_AGAIN_MS) {
-    const [result, group] = await Promise.all([
-      ask(`/games/${view.id}/result/`),
-      inTheGroup ? ask(`/groups/${view.group}/games/${view.id}/climb/`) : null,
-    ]);
-    if (key !== shownFor) return;
-    if (result) show(view, result, group?.climb ?? null);
-    const hasRating = result && (result.entered || !view.rated || view.players.some(({ level }) => level));
-    if (hasRating) return;
-    await new Promise((done) => setTimeout(done, ms));
+  /** @param {Lifetime} lifetime */
+  constructor(lifetime) {
+    this.lifetime = lifetime;
   }
-}
 
-/** @param {string} address */
-function ask(address) {
-  return fetch(address)
-    .then((answer) => answer.json())
-    .catch(() => null);
+  /**
+   * @param {View} view of an ended game
+   * @param {(Player & { won: boolean })[]} ranked by their places in what the headline names: the game, or its series
+   */
+  show(view, ranked) {
+    const winner = ranked.find(({ won }) => won);
+    const share = byId("share-result");
+    share.hidden = !winner;
+    // Outsiders cannot open a private game's replay.
+    share.dataset.url = location.origin + (view.public || view.group ? `/games/${view.id}/match/` : "/");
+    const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
+    offerToShare(share, `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
+
+    const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
+    if (key === this.#shownFor) return;
+    this.#shownFor = key;
+    byId("gains").replaceChildren();
+    byId("best-moment").hidden = true;
+    this.#fill(view, key);
+  }
+
+  /**
+   * @param {View} view
+   * @param {string} key
+   */
+  async #fill(view, key) {
+    const inTheGroup = view.seat !== null && "inTheGroup" in byId("gains").dataset;
+    for (const ms of ASK_AGAIN_MS) {
+      const [result, group] = await Promise.all([
+        this.lifetime.fetchJson(`/games/${view.id}/result/`),
+        inTheGroup ? this.lifetime.fetchJson(`/groups/${view.group}/games/${view.id}/climb/`) : null,
+      ]);
+      if (key !== this.#shownFor) return;
+      if (result) showGains(view, result, group?.climb ?? null);
+      const hasRating = result && (result.entered || !view.rated || view.players.some(({ level }) => level));
+      if (hasRating) return;
+      await this.lifetime.sleep(ms);
+    }
+  }
 }
 
 /**
@@ -62,7 +62,7 @@ function ask(address) {
  * @param {GameResult} result
  * @param {Climb | null} climb
  */
-function show(view, { rating, rating_change, best_moment }, climb) {
+function showGains(view, { rating, rating_change, best_moment }, climb) {
   const gains = [];
   if (climb) gains.push(drawGain(climb.gained, inTheStandings(climb)));
   if (rating_change !== null) gains.push(drawGain(rating_change, gettext("Rating: %(rating)s", { rating })));

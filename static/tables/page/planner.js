@@ -1,41 +1,42 @@
 // Making a plan. Every tap is sent at once, so there is nothing to save and nothing to lose.
 
-import { boot, byId, setText } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { local } from "../../web/storage.js";
 import { guardLonger } from "../shared/second-taps.js";
-import { openSheet, toast } from "./overlays.js";
 
-/** @import { GameSocket } from "../shared/game-socket.js" */
+/** @import { Context } from "./main.js" */
 /** @import { Chooser } from "./chooser.js" */
 
 export class Planner {
   isOpen = false;
   /** @type {PlanEntry[]} The view's, or what has been sent since. */
   entries = [];
-  #view = boot.view;
+  #view;
   #unanswered = 0;
   #callMe = /** @type {HTMLInputElement} */ (byId("plan-call-me"));
 
   /**
-   * @param {GameSocket} socket
+   * @param {Context} context
    * @param {Chooser} chooser
    * @param {() => void} onChange
    */
-  constructor(socket, chooser, onChange) {
+  constructor({ lifetime, socket, boot, overlays }, chooser, onChange) {
+    this.#view = boot.view;
+    this.overlays = overlays;
     this.socket = socket;
     this.chooser = chooser;
     this.onChange = onChange;
     this.#callMe.checked = local.get("call-me", false);
-    this.#callMe.addEventListener("change", () => {
+    lifetime.on(this.#callMe, "change", () => {
       local.set("call-me", this.#callMe.checked);
       this.#send(this.entries);
     });
-    byId("plan-fill").addEventListener("click", () => this.#fill());
-    byId("plan-rest").addEventListener("click", () => this.#fill());
-    byId("plan-clear").addEventListener("click", () => this.#send([]));
-    byId("plan-open").addEventListener("click", () => this.open(!this.isOpen));
-    byId("plan-done").addEventListener("click", () => this.open(false));
+    lifetime.on(byId("plan-fill"), "click", () => this.#fill());
+    lifetime.on(byId("plan-rest"), "click", () => this.#fill());
+    lifetime.on(byId("plan-clear"), "click", () => this.#send([]));
+    lifetime.on(byId("plan-open"), "click", () => this.open(!this.isOpen));
+    lifetime.on(byId("plan-done"), "click", () => this.open(false));
   }
 
   /** @param {View} view */
@@ -53,8 +54,8 @@ export class Planner {
   open(open) {
     if (open === this.isOpen) return;
     if (byId("planner").contains(document.activeElement)) byId("plan-open").focus();
-    if (open) openSheet();
-    toast("");
+    if (open) this.overlays.openSheet();
+    this.overlays.toast("");
     this.isOpen = open;
     this.chooser.close();
     this.#show();
@@ -108,7 +109,7 @@ export class Planner {
   async #fill() {
     const answer = await this.#send(this.entries, true);
     if (answer.type === "ack" && !this.isOpen)
-      toast(gettext("Planned. While you are gone, the first card that fits is played."));
+      this.overlays.toast(gettext("Planned. While you are gone, the first card that fits is played."));
   }
 
   /**
@@ -124,7 +125,7 @@ export class Planner {
     const answer = await this.socket.send("plan", plan);
     this.#unanswered--;
     if (fill) guardLonger(); // its button gives way to another only now
-    if (answer.message) toast(answer.message);
+    if (answer.message) this.overlays.toast(answer.message);
     // A plan that was sent again has had its effect already, so no further view comes for it.
     if (answer.message || this.#view !== before) this.follow(this.#view);
     return answer;

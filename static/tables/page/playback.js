@@ -16,13 +16,15 @@ export class Playback {
   #skippableFrom = 0;
 
   /**
+   * @param {Lifetime} lifetime
    * @param {(scene: Scene) => void} onScene
    * @param {() => void} onEnd
    */
-  constructor(onScene, onEnd) {
+  constructor(lifetime, onScene, onEnd) {
+    this.lifetime = lifetime;
     this.onScene = onScene;
     this.onEnd = onEnd;
-    byId("table").addEventListener("click", (event) => {
+    lifetime.on(byId("table"), "click", (event) => {
       const target = /** @type {Element} */ (event.target);
       if (target.id === "skip" || (performance.now() > this.#skippableFrom && !target.closest(".bar, .sheet")))
         this.end();
@@ -36,9 +38,7 @@ export class Playback {
   async fetchAndPlay(gameId, after) {
     const run = this.#begin();
     this.#skippableFrom = performance.now() + SECOND_TAP_MS; // the touch that woke the page is no skip
-    const fetched = await fetch(`/games/${gameId}/playback/${after}/`)
-      .then((answer) => answer.json())
-      .catch(() => null);
+    const fetched = await this.lifetime.fetchJson(`/games/${gameId}/playback/${after}/`);
     if (run === this.#run) this.play(fetched?.scenes ?? []);
   }
 
@@ -58,7 +58,7 @@ export class Playback {
     this.onEnd();
     // A second or a late tap that was meant to skip must not play a card.
     byId("table").classList.add("played-back");
-    setTimeout(() => byId("table").classList.remove("played-back"), SECOND_TAP_MS);
+    this.lifetime.setTimeout(() => byId("table").classList.remove("played-back"), SECOND_TAP_MS);
   }
 
   #begin() {
@@ -73,7 +73,7 @@ export class Playback {
     this.onScene(scene);
     const usual = scene.events.length ? SCENE_MS * (rest.length > HURRIED_FROM ? HURRIED : 1) : FIRST_MS;
     const ms = scene.events.some(({ kind }) => kind === "slap_lost") ? SLAP_MS : usual;
-    this.#timer = setTimeout(() => this.#step(rest), ms);
+    this.#timer = this.lifetime.setTimeout(() => this.#step(rest), ms);
   }
 
   /** @param {boolean} on */

@@ -1,11 +1,10 @@
-// A series: its part of the result, and how the page turns into its next game's with no reload.
+// A series: its part of the result, and getting its next game's page.
 
-import { boot, byId, readBootAgain, setText } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { fetchPage } from "../../web/redraw.js";
 import { isOver } from "../shared/offers.js";
 
-const ADDRESSES = ["href", "action", "value"]; // the last is where the choice of language leads back to
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;
 
@@ -56,34 +55,15 @@ function inWords(view, series) {
 }
 
 /**
- * Gives the page the next game's address, `boot` and links. Says whether it could.
- * @param {number} gameId
+ * Tries until the server answers.
+ * @param {Lifetime} lifetime
+ * @param {string} address of the next game
+ * @returns {Promise<Document | null>} null if what is there is no table
  */
-export async function turnPageInto(gameId) {
-  const [last, next] = [`/games/${boot.view.id}/`, `/games/${gameId}/`];
-  let page = await fetchPage(undefined, next);
-  for (let wait = FIRST_RETRY_MS; !page; wait = Math.min(2 * wait, MAX_RETRY_MS)) {
-    await new Promise((done) => setTimeout(done, wait));
-    page = await fetchPage(undefined, next);
+export async function fetchTable(lifetime, address) {
+  for (let wait = FIRST_RETRY_MS; ; wait = Math.min(2 * wait, MAX_RETRY_MS)) {
+    const page = await lifetime.whileAlive(fetchPage(lifetime.signal, address));
+    if (page) return page.getElementById("table") ? page : null;
+    await lifetime.sleep(wait);
   }
-  if (!page.getElementById("hand")) return false;
-  // Someone who played and now only watches gets another page altogether.
-  if (Boolean(page.getElementById("uno")) !== (boot.view.seat !== null)) {
-    location.assign(next);
-    return false;
-  }
-  history.replaceState(null, "", next);
-  document.title = page.title;
-  readBootAgain(page);
-  delete byId("discard").dataset.card; // or the last game's top card would lie under the first
-  for (const name of ADDRESSES) {
-    for (const node of document.querySelectorAll(`[${name}^="${last}"]:not(.report)`)) {
-      node.setAttribute(name, node.getAttribute(name)?.replace(last, next) ?? "");
-    }
-  }
-  for (const part of [".bar h1", "#seed-hash", ".bar a", "#next-game", "#nudge", "#tell"]) {
-    const fresh = page.querySelector(part);
-    if (fresh) document.querySelector(part)?.replaceWith(fresh);
-  }
-  return true;
 }

@@ -1,14 +1,19 @@
 // One line for each rule, the first time that this player meets it in this browser.
 
-import { boot, byId, setText } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { local } from "../../web/storage.js";
 import { offered } from "../shared/offers.js";
 
+/** @import { Context } from "./main.js" */
+
 const TIP_MS = 7000;
 const CANNOT_WAIT = ["slap", "challenge", "keep"];
 
-/** @type {Record<string, (view: View, happened: (kind: string) => boolean) => unknown>} Most pressing first. */
+/**
+ * Most pressing first.
+ * @type {Record<string, (view: View, happened: (kind: string) => boolean, showing: boolean) => unknown>}
+ */
 const TRIGGERS = {
   slap: (view) => view.window?.kind === "slap",
   challenge: (view) => offered(view, "challenge").length,
@@ -23,56 +28,65 @@ const TRIGGERS = {
   swap: (view, happened) => offered(view, "play").some((move) => move.swap !== undefined) || happened("swapped"),
   pairs: (view, happened) => offered(view, "play").some((move) => move.count === 2) || happened("pair"),
   // Ahead of the first 9, since whoever reads during a slap loses it.
-  nine: (view) => view.rules.slap && !view.window && view.slap_mode === "window" && !showing,
+  nine: (view, _, showing) => view.rules.slap && !view.window && view.slap_mode === "window" && !showing,
 };
 
 /** @type {Record<string, string>} */
 const TIPS = {
-  ...boot.rules,
   uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
   nine: gettext("Be ready: when anyone plays a 9, tap the pile at once. Whoever is last draws a card."),
   keep: gettext("The card that you drew fits. Tap it to play it, or keep it and pass."),
   catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
 };
 
-/** @type {{ rule: string, timer: number } | null} */
-let showing = null;
+export class Tips {
+  /** @type {{ rule: string, timer: number } | null} */
+  #showing = null;
 
-/**
- * @param {View} view
- * @param {GameEvent[]} events
- */
-export function showTip(view, events) {
-  if (view.seat === null || document.hidden) return;
-  const key = `tips.${view.players[view.seat].name}`;
-  const known = local.get(key, /** @type {string[]} */ ([]));
-  if (view.lesson) {
-    local.set(key, [...new Set([...known, view.lesson])]);
-    return coach(view.lesson);
+  /** @param {Context} context */
+  constructor({ lifetime, boot }) {
+    this.lifetime = lifetime;
+    this.hints = boot.hints;
+    this.words = { ...boot.rules, ...TIPS };
   }
-  // The felt's own line tells how a slap ended, and a tip would hide it.
-  if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return hideTip();
-  const happened = (/** @type {string} */ kind) =>
-    events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
-  const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && TRIGGERS[name](view, happened));
-  // A tip stays while its rule is in play, unless another asks for a choice now.
-  if (!rule || (showing && TRIGGERS[showing.rule](view, happened) && !CANNOT_WAIT.includes(rule))) return;
-  hideTip();
-  local.set(key, [...known, rule]);
-  byId("tip").hidden = false;
-  byId("tip").textContent = TIPS[rule];
-  showing = { rule, timer: setTimeout(hideTip, TIP_MS) };
-}
 
-/** @param {string} topic of a first lesson, whose hint stays for as long as the learner needs */
-function coach(topic) {
-  byId("table").dataset.lesson = topic;
-  byId("tip").hidden = !boot.hints[topic];
-  setText(byId("tip"), boot.hints[topic] ?? "");
-}
+  /**
+   * @param {View} view
+   * @param {GameEvent[]} events
+   */
+  show(view, events) {
+    if (view.seat === null || document.hidden) return;
+    const key = `tips.${view.players[view.seat].name}`;
+    const known = local.get(key, /** @type {string[]} */ ([]));
+    if (view.lesson) {
+      local.set(key, [...new Set([...known, view.lesson])]);
+      return this.#coach(view.lesson);
+    }
+    // The felt's own line tells how a slap ended, and a tip would hide it.
+    if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return this.#hide();
+    const happened = (/** @type {string} */ kind) =>
+      events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
+    const applies = (/** @type {string} */ name) => TRIGGERS[name](view, happened, this.#showing !== null);
+    const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && applies(name));
+    // A tip stays while its rule is in play, unless another asks for a choice now.
+    if (!rule || (this.#showing && applies(this.#showing.rule) && !CANNOT_WAIT.includes(rule))) return;
+    this.#hide();
+    local.set(key, [...known, rule]);
+    byId("tip").hidden = false;
+    byId("tip").textContent = this.words[rule];
+    this.#showing = { rule, timer: this.lifetime.setTimeout(() => this.#hide(), TIP_MS) };
+  }
 
-function hideTip() {
-  clearTimeout(showing?.timer);
-  showing = null;
-  byId("tip").hidden = true;
+  /** @param {string} topic of a first lesson, whose hint stays for as long as the learner needs */
+  #coach(topic) {
+    byId("table").dataset.lesson = topic;
+    byId("tip").hidden = !this.hints[topic];
+    setText(byId("tip"), this.hints[topic] ?? "");
+  }
+
+  #hide() {
+    clearTimeout(this.#showing?.timer);
+    this.#showing = null;
+    byId("tip").hidden = true;
+  }
 }

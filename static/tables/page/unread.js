@@ -1,23 +1,27 @@
 // Which messages the player has yet to read. The server remembers how far they got, for the lobby and other devices.
 
 import { isAttended, onTouchedAgain } from "../../web/attention.js";
-import { boot, byId, setText } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { isChatVisible } from "./overlays.js";
 
-/** @import { GameSocket } from "../shared/game-socket.js" */
+/** @import { Context } from "./main.js" */
 
 export class Unread {
-  #view = boot.view;
-  #read = boot.read ?? boot.view.version;
+  #view;
+  #read;
+  #readAtFirst;
 
-  /** @param {GameSocket} socket */
-  constructor(socket) {
+  /** @param {Context} context */
+  constructor({ lifetime, socket, boot }) {
+    this.#view = boot.view;
+    this.#read = boot.read ?? boot.view.version;
+    this.#readAtFirst = boot.read ?? 0;
     this.socket = socket;
     const look = () => this.show(this.#view);
-    document.querySelector("[data-opens=chat]")?.addEventListener("click", look);
-    document.addEventListener("visibilitychange", look);
-    onTouchedAgain(look);
+    lifetime.on(document.querySelector("[data-opens=chat]"), "click", look);
+    lifetime.on(document, "visibilitychange", look);
+    onTouchedAgain(look, lifetime.signal);
     this.#markFirst();
   }
 
@@ -30,16 +34,11 @@ export class Unread {
     const sawThemAll = bubbles.length > 0 && this.#lines().every((line) => bubbles.includes(line));
     if ((isChatVisible() || sawThemAll) && isAttended()) {
       this.#read = Math.max(this.#read, view.chat.at(-1)?.number ?? 0);
-      if (view.seat !== null && this.#read > (boot.read ?? 0)) this.socket.markRead(this.#read);
+      if (view.seat !== null && this.#read > this.#readAtFirst) this.socket.markRead(this.#read);
     } else this.#markFirst();
     const count = this.#lines().length;
     setText(byId("unread"), count ? String(count) : "");
     byId("unread").hidden = !count;
-  }
-
-  /** For a series' next game, whose messages are numbered afresh. */
-  reset() {
-    this.#read = 0;
   }
 
   #lines() {

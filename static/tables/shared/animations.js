@@ -1,7 +1,8 @@
 // What moves over the table. The table is already up to date when it sets off, and none of it takes a tap.
 
-import { byId, drawCard, element, svgSymbol } from "../../web/dom.js";
+import { byId, element, svgSymbol } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
+import { drawCard } from "./cards.js";
 import { landsACard } from "./offers.js";
 
 /** @typedef {(seat: number) => Element} PlaceOf where a seat's cards are */
@@ -77,6 +78,11 @@ export function celebrate(isMine) {
     const timing = { duration: 1400 + 900 * Math.random(), delay: 1200 * Math.random(), easing: "ease-in" };
     show(paper, fall, timing);
   }
+}
+
+export function stopAnimations() {
+  for (const animation of document.getAnimations()) animation.cancel();
+  for (const effect of document.querySelectorAll(".effect")) effect.remove();
 }
 
 /**

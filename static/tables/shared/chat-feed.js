@@ -15,12 +15,21 @@ export class ChatFeed {
   #older = null;
   #loading = false;
 
-  /** @param {View} view */
-  constructor(view) {
+  /**
+   * @param {Lifetime} lifetime
+   * @param {View} view
+   * @param {Handover["chatLines"]} earlier those of a series' earlier games, which stay above this one's
+   */
+  constructor(lifetime, view, earlier) {
+    this.lifetime = lifetime;
     this.view = view;
+    if (earlier) {
+      this.#list.append(...earlier.lines);
+      this.#list.scrollTop = earlier.scrollTop;
+    }
     this.show(view, true);
-    this.#button.addEventListener("click", () => this.#loadOlder());
-    this.#list.addEventListener("scroll", () => this.#list.scrollTop < NEAR_THE_TOP_PX && this.#loadOlder());
+    lifetime.on(this.#button, "click", () => this.#loadOlder());
+    lifetime.on(this.#list, "scroll", () => this.#list.scrollTop < NEAR_THE_TOP_PX && this.#loadOlder());
   }
 
   /**
@@ -48,15 +57,10 @@ export class ChatFeed {
     return news;
   }
 
-  /**
-   * The lines so far stay where they are, above those of a series' next game.
-   * @param {View} view
-   */
-  goOnWith(view) {
+  /** For a series' next game, whose messages are numbered afresh. */
+  handOver() {
     for (const line of this.#lines.values()) delete line.dataset.number;
-    this.#lines.clear();
-    this.#last = 0;
-    this.show(view, true);
+    return { lines: [...this.#list.querySelectorAll("li:not(.sending)")], scrollTop: this.#list.scrollTop };
   }
 
   /** @param {string} text a message that the server has yet to answer */
@@ -70,9 +74,7 @@ export class ChatFeed {
     const before = this.#older;
     if (before === null || this.#loading) return;
     this.#loading = true;
-    const page = await fetch(`/games/${this.view.id}/chat/${before}/`)
-      .then((answer) => answer.json())
-      .catch(() => null);
+    const page = await this.lifetime.fetchJson(`/games/${this.view.id}/chat/${before}/`);
     this.#loading = false;
     if (!page || before !== this.#older) return;
     const fromTheEnd = this.#list.scrollHeight - this.#list.scrollTop;

@@ -1,4 +1,4 @@
-// Writing a message. Whatever is typed or refused stays in the box, through a reload and the deal.
+// Writing a message. Whatever is typed or refused stays in the box, through a reload and a swap of pages.
 
 import { announce, byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
@@ -17,19 +17,21 @@ export class Chat {
   #begunAt = null;
 
   /**
-   * @param {GameSocket} socket
-   * @param {View} view
+   * @param {{ lifetime: Lifetime, socket: GameSocket, boot: Boot, handover?: Handover }} context
    * @param {(why: string) => void} [onRefused]
    */
-  constructor(socket, view, onRefused) {
+  constructor({ lifetime, socket, boot: { view }, handover }, onRefused) {
+    this.lifetime = lifetime;
     this.socket = socket;
     this.onRefused = onRefused;
+    // The box itself moves to this page, so that its caret does too.
+    if (handover?.chatBox) document.getElementById("chat-text")?.replaceWith(handover.chatBox);
     this.input = /** @type {HTMLInputElement | null} */ (document.getElementById("chat-text"));
-    this.#feed = new ChatFeed(view);
+    this.#feed = new ChatFeed(lifetime, view, handover?.chatLines);
     this.#key = seatKey(view, "draft");
     this.#showCost(view);
     for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-phrase]"))) {
-      button.addEventListener("click", () => this.#react(button.dataset.phrase));
+      lifetime.on(button, "click", () => this.#react(button.dataset.phrase));
     }
     for (const [{ text }, answer] of socket.resume("chat")) if (text) this.#await(text, answer);
     if (!this.input) return;
@@ -37,9 +39,10 @@ export class Chat {
     const draft = session.get(this.#key, { text: "", begunAt: null });
     if (!this.input.value) this.input.value = draft.text;
     this.#begunAt = draft.begunAt;
+    if (handover) this.#noteDraft();
     byId("chat-send").removeAttribute("disabled");
-    this.input.addEventListener("input", () => this.#noteDraft());
-    this.input.form?.addEventListener("submit", (event) => {
+    lifetime.on(this.input, "input", () => this.#noteDraft());
+    lifetime.on(this.input.form, "submit", (event) => {
       event.preventDefault();
       this.#send();
     });
@@ -58,14 +61,12 @@ export class Chat {
     return said;
   }
 
-  /** @param {View} view of a series' next game */
-  goOnWith(view) {
+  /** For a series' next game. A message that has no answer yet goes back into the box. */
+  handOver() {
+    const unsent = this.socket.withdraw().flatMap((frame) => frame.chat?.text ?? []);
+    if (this.input && unsent.length) this.input.value = [...unsent, this.input.value].join(" ").trim();
     session.set(this.#key, null);
-    this.#feed.goOnWith(view);
-    this.#key = seatKey(view, "draft");
-    this.#begunAt = null;
-    if (this.input) this.#noteDraft();
-    this.#showCost(view);
+    return { chatBox: this.input, chatLines: this.#feed.handOver() };
   }
 
   /** @param {View} view */
@@ -107,7 +108,7 @@ export class Chat {
   async #await(text, answering) {
     /** @type {HTMLElement | undefined} */
     let mark;
-    const slow = setTimeout(
+    const slow = this.lifetime.setTimeout(
       () => {
         mark = this.#feed.showSending(text);
       },

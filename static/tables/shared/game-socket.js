@@ -12,7 +12,7 @@ const CLOSE_FORBIDDEN = 4403;
 
 /**
  * @typedef {object} Handlers
- * @property {(view: View, story: Told[], caughtUp: boolean) => void} onView
+ * @property {(view: View, logText: Told[], caughtUp: boolean) => void} onView
  * @property {(view: View) => void} onSameView the version is as it was, but the player's plan, try or blocks may not be
  * @property {(seats: number[]) => void} [onConnected]
  * @property {(answer: Answer) => void} [onLateAnswer] to a frame that was sent before a reload
@@ -30,15 +30,17 @@ export class GameSocket {
   #answerTimer = 0;
   #retryTimer = 0;
   #key;
-  #closing = new AbortController();
+  #lifetime;
   #read = 0;
 
   /**
+   * @param {Lifetime} lifetime
    * @param {View} view
    * @param {number} lastMove the last move that the page has
    * @param {Handlers} handlers
    */
-  constructor(view, lastMove, handlers) {
+  constructor(lifetime, view, lastMove, handlers) {
+    this.#lifetime = lifetime;
     this.gameId = view.id;
     this.version = view.version;
     this.lastMove = lastMove;
@@ -47,38 +49,28 @@ export class GameSocket {
     this.#unanswered = session.get(this.#key, {});
     noteServerTime(view.now);
     this.#connect();
-    const { signal } = this.#closing;
-    const heartbeats = setInterval(() => this.heartbeat(), HEARTBEAT_MS);
-    signal.addEventListener("abort", () => clearInterval(heartbeats));
-    document.addEventListener("visibilitychange", () => this.#check(), { signal });
-    onTouchedAgain(() => this.heartbeat());
-    addEventListener("online", () => this.#check(), { signal });
-    addEventListener("offline", () => this.#drop(), { signal });
+    lifetime.setInterval(() => this.heartbeat(), HEARTBEAT_MS);
+    lifetime.on(document, "visibilitychange", () => this.#check());
+    onTouchedAgain(() => this.heartbeat(), lifetime.signal);
+    lifetime.on(window, "online", () => this.#check());
+    lifetime.on(window, "offline", () => this.#drop());
+    // What is unanswered stays remembered, for this game's next socket to send.
+    lifetime.onEnd(() => this.#close());
   }
 
   get online() {
     return this.#online;
   }
 
-  /** What is unanswered stays remembered, for the next socket to send. */
-  close() {
-    this.#closing.abort();
-    this.#drop();
-    clearTimeout(this.#retryTimer);
-  }
-
   /**
-   * Moves to a series' next game. Whatever has no answer yet is handed back.
-   * @param {View} view
-   * @param {number} lastMove
+   * Forgets the frames that have no answer yet, so that they are never sent again.
+   * @returns {any[]} those frames
    */
-  goOnWith(view, lastMove) {
-    for (const id of Object.keys(this.#unanswered)) this.#answer({ type: "refused", id });
-    [this.gameId, this.version, this.lastMove, this.#read] = [view.id, view.version, lastMove, 0];
-    this.#key = seatKey(view, "unanswered");
-    this.#drop();
-    this.#connect();
-    byId("offline").hidden = true; // nothing is wrong
+  withdraw() {
+    const frames = Object.values(this.#unanswered);
+    this.#unanswered = {};
+    this.#store();
+    return frames;
   }
 
   /**
@@ -115,15 +107,20 @@ export class GameSocket {
     this.#expectAnswer(2 * ANSWER_MS);
   }
 
-  #drop() {
+  #close() {
     if (!this.#webSocket) return;
     this.#webSocket.onmessage = this.#webSocket.onclose = null;
     this.#webSocket.close();
     this.#webSocket = null;
     this.#stopExpecting();
     this.#setOnline(false);
+  }
+
+  #drop() {
+    if (!this.#webSocket) return;
+    this.#close();
     const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
-    this.#retryTimer = setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
+    this.#retryTimer = this.#lifetime.setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
     if (this.#failures % RETRY_MS.length === 0) reloadIfForbidden();
   }
 
@@ -156,7 +153,7 @@ export class GameSocket {
    * @param {number} ms
    */
   #expectAnswer(ms) {
-    this.#answerTimer ||= setTimeout(() => this.#drop(), ms);
+    this.#answerTimer ||= this.#lifetime.setTimeout(() => this.#drop(), ms);
   }
 
   #stopExpecting() {
@@ -175,9 +172,9 @@ export class GameSocket {
 
   /**
    * @param {View} view
-   * @param {Told[]} story
+   * @param {Told[]} logText
    */
-  #show(view, story) {
+  #show(view, logText) {
     const caughtUp = !this.#online;
     noteServerTime(view.now);
     if (caughtUp) {
@@ -193,8 +190,8 @@ export class GameSocket {
     if (view.version === this.version) this.handlers.onSameView(view);
     if (view.version <= this.version) return;
     this.version = view.version;
-    this.lastMove = Math.max(this.lastMove, ...story.map(({ number }) => number));
-    this.handlers.onView(view, story, caughtUp);
+    this.lastMove = Math.max(this.lastMove, ...logText.map(({ number }) => number));
+    this.handlers.onView(view, logText, caughtUp);
   }
 
   /** @param {Answer} answer */

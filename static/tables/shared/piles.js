@@ -1,7 +1,8 @@
 // The middle of the felt: both piles, the direction, the colour, the debt and the silence.
 
-import { boot, byId, drawCard, drawColor, element, setText } from "../../web/dom.js";
+import { byId, element, setText } from "../../web/dom.js";
 import { countCards, gettext } from "../../web/i18n.js";
+import { cardName, drawCard, drawColor } from "./cards.js";
 import { landsACard, offered } from "./offers.js";
 
 /**
@@ -45,5 +46,5 @@ function showDiscard(view, landed, known) {
   discard.replaceChildren(...(under ? [drawCard(under)] : []), drawCard(view.top));
   discard.dataset.card = view.top;
   discard.setAttribute("role", "img");
-  discard.setAttribute("aria-label", gettext("Top card: %(card)s", { card: boot.cards[view.top] }));
+  discard.setAttribute("aria-label", gettext("Top card: %(card)s", { card: cardName(view.top) }));
 }

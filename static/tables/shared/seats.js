@@ -1,7 +1,8 @@
 // The players round the felt, clockwise from the viewer at the bottom.
 
-import { boot, byId, drawFace, element, setText, svgSymbol } from "../../web/dom.js";
+import { byId, element, setText, svgSymbol } from "../../web/dom.js";
 import { countCards, gettext, inSeconds } from "../../web/i18n.js";
+import { drawFace } from "./cards.js";
 import { isInFuture, msToWait, offered } from "./offers.js";
 
 const SLAP_TIMES_MS = 5000;
@@ -12,30 +13,28 @@ const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
 const tall = matchMedia("(min-height: 760px)");
 
 export class Seats {
-  /** @type {ReturnType<typeof drawSeat>[]} */
-  seats = [];
   /** @type {number[]} */
   #connected = [];
   /** @type {GameEvent | null} */
   #lastSlap = null;
   #slapTimer = 0;
   #graceTimer = 0;
-  #view = boot.view;
+  #view;
 
-  /** @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected */
-  constructor(onCatch) {
+  /**
+   * @param {Lifetime} lifetime
+   * @param {View} view
+   * @param {((move: Move) => void) | null} onCatch null in a replay, where nobody is "you" or connected
+   */
+  constructor(lifetime, view, onCatch) {
+    this.lifetime = lifetime;
     this.live = onCatch !== null;
-    this.onCatch = onCatch;
-    for (const screen of [short, tall]) screen.addEventListener("change", () => this.#arrange());
-    this.reset();
-  }
-
-  /** Draws the seats of the game that `boot` has. */
-  reset() {
-    this.#view = boot.view;
-    this.#connected = [];
-    this.forgetSlap();
-    this.seats = this.#view.players.map((_, seat) => drawSeat(seat, this.onCatch));
+    this.#view = view;
+    this.seats = view.players.map((_, seat) => drawSeat(seat));
+    for (const [target, { catcher }] of this.seats.entries()) {
+      lifetime.on(catcher, "click", () => onCatch?.({ do: "catch", target }));
+    }
+    for (const screen of [short, tall]) lifetime.on(screen, "change", () => this.#arrange());
     this.#arrange();
   }
 
@@ -58,7 +57,7 @@ export class Seats {
     const middle = root.getBoundingClientRect().x + root.offsetWidth / 2;
     const half = bubble.offsetWidth / 2 + 4;
     bubble.style.setProperty("--nudge", `${Math.max(half, Math.min(innerWidth - half, middle)) - middle}px`);
-    setTimeout(() => bubble.remove(), BUBBLE_MS);
+    this.lifetime.setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 
   /** @param {number[]} seats */
@@ -80,7 +79,7 @@ export class Seats {
     const waits = offered(view, "catch").map((move) => msToWait(view, move) || Number.POSITIVE_INFINITY);
     const next = Math.min(...waits);
     clearTimeout(this.#graceTimer);
-    if (Number.isFinite(next)) this.#graceTimer = setTimeout(() => this.show(this.#view, []), next + 1);
+    if (Number.isFinite(next)) this.#graceTimer = this.lifetime.setTimeout(() => this.show(this.#view, []), next + 1);
   }
 
   forgetSlap() {
@@ -95,7 +94,7 @@ export class Seats {
     this.#lastSlap = event;
     if (!this.live) return;
     clearTimeout(this.#slapTimer);
-    this.#slapTimer = setTimeout(() => {
+    this.#slapTimer = this.lifetime.setTimeout(() => {
       this.forgetSlap();
       this.show(this.#view, []);
     }, SLAP_TIMES_MS);
@@ -194,11 +193,8 @@ function showFan(fan, cards) {
   }
 }
 
-/**
- * @param {number} seat
- * @param {((move: Move) => void) | null} onCatch
- */
-function drawSeat(seat, onCatch) {
+/** @param {number} seat */
+function drawSeat(seat) {
   const face = element("span", "portrait");
   const fan = element("span", "backs");
   const count = element("span", "count");
@@ -212,6 +208,5 @@ function drawSeat(seat, onCatch) {
   const root = element("div", "seat", avatar, name, status, flag, catcher);
   avatar.setAttribute("aria-hidden", "true");
   root.dataset.seat = String(seat);
-  catcher.addEventListener("click", () => onCatch?.({ do: "catch", target: seat }));
   return { root, avatar, face, fan, name, count, dot, score, flag, status, catcher };
 }

@@ -1,5 +1,6 @@
 // A second tap in the same spot, or a key that is held or pressed twice, is still the first one's intent.
 // The server cannot tell: by then another card or button has slid under the finger, and makes a move of its own.
+// The guard is the tab's, and outlasts a swap of pages: the hand is dealt where the Start button was.
 
 import { isSameSpot, SECOND_TAP_MS } from "../../web/forms.js";
 

@@ -15,14 +15,17 @@ export class Slap {
   #open = false;
   #lastUpAt = Number.NEGATIVE_INFINITY;
 
-  /** @param {(move: Move & { early?: boolean }) => void} onSlap */
-  constructor(onSlap) {
+  /**
+   * @param {Lifetime} lifetime
+   * @param {(move: Move & { early?: boolean }) => void} onSlap
+   */
+  constructor(lifetime, onSlap) {
     this.onSlap = onSlap;
     // A click comes only when the finger lifts, which would add its own time.
-    this.#button.addEventListener("pointerdown", (event) => this.slap(event));
-    this.#button.addEventListener("click", (event) => this.slap(event));
+    lifetime.on(this.#button, "pointerdown", (event) => this.slap(event));
+    lifetime.on(this.#button, "click", (event) => this.slap(event));
     // The target is gone by then, and the click would land on the draw pile beneath it.
-    this.#button.addEventListener("touchend", (event) => event.preventDefault());
+    lifetime.on(this.#button, "touchend", (event) => event.preventDefault());
   }
 
   /** @param {View} view */

@@ -10,16 +10,16 @@ export class TryAhead {
   #wasTrying = false;
 
   /**
-   * @param {GameSocket} socket
+   * @param {{ lifetime: Lifetime, socket: GameSocket }} context
    * @param {(words: string) => void} say
    */
-  constructor(socket, say) {
+  constructor({ lifetime, socket }, say) {
     this.say = say;
-    byId("try-ready").addEventListener("click", async () => {
+    lifetime.on(byId("try-ready"), "click", async () => {
       const { error, message } = await socket.send("reflex", {});
       if (message && error !== "already_tried") say(message);
     });
-    byId("try-later").addEventListener("click", () => {
+    lifetime.on(byId("try-later"), "click", () => {
       this.#putOff = true;
       byId("try").hidden = true;
     });

@@ -1,4 +1,6 @@
 // A phone that locks while the others play makes its owner miss the slap.
+// The lock is the tab's, and outlasts a swap of pages, since a browser may refuse a new one until the next tap.
+
 /** @type {Promise<WakeLockSentinel | null> | null} */
 let held = null;
 let wanted = false;
