@@ -41,11 +41,13 @@ lint: .venv/.lint $(JS)/node_modules/.package-lock.json $(FRESH_TYPES)
 	$(JS)/node_modules/.bin/biome ci --colors=off --config-path=$(JS) --error-on-warnings static
 	diff -u $(TYPES) $(FRESH_TYPES) || { echo "$(TYPES) is stale. Run: make types"; exit 1; }
 	$(JS)/node_modules/.bin/tsc --project $(JS)
+	$(BIN)/djangofmt --check templates
 
 format: .venv/.lint $(JS)/node_modules/.package-lock.json
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(JS)/node_modules/.bin/biome check --config-path=$(JS) --write static
+	$(BIN)/djangofmt templates
 
 types: $(FRESH_TYPES)
 	cp $< $(TYPES)
