@@ -63,7 +63,8 @@ export function mount(swapPage) {
     if (!page?.getElementById("table-script")) return location.reload();
     await swapPage(page, location.href, () => ({
       chatBox: chat.input,
-      ...(chat.input && isTyping() && { sheet: "chat", focus: "chat-text" }), // or the next letters would be the table's keys
+      // Or the next letters would be taken for the table's keys.
+      ...(chat.input && isTyping() && { sheet: "chat", focus: "chat-text" }),
     }));
     guardLonger(); // the hand is dealt where the Start button was
   }
