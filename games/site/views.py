@@ -40,4 +40,6 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Served from the root, since a service worker only reaches pages below its own address."""
-    return HttpResponse(Path(str(finders.find("notifications/service-worker.js"))).read_bytes(), content_type="text/javascript")
+    return HttpResponse(
+        Path(str(finders.find("notifications/service-worker.js"))).read_bytes(), content_type="text/javascript"
+    )

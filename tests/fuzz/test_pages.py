@@ -90,6 +90,9 @@ def spoiled(path, fields):
 
 
 # Some of what each must reach, so that a crawl which has gone blind fails.
+HARMLESS_TWICE = re.compile(
+    r"admin/\w+/\w+/(.*/delete/)?|admin/logout/"
+)  # the forms of Django's own lists and deletions
 REACHES = {
     "visitor": {"groups/join/<slug:invite>/", "join/<slug:invite>/", "accounts/signup/", "games/lesson/"},
     "name_only": {"settings/way-back/new/", "settings/face/", "groups/<int:group_id>/in/", "games/play-now/"},
@@ -111,9 +114,10 @@ def test_no_wrong_value_crashes_a_page(town, undone, who):
     if who == "superuser":  # the rest is any player's
         requests = [request for request in requests if request[1].startswith("/admin/")]
     assert REACHES[who] <= {route_of(path) for method, path, _ in requests if method == "post"}
-    assert {
+    without_an_id = {
         route_of(path) for method, path, fields in requests if method == "post" and "page_id" not in fields
-    } == set()
+    }
+    assert [route for route in without_an_id if not HARMLESS_TWICE.fullmatch(route)] == []
     crashes, tried = {}, set()
     for method, right_path, right in requests:
         for path, fields in spoiled(right_path, right):

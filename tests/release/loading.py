@@ -56,6 +56,8 @@ def in_todays_names(row):
         fields["slap_mode"] = "reflex" if reflex else "ahead" if ahead else "window"
     if row["model"] == "accounts.user":
         fields["notifications_off"] = fields.pop("notices_off")
+    if row["model"] == "contenttypes.contenttype":
+        fields["model"] = RENAMED.get("{app_label}.{model}".format(**fields), fields["model"]).rpartition(".")[2]
     return {**row, "model": RENAMED.get(row["model"], row["model"]), "fields": fields}
 
 

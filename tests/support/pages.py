@@ -1,5 +1,8 @@
 """The table's page, as a player uses it."""
 
+import json
+import re
+
 from playwright.sync_api import expect
 
 PHONE = {"width": 360, "height": 640}
@@ -35,6 +38,9 @@ COUNT_NOTES = """
   const start = OscillatorNode.prototype.start;
   OscillatorNode.prototype.start = function (...when) { window.notes++; start.apply(this, when); };
 """
+
+MAX_GAME_SECONDS = 120
+A_SHORT_GAME = f"{13131:064x}"  # for two: some 20 moves, however it is played. A random deal can take hundreds.
 
 
 def middle(locator):
@@ -81,3 +87,29 @@ class TablePage:
 
     def next_step(self):
         return self.page.evaluate(NEXT_STEP)
+
+
+class BadLine:
+    """Stands between the page and the real server, and loses what it is told to."""
+
+    def __init__(self):
+        self.loses_up = self.loses_down = False
+        self.move_ids = []
+
+    def install(self, page):
+        page.route_web_socket(re.compile("/ws/"), self._connect)
+
+    def drop(self):
+        self.page_end.close()
+
+    def _connect(self, page_end):
+        self.page_end = page_end
+        server = page_end.connect_to_server()
+        page_end.on_message(lambda frame: self._up(server, frame))
+        server.on_message(lambda frame: self.loses_down or page_end.send(frame))
+
+    def _up(self, server, frame):
+        if move := json.loads(frame).get("move"):
+            self.move_ids.append(move["id"])
+        if not self.loses_up:
+            server.send(frame)

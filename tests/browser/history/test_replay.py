@@ -1,0 +1,120 @@
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.axe import LOOKS, check
+from tests.support.pages import DESKTOP, PHONE, PHONE_ON_ITS_SIDE, REACHABLE, TablePage
+from tests.support.services import wait_for
+
+pytestmark = pytest.mark.slow
+
+
+RECORDS = (Path(__file__).parents[2] / "engine/rules/examples/seeded.jsonl").read_text().splitlines()
+RECORD = json.loads(RECORDS[5])  # a whole game of four, in 40 moves
+
+
+def play_the_record(names):
+    from dataclasses import replace
+
+    from games.engine.formats.records import Record
+    from games.tables.writing.locking import locked
+    from tests.support.rigging import rig
+
+    record = Record.model_validate(RECORD)
+    game_id = rig(names, ["red-1 red-2"] * len(names), rules=RECORD["rules"])
+    with locked(game_id) as table:
+        table.game.seed, table.game.dealer = record.seed, record.dealer
+        table.snapshot = replace(table.snapshot, position=record.opening())
+        for move in record.moves:
+            table.make(move.move(), own=True)
+    return game_id
+
+
+@pytest.fixture
+def match(small_site):
+    ana, *_ = players = small_site.players("Ana", "Bia", "Caio", "Duda")
+    game_id = small_site.inside(play_the_record, [player.name for player in players])
+    return ana, f"/games/{game_id}/match/"
+
+
+def test_stepping_scrubbing_playing_and_linking(match, visit):
+    ana, path = match
+    table = TablePage(page := visit(path, ana))
+    table.expect_cards(7, 7, 7, 7)
+    expect(page.locator("#hands .card")).to_have_count(28)
+    page.keyboard.press("ArrowRight")
+    table.expect_top(RECORD["moves"][0]["card"])
+    table.button("Watch").click()
+    expect(table["here"]).to_have_text("Move 3 of 40")
+    table["scrub"].focus()
+    page.keyboard.press("End")
+    table.expect_cards(*RECORD["expect"]["hand_sizes"])
+    expect(table["words"]).to_contain_text("won!")
+
+    moment = table["moments"].get_by_role("link").last
+    moment.click()
+    page.wait_for_url(f"**?move={moment.get_attribute('data-move')}")
+    expect(visit(page.url, ana).locator("#words")).to_have_text(moment.text_content())
+
+
+@pytest.mark.parametrize("screen", [PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=["phone", "on its side", "desktop"])
+def test_all_of_it_fits_the_screen_and_the_buttons_stay_put(match, visit, screen):
+    ana, path = match
+    table = TablePage(page := visit(path, ana, viewport=screen, reduced_motion="reduce"))
+    places = set()
+    for _ in RECORD["moves"]:
+        page.keyboard.press("ArrowRight")
+        expect(table["words"]).not_to_be_empty()
+        places.add(tuple(table["next"].bounding_box().values()))
+    assert len(places) == 1
+    assert page.evaluate("scrollY") == 0
+    for part in (table["discard"], table["next"], table["share"], *page.locator("#hands li").all()):
+        assert part.evaluate(REACHABLE)
+
+
+def test_stepping_back_shows_the_pile_as_it_was(match, visit):
+    ana, path = match
+    page = visit(f"{path}?move=2", ana)
+
+    def pile():
+        return page.locator("#discard use").evaluate_all("cards => cards.map((card) => card.href.baseVal)")
+
+    expect(page.locator("#discard use")).to_have_count(2)
+    before = pile()
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert pile() == before
+
+
+def test_one_seats_view_shows_only_that_hand_at_the_same_move(match, visit):
+    ana, path = match
+    page = visit(f"{path}?move=40", ana)
+    page.get_by_label("Whose view").select_option("1")
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator("#hands li")).to_have_count(1)
+    expect(page.locator("#hands .card")).to_have_count(RECORD["expect"]["hand_sizes"][1])
+    expect(page.locator("#my-seat .seat")).to_have_attribute("data-seat", "1")
+
+
+def test_the_exported_record_reproduces_the_game(match, visit, small_site):
+    ana, path = match
+    page = visit(path, ana)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download this game").click()
+    replayed = json.loads(small_site.command("replay", download.value.path()).stdout)
+    assert replayed == RECORD["expect"] | {"points": 116}
+    expect(page.locator(".beside")).to_contain_text(RECORD["seed"])
+
+
+@LOOKS
+def test_the_pages_of_the_past_are_accessible(match, visit, look):
+    ana, path = match
+    page = visit(f"{path}?move=12", ana, reduced_motion="reduce", **look)
+    check(page)
+    profile = page.locator(".legend a").last.get_attribute("href")
+    wait_for(lambda: page.goto(profile) and page.locator(".chart").count())
+    for path in (profile, "/leaderboard/", "/history/?pace=live"):
+        page.goto(path)
+        check(page)

@@ -1,0 +1,316 @@
+"""Plans, the slap taken ahead, and coming back, on a phone."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import axe, rigging
+from tests.support.pages import TablePage, middle
+from tests.support.services import wait_for
+
+pytestmark = pytest.mark.slow
+
+
+DAYS = {"pace": "days", "turn_seconds": 86_400}
+HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
+# Notes each card that the pile shows, each line under it, and each flag on a seat.
+WATCH = """
+  window.shown = [];
+  const note = (text) => text && !shown.includes(text) && shown.push(text);
+  new MutationObserver(() => {
+    note(document.getElementById("discard")?.dataset.card);
+    note(document.getElementById("ticker")?.textContent);
+    for (const flag of document.querySelectorAll(".flag.bad")) note(flag.textContent);
+  }).observe(document, { subtree: true, attributes: true, childList: true });
+"""
+
+
+def hold_the_first_move(page):
+    """Of a playback, until it is skipped, so that a slow machine cannot miss it."""
+    page.add_init_script(
+        "const set = setTimeout; setTimeout = (then, ms) => set(then, ms > 1250 && ms < 1400 ? 600_000 : ms)"
+    )
+
+
+def numbers(table):
+    cards = table.page.locator("[data-planned]").all()
+    return {card.get_attribute("data-card"): card.get_attribute("data-planned") for card in cards}
+
+
+def leave(site, table, player):
+    """And her presence runs out."""
+    table.page.context.close()
+    site.inside(rigging.set_user, player.name, present_until=None)
+
+
+def column(name, field):
+    from games.models import Player
+
+    return getattr(Player.objects.select_related("user").get(name=name), field)
+
+
+def test_from_making_a_plan_to_watching_it_played_back(deal, sit, visit, small_site):
+    hands = ("red-1 red-9 green-3 green-3 wild", "red-2 red-4 green-9 green-5 green-6 green-7")
+    ana, bia = deal(*hands, slap_mode="ahead", slap_seconds=2, **DAYS)
+    table = sit(ana)
+    table.button("Take my slap").click()
+    table.button("Slap!").click()
+    expect(table["toast"]).to_contain_text("Your slap for the next 9")
+    table.card("red-1").click()
+    expect(table["tell"]).to_have_text(f"Tell {bia.name} on WhatsApp")
+    expect(table["tell"]).to_have_attribute(
+        "href", re.compile(rf"^https://api.whatsapp.com/send\?text={bia.name}.*%2Fjoin%2F")
+    )
+
+    table.card("green-3").click()
+    table.button("Play the pair").click()
+    table.card("red-9").click()
+    expect(table.card("red-9")).to_have_attribute("data-planned", "2")
+    table.card("wild").click()
+    table.page.locator("#choices [data-color=blue]").click()
+    table.button("Done").click()
+    moves = [{"card": "green-3", "count": 2}, {"card": "red-9"}, {"card": "wild", "color": "blue"}]
+    wait_for(lambda: ana.view()["plan"] == {"moves": moves})
+    assert numbers(table) == {"green-3": "1", "red-9": "2", "wild": "3"}
+    leave(small_site, table, ana)
+
+    bia.post("reflex")
+    bia.move("slap")  # a false start
+    bia.post("plan", moves=[{"card": card} for card in ("green-9", "green-5")])
+    bia.post("chat", text="Boa sorte!")
+    bia.play("red-2")
+    wait_for(lambda: ana.view()["winner"] == 0, 60)
+
+    page = visit("/", ana, before=lambda page: page.add_init_script(WATCH))
+    expect(page.locator("#my-games")).to_contain_text("1 unread message")
+    expect(page.locator("#my-games")).to_contain_text("See how it ended")
+    page.locator("#my-games a").click()
+    table = TablePage(page)
+    expect(table["prompt"]).to_have_text("While you were gone…")
+    expect(table["result"]).to_be_hidden()
+    expect(table["result-title"]).to_have_text("You won!", timeout=40_000)
+    cards = [shown for shown in page.evaluate("shown") if " " not in shown]
+    assert cards[:5] == ["red-1", "red-2", "red-9", "green-9", "green-3"]
+    assert {"You played a red 9, as planned. Slap the pile!", "2.000 s +1", "2.100 s +1"} <= set(page.evaluate("shown"))
+    expect(table["unread"]).to_have_text("1")
+    table.open_chat()
+    expect(page.locator("#chat-lines .unread-from")).to_contain_text("Boa sorte!")
+    wait_for(lambda: small_site.inside(column, ana.name, "seen_chat"))
+    page.goto("/")
+    expect(page.locator("#my-games")).to_contain_text("You are at no table")
+
+
+def test_one_tap_plans_and_a_tap_takes_a_card_out(deal, sit):
+    ana, _ = deal("red-1 green-2 green-3 wild", HANDS[1], turn=1, **DAYS)
+    table, other_tab = sit(ana), sit(ana)
+    table.button("Plan for me").click()
+    expect(other_tab.card("wild")).to_have_attribute("data-planned", "4")
+    table.button("Change plan").click()
+    table.card("green-2").click()
+    table.page.get_by_label("Call me instead").check()
+    table.page.get_by_label("Cut in for me").check()
+    wait_for(lambda: ana.view()["orders"]["cut"])
+    assert numbers(table) == {"green-3": "1", "red-1": "2", "wild": "3"}
+    assert ana.view()["plan"]["call_me"] is True
+    table.button("Clear").click()
+    expect(other_tab.page.locator("[data-planned]")).to_have_count(0)
+
+
+def test_while_a_plan_is_being_made_no_tap_plays(deal, sit):
+    ana, bia = deal(*HANDS, turn=1, **DAYS)
+    table = sit(ana)
+    table.card("red-1").click()
+    bia.play("red-4")
+    table.expect_top("red-4")
+    table.card("red-3").click()
+    wait_for(lambda: len(ana.view()["plan"]["moves"]) == 2)
+    assert len(ana.view()["hand"]) == 3
+
+
+def test_a_playback_can_be_skipped_and_the_summary_stays_until_it_is_dismissed(deal, sit, small_site):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    bia.play("red-4")
+    caio.play("red-2")
+    small_site.inside(rigging.send_away, ana.game_id, 0)
+    wait_for(lambda: bia.view()["turn"] == 1)
+    table = sit(ana, before=hold_the_first_move)
+    table.button("Skip").click()
+    table.expect_top(bia.view()["top"])
+    table.button("I am back").click()
+    bia.play("red-6")
+    table.expect_top("red-6")
+    table.page.reload()
+    expect(table["missed-lines"]).to_contain_text(f"{bia.name} played a red 4.")
+    table.button("Got it").click()
+    table.page.reload()
+    expect(table.online()["missed"]).to_be_hidden()
+
+
+def test_a_tab_that_comes_back_into_view_plays_what_it_missed(deal, sit):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    hide = """(value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    table = sit(ana, before=hold_the_first_move)
+    table.page.evaluate(hide, True)
+    bia.play("red-4")
+    caio.play("red-2")
+    table.expect_top("red-2")
+    table.page.evaluate(hide, False)
+    table.expect_top("red-4")
+    table.button("Skip").click()
+    expect(table["prompt"]).to_have_text("Your turn")
+
+
+def test_a_second_tap_confirms_a_move_if_asked_to(deal, sit):
+    ana, _ = deal(*HANDS)
+    table = sit(ana)
+    table.button("Menu").click()
+    table.page.get_by_label("Confirm each move").check()
+    for card in ("red-1", "red-2"):
+        table.card(card).click()
+        expect(table.card(card)).to_have_class(re.compile("chosen"))
+    assert ana.view()["top"] == "red-5"
+    table.card("red-2").click()
+    table.expect_top("red-2")
+
+
+def test_no_order_cuts_for_someone_who_is_looking(deal, sit, small_site):
+    ana, bia = deal("red-1 red-2 red-3", "red-1 red-6 red-8", cut_seconds=5, **DAYS)
+    bia.post("orders", cut=True)
+    table = sit(bia)
+    ana.play("red-1")
+    wait_for(lambda: small_site.inside(column, bia.name, "page_heard_at"))
+    wait_for(lambda: bia.view()["window"] is None)
+    table.expect_cards(2, 3)
+
+
+def test_in_a_reflex_slap_the_link_names_someone_who_has_yet_to_try(deal, sit):
+    ana, bia, caio = deal("red-9 red-1 red-2", *HANDS, reflex_slap=True, **DAYS)
+    ana.play("red-9")
+    for player in (ana, bia):
+        player.post("reflex")
+        player.move("slap")
+    expect(sit(ana)["tell"]).to_have_text(f"Tell {caio.name} on WhatsApp")
+
+
+def test_a_tab_that_nobody_touches_is_no_presence(small_site, visit):
+    [ana] = small_site.players("Ana")
+    sent = []
+
+    def listen(page):
+        page.clock.install()
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append("true" in frame)))
+
+    page = visit("/rules/", ana, before=listen)
+    expect(page.locator("body")).to_have_attribute("data-site", "online")
+    for skip, present in [(100_000, True), (21_000, False)]:
+        sent.clear()
+        page.clock.fast_forward(skip)
+        wait_for(lambda: page.wait_for_timeout(100) or sent)
+        assert sent[-1] == present
+    page.mouse.click(5, 300)
+    wait_for(lambda: page.wait_for_timeout(100) or sent[-1])
+
+
+def test_the_form_and_the_waiting_room(small_site, visit):
+    ana, bia = small_site.players("Ana", "Bia")
+    page = visit("/games/new/", ana, permissions=["notifications"])
+    page.get_by_label("Over days").check()
+    for_four = page.locator("#estimate").inner_text()
+    page.get_by_label("Seats").select_option("10")
+    expect(page.locator("#estimate")).not_to_have_text(for_four)
+    page.get_by_role("button", name="Open the table").click()
+    expect(page.get_by_role("button", name="Turn on for this device")).to_be_visible()
+    ana.game_id = bia.game_id = int(page.url.split("/")[-2])
+    view = ana.view()
+    assert view["slap_mode"] == "ahead"
+    assert view["start_when_full"] is True
+    assert view["orders"]["cut"] is True
+
+    page.get_by_role("button", name="Take my slap").click()
+    page.get_by_role("button", name="Slap!").click()
+    expect(page.locator("#try-time")).to_contain_text("Your slap for the next 9")
+    assert ana.view()["slap_ahead_ms"] < 10_000
+    page.get_by_text("Cancel the table").click()
+    assert ana.view()["status"] == "waiting"
+    page.get_by_role("button", name="Yes, cancel it").click()
+    wait_for(lambda: ana.view()["status"] == "abandoned")
+
+
+def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
+    ana, bia = small_site.players("Ana", "Bia")
+    ana.open_table(bia, seats=2)
+    host, guest = (TablePage(visit(f"/games/{ana.game_id}/", player)).online() for player in (ana, bia))
+    wait_for(lambda: small_site.inside(column, ana.name, "page_heard_at"))
+    host.page.context.close()
+    expect(guest.button("Start the game")).to_be_visible(timeout=60_000)
+
+
+@axe.LOOKS
+def test_all_of_it_is_accessible(deal, sit, visit, look):
+    ana, bia = deal("red-1 green-2 green-3 wild", HANDS[1], turn=1, slap_mode="ahead", **DAYS)
+    table = sit(ana, **look)
+    axe.check(table.page)
+    table.button("Later").click()
+    table.card("green-2").click()
+    expect(table.card("green-2")).to_have_attribute("data-planned", "1")
+    axe.check(table.page)
+    ana.open_table(bia, pace="days", slap_mode="ahead")
+    axe.check(TablePage(visit(f"/games/{ana.game_id}/", ana, **look)).online().page)
+
+
+def double_tap(table, locator):
+    spot = middle(locator)
+    for _ in range(2):
+        table.page.mouse.click(*spot)
+
+
+def test_a_double_tap_skips_a_playback_and_plays_nothing(deal, sit):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    bia.play("red-4")
+    caio.play("red-7")
+    table = sit(ana, before=hold_the_first_move)
+    expect(table["skip"]).to_be_visible()
+    double_tap(table, table.card("red-1"))
+    expect(table["prompt"]).to_have_text("Your turn")
+    table.card("red-2").click()
+    table.expect_top("red-2")
+
+
+def test_a_double_tap_adds_the_rest_and_does_not_clear_it(deal, sit):
+    ana, _ = deal(*HANDS, turn=1, **DAYS)
+    table = sit(ana)
+    table.card("red-2").click()
+    box = table["plan-rest"].bounding_box()
+    table.page.evaluate("() => { const now = performance.now() + 1000; performance.now = () => now; }")
+    for _ in range(2):
+        table.page.mouse.click(box["x"] + box["width"] - 4, box["y"] + 10)
+        expect(table["plan-rest"]).to_be_hidden()
+    expect(table.page.locator("[data-planned]")).to_have_count(3)
+
+
+def test_a_chance_to_cut_comes_before_the_plan(deal, sit):
+    ana, bia, _ = deal("red-4 red-1 red-2", HANDS[1], "red-1 red-2 red-7", turn=1, **DAYS)
+    table = sit(ana)
+    table.card("red-1").click()
+    bia.play("red-4")
+    expect(table["prompt"]).to_have_text("You can cut in!")
+    table.card("red-4").click()
+    table.expect_logged("You cut in with a red 4.")
+
+
+def test_an_idle_tab_plays_what_it_missed_when_it_is_touched(deal, sit):
+    ana, bia, caio = deal(*HANDS, "red-1 red-2 red-7", turn=1, **DAYS)
+    table = sit(ana, before=hold_the_first_move)
+    table.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 180_000; }")
+    bia.play("red-4")
+    caio.play("red-7")
+    table.expect_top("red-7")
+    table.page.mouse.click(*middle(table.card("red-1")))
+    table.expect_top("red-4")
+    table.button("Skip").click()
+    expect(table["prompt"]).to_have_text("Your turn")
+    assert len(ana.view()["hand"]) == 3
