@@ -1,81 +1,7 @@
 // Generated from the Python declarations by `make types`. Do not edit.
 
-export type Sent = Scene | GameResult | Climb | View | Refusal | ShownFrame | Told;
+export type Sent = Climb | View | Refusal | GameResult | ShownFrame | Scene | LogLine;
 
-/**
- * The table after one move, as the caller's seat saw it.
- */
-export interface Scene {
-  number: number;
-  events: Event[];
-  lines: string[];
-  table: Piles;
-  hand: string[];
-  cards: number[];
-  exposed: number[];
-  resigned: number[];
-}
-export interface Event {
-  kind:
-    | "reversed"
-    | "silence"
-    | "slap_opened"
-    | "reshuffled"
-    | "passed"
-    | "skipped"
-    | "slapped"
-    | "called"
-    | "timed_out"
-    | "resigned"
-    | "kept"
-    | "swapped"
-    | "caught"
-    | "challenged"
-    | "played"
-    | "cut"
-    | "drew"
-    | "owes"
-    | "slap_lost"
-    | "won";
-  seat?: number;
-  stand_in?: boolean;
-  target?: number;
-  bluff?: boolean;
-  card?: string;
-  count?: number;
-  color?: "red" | "yellow" | "green" | "blue";
-  planned?: boolean;
-  why?:
-    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout" | "bluff")
-    | ("last_card" | "last_player" | "fewest_cards");
-  cards?: string[];
-  times?: (number | null)[];
-  lot?: boolean;
-}
-export interface Piles {
-  top: string | null;
-  color: ("red" | "yellow" | "green" | "blue") | null;
-  turn: number | null;
-  direction: number;
-  owed: number;
-  draw_size: number;
-  silence: boolean;
-  winner: number | null;
-}
-/**
- * What an ended game meant for the caller.
- */
-export interface GameResult {
-  entered: boolean;
-  rating: number | null;
-  rating_change: number | null;
-  best_moment: Moment | null;
-  rematch: ("open" | "yours" | "to_watch" | "missed") | null;
-}
-export interface Moment {
-  move: number;
-  words: string;
-}
 /**
  * What one game did to the caller's line in its season.
  */
@@ -92,16 +18,16 @@ export interface View {
   public: boolean;
   start_when_full: boolean;
   starts_at: string | null;
+  rated: boolean;
   rules: TableRules;
   series: Series | null;
+  chat_mode: "free" | "phrases" | "off";
   turn_seconds: number;
   slap_seconds: number;
   cut_seconds: number;
   abandon_seconds: number;
-  reflex_slap: boolean;
   slap_mode: "window" | "reflex" | "ahead";
-  rated: boolean;
-  chat_mode: "free" | "phrases" | "off";
+  reflex_slap: boolean;
   top: string | null;
   color: ("red" | "yellow" | "green" | "blue") | null;
   turn: number | null;
@@ -314,6 +240,43 @@ export interface Entry {
   number: number;
   events: Event[];
 }
+export interface Event {
+  kind:
+    | "reversed"
+    | "silence"
+    | "slap_opened"
+    | "reshuffled"
+    | "passed"
+    | "skipped"
+    | "slapped"
+    | "called"
+    | "timed_out"
+    | "resigned"
+    | "kept"
+    | "swapped"
+    | "caught"
+    | "challenged"
+    | "played"
+    | "cut"
+    | "drew"
+    | "owes"
+    | "slap_lost"
+    | "won";
+  seat?: number;
+  stand_in?: boolean;
+  target?: number;
+  bluff?: boolean;
+  card?: string;
+  count?: number;
+  color?: "red" | "yellow" | "green" | "blue";
+  planned?: boolean;
+  why?:
+    | ("turn" | "debt" | "draw4" | "slap" | "talk" | "catch" | "timeout" | "bluff")
+    | ("last_card" | "last_player" | "fewest_cards");
+  cards?: string[];
+  times?: (number | null)[];
+  lot?: boolean;
+}
 export interface Orders {
   cut: boolean;
   forced: boolean;
@@ -337,6 +300,20 @@ export interface Refusal {
   message: string;
 }
 /**
+ * What an ended game meant for the caller.
+ */
+export interface GameResult {
+  entered: boolean;
+  rating: number | null;
+  rating_change: number | null;
+  best_moment: Moment | null;
+  rematch: ("open" | "yours" | "to_watch" | "missed") | null;
+}
+export interface Moment {
+  move: number;
+  words: string;
+}
+/**
  * A frame, as the replay's script gets it.
  */
 export interface ShownFrame {
@@ -349,7 +326,30 @@ export interface ShownFrame {
   events: Event[];
   words: string;
 }
-export interface Told {
+export interface Piles {
+  top: string | null;
+  color: ("red" | "yellow" | "green" | "blue") | null;
+  turn: number | null;
+  direction: number;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+}
+/**
+ * The table after one move, as the caller's seat saw it.
+ */
+export interface Scene {
+  number: number;
+  events: Event[];
+  lines: string[];
+  table: Piles;
+  hand: string[];
+  cards: number[];
+  exposed: number[];
+  resigned: number[];
+}
+export interface LogLine {
   number: number;
   events: Event[];
   lines: string[];
