@@ -35,7 +35,7 @@ export function mount(swapPage) {
       if (view.players.length > seated) play("sit");
       seated = view.players.length;
       announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-      redraw("settings", "seats", "played-with", "bots-offer", "advisories");
+      redraw("settings", "seats", "played-with", "bots-offer", "banners");
     },
     onSameView(view) {
       chat.show(view, true);

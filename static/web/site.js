@@ -85,7 +85,7 @@ async function refreshLobby() {
   const part = document.querySelector("[data-live]");
   if (document.hidden || !part) return;
   // The front page says why, as after a removal from the group or a ban.
-  if ((await redraw(part.id, "advisories", "asked-for")) === "gone") location.assign("/");
+  if ((await redraw(part.id, "banners", "asked-for")) === "gone") location.assign("/");
 }
 
 connect();

@@ -113,7 +113,7 @@ export class Table {
     if (handover?.focus === "hand") this.hand.moveFocus(1);
     offerNotifications(lifetime, view);
     this.controller.resume();
-    overlays.toast(byId("toast").textContent ?? ""); // the server's word on the button that led here
+    overlays.toast(byId("toast").textContent?.trim() ?? ""); // the server's word on the button that led here
     lifetime.setInterval(() => this.#showStandstill(), STANDSTILL_TICK_MS);
     lifetime.setInterval(() => showClock(this.controller.view), CLOCK_TICK_MS);
     if (handover?.fromLastGame && mayFollow(view)) this.#goToNextGame(view); // it ended while the line was down
@@ -161,7 +161,7 @@ export class Table {
     if (overDays && offered(view, "cut").length && !playback?.isOn) this.context.socket.heartbeat();
     if (wasJustModerated(view)) {
       this.context.overlays.openSheet(); // since an open chat would cover the moderator's words
-      redraw("advisories");
+      redraw("banners");
     }
     this.#showChat(view, logText, caughtUp);
     // Over days, someone who has yet to see how it ended goes on by the result's button.

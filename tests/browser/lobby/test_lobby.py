@@ -26,3 +26,9 @@ def test_a_bad_value_in_the_folded_part_of_the_form_is_shown(small_site, visit):
     page.get_by_text("Slap and cut windows").click()
     page.get_by_role("button", name="Open the table").click()
     expect(page.get_by_label("Seconds to slap")).to_be_focused()
+
+
+def test_a_running_game_has_a_small_preview_and_its_table_opens_with_no_toast(deal, visit, sit):
+    ana, _ = deal(*HANDS)
+    assert 50 < visit("/", ana).locator(".table-preview").bounding_box()["width"] < 200
+    assert sit(ana)["toast"].is_hidden()

@@ -42,7 +42,7 @@ def test_a_removed_members_open_page_says_so(visit, small_site, errors):
     group = Circle(*(people := small_site.players("Ana", "Bia")))
     page = group_page(visit, group, people[1])
     group.post("remove", name=people[1].name)
-    expect(page.locator("#advisories")).to_contain_text("An organiser has removed you")
+    expect(page.locator("#banners")).to_contain_text("An organiser has removed you")
     expect(page.get_by_text("You are in.")).to_have_count(0)
     errors[:] = [error for error in errors if "404" not in error]
 

@@ -35,7 +35,7 @@ def test_from_a_report_to_a_ban_while_the_offenders_table_is_open(deal, sit, vis
     offender.page.set_viewport_size(PHONE)
     offender.open_chat()
     admin.get_by_role("button", name="Warn").click()
-    expect(offender["advisories"].get_by_text("Last chance")).to_be_visible()
+    expect(offender["banners"].get_by_text("Last chance")).to_be_visible()
 
     admin.goto("/admin/games/report/?status__exact=open")
     admin.locator("#result_list tbody a").click()
@@ -46,7 +46,7 @@ def test_from_a_report_to_a_ban_while_the_offenders_table_is_open(deal, sit, vis
     victim.expect_logged(f"A moderator banned {ana.name}.")
     victim.expect_logged(f"{ana.name} played a red")  # the stand-in
     victim.page.goto("/")
-    expect(victim.page.locator(".advisory")).to_contain_text("has acted on your report")
+    expect(victim.page.locator(".banner")).to_contain_text("has acted on your report")
 
 
 def test_a_name_that_is_taken_away_leaves_the_open_chat(deal, sit, small_site):

@@ -77,7 +77,7 @@ def test_from_a_first_start_to_a_schools_own_site(admin, small_site, mail_server
     admin.get_by_role("button", name="Make a moderator").click()
     expect(admin.get_by_role("button", name="Unmake a moderator")).to_be_visible()
     assert fits_the_phone(admin)
-    expect(visit("/", bia).locator(".advisory")).to_have_text([re.compile("You are now a moderator")])
+    expect(visit("/", bia).locator(".banner")).to_have_text([re.compile("You are now a moderator")])
     expect(visit("/admin/", bia).get_by_role("link", name="Open reports")).to_be_visible()
 
     stranger = visit("/")

@@ -51,10 +51,10 @@ def test_a_warning_waits_behind_the_chat_and_can_be_dismissed(deal, sit, small_s
     small_site.inside(rigging.warn, ana.name)
     table = sit(ana)
     table.open_chat()
-    expect(table["advisories"]).to_be_hidden()
+    expect(table["banners"]).to_be_hidden()
     table.open_chat()
-    table["advisories"].get_by_role("button").click()
-    expect(table.page.locator(".advisory")).to_have_count(0)
+    table["banners"].get_by_role("button").click()
+    expect(table.page.locator(".banner")).to_have_count(0)
 
 
 def test_a_long_turn_shows_its_deadline_and_no_countdown(deal, sit):
