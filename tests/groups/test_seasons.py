@@ -10,6 +10,7 @@ from games.groups.models import Group
 from games.groups.tasks import tend_groups
 from games.tables.writing.locking import locked
 from tests.support import rigging
+from tests.support.forms import squeezed
 from tests.support.groups import Circle
 
 pytestmark = pytest.mark.django_db
@@ -81,7 +82,7 @@ def test_a_season_ends_by_hand_and_a_running_game_counts_in_the_next(post_office
     bia.move("resign")
     assert family.table()[0] == ("Caio", 10, 1, 1)
     assert ana.get(f"{family.path}/seasons/1") == ended
-    assert "Champion of Season 1:</a> <b>Bia</b>" in family.page().text
+    assert "Champion of Season 1:</a> <b>Bia</b>" in squeezed(family.page().text)
     clock.run(1)
     assert sorted(post_office.subjects()) == [(name, "A season has ended") for name in ("ana", "bia", "caio")]
     assert "Season 1 goes to Bia." in post_office.messages[0].get_content()

@@ -3,6 +3,7 @@
 import pytest
 
 from games.tables.event_feed import log_text_since
+from tests.support.forms import squeezed
 
 pytestmark = pytest.mark.django_db
 
@@ -78,7 +79,7 @@ def test_an_invitation_by_name_is_accepted_or_declined(ana, bia, caio):
 
 
 def test_a_shared_link_has_a_preview(client, ana):
-    page = client.get(f"/join/{ana.open_table()['invite']}/").text
+    page = squeezed(client.get(f"/join/{ana.open_table()['invite']}/").text)
     assert '<meta property="og:title" content="Ana invites you to play UNO">' in page
     assert '<meta property="og:image" content="http://testserver/static/preview.png">' in page
 

@@ -4,7 +4,7 @@ import pytest
 
 from games.accounts.models import User
 from games.models import AuditEntry
-from tests.support.forms import page_of, press_action
+from tests.support.forms import page_of, press_action, squeezed
 from tests.support.rigging import set_user
 
 pytestmark = pytest.mark.django_db
@@ -13,7 +13,7 @@ HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 
 def buttons(viewer, page):
-    return re.findall(r'name="action" value="(\w+)"', viewer.browser.get(f"/admin/{page}/change/").text)
+    return re.findall(r'name="action" value="(\w+)"', squeezed(viewer.browser.get(f"/admin/{page}/change/").text))
 
 
 def audited():

@@ -5,6 +5,7 @@ from django.utils import timezone
 from games.accounts.models import User
 from games.models import AuditEntry, Game, LoggedMove, Message
 from games.tables.tasks import sweep
+from tests.support.forms import squeezed
 from tests.support.players import cards
 from tests.support.rigging import make_moderator, set_user
 
@@ -25,11 +26,11 @@ def pk(name):
 def test_the_front_page_shows_what_needs_attention(page, clock, mod, ana):
     ana.press("report", reason="Odd")
     clock.skip(45)
-    front = mod.browser.get("/admin/").text
+    front = squeezed(mod.browser.get("/admin/").text)
     for figure in ("1</b> Open reports", "1</b> Running games", "1</b> Overdue deadlines", "Silent</b>"):
         assert figure in front
     sweep()
-    assert "Alive</b>" in mod.browser.get("/admin/").text
+    assert "Alive</b>" in squeezed(mod.browser.get("/admin/").text)
 
 
 def test_a_game_is_found_by_player_and_no_page_shows_a_secret(page, mod, ana, bia):

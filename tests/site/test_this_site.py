@@ -6,6 +6,7 @@ from django.db import connection
 
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
+from tests.support.forms import squeezed
 from tests.support.mail import send_through
 from tests.support.push_service import PushService
 from tests.support.rigging import set_user
@@ -19,7 +20,7 @@ SIGN_UP = {"username": "Novata", "password1": "tapa no monte", "password2": "tap
 
 def test_the_name_is_in_pages_the_app_the_api_and_mail(host, client, post_office, table, ana, clock):
     assert "Saved." in host.save(name="Escola <Sol>")
-    assert "Escola &lt;Sol&gt;" in re.search("<title>(.*)</title>", client.get("/").text)[1]
+    assert "Escola &lt;Sol&gt;" in re.search("<title>(.*)</title>", squeezed(client.get("/").text))[1]
     assert client.get("/manifest.json").json()["name"] == "Escola <Sol>"
     assert ana.get("/site")["name"] == "Escola <Sol>"
     table(*HANDS, pace="days", cut_seconds=0)

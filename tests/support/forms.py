@@ -6,8 +6,13 @@ from html import unescape
 TABLE_FORM = {"pace": "live", "live_turn": 30, "days_turn": 86_400, "seats": 4}
 
 
+def squeezed(html):
+    """On one line, so that a test of its markup does not depend on where its template wraps."""
+    return re.sub(r" (?=>)", "", " ".join(html.split()))
+
+
 def hidden_fields(html):
-    return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', html))
+    return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', squeezed(html)))
 
 
 def form_on(browser, page, **fields):
@@ -23,7 +28,7 @@ def errors_on(page):
 def press_action(moderator, action, page, **fields):
     """A button on a page of the admin. Returns the page that it leads to."""
     fields = {"action": action, "reason": "Because", "hours": 24, **fields}
-    return moderator.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text
+    return squeezed(moderator.browser.post(f"/admin/{page}/moderate/", fields, follow=True).text)
 
 
 def page_of(name):
