@@ -54,7 +54,7 @@ INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
 SECONDS_TO_SIGN_UP = 3600
 SECONDS_TO_WAIT_FOR_MAIL = 0.75
-# By the name of allauth's template for each, but for the last two, which are ours.
+# By the name of allauth's template for each, but for the last three, which are ours.
 CHANGES_TO_A_WAY_IN = {
     "password_changed": gettext_lazy("Its password was changed."),
     "password_reset": gettext_lazy("Its password was changed."),
@@ -65,6 +65,7 @@ CHANGES_TO_A_WAY_IN = {
     "totp_deactivated": gettext_lazy("Two-factor login was switched off."),
     "recovery_codes_generated": gettext_lazy("It has new recovery codes."),
     "email_added": gettext_lazy("Someone has asked to change its email to %(to_email)s."),
+    "second_factor_removed": gettext_lazy("The site’s admin switched two-factor login off."),
     "token_made": gettext_lazy("An API token was made for it."),
 }
 
@@ -168,7 +169,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if email and mail.has_mail_server():
             with translation.override(user.reading_language):
                 change = CHANGES_TO_A_WAY_IN[template_prefix.rpartition("/")[2]] % (context or {})
-                device = device_name(self.get_http_user_agent(self.request))
+                by_an_admin = self.request.path.startswith(reverse("admin:index"))
+                device = None if by_an_admin else device_name(self.get_http_user_agent(self.request))
                 about = {"user": user, "change": change, "device": device}
                 self.send_mail("account/email/way_in_changed", email, about)
 

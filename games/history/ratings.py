@@ -24,7 +24,7 @@ def results_of(game: Game) -> list[Result]:
     players = list(game.players.all())
     snapshot, _ = snapshot_of(game, game.ended_at)
     assert snapshot is not None
-    assert all(player.place for player in players)
+    assert all(player.place for player in players if player.person)
     counts = game.status == Game.Status.FINISHED and not game.annulled
     rated = counts and is_for_ratings(game.as_row(), players)
 

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 
 from allauth.account.adapter import get_adapter
 from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import Group
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -175,7 +177,7 @@ def _demote(user: User) -> None:
 
 def _remove_second_factor(user: User) -> None:
     Authenticator.objects.filter(user=user).delete()
-    get_adapter().send_notification_mail("totp_deactivated", user)
+    transaction.on_commit(partial(get_adapter().send_notification_mail, "second_factor_removed", user))
 
 
 ACCOUNT_CHANGES: dict[ActionKind, Callable[[User], None]] = {

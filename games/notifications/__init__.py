@@ -1,1 +1,1 @@
-"""Telling players by email and by push, through an outbox. `docs/notifications.md` describes it."""
+"""Telling players by email and by push, through an outbox. `docs/notices.md` describes it."""

@@ -57,7 +57,7 @@ class Kind:
 
     @classmethod
     def follow(cls, table: Table) -> None:
-        """Called at every change of a game, to post what it gives cause for and withdraw what it has made untrue."""
+        """Called at each new version of a game, to post what that gives cause for and withdraw what it makes untrue."""
 
     @classmethod
     def post(cls, table: Table, user_ids: Iterable[int], due_at: datetime | None = None) -> None:

@@ -58,7 +58,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         user.notifications_off = [
             each.switch(kind)
             for kind, each in product(KINDS, self.transports)
-            if not ticked.get(each.switch(kind), each.is_on(user, kind))
+            if not ticked.get(each.switch(kind), each.switch(kind) not in user.notifications_off)
         ]
         user.channels_off = [
             each.channel for each in self.transports if not any(ticked[each.switch(kind.name)] for kind in self.kinds)

@@ -13,6 +13,7 @@ from games.profiles.closing import close_account
 from games.profiles.services import rename
 from games.tables.tasks import meet_deadline
 from tests.support import rigging
+from tests.support.forms import squeezed
 from tests.support.groups import Circle, enter, who
 
 pytestmark = pytest.mark.django_db
@@ -198,7 +199,7 @@ def test_games_together_opens_a_list_of_just_those(table, ana, bia, mod, clock):
     clock.run(0)
     profile = ana.browser.get(f"/players/{User.named('Bia').pk}/").text
     assert "Games together: 2." in profile
-    link = re.search(r'href="([^"]+)">\s*See them', profile)[1].replace("&amp;", "&")
+    link = re.search(r'href="([^"]+)">See them', squeezed(profile))[1].replace("&amp;", "&")
     assert len(ana.browser.get(link).context["results"]) == 2
 
 

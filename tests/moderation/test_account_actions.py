@@ -4,7 +4,7 @@ import pytest
 
 from games.accounts.models import User
 from games.models import AuditEntry
-from tests.support.forms import page_of, press_action, squeezed
+from tests.support.forms import page_of, squeezed
 from tests.support.rigging import set_user
 
 pytestmark = pytest.mark.django_db
@@ -107,10 +107,16 @@ def test_a_login_that_may_not_change_its_name_yet_plays_on_under_the_plain_one(m
     assert ana.browser.get("/").url.startswith("/settings/name/")
 
 
-def test_a_lost_second_factor_is_removed_from_the_players_page(host, ana):
+def test_a_lost_second_factor_is_removed_from_the_players_page(
+    host, ana, post_office, django_capture_on_commit_callbacks
+):
     factors = User.named("Ana").authenticator_set
     factors.create(type="totp", data={})
     assert 'value="remove_2fa"' in host.browser.get(f"/admin/{page_of('Ana')}/change/").text
-    assert "Done:" in press_action(host, "remove_2fa", page_of("Ana"))
+    with django_capture_on_commit_callbacks(execute=True):
+        assert "Done:" in host.do("remove_2fa", page_of("Ana"))
+    [told] = (message.get_content() for message in post_office.messages)
+    assert "admin switched two-factor login off" in told
+    assert "device" not in told
     assert not factors.exists()
     assert AuditEntry.objects.get().action == "remove_2fa"

@@ -35,4 +35,4 @@ def test_a_channel_that_is_off_stays_off_for_a_kind_that_is_added_later(ana, cli
     assert not ana.browser.get("/settings/").context["form"]["email.over"].value()
 
     ana.browser.post("/settings/", form | {"email.over": "on"})
-    assert [kind for kind in KINDS if TRANSPORTS["email"].is_on(User.named("Ana"), kind)] == ["over"]
+    assert [kind for kind in KINDS if TRANSPORTS["email"].is_on(User.named("Ana"), kind)] == ["over", "report"]

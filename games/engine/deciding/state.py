@@ -1,7 +1,7 @@
 """All that a decision depends on, as plain values, and the rows that it asks to have written.
 
-The store loads each field of a `UserRow`, a `PlayerRow` and a `GameRow` from the column of that name, and saves those
-that have changed.
+The store loads each field of a `UserRow`, a `PlayerRow` and a `GameRow` from the column of that name. It saves those
+of the last two that have changed. A `UserRow` is only read.
 """
 
 from collections.abc import Sequence

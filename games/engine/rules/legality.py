@@ -7,7 +7,7 @@ from games.engine.rules.position import Move, Position
 
 
 class Objection(StrEnum):
-    """Why the rules refuse a move. `games.refusals` puts each into words."""
+    """Why the rules refuse a move. `engine.refusals` puts each into words."""
 
     GAME_OVER = auto()
     NO_SUCH_SEAT = auto()
