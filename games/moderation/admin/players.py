@@ -64,7 +64,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
         return [*shown, rights] if self.has_change_permission(request, obj) else shown
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        """A name is copied onto seats, so only `profiles.services.rename` changes it. Nobody can shut themselves out."""
+        """A name is copied onto seats, so only renaming in `profiles` changes it. Nobody can shut themselves out."""
         own = ["is_active", "is_staff", "is_superuser"] if obj == request.user else []
         return [*self.readonly_fields, *(["username"] if obj else []), *own]
 
