@@ -28,8 +28,8 @@ HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 TOKEN = "sixteen letters!"
 FREEZE = """
 import os, signal
-from games.actions.lock import locked
-from games import background
+from games.tables.writing.locking import locked
+from games.site import background
 background.start(with_worker=False)
 with locked({game_id}):
     os.kill(os.getpid(), signal.SIGSTOP)
