@@ -16,8 +16,6 @@ RECORD = json.loads(RECORDS[5])  # a whole game of four, in 40 moves
 
 
 def play_the_record(names):
-    from dataclasses import replace
-
     from games.engine.formats.records import Record
     from games.tables.writing.locking import locked
     from tests.support.rigging import rig
@@ -25,8 +23,7 @@ def play_the_record(names):
     record = Record.model_validate(RECORD)
     game_id = rig(names, ["red-1 red-2"] * len(names), rules=RECORD["rules"])
     with locked(game_id) as table:
-        table.game.seed, table.game.dealer = record.seed, record.dealer
-        table.snapshot = replace(table.snapshot, position=record.opening())
+        table.begin(record.seed, record.dealer)
         for move in record.moves:
             table.make(move.move(), own=True)
     return game_id
