@@ -216,7 +216,7 @@ def backlog(sites, size):
                 lateness = [late for table in clocks for late in table.lateness]
                 figures.append(f"the latest of {len(lateness)} live deadlines was {max(lateness):.2f} s late")
             copies = {"game__invite__startswith": f"copy{model_id}-"}
-            assert site.inside(crowds.count_of, "games.Move", body__do="timeout", **copies) == count
+            assert site.inside(crowds.count_of, "games.LoggedMove", body__do="timeout", **copies) == count
 
 
 def peak_mb(pid):

@@ -119,7 +119,7 @@ def fall_due(model_id, seconds):
 
     with locked(model_id) as table:
         table.set_clock(replace(table.dealt.clock, ends_at=table.now + timedelta(seconds=seconds)))
-    game = table.game
+    game = Game.objects.get(pk=model_id)
     like_it = Game.objects.filter(invite__startswith=f"copy{model_id}-")
     like_it.update(snapshot=game.snapshot, deadline=game.deadline, woken=False)
     return game.deadline
