@@ -3,6 +3,7 @@ from django.urls import path
 from games.groups.views import login_requests, organising, playing
 
 urlpatterns = [
+    path("", playing.my_groups, name="groups"),
     path("new/", playing.new, name="new_group"),
     path("join/<slug:invite>/", playing.invitation, name="group_invitation"),
     path("join/<slug:invite>/ask/", login_requests.ask, name="ask_to_be_let_in"),

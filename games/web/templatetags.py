@@ -15,6 +15,22 @@ from games.web.links import link_to
 
 register = template.Library()
 
+# The tab under which a page stands, by how its address begins.
+TABS = {
+    "/groups/": "groups",
+    "/history/": "history",
+    "/leaderboard/": "history",
+    "/settings/": "me",
+    "/accounts/": "me",
+}
+
+
+@register.simple_tag(takes_context=True)
+def tab_of_this_page(context: template.RequestContext) -> str | None:
+    path = context.request.path
+    tabs = {**TABS, reverse("profile", args=[context["user"].pk]): "me"}
+    return "lobby" if path == "/" else next((tab for start, tab in tabs.items() if path.startswith(start)), None)
+
 
 @register.simple_tag(takes_context=True)
 def page_id(context: template.Context) -> str:
@@ -45,8 +61,9 @@ register.filter(Named.typed_name_for)
 
 
 @register.filter
-def whatsapp_link(message: str) -> str:
+def whatsapp_link(text: str, url: str = "") -> str:
     """Not `wa.me`, whose redirect garbles emoji."""
+    message = f"{text} {url}".strip()
     return f"https://api.whatsapp.com/send?text={quote(message, safe='')}"
 
 

@@ -1,5 +1,7 @@
 // Buttons that copy a field, and links to a chat app that open the device's share sheet where it has one.
 
+const DONE_MS = 3000;
+
 addEventListener("click", async (event) => {
   const control = /** @type {Element} */ (event.target).closest("[data-copies], [data-shares]");
   if (!(control instanceof HTMLElement)) return;
@@ -9,12 +11,30 @@ addEventListener("click", async (event) => {
     navigator.share({ text: shares, url }).catch(() => {}); // it rejects when the player closes the sheet
   }
   const field = copies && document.getElementById(copies);
-  if (!(field instanceof HTMLInputElement)) return;
-  field.select();
-  // The clipboard API exists only over HTTPS and on localhost, and a chat app's browser may refuse it.
-  await (navigator.clipboard?.writeText(field.value) ?? Promise.reject()).catch(() => document.execCommand("copy"));
+  if (!(field instanceof HTMLInputElement) || !(await copy(field)) || control.dataset.label) return;
+  control.dataset.label = control.textContent ?? "";
   control.textContent = done ?? "";
+  setTimeout(() => {
+    control.textContent = control.dataset.label ?? "";
+    delete control.dataset.label;
+  }, DONE_MS);
 });
+
+/**
+ * Says whether it worked. If it did not, the field is left showing and selected, to be copied by hand.
+ * @param {HTMLInputElement} field
+ */
+async function copy(field) {
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    // The clipboard API exists only over HTTPS and on localhost, and a chat app's browser may refuse it.
+    field.hidden = false;
+    field.select();
+    return document.execCommand("copy");
+  }
+}
 
 /**
  * @param {HTMLElement} link with the address to share in `data-url`

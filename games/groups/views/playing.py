@@ -188,3 +188,8 @@ def report(request: PlayerRequest, group_id: int) -> HttpResponse:
 def climb(request: PlayerRequest, group_id: int, game_id: int) -> HttpResponse:
     """For the result at a table."""
     return JsonResponse({"climb": queries.climb_of(request.user, group_id, game_id)})
+
+
+@for_players
+def my_groups(request: HttpRequest) -> HttpResponse:
+    return render(request, "groups/groups.html")
