@@ -64,6 +64,7 @@ class User(AbstractUser):
     # Both are blank until the player has chosen a face.
     avatar = models.CharField(_("animal"), max_length=12, choices=faces.ANIMALS, blank=True, db_default="")
     avatar_color = models.CharField(_("colour"), max_length=12, choices=faces.COLORS, blank=True, db_default="")
+    large_print = models.BooleanField(_("large cards and text"), default=False, db_default=False)
     last_table = models.JSONField(null=True, editable=False)  # the settings last chosen in the form
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -116,6 +117,8 @@ class User(AbstractUser):
 
     @cached_property
     def _blocked(self) -> dict[int, str]:
+        if not getattr(self, "blocks_anyone", True):  # a token's holder is read with this, which spares a move a query
+            return {}
         return dict(User.objects.filter(blocked_by=self.pk).values_list("pk", "username"))
 
     @property
@@ -308,7 +311,8 @@ class Token(models.Model):
 
 # Every call of the API runs it, and the ORM takes longer to build it than to run it.
 _HOLDER = f"""
-    SELECT {", ".join(f"u.{field.column}" for field in User._meta.concrete_fields)}
+    SELECT {", ".join(f"u.{field.column}" for field in User._meta.concrete_fields)},
+        EXISTS (SELECT 1 FROM accounts_user_blocked WHERE from_user_id = u.id) AS blocks_anyone
     FROM accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"""
 
 

@@ -24,6 +24,7 @@ CATCH_GRACE = timedelta(seconds=1.5)
 CATCH_GRACE_AFTER_A_SWAP = timedelta(seconds=3)
 LAG_ALLOWANCE_MS = 300
 FASTEST_SLAP_MS = 100
+MAX_HEAD_START_MS = 1000
 
 REMINDED_BEFORE = timedelta(minutes=30)
 

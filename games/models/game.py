@@ -7,6 +7,8 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -17,6 +19,8 @@ from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import TableSettings
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
+from games.engine.timing import MAX_HEAD_START_MS
+from games.models.titles import Title, is_hidden_from, numbered
 
 TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
@@ -35,10 +39,13 @@ class Named(models.Model):
         return str(self.name or self.made_name)
 
     def typed_name_for(self, reader: Any) -> str:
-        return "" if self.named_by and reader.is_authenticated and reader.has_blocked(self.named_by) else self.name
+        return "" if is_hidden_from(reader, self.named_by) else self.name
 
     def name_for(self, reader: Any) -> str:
-        return str(self.typed_name_for(reader) or self.made_name)
+        return str(self.typed_name_for(reader) or self.made_name_for(reader))
+
+    def made_name_for(self, reader: Any) -> str:
+        return str(self.made_name)
 
 
 class RemovedName(models.Model):
@@ -88,10 +95,14 @@ class Game(Named):
     OVER = (Status.FINISHED, Status.ABANDONED)
 
     name = models.CharField(_("name"), max_length=MAX_TITLE_LENGTH, blank=True, db_default="")
-    # Its members may watch. That is all that a game knows of `games.groups`.
+    # Its members may watch.
     group = models.ForeignKey(
         "groups.Group", models.SET_NULL, null=True, related_name="games", db_index=False, verbose_name=_("group")
     )
+    # The group's name and its author, copied from the deal on so that neither a view nor a list needs a query.
+    group_title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True, db_default="", editable=False)
+    group_titled_by = models.BigIntegerField(null=True, editable=False)
+    round_number = models.PositiveIntegerField(null=True, editable=False)  # null in a group's rematch
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
     pace = models.CharField(_("pace"), max_length=4, choices=Pace)
@@ -227,7 +238,10 @@ class Game(Named):
 
     @property
     def made_name(self) -> str:
-        return str(_("First lesson") if self.lesson else _("Table %(number)s") % {"number": self.pk})
+        return numbered(self.pk, is_lesson=self.lesson)
+
+    def made_name_for(self, reader: Any) -> str:
+        return Title.of(self).made_for(reader)
 
     @property
     def is_over(self) -> bool:
@@ -236,6 +250,13 @@ class Game(Named):
     @property
     def options(self) -> Options:
         return Options(**self.rules)
+
+
+@receiver(post_save, sender="groups.Group")
+def _follow_the_groups_name(instance: Any, created: bool, update_fields: Any, **_signal: Any) -> None:
+    if not created and (update_fields is None or "name" in update_fields):
+        title = {"group_title": instance.name, "group_titled_by": instance.named_by}
+        Game.objects.filter(group=instance, started_at__isnull=False).exclude(**title).update(**title)
 
 
 class Player(models.Model):
@@ -257,6 +278,7 @@ class Player(models.Model):
     name = models.CharField(_("name"), max_length=150)
     bot = models.CharField(_("bot"), max_length=6, choices=Level, blank=True)
     seen_move = models.PositiveIntegerField(default=0)  # the last one shown on a visible page
+    seen_version = models.PositiveIntegerField(default=0, db_default=0)  # likewise, which tells of notes
     seen_chat = models.PositiveIntegerField(default=0, db_default=0)  # the number of the last message that was read
     missed_the_end = models.BooleanField(default=False, db_default=False)  # of a game over days
     # When the table's page last answered: in the waiting room, or to a chance to cut. Null for a program's seat.
@@ -267,6 +289,9 @@ class Player(models.Model):
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
     place = models.PositiveSmallIntegerField(null=True)  # from 1, fixed as the game ends; equals share one
     score = models.PositiveIntegerField(default=0, db_default=0)  # in a series, with this game's once it has ended
+    head_start_ms = models.PositiveSmallIntegerField(_("head start (ms)"), default=0, db_default=0)  # on the slap
+    # They made a move that the snapshot does not know of: earlier in the series, or under an earlier release.
+    moved_before = models.BooleanField(default=False, db_default=False)
     order_cut = models.BooleanField(default=False)
     order_forced = models.BooleanField(default=True)
     order_uno = models.BooleanField(default=True)
@@ -292,6 +317,7 @@ class Player(models.Model):
             models.UniqueConstraint(fields=["game", "user"], name="one_seat_for_a_user"),
             models.CheckConstraint(condition=Q(seat__lt=MAX_PLAYERS), name="seat_is_at_the_table"),
             models.CheckConstraint(condition=Q(user=None) | Q(bot=""), name="player_is_user_or_bot"),
+            models.CheckConstraint(condition=Q(head_start_ms__lte=MAX_HEAD_START_MS), name="head_start_is_small"),
         ]
 
     def __str__(self) -> str:

@@ -19,7 +19,7 @@ class LoggedMove(models.Model):
     seat = models.PositiveSmallIntegerField(_("seat"), null=True)
     body = models.JSONField(_("move"))  # as in a record
     events = models.JSONField()  # with drawn cards: show them only through `rules.see_events`
-    own = models.BooleanField(default=False)  # made by the player, and not for them
+    own = models.BooleanField(default=False)  # made by the player and not for them; a slap, at its true time
     # Null rather than empty, since the empty string is an id like any other.
     client_id = models.CharField(max_length=MAX_ID_LENGTH, null=True)  # noqa: DJ001
     at = models.DateTimeField(_("time"))

@@ -23,6 +23,7 @@ class Me(TypedDict):
     avatar_color: str
     name_only: bool  # the account has neither a password nor a confirmed email
     must_rename: bool  # a moderator has asked for a new name
+    large_print: bool  # the site's pages show them large cards and text
     awaited_in: list[int]  # games, the most urgent first
     blocked: list[str]
     vacation_until: str | None
@@ -49,6 +50,12 @@ class NewFace(formats.Request):
     avatar_color: Tint | None = None
 
 
+class Preferences(Request):
+    model_config = example(large_print=True)
+
+    large_print: bool | None = None
+
+
 @router.get("/me", response=answers(Me))
 def me(request: ApiRequest) -> Me:
     """`awaited_in` has the games that wait for the caller, the most urgent first."""
@@ -59,6 +66,7 @@ def me(request: ApiRequest) -> Me:
         "avatar_color": user.face.avatar_color,
         "name_only": user.name_only,
         "must_rename": user.must_rename,
+        "large_print": user.large_print,
         "awaited_in": awaiting(user),
         "blocked": sorted(user.blocked_names),
         "vacation_until": user.vacation_until.isoformat() if user.vacation_until and user.is_on_vacation else None,
@@ -78,6 +86,14 @@ def choose_face(request: ApiRequest, body: NewFace) -> Me:
     """An animal and a colour. A key that is left out stays as it is."""
     face = request.auth.face
     services.choose_face(request.auth, Face(body.avatar or face.avatar, body.avatar_color or face.avatar_color))
+    return me(request)
+
+
+@router.post("/me/preferences", response=answers(Me))
+def set_preferences(request: ApiRequest, body: Preferences) -> Me:
+    """A key that is left out stays as it is."""
+    if body.large_print is not None:
+        services.set_large_print(request.auth, on=body.large_print)
     return me(request)
 
 

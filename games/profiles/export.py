@@ -15,7 +15,7 @@ GAMES_AT_A_TIME, ROWS_AT_A_TIME = 20, 500
 PROFILE = (
     *("username", "email", "date_joined", "last_login", "language", "time_zone", "quiet_from", "quiet_until"),
     *("muted_until", "banned_until", "name_only", "last_table", "avatar", "avatar_color"),
-    *("present_until", "last_visit_at", "channels_off"),
+    *("present_until", "last_visit_at", "channels_off", "large_print"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
 RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)

@@ -26,6 +26,11 @@ from games.tables.writing.locking import LockedTable, locked
 logger = logging.getLogger(__name__)
 
 LEFT_OVER_AFTER = timedelta(seconds=10)
+LIFTS: dict[str, str] = {
+    AuditEntry.Action.UNWARN: AuditEntry.Action.WARN,
+    AuditEntry.Action.UNMUTE: AuditEntry.Action.MUTE,
+    AuditEntry.Action.UNBAN: AuditEntry.Action.BAN,
+}
 
 
 def schedule(user: User, kind: str, game_ids: Iterable[int], moderator: User | None = None) -> None:
@@ -96,6 +101,10 @@ def _follow_vacation(table: LockedTable, user: User) -> None:
 def _follow_sanction(table: LockedTable, user: User, action: str, moderator_id: int | None) -> None:
     """A stand-in takes a banned player's running game, so that lifting the ban gives the seat back."""
     moderator = table.seat_of(moderator_id)
+    if lifted := LIFTS.get(action):  # the events feed still has it
+        table.game.notes = [
+            note for note in table.game.notes if (note["action"], note["users"]["other"]) != (lifted, user.pk)
+        ]
     table.note("moderated", moderator.user if moderator else None, user.as_row(), action=action)
     if action == AuditEntry.Action.MUTE and table.game.status == "waiting" and table.game.named_by == user.pk:
         table.game.change_settings(name="")  # or it would go on reaching whoever is invited

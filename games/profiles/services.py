@@ -1,4 +1,4 @@
-"""A player's vacation, name, face and blocks."""
+"""A player's vacation, name, face, size of print and blocks."""
 
 from datetime import datetime, timedelta
 
@@ -111,6 +111,11 @@ def choose_face(user: User, face: Face) -> None:
     """Their tables show it from their next change on."""
     user.avatar, user.avatar_color = face
     user.save(update_fields=["avatar", "avatar_color"])
+
+
+def set_large_print(user: User, *, on: bool) -> None:
+    user.large_print = on
+    user.save(update_fields=["large_print"])
 
 
 def block(user: User, other: User) -> None:

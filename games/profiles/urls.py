@@ -5,6 +5,7 @@ from games.profiles import views
 urlpatterns = [
     path("settings/", views.preferences, name="settings"),
     path("settings/vacation/", views.vacation, name="vacation"),
+    path("settings/size/", views.set_size, name="set_size"),
     path("settings/name/", views.rename, name="rename"),
     path("settings/face/", views.choose_face, name="choose_face"),
     path("settings/way-back/new/", views.replace_login_link, name="new_login_link"),

@@ -67,18 +67,28 @@ def vacation(request: PlayerRequest) -> HttpResponse:
     return redirect("settings")
 
 
+@require_POST
+@for_players
+def set_size(request: PlayerRequest) -> HttpResponse:
+    services.set_large_print(request.user, on=request.POST.get("large") == "on")
+    return redirect(_on_this_site(request.POST.get("next", "")))
+
+
+def _on_this_site(page: str) -> str:
+    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else "settings"
+
+
 @for_players
 def rename(request: PlayerRequest) -> HttpResponse:
     form = NameForm(
         request.POST if request.method == "POST" else None,
         initial={"name": "" if request.user.must_rename else request.user.username},
     )
-    onward = request.GET.get("next", "")
     if form.is_valid():
         with refusals_on(form):
             services.rename(request.user, form.cleaned_data["name"])
             messages.success(request, gettext_lazy("You are now %(name)s.") % {"name": request.user.username})
-            return redirect(onward if url_has_allowed_host_and_scheme(onward, None) and "/" in onward else "settings")
+            return redirect(_on_this_site(request.GET.get("next", "")))
     return render(request, "profiles/rename.html", {"form": form})
 
 

@@ -41,8 +41,8 @@ def _pause(game: GameRow, players: Sequence[PlayerRow], pause: Pause) -> PauseVi
 
 
 def pauses_left(game: GameRow, players: Sequence[PlayerRow]) -> int | None:
-    """None where there is no limit. At a public table the host has none."""
-    if game.settings.public:
+    """None where there is no limit. The host of a public table or of a lesson has none."""
+    if game.settings.public or game.lesson:
         return 0
     return HOST_PAUSES - game.host_pauses if is_for_ratings(game, players) else None
 

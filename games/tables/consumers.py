@@ -168,8 +168,7 @@ class PageSocket(TableSocket):
 
     last_move_sent = 0  # the last move that the page has
     last_version_sent = 0
-    seen = 0  # the last that it had while visible
-    seen_stored = 0
+    seen = seen_stored = presence.Seen()
     visible = False
     over_days = False
     read = 0  # the last message that the page has said was read
@@ -209,7 +208,7 @@ class PageSocket(TableSocket):
             await self.note_page_heard()
         await super().heartbeat(frame)
         if self.visible:
-            self.seen = self.last_move_sent
+            self.seen = presence.Seen(self.last_move_sent, self.last_version_sent)
         await self.note_visit(is_open=True)
         await self.note_end_if_seen()
         if type(read := frame.get("read")) is int and self.read < read <= self.version:
@@ -231,7 +230,7 @@ class PageSocket(TableSocket):
         self.may_cut = self.over_days and any(move["do"] == "cut" for move in view["legal"])
         self.end_is_unseen = self.over_days and view["status"] in Game.OVER
         if self.visible:
-            self.seen = self.last_move_sent
+            self.seen = presence.Seen(self.last_move_sent, self.last_version_sent)
         await self.send_frame({"type": "view", "view": view, "story": news})
         await self.note_end_if_seen()
 
@@ -242,9 +241,9 @@ class PageSocket(TableSocket):
 
     async def note_visit(self, *, is_open: bool) -> None:
         # A live game moves on between any two heartbeats, so there it is stored only on leaving.
-        seen = self.seen if self.seen > self.seen_stored and (self.over_days or not is_open) else 0
+        seen = self.seen if self.seen > self.seen_stored and (self.over_days or not is_open) else None
         seats = await _visits.submit(presence.Visit(self.user, self.game_id, self.channel_name, is_open, seen))
-        self.seen_stored = max(self.seen_stored, seen)
+        self.seen_stored = seen or self.seen_stored
         if seats != self.connected:
             layers.push(pushes.pages_group(self.game_id), {"type": "table.connected", "seats": seats})
 

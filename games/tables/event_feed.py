@@ -1,6 +1,7 @@
 """What a seat has missed: as events for programs, as scenes to play back, and as the log's text for the page."""
 
 from collections.abc import Iterable
+from typing import NotRequired
 
 from typing_extensions import TypedDict
 
@@ -116,6 +117,13 @@ def playback_of(game: Game, seat: int | None, after: int) -> Playback:
 
 class LogLine(Entry):
     lines: list[str]
+    version: NotRequired[int]  # a note's
+
+
+def opening_text(game: Game, view: View) -> list[LogLine]:
+    """What goes before the first move, if the first card acted."""
+    lines = Narrator([player["name"] for player in view["players"]], view["seat"]).tell_opening(game)
+    return [{"number": 0, "events": [], "lines": lines}] if lines else []
 
 
 def last_move(view: View) -> int:
@@ -133,8 +141,12 @@ def log_text_since(view: View, number: int, version: int) -> list[LogLine]:
     if not reaches_back_to(view, number):
         entries = log_between(view["id"], view["seat"], number, last_move(view))
     narrator = Narrator([player["name"] for player in view["players"]], view["seat"])
-    lines: list[LogLine] = [{**entry, "lines": narrator.tell(entry["events"])} for entry in entries]
+    lines: list[LogLine] = [
+        {"number": each["number"], "events": each["events"], "lines": narrator.tell(each["events"])} for each in entries
+    ]
     for note in view["notes"]:
         if note["version"] > version and note["kind"] not in WAITING_ROOM_NOTES:
-            lines.append({"number": note["after"], "events": [], "lines": [tell_note(note)]})
+            lines.append(
+                {"number": note["after"], "events": [], "lines": [tell_note(note)], "version": note["version"]}
+            )
     return sorted(lines, key=lambda line: line["number"])

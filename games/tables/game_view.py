@@ -29,12 +29,14 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import seed_hash
 from games.engine.timing import Clock
 from games.models import Game
+from games.models.titles import Title
 from games.tables import chat, queries, store
 from games.tables.chat import reaction_to_the_last_move
 from games.tables.clocks import clocks_of
 from games.tables.queries import check_may_watch, notes_of, snapshot_of
 
-NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
+# These travel with the common part, until `joined` has put them in the reader's language and obeyed their blocks.
+NAMED_BY, TITLE = "named_by", "title"
 
 
 class AllViews(TypedDict):
@@ -83,6 +85,7 @@ def joined(user: User, common: CommonView, own: OwnView) -> View:
     view: Any = {**common, **own, "chat": chat.unblocked(user, common["chat"])}
     if (named_by := view.pop(NAMED_BY)) and user.has_blocked(named_by):
         view["name"] = None
+    view[TITLE] = view["name"] or Title(*view[TITLE]).made_for(user)
     return cast(View, view)
 
 
@@ -127,7 +130,7 @@ def common_view(state: State, now: datetime) -> CommonView:
         **piles_of(sight),
         **clocks_of(game, players, snapshot, now),
     }
-    return cast(CommonView, {**common, NAMED_BY: game.named_by})
+    return cast(CommonView, {**common, NAMED_BY: game.named_by, TITLE: list(Title.of(game))})
 
 
 def _lesson(game: GameRow, snapshot: Snapshot | None) -> LessonTopic | None:
@@ -144,6 +147,7 @@ def _own(
     game: GameRow, snapshot: Snapshot | None, player: PlayerRow | None, now: datetime, log: list[Entry]
 ) -> OwnView:
     seat = player.seat if player else None
+    muted_until = player.user.muted_until if player and player.user else None
     own: OwnView = {
         "seat": seat,
         "invite": None if seat is None else game.invite,
@@ -160,7 +164,9 @@ def _own(
         "plan": None,
         "plannable": [],
         "talk_costs": False,
+        "muted_until": muted_until.isoformat() if muted_until and muted_until > now else None,
         "timeouts": player.timeouts if player else 0,
+        "has_moved": player is not None and player.has_moved(snapshot),
     }
     if player and game.settings.pace == "days":
         _add_what_is_done_ahead(own, game, player, snapshot.position if snapshot else None)
@@ -190,7 +196,7 @@ def _own(
 
 def _add_what_is_done_ahead(own: OwnView, game: GameRow, player: PlayerRow, position: rules.Position | None) -> None:
     own["reflex"] = ahead.stage(game, player, position)
-    own["slap_ahead_ms"], own["slap_ahead_counts_ms"] = player.slap_ms, ahead.counted_ms(player)
+    own["slap_ahead_ms"], own["slap_ahead_counts_ms"] = player.slap_ms, ahead.counted_ms(player, game.limits)
     if own["reflex"] == "go":
         own["legal"].append({"do": "slap"})
     if position and not game.is_over and not player.replaced:
@@ -257,6 +263,7 @@ def _seat(game: GameRow, player: PlayerRow, face: Face, sight: rules.Sight | Non
         "bot": bool(player.bot) or player.replaced,
         "level": player.bot or None,
         "vacation_until": vacation_until.isoformat() if vacation_until and vacation_until > now else None,
+        "head_start_ms": player.head_start_ms,
         "place": player.place,
     }
     if game.settings.series:

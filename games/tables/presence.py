@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from django.core.cache import cache
 from django.db import transaction
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from redis import RedisError
 
@@ -27,22 +28,31 @@ logger = logging.getLogger(__name__)
 SECONDS_CONNECTED = 30
 
 
+class Seen(NamedTuple):
+    """The last that a page showed while it was visible."""
+
+    move: int = 0
+    version: int = 0
+
+
 class Visit(NamedTuple):
     user: User
     game_id: int
     page: str
     is_open: bool
-    seen_move: int
+    seen: Seen | None  # if it is to be stored
 
 
 def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
     """Returns, for each, the seats that are connected."""
     seats = queries.read_seats({visit.game_id for visit in visits})
     seated = [visit for visit in visits if visit.user.pk in seats[visit.game_id]]
-    for user, game_id, _, _, seen_move in seated:
-        if seen_move:
+    for user, game_id, _, _, seen in seated:
+        if seen:
             with faults.if_possible():
-                Player.objects.filter(game=game_id, user=user, seen_move__lt=seen_move).update(seen_move=seen_move)
+                Player.objects.filter(game=game_id, user=user, seen_version__lte=seen.version).update(
+                    seen_move=Greatest("seen_move", seen.move), seen_version=seen.version
+                )
     connected = _note_pages([(each.game_id, each.user.pk, each.page, each.is_open) for each in seated], seats)
     return [sorted(seats[visit.game_id][user_id] for user_id in connected[visit.game_id]) for visit in visits]
 

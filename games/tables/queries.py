@@ -22,6 +22,7 @@ from games.engine.formats.records import StoredRecord
 from games.engine.formats.snapshots import Entry, LaterSnapshot, Marks, Pause, Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION, Position
+from games.engine.rules.position import CHOICES
 from games.engine.timing import Clock
 from games.models import Game, LoggedMove, Message, Player
 
@@ -246,10 +247,11 @@ def _rebuilt(game: Game, now: datetime) -> Snapshot:
     if replay.refused:
         raise UnreadableSnapshot(f"move {replay.refused} of its log is illegal")
     last = game.moves.values_list("number", "events").last()
+    chosen = game.moves.filter(own=True, body__do__in=CHOICES).order_by("-number").values_list("seat", "version")
     return Snapshot(
         position=replay.position,
         clock=Clock.afresh(replay.position, game.settings.limits, now),
-        marks=Marks(),
+        marks=Marks(first_moves={seat or 0: version for seat, version in chosen}),
         log=(Entry(number=last[0], events=last[1]),) if last else (),
         pause=Pause("moderator", now) if game.status == Game.Status.PAUSED else None,
     )

@@ -23,7 +23,7 @@ from games.models.game import new_revision
 from games.notifications import outbox
 from games.tables.queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
 
-_ONLY_FOR_PAGES = ("seen_move", "seen_chat", "missed_the_end")
+_ONLY_FOR_PAGES = ("seen_move", "seen_version", "seen_chat", "missed_the_end")
 _OF_A_USER = [f"u.{name}" for name in UserRow.__annotations__]
 _OF_A_SEAT = ", ".join(
     [

@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy, gettext_noop, ngettext
 
 from games.engine.formats.game_view import Note, NoteKind
 from games.engine.formats.snapshots import Entry, entry_for
-from games.engine.rules import Card, GameEvent
+from games.engine.rules import Card, GameEvent, deal
 from games.engine.rules.cards import COLOR_OF, RANK_OF
 from games.engine.rules.events import Drew, Won
-from games.models import LoggedMove
+from games.models import Game, LoggedMove
 from games.web.words import duration
 
 COLOR_NAMES = {
@@ -79,6 +79,24 @@ class Narrator(NamedTuple):
     def tell(self, events: Sequence[GameEvent]) -> list[str]:
         """A sentence for each event that is worth one. Give it only what `rules.see_events` lets through."""
         return [line for event in events if (line := self._line(event))]
+
+    def tell_opening(self, game: Game) -> list[str]:
+        """What the first card did, which no move of the log holds. Nothing if it did nothing."""
+        if not game.options.first_card_acts or game.position or not game.seed:
+            return []
+        seats = len(self.names)
+        top, first = (
+            deal(seats, game.options, game.seed, game.dealer, game.rules_version).top,
+            (game.dealer + 1) % seats,
+        )
+        effects: dict[str, GameEvent] = {
+            "skip": {"kind": "skipped", "seat": first},
+            "draw2": {"kind": "owes", "seat": first, "count": 2},
+            "reverse": {"kind": "reversed"},
+        }
+        if effect := effects.get(RANK_OF[top]):
+            return [_("The first card was a %(card)s.") % {"card": card_name(top)}, *self.tell([effect])]
+        return []
 
     def tell_slap(self, seat: int | None, ms: int | None) -> str:
         """For a replay. At the table a slap has no words until the last, since its time is secret so long."""

@@ -78,7 +78,10 @@ export interface View {
   plan: Plan | null;
   plannable: PlanEntry[];
   talk_costs: boolean;
+  muted_until: string | null;
   timeouts: number;
+  has_moved: boolean;
+  title: string;
 }
 export interface TableRules {
   slap: boolean;
@@ -136,6 +139,7 @@ export interface SeatView {
   bot: boolean;
   level: ("easy" | "normal" | "hard") | null;
   vacation_until: string | null;
+  head_start_ms: number;
   place: number | null;
   score?: number;
 }
@@ -285,6 +289,7 @@ export interface Orders {
 export interface Plan {
   moves: PlanEntry[];
   call_me?: boolean;
+  hand_back?: boolean;
 }
 /**
  * A play without `do`.
@@ -353,4 +358,5 @@ export interface LogLine {
   number: number;
   events: Event[];
   lines: string[];
+  version?: number;
 }

@@ -36,3 +36,21 @@ def test_a_channel_that_is_off_stays_off_for_a_kind_that_is_added_later(ana, cli
 
     ana.browser.post("/settings/", form | {"email.over": "on"})
     assert [kind for kind in KINDS if TRANSPORTS["email"].is_on(User.named("Ana"), kind)] == ["over", "report"]
+
+
+@pytest.mark.parametrize(
+    ("onward", "page"),
+    [("/games/3/", "/games/3/"), ("//example.org/", "/settings/"), ("logout", "/settings/"), ("", "/settings/")],
+)
+def test_large_print_is_switched_from_any_page_and_leads_back_only_to_this_site(ana, onward, page):
+    assert ana.browser.post("/settings/size/", {"large": "on", "next": onward}).url == page
+    assert ana.get("/me")["large_print"] is True
+    assert ana.browser.get("/settings/data.json").json()["account"]["large_print"] is True
+    ana.browser.post("/settings/size/", {"large": "off"})
+    assert ana.get("/me")["large_print"] is False
+
+
+def test_large_print_through_the_api(ana):
+    assert ana.post("/me/preferences", large_print=True)["large_print"] is True
+    assert ana.post("/me/preferences", large_print=None)["large_print"] is True
+    assert ana.refusal("/me/preferences", large_print="no") == (422, "malformed")

@@ -3,13 +3,15 @@
 All of it is kept on the seats, so a try makes no version and can be taken before the deal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from random import Random
+from statistics import median
 from typing import Literal
 
 from games.engine import rules
 from games.engine.deciding.state import GameRow, PlayerRow
+from games.engine.formats.snapshots import Marks, Snapshot
 from games.engine.timing import Limits, slap_ms
 
 WAIT_SECONDS = (1, 3)
@@ -59,17 +61,38 @@ def give_back(players: Iterable[PlayerRow], revealed_by: datetime | None = None)
     return bool(tries)
 
 
-def counted_ms(player: PlayerRow) -> int | None:
+def counted_ms(player: PlayerRow, limits: Limits) -> int | None:
     """What their stored time counts as at the next 9."""
-    return None if player.slap_ms is None else player.slap_ms + SLOWER_AT_EACH_NINE_MS * player.slap_uses
+    if player.slap_ms is None:
+        return None
+    return player.with_head_start(player.slap_ms + SLOWER_AT_EACH_NINE_MS * player.slap_uses, limits)
 
 
-def stored_slaps(players: Iterable[PlayerRow], position: rules.Position, dice: Random) -> list[rules.Move]:
+def stored_slaps(players: Sequence[PlayerRow], snapshot: Snapshot, limits: Limits, dice: Random) -> list[rules.Move]:
     """Of those who have not slapped. The order is random, since of equal times the later one loses."""
-    missing = set(position.playing) - set(position.slapped)
-    slaps = [rules.Move("slap", player.seat, ms=counted_ms(player)) for player in players if player.seat in missing]
+    live = dict(snapshot.position.slaps or ())
+    missing = [players[seat] for seat in snapshot.position.playing if seat not in live]
+    times = {player.seat: ms for player in missing if (ms := counted_ms(player, limits)) is not None}
+    newcomers = [player for player in missing if player.seat not in times and not _was_asked(player, snapshot.marks)]
+    if newcomers and (known := [*live.values(), *times.values()]):
+        middle = round(median(known))
+        # Whoever slapped in the window is logged first and would win every tie, so they take their share of the risk.
+        if middle == max(live.values(), default=None) and not dice.randrange(len(newcomers) + 1):
+            middle = max(middle - 1, 0)
+        times |= {player.seat: player.with_head_start(middle, limits) for player in newcomers}
+    slaps = [rules.Move("slap", seat, ms=ms) for seat, ms in times.items()]
     dice.shuffle(slaps)
-    return [slap for slap in slaps if slap.ms is not None]
+    return slaps
+
+
+def _was_asked(player: PlayerRow, marks: Marks) -> bool:
+    """The page asks after their first move, and cannot if that move was this very 9."""
+    return player.moved_before or marks.first_moves.get(player.seat, marks.nine) < marks.nine
+
+
+def is_a_true_time(player: PlayerRow) -> bool:
+    """A try enters its player's figures once, and only as it was measured."""
+    return player.slap_ms is not None and not player.slap_uses and not player.head_start_ms
 
 
 def follow(players: Iterable[PlayerRow], before: rules.Position, after: rules.Position) -> None:

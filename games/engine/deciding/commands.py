@@ -45,7 +45,8 @@ def move(table: Table, player: PlayerRow, sent: SentMove) -> None:
         raise Refused(Code.LESSON)
     else:
         absence.note_own_move(table, player)
-        table.make(_on_the_clock(table, made, sent), sent.id, own=True)
+        made = _on_the_clock(table, made, sent)
+        table.make(made, sent.id, own=not (made.do == "slap" and player.head_start_ms))
 
 
 def say(table: Table, player: PlayerRow, sent: SentChat) -> None:
@@ -136,10 +137,16 @@ def _on_the_clock(table: Table, move: rules.Move, sent: SentMove) -> rules.Move:
         raise Refused(Code.TOO_SOON if move.do == "catch" else Code.CUT_WINDOW)
     if move.do != "slap":
         return move
+    player, limits = table.players[move.seat], table.game.limits
     if clock.phase == "reflex":
-        return move._replace(ms=reflex.time_of(table, move, sent.seen, early=sent.early))
-    ms, stored = slap_ms(move.ms, table.now - clock.started_at), ahead.counted_ms(table.players[move.seat])
-    return move._replace(ms=min(ms, stored or ms))
+        return move._replace(
+            ms=player.with_head_start(reflex.time_of(table, move, sent.seen, early=sent.early), limits)
+        )
+    ms, stored = (
+        player.with_head_start(slap_ms(move.ms, table.now - clock.started_at), limits),
+        ahead.counted_ms(player, limits),
+    )
+    return move._replace(ms=ms if stored is None else min(ms, stored))
 
 
 def _pay_for_talk(table: Table, seat: int, seen: int | None) -> bool:

@@ -17,8 +17,12 @@ def made(sent: SentPlan, position: rules.Position, seat: int) -> Plan | None:
         plays += _the_rest(plays, position, seat)
     if not plays:
         return None
-    moves = [plan_entry(play) for play in plays]
-    return Plan(moves=moves, call_me=True) if sent.call_me else Plan(moves=moves)
+    plan = Plan(moves=[plan_entry(play) for play in plays])
+    if sent.call_me:
+        plan["call_me"] = True
+    if sent.hand_back:
+        plan["hand_back"] = True
+    return plan
 
 
 def _the_rest(plays: list[rules.Move], position: rules.Position, seat: int) -> list[rules.Move]:
@@ -31,7 +35,9 @@ def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[i
     """The place of the first entry that is legal, and the move that it makes."""
     if plan is None:
         return None
-    if plan.get("call_me") and any(len(position.hands[other]) == 1 for other in position.playing if other != seat):
+    if (plan.get("call_me") or plan.get("hand_back")) and any(
+        len(position.hands[other]) == 1 for other in position.playing if other != seat
+    ):
         return None
     hand = position.hands[seat]
     for place, entry in enumerate(plan["moves"]):

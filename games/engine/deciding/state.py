@@ -72,6 +72,8 @@ class PlayerRow:
     ended: bool = False
     place: int | None = None
     score: int = 0
+    head_start_ms: int = 0
+    moved_before: bool = False
     order_cut: bool = False
     order_forced: bool = True
     order_uno: bool = True
@@ -98,6 +100,14 @@ class PlayerRow:
         """What tells who this is from one game to the next: a user's id, or a bot's name."""
         return self.person or self.name
 
+    def has_moved(self, snapshot: Snapshot | None) -> bool:
+        """By their own choice, in this game or an earlier one of its series."""
+        return self.moved_before or (snapshot is not None and self.seat in snapshot.marks.first_moves)
+
+    def with_head_start(self, ms: int, limits: Limits) -> int:
+        """What a slap of theirs counts as. It is no help to a miss, or to a bot that stands in."""
+        return ms if self.away or ms >= limits.missed_slap_ms else max(ms - self.head_start_ms, 0)
+
 
 @dataclass(kw_only=True)
 class GameRow:
@@ -109,6 +119,9 @@ class GameRow:
     status: Status = "waiting"
     host_id: int | None = None
     group_id: int | None = None
+    group_title: str = ""
+    group_titled_by: int | None = None
+    round_number: int | None = None
     named_by: int | None = None
     invite: str = ""
     play_now: bool = False

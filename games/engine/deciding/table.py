@@ -23,6 +23,7 @@ from games.engine.formats.requests import Phrase
 from games.engine.formats.snapshots import Entry, Marks, Snapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Objection
+from games.engine.rules.position import CHOICES
 from games.engine.timing import MAX_LIMITS, Clock, Rest, Wait
 
 # A view carries this many of each; a page that has missed more asks for the rest.
@@ -154,6 +155,8 @@ class Table:
         game.seed, game.dealer, game.position = seed, dealer, layout.model_dump() if layout else None
         game.status, game.started_at = "playing", self.now
         game.with_name_only = any(player.user.name_only for player in self.players if player.user)
+        if any(player.head_start_ms for player in self.players):
+            game.change_settings(rated=False)
         if layout:
             position = layout.position(game.options, seed, game.rules_version)
         else:
@@ -185,10 +188,13 @@ class Table:
             for player in self.players
             if player.personality and player.personality.remembers
         }
+        marks = before.marks.after(move, before.position, position, self.touch())
+        if (own or planned) and move.do in CHOICES:
+            marks = marks.with_a_choice_by(move.seat, self.game.version)
         self.snapshot = replace(
             before,
             position=position,
-            marks=before.marks.after(move, before.position, position, self.touch()),
+            marks=marks,
             log=(*before.log, entry)[-RECENT_MOVES:],
             memories=bots.remembered(memories, before.position, events),
         )

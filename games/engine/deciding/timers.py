@@ -200,9 +200,8 @@ def _run_out(table: Table) -> None:
 def _close_slap(table: Table) -> None:
     if table.game.limits.slap_mode == "ahead":
         dice = Random(f"{table.game.seed} stored slaps {table.dealt.moves}")
-        for slap in ahead.stored_slaps(table.players, table.dealt.position, dice):
-            # A try enters its player's figures once, at its true time.
-            table.make(slap, own=not table.players[slap.seat].slap_uses)
+        for slap in ahead.stored_slaps(table.players, table.dealt, table.game.limits, dice):
+            table.make(slap, own=ahead.is_a_true_time(table.players[slap.seat]))
     if table.dealt.position.slaps is not None:
         table.make(rules.Move("close"))
 

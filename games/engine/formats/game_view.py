@@ -46,6 +46,7 @@ class SeatView(TypedDict):
     bot: bool
     level: Level | None
     vacation_until: str | None
+    head_start_ms: int  # taken off each slap of theirs
     place: int | None  # once the game is over
     score: NotRequired[int]  # in a series
 
@@ -203,11 +204,13 @@ class OwnView(TypedDict):
     plan: Plan | None
     plannable: list[PlanEntry]  # every entry that the hand allows, where a plan can be made
     talk_costs: bool  # whether a message would cost a card now
+    muted_until: str | None
     timeouts: int  # in a row
+    has_moved: bool  # by their own choice, in this game or an earlier one of its series
 
 
 class View(CommonView, OwnView):
-    pass
+    title: str  # its `name` or, failing that, what the site calls it, in the reader's language
 
 
 class Refusal(TypedDict):

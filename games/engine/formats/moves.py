@@ -91,6 +91,7 @@ class PlanEntry(TypedDict):
 class Plan(TypedDict):
     moves: list[PlanEntry]
     call_me: NotRequired[bool]
+    hand_back: NotRequired[bool]
 
 
 class SentEntry(Request):

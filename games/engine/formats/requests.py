@@ -86,6 +86,7 @@ class SentPlan(Sent):
     moves: list[SentEntry] = Field(max_length=MAX_PLAN_LENGTH, description="In order. An empty list clears the plan")
     fill: bool = Field(False, description="Add the rest of the hand after those, in a sensible order")
     call_me: bool = Field(False, description="While a rival has one card, tell me instead of following the plan")
+    hand_back: bool = Field(False, description="Tell me instead of following the plan at the moments that matter")
 
 
 class SentChat(Sent):

@@ -32,6 +32,10 @@ class Marks:
     nine: int = 0  # the last slap opened
     hushed: int = 0  # the last silence began
     talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
+    first_moves: dict[int, int] = field(default_factory=dict)  # by seat, its player first chose a play or a draw
+
+    def with_a_choice_by(self, seat: int, version: int) -> Self:
+        return self if seat in self.first_moves else replace(self, first_moves={**self.first_moves, seat: version})
 
     def after(self, move: Move, before: Position, after: Position, version: int) -> Self:
         marks = self

@@ -21,6 +21,7 @@ Verb = Literal["play", "cut", "draw", "slap", "uno", "catch", "talk", "resign", 
 
 NO_SEAT = -1
 ON_TURN = ("play", "draw", "pass", "challenge")  # what only the player on turn can do
+CHOICES = (*ON_TURN, "cut")
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 10

@@ -100,9 +100,8 @@ def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
     members = {member.user_id: member for member in group.members.filter(user__in=table.people).select_related("user")}
     users = [members[person].user for person in table.people if person in members]
     in_browser = [person for person, member in members.items() if member.in_browser]
-    table.game = deal_table(
-        users, group.new_table, in_browser=in_browser, now=now, group=group, named_by=group.table_named_by
-    )
+    columns = {"group": group, "named_by": group.table_named_by, "round_number": table.round.number}
+    table.game = deal_table(users, group.new_table, in_browser=in_browser, now=now, **columns)
     if table.game:
         table.save(update_fields=["game"])
     else:

@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 # What a series carries from one game to the next.
 _OF_A_SEAT = (
     *("person", "name", "bot", "score", "page_heard_at", "order_cut", "order_forced", "order_uno"),
-    *("slap_ms", "slap_uses", "try_offered"),
+    *("slap_ms", "slap_uses", "try_offered", "head_start_ms"),
 )
 
 
@@ -66,6 +66,11 @@ class LockedTable(Table):
         self.begin(secrets.token_hex(32), secrets.randbelow(len(self.players)), layout)
         if not self.over_days:
             self._stop_waiting_for_strangers()
+
+    def begin(self, seed: str, dealer: int, layout: Layout | None = None) -> None:
+        if group := self.stored.group:
+            self.game.group_title, self.game.group_titled_by = group.name, group.named_by
+        super().begin(seed, dealer, layout)
 
     def _stop_waiting_for_strangers(self) -> None:
         """Its people give up the live seats that Play now found them, or a stranger would be dealt in with nobody."""
@@ -199,7 +204,7 @@ def _deal_next_game(ended: LockedTable) -> None:
     gone = set(ended.user_ids) - accounts.keys()
     if staying := series.go_on(ended.game, ended.players, ended.dealt.position, ended.now, gone):
         with locked(_next_game(ended.game, staying, ended.now).pk, now=ended.now) as table:
-            table.players += (_next_seat(seat, player, accounts) for seat, player in enumerate(staying))
+            table.players += (_next_seat(seat, player, ended.dealt, accounts) for seat, player in enumerate(staying))
             table.begin(secrets.token_hex(32), series.next_dealer(ended.game.dealer, staying))
         ended.game.next_game_id = table.game.id
 
@@ -221,6 +226,7 @@ def _next_game(game: GameRow, staying: Sequence[PlayerRow], now: datetime) -> Ga
         **Game.columns_for(game.settings.replace(seats=len(staying), starts_at=None, name=name)),
         named_by=game.named_by,
         group_id=game.group_id,
+        round_number=game.round_number,
         rules_version=game.rules_version,
         chat_limit=game.chat_limit,
         host_id=game.host_id if game.host_id in people else people[0],
@@ -231,9 +237,10 @@ def _next_game(game: GameRow, staying: Sequence[PlayerRow], now: datetime) -> Ga
     )
 
 
-def _next_seat(seat: int, last: PlayerRow, accounts: dict[int | None, UserRow]) -> PlayerRow:
+def _next_seat(seat: int, last: PlayerRow, ended: Snapshot, accounts: dict[int | None, UserRow]) -> PlayerRow:
     player = PlayerRow(seat=seat, user=accounts.get(last.user_id), **{name: getattr(last, name) for name in _OF_A_SEAT})
     player.try_offered |= last.try_reveal_at is not None  # the game's end cut it short
+    player.moved_before = last.has_moved(ended)
     if player.user:
         player.name = player.user.username
     return player

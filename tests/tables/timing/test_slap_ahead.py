@@ -142,15 +142,87 @@ def test_whoever_slaps_in_the_window_gets_the_better_time(table, clock, ana, bia
     assert view["window"] is None
 
 
+def each_plays_a_card(*players):
+    for player in players:
+        player.play(next(move["card"] for move in player.view()["legal"] if move["card"][-1] != "9"))
+
+
+ONE_ROUND_FIRST = ("red-9 red-1 red-2", "red-3 green-9 green-1", "red-4 green-2 green-3")
+
+
 @pytest.mark.parametrize("tried", [1, 2])
-def test_only_those_with_no_time_go_to_the_lot(table, clock, ana, bia, tried):
-    table(*NINES, **AHEAD)
+def test_only_those_who_were_asked_and_have_no_time_go_to_the_lot(table, clock, ana, bia, caio, tried):
+    table(*ONE_ROUND_FIRST, **AHEAD)
+    each_plays_a_card(ana, bia, caio)
     for player in (ana, bia)[:tried]:
         take_try(player, clock, 9000)
     ana.play("red-9")
     clock.run(10)
     assert last_slap(ana)["seat"] >= tried
     assert last_slap(ana)["lot"] == (tried == 1)
+
+
+def test_a_newcomer_counts_as_the_middle_time_until_they_have_moved(table, clock, ana, bia, caio):
+    table("red-9 red-9 green-9 red-1", "red-9 red-2 red-3", "red-4 red-6 red-8", rules={"decks": 2}, **AHEAD)
+    take_try(ana, clock, 400)
+    take_try(bia, clock, 800)
+    told = []
+    for player, card in [(ana, "red-9"), (bia, "red-9"), (caio, "red-4"), (ana, "red-9")]:
+        player.play(card)
+        clock.run(10)
+        told.append(last_slap(ana)["times"])
+    assert told[:2] == [[400, 800, 600], [500, 900, 700]]
+    assert (told[3], last_slap(ana)["seat"]) == ([600, 1000, None], 2)
+    assert caio.view()["slap_ahead_ms"] is None
+    ana.move("resign")
+    bia.move("resign")
+    clock.run(1)
+    assert Result.objects.get(user__username="Caio").slaps == []
+
+
+def test_a_first_move_that_is_the_nine_itself_left_no_time_to_ask(table, clock, ana, bia, caio):
+    table(*NINES, **AHEAD)
+    take_try(bia, clock, 900)
+    ana.play("red-9")
+    clock.skip(0.5)
+    caio.move("slap")
+    clock.run(10)
+    assert last_slap(ana)["times"] == [700, 900, 500]
+    bia.play("green-9")
+    clock.run(10)
+    assert last_slap(ana)["times"] == [None, 1000, 1000]
+    assert last_slap(ana)["seat"] == 0
+
+
+def test_a_planned_move_ends_the_newcomers_grace_too(table, clock, ana, bia):
+    table("red-1 red-2 green-3", "red-9 red-3 red-4", **AHEAD)
+    ana.post("plan", moves=[{"card": "red-1"}])
+    take_try(bia, clock, 900)
+    bia.play("red-9")
+    clock.run(10)
+    assert last_slap(bia)["times"] == [None, 900]
+
+
+def test_with_no_time_at_the_table_the_lot_is_among_all(table, clock, ana):
+    table(*NINES, **AHEAD)
+    ana.play("red-9")
+    clock.run(10)
+    assert (last_slap(ana)["times"], last_slap(ana)["lot"]) == ([None] * 3, True)
+
+
+@pytest.mark.parametrize("people", [1, 2], ids=["a bot", "someone who slaps in the window"])
+def test_a_newcomer_with_one_rival_has_an_even_chance(table, clock, ana, bia, people):
+    losers = set()
+    for _ in range(30):
+        table(*NINES[:2], people=people, **AHEAD)
+        ana.play("red-9")
+        if people == 2:
+            bia.move("slap")
+        clock.run(10)
+        losers.add(last_slap(ana)["seat"])
+        if len(losers) == 2:
+            break
+    assert losers == {0, 1}
 
 
 def test_of_equal_stored_times_either_may_lose(table, clock, ana, bia):
