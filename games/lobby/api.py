@@ -13,7 +13,7 @@ from games.engine.formats.table_settings import NewTable, TableChanges
 from games.engine.refusals import Refused
 from games.engine.timing import Pace
 from games.lobby import queries
-from games.lobby.queries import Wins
+from games.lobby.queries import LOBBY_LENGTH, Wins
 from games.lobby.services import invitations, opening, seats
 from games.models import Game, Invitation
 from games.tables.api import once
@@ -61,6 +61,7 @@ class Lobby(TypedDict):
     open: list[Outline]
     running: list[Outline]
     playing: int  # how many people have a game under way
+    here: int  # how many other people have the site open now
 
 
 class Invited(TypedDict):
@@ -97,9 +98,10 @@ def my_games(
 def lobby(request: ApiRequest) -> Lobby:
     """Other people's public tables: the 30 newest with a free seat, and the 30 newest to watch."""
     return {
-        "open": [_outline(request, game) for game in queries.open_tables(request.auth)],
-        "running": [_outline(request, game) for game in queries.games_to_watch(request.auth)],
+        "open": [_outline(request, game) for game in queries.open_tables(request.auth)[:LOBBY_LENGTH]],
+        "running": [_outline(request, game) for game in queries.games_to_watch(request.auth)[:LOBBY_LENGTH]],
         "playing": queries.people_playing(),
+        "here": queries.company(request.auth).here,
     }
 
 

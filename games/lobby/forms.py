@@ -1,11 +1,11 @@
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any
 
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
 from django import forms
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
@@ -24,12 +24,14 @@ from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options
 from games.engine.rules.options import differences
 from games.engine.simulation import BY_SEATS
 from games.engine.timing import DAY, HOUR, MAX_LIMITS, MIN_LIMITS, PACES, Pace, SlapMode
+from games.lobby.presets import TABLE_KINDS, USUAL, TableKind
 from games.models import Game, Player
 from games.profiles.forms import NameForm
 from games.web.forms import SetTimeField, refusals_on
 from games.web.words import PLAIN_SETTINGS, SettingWords, all_rules, duration, goal_in_words
 
 FIRST_OFFERED = {"public": False, "start_when_full": True}  # where the form differs from the API's defaults
+OTHERS_FOLDED = ("name", "starts_at", "unrated", "chat_mode", "two_decks")  # no kind of table sets these
 GOALS = [("points", 500), ("points", 200), ("wins", 2), ("wins", 3), ("wins", 5)]
 
 
@@ -78,7 +80,14 @@ def _plain_field(name: str, words: SettingWords) -> forms.Field:
     return forms.BooleanField(**shown)
 
 
+def _as_sent(value: Any) -> str:
+    return "" if value is None else str(value).removesuffix(".0")
+
+
 class NewTableForm(forms.Form):
+    """A `kind` that is sent stands for the fields that it sets. The page's script keeps the two in step."""
+
+    kind = forms.ChoiceField(choices=[(key, kind.name) for key, kind in TABLE_KINDS.items()], required=False)
     name = forms.CharField(label=_("The table’s name, if you like"), max_length=MAX_TITLE_LENGTH, required=False)
     starts_at = SetTimeField(label=_("Deal the cards at"), required=False)
     pace = forms.ChoiceField(label=_("Pace"), choices=Game.Pace.choices, initial="live", widget=forms.RadioSelect)
@@ -93,17 +102,6 @@ class NewTableForm(forms.Form):
     )
     unrated = forms.BooleanField(
         label=_("Just for fun"), required=False, help_text=_("The game stays out of the ratings.")
-    )
-    slap_mode = forms.ChoiceField(
-        label=_("The slap on a 9"),
-        choices=[
-            ("ahead", _("Taken ahead: your last timed try slaps for you, and nobody waits")),
-            ("reflex", _("Reflex slap: each 9 waits until everyone has taken a timed try")),
-            ("window", _("A short window: among those who are offline, the loser is drawn by lot")),
-        ],
-        initial="ahead",
-        required=False,
-        widget=forms.RadioSelect,
     )
     preset = forms.ChoiceField(
         label=_("Rules"),
@@ -135,8 +133,16 @@ class NewTableForm(forms.Form):
         "cut_seconds", _("Seconds to cut in"), _("Leave it empty for 1.5 in a live game, or 3 over days.")
     )
 
-    def __init__(self, *args: Any, like: TableSettings | None = None, may_name: bool, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any, *, like: TableSettings | None = None, may_name: bool) -> None:
+        if data and (kind := TABLE_KINDS.get(data.get("kind"))):
+            data = dict(data.items()) | kind.values
+        super().__init__(data)
+        self.slap_over_days: SlapMode = like.slap_mode if like and like.pace == "days" else "ahead"
+        if self.slap_over_days != "ahead":  # a program or an earlier release chose it, and only a person undoes that
+            modes = [(mode, Game.SlapMode(mode).label) for mode in (self.slap_over_days, "ahead")]
+            self.fields["slap_mode"] = forms.ChoiceField(
+                label=_("The slap on a 9"), choices=modes, initial=self.slap_over_days, required=False
+            )
         if not may_name:
             del self.fields["name"]
         limit = ChatMode(SiteSettings.current().chat_mode)
@@ -167,8 +173,6 @@ class NewTableForm(forms.Form):
             series.choices = {**dict(series.choices), self.initial["series"]: label}
         for name in ("slap_seconds", "cut_seconds"):
             self.initial[name] = None if getattr(limits, name) == getattr(usual, name) else getattr(limits, name)
-        if table.pace == "days":
-            self.initial["slap_mode"] = limits.slap_mode
         # A program may have chosen a time that the form does not offer.
         turn: Any = self.fields[f"{table.pace}_turn"]
         seconds = self.initial[f"{table.pace}_turn"] = round(limits.turn_seconds)
@@ -183,16 +187,35 @@ class NewTableForm(forms.Form):
     def presets(self) -> dict[str, dict[str, bool]]:
         return {name: {rule: getattr(options, rule) for rule in all_rules()} for name, options in PRESETS.items()}
 
+    def kinds(self) -> list[tuple[str, TableKind]]:
+        return list(TABLE_KINDS.items())
+
+    def kinds_values(self) -> dict[str, dict[str, str]]:
+        return {key: kind.values for key, kind in TABLE_KINDS.items()}
+
+    def chosen_kind(self) -> str | None:
+        """The one whose values the fields hold. The time for a turn at the other pace does not count."""
+        unused = "days_turn" if self["pace"].value() == "live" else "live_turn"
+        held = {name: _as_sent(self[name].value()) for name in USUAL if name != unused}
+        return next((key for key, kind in TABLE_KINDS.items() if held.items() <= kind.values.items()), None)
+
+    def is_unfolded(self) -> bool:
+        """Nothing that is wrong or unusual stays out of sight."""
+        if self.chosen_kind() is None or "slap_mode" in self.fields:
+            return True
+        others = [self[name] for name in (*OTHERS_FOLDED, *PLAIN_SETTINGS) if name in self.fields]
+        is_unusual = any((field.value() or None) != (field.field.initial or None) for field in others)
+        return is_unusual or bool(self.errors.keys() - {NON_FIELD_ERRORS})
+
     def estimates(self) -> dict[str, str]:
-        seats = range(MIN_PLAYERS, MAX_PLAYERS + 1)
-        return {f"{mode} {count}": _estimate(mode, count) for mode in get_args(SlapMode) for count in seats}
+        return {str(count): _estimate(self.slap_over_days, count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)}
 
     def estimate(self) -> str:
-        return self.estimates().get(f"{self['slap_mode'].value()} {self['seats'].value()}", "")
+        return self.estimates().get(str(self["seats"].value()), "")
 
     def table(self) -> NewTable:
         chosen = dict(self.cleaned_data)
-        slap_mode = chosen["slap_mode"] or "ahead"
+        slap_mode = chosen.get("slap_mode") or self.slap_over_days
         chosen["slap_mode"] = slap_mode if chosen["pace"] == "days" else "window"  # it is only hidden at the other pace
         switches = self.presets().get(chosen["preset"]) or {name: chosen[name] for name in all_rules()}
         rules = {**switches, "decks": 2 if chosen["two_decks"] else 1}
@@ -207,7 +230,7 @@ class NewTableForm(forms.Form):
 
     def changes(self) -> TableChanges:
         """All that the form asks, and so nothing that only a program can choose."""
-        asked = self.fields.keys() | {"rules", "turn_seconds", "rated"}
+        asked = self.fields.keys() | {"rules", "turn_seconds", "rated", "slap_mode"}
         return TableChanges.model_validate(self.table().model_dump(include=asked))
 
 

@@ -1,13 +1,16 @@
 """Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from typing_extensions import TypedDict
 
+from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Options
@@ -21,10 +24,22 @@ JUST_OPENED = timedelta(minutes=2)
 END_SHOWN_FOR = timedelta(days=14)
 BY_URGENCY = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
+Seated = Sequence[tuple[Player, Face]]
+
+
+class Company(NamedTuple):
+    here: int  # other people who are on the site now
+    strangers: int  # those of them who are in none of the user's groups, and in no live game
+
 
 class Wins(TypedDict):
     name: str
     wins: int
+
+
+def seated(game: Game) -> Seated:
+    players = game.players.all()
+    return list(zip(players, faces_of(map(Player.as_row, players)), strict=True))
 
 
 def current_games(user: User) -> list[Game]:
@@ -56,6 +71,11 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
     return mine.annotate(unread=Subquery(unread.values("count")), group_name=Subquery(group_name))
 
 
+def is_a_newcomer(user: User) -> bool:
+    """Until they have finished a game or the lesson."""
+    return not user.seats.filter(game__status=Game.Status.FINISHED).exists()
+
+
 def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
     game = game_to_watch(user, game_id)
     if game.seat_of(user) is None:
@@ -66,7 +86,7 @@ def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
 def open_tables(user: User) -> QuerySet[Game]:
     """A rematch is left out: its seats are meant for the same people."""
     waiting = _public_games(user, Game.Status.WAITING).filter(rematch_of=None)
-    return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))[:LOBBY_LENGTH]
+    return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))
 
 
 def live_game_of(user: User) -> Game | None:
@@ -104,13 +124,24 @@ def _as_expected(pace: Pace) -> Q:
     return Q(**ranges, **rules, series__isnull=True, rated=True, slap_mode="ahead" if pace == "days" else "window")
 
 
+def company(user: User) -> Company:
+    """By the heartbeats of visible pages, so a seat in a game over days counts for nothing."""
+    present = User.objects.filter(present_until__gt=timezone.now(), is_active=True).exclude(pk=user.pk)
+    welcome = present.exclude(blocked=user).exclude(blocked_by=user).exclude(banned_until__gt=timezone.now())
+    is_busy = Exists(_in_a_live_game().filter(user=OuterRef("pk"), away=False))
+    is_known = Exists(user.memberships.filter(group__members__user=OuterRef("pk")))
+    counts = welcome.aggregate(here=Count("pk"), strangers=Count("pk", filter=Q(~is_busy, ~is_known)))
+    return Company(**counts)
+
+
 def people_playing() -> int:
+    """For the API, which has always counted seats."""
     seats = Player.objects.filter(ended=False, user__isnull=False, away=False)
     return seats.filter(game__status=Game.Status.PLAYING, game__lesson=False).values("user").distinct().count()
 
 
 def games_to_watch(user: User) -> QuerySet[Game]:
-    return _public_games(user, Game.Status.PLAYING)[:LOBBY_LENGTH]
+    return _public_games(user, Game.Status.PLAYING)
 
 
 def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:

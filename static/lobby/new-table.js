@@ -1,28 +1,49 @@
-// The form's estimate follows the seats and the slap, and its switches and its preset follow each other.
+// Keeps the form's three levels in step: the kind of table, its rules' preset, and each rule's switch.
 
 import { byId, setText } from "../web/dom.js";
 
-const estimates = JSON.parse(byId("estimates").textContent ?? "{}");
-const form = /** @type {HTMLFormElement} */ (byId("estimate").closest("form"));
+/** @param {string} id */
+const read = (id) => JSON.parse(byId(id).textContent ?? "{}");
 
-function showEstimate() {
-  const chosen = new FormData(form);
-  setText(byId("estimate"), estimates[`${chosen.get("slap_mode")} ${chosen.get("seats")}`] ?? "");
-}
-
+/** @type {Record<string, string>} */
+const estimates = read("estimates");
 /** @type {Record<string, Record<string, boolean>>} */
-const presets = JSON.parse(byId("presets").textContent ?? "{}");
+const presets = read("presets");
+/** @type {Record<string, Record<string, string>>} */
+const kinds = read("kinds");
+
+const form = /** @type {HTMLFormElement} */ (byId("estimate").closest("form"));
 const switches = [...byId("switches").querySelectorAll("input")];
 
-form.addEventListener("change", ({ target }) => {
-  const { name, value } = /** @type {HTMLInputElement} */ (target);
-  if (name === "preset") {
-    for (const box of switches) box.checked = presets[value]?.[box.name] ?? box.checked;
-    if (value === "own") byId("switches").setAttribute("open", "");
-  } else if (switches.some((box) => box === target)) {
-    const same = Object.keys(presets).find((key) => switches.every((box) => box.checked === presets[key][box.name]));
-    form.preset.value = same ?? "own";
+function setSwitches() {
+  for (const box of switches) box.checked = presets[form.preset.value]?.[box.name] ?? box.checked;
+}
+
+function showPreset() {
+  const same = Object.keys(presets).find((key) => switches.every((box) => box.checked === presets[key][box.name]));
+  form.preset.value = same ?? "own";
+}
+
+/** A kind that stayed chosen would override, on the server, the field that no longer fits it. */
+function showKind() {
+  const unused = form.pace.value === "live" ? "days_turn" : "live_turn";
+  for (const tile of form.kind) {
+    const values = Object.entries(kinds[tile.value]);
+    tile.checked = values.every(([name, value]) => name === unused || form[name].value.replace(/\.0$/, "") === value);
   }
+}
+
+function showEstimate() {
+  setText(byId("estimate"), estimates[form.seats.value] ?? "");
+}
+
+form.addEventListener("input", ({ target }) => {
+  const { name, value } = /** @type {HTMLInputElement} */ (target);
+  if (name === "kind") for (const [field, set] of Object.entries(kinds[value])) form[field].value = set;
+  if (name === "kind" || name === "preset") setSwitches();
+  else if (switches.some((box) => box === target)) showPreset();
+  if (name === "preset" && value === "own") byId("switches").setAttribute("open", "");
+  showKind();
+  showEstimate();
 });
-form.addEventListener("change", showEstimate);
-addEventListener("pageshow", showEstimate); // going back restores the choices, with no change
+addEventListener("pageshow", showEstimate); // going back restores the choices, with no event

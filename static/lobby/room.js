@@ -2,18 +2,14 @@
 
 import { Chat } from "../tables/shared/chat.js";
 import { GameSocket } from "../tables/shared/game-socket.js";
-import { offerNotifications } from "../tables/shared/notification-offer.js";
 import { guardLonger } from "../tables/shared/second-taps.js";
-import { Slap } from "../tables/shared/slap.js";
 import { play } from "../tables/shared/sound.js";
-import { TryAhead } from "../tables/shared/try-ahead.js";
 import { keepAwakeFor } from "../tables/shared/wake-lock.js";
 import { isAttended } from "../web/attention.js";
-import { announce, byId, readBoot } from "../web/dom.js";
+import { announce, readBoot } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
 import { Lifetime } from "../web/lifetime.js";
 import { fetchPage, redraw } from "../web/redraw.js";
-import { offerToShare } from "../web/share.js";
 import { seatKey, session } from "../web/storage.js";
 
 /** @type {Mount} */
@@ -35,7 +31,7 @@ export function mount(swapPage) {
       if (view.players.length > seated) play("sit");
       seated = view.players.length;
       announce(gettext("At the table: %(names)s.", { names: view.players.map(({ name }) => name).join(", ") }));
-      redraw("settings", "seats", "played-with", "bots-offer", "banners");
+      redraw("settings", "seats", "next-step", "inviting", "bots-offer", "about", "options", "banners");
     },
     onSameView(view) {
       chat.show(view, true);
@@ -43,16 +39,10 @@ export function mount(swapPage) {
     },
   });
   const chat = new Chat({ lifetime, socket, boot });
-  const takesTries = document.getElementById("try") !== null;
-  const tryAhead = takesTries ? new TryAhead({ lifetime, socket }, announce) : null;
-  const slap = takesTries ? new Slap(lifetime, (move) => socket.send("move", move)) : null;
 
   /** @param {View} view */
   function showOwnPart(view) {
     keepAwakeFor(view);
-    tryAhead?.show(view);
-    slap?.show(view);
-    if (view.reflex === "wait") byId("slap").focus();
     if (isAttended()) socket.markRead(view.chat.at(-1)?.number ?? 0);
   }
 
@@ -79,10 +69,7 @@ export function mount(swapPage) {
   });
 
   showOwnPart(boot.view);
-  offerNotifications(lifetime, boot.view);
   offerBots(lifetime, boot.view);
-  const share = document.getElementById("share");
-  if (share) offerToShare(share, gettext("Come and play UNO with me!"));
   return () => lifetime.end();
 }
 
@@ -121,5 +108,5 @@ function describe(view) {
  * @param {View} view
  */
 function partsOf(view) {
-  return [view.pace, view.slap_mode, view.public].join();
+  return [view.pace, view.public].join();
 }

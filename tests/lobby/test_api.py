@@ -47,7 +47,7 @@ def test_the_lobby_has_other_peoples_public_tables(table, ana, bia, zeca):
     lobby = zeca.get("/lobby")
     assert [game["id"] for game in lobby["open"]] == [waiting]
     assert [game["id"] for game in lobby["running"]] == [running]
-    assert ana.get("/lobby") == {"open": [], "running": [], "playing": 2}
+    assert ana.get("/lobby") == {"open": [], "running": [], "playing": 2, "here": 0}
 
 
 def test_leaving_removing_and_cancelling(ana, bia, caio):

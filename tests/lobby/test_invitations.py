@@ -60,8 +60,8 @@ def test_the_log_of_a_new_game_has_no_old_invitations(ana, bia):
 def test_a_guest_sees_whom_the_table_waits_for_before_the_invitations(ana, bia):
     ana.open_table(bia)
     hosts, guests = (each.browser.get(f"/games/{ana.game_id}/").text for each in (ana, bia))
-    assert hosts.index("Send this link") < hosts.index("Start the game")
-    assert guests.index("Waiting for Ana") < guests.index("Send this link")
+    assert hosts.index("Start the game") < hosts.index("Invite friends")
+    assert guests.index("Waiting for Ana") < guests.index("Invite friends")
 
 
 def test_an_invitation_by_name_is_accepted_or_declined(ana, bia, caio):

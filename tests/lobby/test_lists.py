@@ -20,8 +20,8 @@ HANDS_OF_THREE = ("red-1 red-2 red-9", "red-3 red-4 green-0", "green-1 green-2")
 DAYS = {"pace": "days", "cut_seconds": 0, "forced": False}
 
 
-def ids(games):
-    return [game.pk for game in games]
+def ids(page):
+    return [game.pk for game in page.games]
 
 
 def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(table, ana, bia, zeca):
@@ -102,7 +102,7 @@ def test_games_that_wait_for_me_come_first_by_time_left(table, ana):
     slow, theirs, urgent = (
         table(*HANDS, pace="days", turn_seconds=seconds, turn=turn) for seconds, turn in [(DAY, 0), (60, 1), (3600, 0)]
     )
-    assert [game.pk for game in ana.browser.get("/").context["mine"]] == [urgent, slow, theirs]
+    assert ids(ana.browser.get("/").context["mine"]) == [urgent, slow, theirs]
     assert "<b>2</b>" in ana.browser.get("/rules/").text
     assert ana.browser.get("/games/next/").url == f"/games/{urgent}/"
     assert ana.browser.get(f"/games/next/?after={urgent}").url == f"/games/{slow}/"

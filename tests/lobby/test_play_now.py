@@ -91,8 +91,9 @@ def test_the_lobby_shows_a_game_as_a_small_table_and_counts_who_plays(table, ana
     table("red-1 red-2 red-3", "red-4 red-6", pace="days", cut_seconds=0)
     ana.play("red-1")
     lobby = ana.browser.get("/").text
-    for shown in ('aria-label="red 1"', "You: 2 cards", "Bia’s turn", "2 people are playing"):
+    for shown in ('aria-label="red 1"', "You: 2 cards", "Bia’s turn"):
         assert shown in lobby
+    assert ana.get("/lobby")["playing"] == 2
 
 
 @pytest.mark.django_db

@@ -6,7 +6,6 @@ import pytest
 from icalendar import Calendar
 from websockets.exceptions import ConnectionClosed
 
-from games.models import Game
 from tests.support import rigging
 from tests.support.players import take_try
 
@@ -15,7 +14,6 @@ pytestmark = pytest.mark.django_db
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 REMINDER, DEALT = "Your game starts soon", "Your game has begun"
 FORM = {"pace": "live", "live_turn": 30, "days_turn": DAY, "seats": 4}
-DAYS_FORM = {"pace": "days", "live_turn": 30, "days_turn": 86_400, "seats": 4, "slap": "on"}
 
 
 def after(clock, seconds):
@@ -164,25 +162,10 @@ def test_the_page_keeps_what_only_a_program_can_choose(ana):
 
 
 def test_the_form_remembers_all_but_the_name_and_the_time(ana, bia):
-    chosen = {"pace": "days", "days_turn": 2 * DAY, "seats": 7, "slap_mode": "reflex", "cut": "on", "two_decks": "on"}
+    chosen = {"pace": "days", "days_turn": 2 * DAY, "seats": 7, "cut": "on", "two_decks": "on"}
     ana.browser.post("/games/new/", FORM | chosen | {"name": "Copa", "starts_at": "2030-03-10T20:00"})
     ana.browser.post("/games/against-bots/")
     form = ana.browser.get("/games/new/").context["form"]
     expected = chosen | {"cut": True, "two_decks": True, "slap": False, "name": None, "starts_at": None}
     assert {name: form[name].value() for name in expected} == expected
     assert bia.browser.get("/games/new/").context["form"]["seats"].value() == 4
-
-
-@pytest.mark.parametrize(
-    ("posted", "mode"),
-    [
-        ({"slap_mode": "ahead"}, "ahead"),
-        ({}, "ahead"),
-        ({"slap_mode": "window"}, "window"),
-        ({"slap_mode": "reflex"}, "reflex"),
-        ({"slap_mode": "ahead", "pace": "live"}, "window"),
-    ],
-)
-def test_the_form_takes_a_slap_mode(ana, posted, mode):
-    ana.browser.post("/games/new/", DAYS_FORM | posted)
-    assert Game.objects.get().slap_mode == mode

@@ -111,7 +111,7 @@ def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(t
     bia.press("rematch")
     second = ana.view()["rematch"]
     assert zeca.refusal(f"/games/{second}/join") == (403, "rematch_only")
-    assert list(zeca.browser.get("/").context["open"]) == []
+    assert zeca.browser.get("/").context["open"].games == []
     assert ana.press("rematch").redirect_chain == [(f"/games/{second}/", 302)]
     view = ana.get(f"/games/{second}")
     assert sorted(seat["name"] for seat in view["players"]) == ["Ana", "Bia", "Capivara"]
@@ -119,13 +119,6 @@ def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(t
     assert view["turn_seconds"] == 45
     assert view["rules"]["swap"] is False
     assert sorted(Game.objects.values_list("pk", flat=True)) == [first, second]
-
-
-def test_the_form_says_that_a_slap_over_days_is_a_lot_and_leaves_abandoning_out(ana):
-    page = ana.browser.get("/games/new/").text
-    assert " lot" in page
-    assert "Reflex slap" in page
-    assert "abandon" not in page
 
 
 @pytest.mark.parametrize(("pace", "days"), [("live", 1), ("days", 14)])

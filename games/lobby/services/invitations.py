@@ -6,6 +6,7 @@ from django.db import transaction
 
 from games.accounts.models import User
 from games.engine.formats.game_view import View
+from games.engine.formats.table_settings import TableSettings
 from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.lobby.services import opening, seats
@@ -41,6 +42,16 @@ def invite(user: User, game_id: int, name: str) -> View:
             raise Refused(Code.ALREADY_SEATED, name=guest.username)
         send(table, user, guest)
     return table.view(user)
+
+
+@transaction.atomic
+def challenge(user: User, rival: User, wanted: TableSettings) -> Game:
+    """Opens a table and invites the rival to it. If they cannot be invited, no table is left behind."""
+    for account in sorted((user, rival), key=lambda each: each.pk):  # so two who challenge each other cannot deadlock
+        lock_account(account, is_the_caller=account is user)
+    game = opening.open_table(user, wanted, in_browser=True)
+    invite(user, game.pk, rival.username)
+    return game
 
 
 def send(table: LockedTable, sender: User, guest: User) -> None:

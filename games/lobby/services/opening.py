@@ -140,6 +140,12 @@ def remember_settings(user: User, wanted: TableSettings) -> None:
     User.objects.filter(pk=user.pk).update(last_table=wanted.model_dump(exclude={"id", "name", "starts_at"}))
 
 
+def remembered_settings(user: User) -> TableSettings | None:
+    """With the usual slap, since the form offers no other for a new table."""
+    last = {name: value for name, value in (user.last_table or {}).items() if name != "slap_mode"}
+    return NewTable.model_validate(last) if last else None
+
+
 def changed_settings(settings: TableSettings, changes: TableChanges) -> TableSettings:
     try:
         return changes.applied_to(settings)

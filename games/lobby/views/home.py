@@ -1,10 +1,12 @@
 """The front page and the lobby, and the buttons and links that lead from them to a table."""
 
 from collections.abc import Callable
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -14,9 +16,12 @@ from games.accounts.models import User
 from games.engine import bots
 from games.engine.formats.table_settings import NewTable
 from games.engine.refusals import Code, Refused
+from games.engine.rules import MIN_PLAYERS
 from games.lobby import queries
 from games.lobby.forms import EntryForm, NewTableForm, entry_form
-from games.lobby.services import opening, seats
+from games.lobby.services import invitations, opening, seats
+from games.lobby.views.paging import page_of
+from games.lobby.views.waiting_room import seating_of
 from games.models import Game, Invitation
 from games.tables import typed_names
 from games.tables.queries import awaiting, game_by_invite, is_in_the_group
@@ -39,16 +44,25 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("home")
     if not isinstance(user, User):
         return front(request, entry_form(request, by_a_link=False))
-    context = {
-        "invitations": Invitation.awaiting(user),
-        "mine": queries.current_games(user),
-        "ended": queries.ended_unseen(user),
-        "open": queries.open_tables(user),
-        "running": queries.games_to_watch(user),
-        "playing": queries.people_playing(),
-        "is_new": not user.results.exists(),
+    return render(request, "lobby/lobby.html", _lobby(request, user))
+
+
+def _lobby(request: HttpRequest, user: User) -> dict[str, object]:
+    current, invited = queries.current_games(user), list(Invitation.awaiting(user))
+    my_turn = [game for game in current if game.my_seat in game.awaited]  # type: ignore[attr-defined]
+    mine = page_of(request, "mine", [*my_turn, *queries.ended_unseen(user), *current[len(my_turn) :]])
+    with_a_seat = [each for each in invited if len(each.game.players.all()) < each.game.seats]
+    is_new = queries.is_a_newcomer(user)
+    urgent = [*(game for game in mine.games if game in my_turn), *with_a_seat]
+    return {
+        "invitations": invited,
+        "mine": mine,
+        "open": page_of(request, "open", queries.open_tables(user)),
+        "running": page_of(request, "running", queries.games_to_watch(user)),
+        "company": queries.company(user),
+        "is_new": is_new,
+        "next_step": urgent[0] if urgent else "lesson" if is_new else "start",  # it has the one yellow button
     }
-    return render(request, "lobby/lobby.html", context)
 
 
 def front(request: HttpRequest, form: EntryForm | None) -> HttpResponse:
@@ -71,14 +85,19 @@ def against_bots(request: HttpRequest) -> HttpResponseBase:
 @require_POST
 @explains_refusals
 def lesson(request: HttpRequest) -> HttpResponseBase:
-    return _also_for_visitors(request, opening.start_lesson)
+    """`next` is a page of this site, to which the lesson's end leads on."""
+    onward = request.POST.get("next") or request.GET.get("next", "")
+    is_local = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
+    query = f"?{urlencode({'next': onward}, safe='/')}" if is_local else ""
+    return _also_for_visitors(request, lambda user: opening.start_lesson(user).get_absolute_url() + query)
 
 
-@require_POST
 @explains_refusals
 def with_friends(request: HttpRequest) -> HttpResponseBase:
-    """Leads to the lobby, which offers both a table and a group."""
-    return _also_for_visitors(request, lambda user: "home")
+    """The front page's button leads to a choice between a group and a table."""
+    if request.method == "POST":
+        return _also_for_visitors(request, lambda user: "with_friends")
+    return render(request, "lobby/with_friends.html") if request.user.is_authenticated else redirect("home")
 
 
 def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]) -> HttpResponseBase:
@@ -108,15 +127,29 @@ def leave_for_bots(request: PlayerRequest, game_id: int) -> HttpResponse:
 
 @for_players
 def new(request: PlayerRequest) -> HttpResponse:
-    last = NewTable.model_validate(request.user.last_table) if request.user.last_table else None
-    may_name = typed_names.may_type(request.user)
-    form = NewTableForm(request.POST if request.method == "POST" else None, like=last, may_name=may_name)
+    """With `?challenge=` and a user's id, it is a table for two, to which that user is invited."""
+    user, rival = request.user, _challenged(request)
+    data = request.POST if request.method == "POST" else None
+    form = NewTableForm(data, like=opening.remembered_settings(user), may_name=typed_names.may_type(user))
+    if rival:
+        form.initial.update(seats=MIN_PLAYERS, public=False, start_when_full=True)
     if form.is_valid():
         with refusals_on(form):
-            game = opening.open_table(request.user, form.table(), in_browser=True)
-            opening.remember_settings(request.user, form.table())
+            if rival:
+                return redirect(invitations.challenge(user, rival, form.table()))
+            game = opening.open_table(user, form.table(), in_browser=True)
+            opening.remember_settings(user, form.table())
             return redirect(game)
-    return render(request, "lobby/new.html", {"form": form})
+    return render(request, "lobby/new.html", {"form": form, "rival": rival})
+
+
+def _challenged(request: PlayerRequest) -> User | None:
+    user_id = request.GET.get("challenge")
+    if not user_id or user_id == str(request.user.pk):
+        return None
+    if not user_id.isdecimal():
+        raise Refused(Code.NOT_FOUND)
+    return get_object_or_404(User, pk=int(user_id[:18]), is_active=True)
 
 
 @explains_refusals
@@ -138,5 +171,5 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     if game.status == Game.Status.WAITING and not user.is_authenticated:
         note_invitation(request)
     invited = isinstance(user, User) and game.invitations.filter(guest=user).exists()
-    context = {"game": game, "invited": invited, "form": form, **preview_links(request)}
+    context = {"game": game, "invited": invited, "form": form, **seating_of(game), **preview_links(request)}
     return render(request, "lobby/invitation.html", context)

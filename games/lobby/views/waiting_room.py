@@ -1,5 +1,6 @@
 """A game's address, which is its waiting room until the deal, and that room's buttons."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.contrib import messages
@@ -8,15 +9,16 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games.accounts.faces import faces_of
+from games.accounts.models import User
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
+from games.engine.rules import MIN_PLAYERS
 from games.history.replay import rematch_for
 from games.lobby import queries
 from games.lobby.forms import BotForm, NewTableForm
 from games.lobby.services import invitations, opening, seats
 from games.lobby.services.opening import BOTS_OFFERED_AFTER
-from games.models import Game, Player
+from games.models import Game
 from games.tables import game_view, presence, typed_names
 from games.tables.queries import LARGEST_ID, game_to_watch
 from games.tables.views import page_context, table_page
@@ -50,19 +52,35 @@ def game(request: PlayerRequest, game_id: int) -> HttpResponse:
     )
 
 
+def seating_of(game: Game, invited: Sequence[User] = ()) -> dict[str, object]:
+    """What `parts/seats.html` draws. Those who are invited are shown in the free seats."""
+    free = game.seats - len(game.players.all())
+    return {
+        "seated": queries.seated(game),
+        "free": free,
+        "invited_guests": invited,
+        "empty": range(free - len(invited)),
+    }
+
+
 def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     players, awaited = game.players.all(), [each.guest for each in game.invitations.select_related("guest")]
     free, is_seated = game.seats - len(players), game.seat_of(request.user) is not None
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
-    return {
+    is_host = game.host_id == request.user.pk
+    seats_are_kept = game.first_game_id is not None and bool(awaited) and free <= len(awaited)
+    may_start = is_host and len(players) >= MIN_PLAYERS
+    starts_next = may_start and not (game.starts_at or seats_are_kept)
+    return seating_of(game, awaited if is_seated or game.first_game_id else ()) | {
         "bot_form": BotForm(),
-        "invites_first": game.host_id == request.user.pk and not (game.play_now or game.first_game_id),
-        "seated": list(zip(players, faces_of(map(Player.as_row, players)), strict=True)),
+        "is_host": is_host,
+        "may_start": may_start,
+        "starts_next": starts_next,
+        "invites_next": is_host and not (starts_next or game.play_now or awaited),
         "offers_bots": is_seated and game.public and game.pace == "live" and not (game.starts_at or game.first_game_id),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
-        "free": free,
-        "seats_are_kept": game.first_game_id is not None and bool(awaited) and free <= len(awaited),
+        "seats_are_kept": seats_are_kept,
         "may_sit": free > 0 and (game.first_game_id is None or request.user in awaited),
         "played_with": queries.played_with(request.user).exclude(pk__in=here)[:MAX_OFFERED] if is_seated else [],
         "tally": queries.tally(game) if game.first_game_id else [],

@@ -1,0 +1,43 @@
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from django import template
+from django.urls import Resolver404, resolve
+
+from games.accounts.site_settings import SiteSettings
+from games.lobby import queries
+from games.lobby.queries import Seated
+from games.models import Game
+from games.tables.queries import LARGEST_ID, with_users
+
+register = template.Library()
+
+
+class SentGame(NamedTuple):
+    number: int
+    game: Game | None = None  # if the visitor may know more than its number
+    seated: Seated = ()
+    is_invited: bool = False  # and so may know who sits there
+
+
+@register.simple_tag(takes_context=True)
+def sent_game(context: template.RequestContext) -> SentGame | None:
+    """The game to which a page of the login leads on.
+
+    A private one reads the same as one that does not exist, unless the link is its invitation. So does a public one,
+    where a visitor could not sign up to see it.
+    """
+    request = context.request
+    try:
+        page = resolve(urlsplit(request.GET.get("next") or request.POST.get("next", "")).path)
+    except (Resolver404, ValueError):
+        return None
+    games = Game.objects.defer("snapshot").prefetch_related(with_users())
+    if page.url_name == "invitation":
+        game = games.filter(invite=page.kwargs["invite"], status=Game.Status.WAITING).first()
+        return SentGame(game.pk, game, queries.seated(game), is_invited=True) if game else None
+    if page.url_name not in ("game", "match") or page.kwargs["game_id"] > LARGEST_ID:
+        return None
+    number = page.kwargs["game_id"]
+    game = games.filter(pk=number, public=True).first() if SiteSettings.current().open_signup else None
+    return SentGame(number, game, queries.seated(game) if game else ())
