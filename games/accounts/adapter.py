@@ -213,9 +213,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not mail.has_mail_server():
             self._say(_("This site has no mail server, so no email went to %(email)s."), email)
             return
-        message = self.render_mail(template_prefix, email, {"email": email, "site": SiteSettings.current(), **context})
-        vars(message).update(mail.letterhead(message.subject))
-        outcome = mail.start_sending(message)
+        draft = self.render_mail(template_prefix, email, {"email": email, "site": SiteSettings.current(), **context})
+        url = context.get("activate_url") or context.get("password_reset_url")
+        panel = mail.Panel(draft.subject, draft.body.split("\n\n"), url, _("Continue"), context.get("code"))
+        outcome = mail.start_sending(mail.compose(email, draft.subject, draft.body, [panel]))
         try:
             failure = outcome.result(SECONDS_TO_WAIT_FOR_MAIL)
         except TimeoutError:

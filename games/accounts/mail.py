@@ -1,4 +1,4 @@
-"""Sending mail: the letterhead, the SMTP backend, and whether a refusal proves a mailbox bad (RFCs 5321 and 3463)."""
+"""Sending mail: composing it, the SMTP backend, and whether a refusal proves a mailbox bad (RFCs 5321 and 3463)."""
 
 import logging
 import re
@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives
 from django.core.mail.backends import smtp
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from games.accounts.site_settings import ServiceState, SiteSettings
 
@@ -90,10 +91,26 @@ def own_host() -> str:
     return f"[{host}]" if re.fullmatch(r"[\d.]+", host) else host
 
 
-def letterhead(subject: str) -> dict[str, Any]:
-    """A message's sender and subject, with the site's name in both."""
-    name = str(SiteSettings.current())
-    return {"from_email": formataddr((name, settings.SERVER_EMAIL)), "subject": f"[{name}] {' '.join(subject.split())}"}
+class Panel(NamedTuple):
+    """One card of a message's HTML. Of its lines, the `url` becomes a button that says `action`, and the `code` large."""
+
+    title: str
+    lines: list[str]
+    url: str | None = None
+    action: str = ""
+    code: str | None = None
+
+
+def compose(
+    address: str, subject: str, text: str, panels: list[Panel], *, unsubscribe: str | None = None, **options: Any
+) -> EmailMessage:
+    """With the site's name in its sender and subject, and the site's look beside the plain text."""
+    site, subject = str(SiteSettings.current()), " ".join(subject.split())
+    sender = formataddr((site, settings.SERVER_EMAIL))
+    message = EmailMultiAlternatives(f"[{site}] {subject}", text, sender, [address], **options)
+    context = {"site": site, "subject": subject, "panels": panels, "unsubscribe": unsubscribe}
+    message.attach_alternative(render_to_string("web/mail.html", context), "text/html")
+    return message
 
 
 def try_to_send(message: EmailMessage) -> Failure | None:

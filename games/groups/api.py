@@ -68,7 +68,7 @@ def leave_group(request: ApiRequest, id: int) -> Status[None]:
 
 @router.post("/groups/{int:id}/members", response=answers(WholeGroup))
 def change_member(request: ApiRequest, id: int, body: MemberChanges) -> WholeGroup:
-    """Sits someone out or brings them in, and makes or unmakes an organiser."""
+    """Sits someone out or brings them in, makes or unmakes an organiser, and gives a head start on the slap."""
     queries.visit(request.auth, id)
     members.change(request.auth, id, body)
     return group(request, id)

@@ -9,8 +9,10 @@ from games.accounts.models import User
 from games.engine.formats import one_line
 from games.engine.formats.requests import MAX_REASON_LENGTH, MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import NewTable
+from games.engine.refusals import Code, Refused
+from games.engine.timing import MAX_HEAD_START_MS
 from games.groups.models import Group
-from games.groups.schemas import GroupChanges, NewGroup, NewRound
+from games.groups.schemas import GroupChanges, MemberChanges, NewGroup, NewRound
 from games.lobby.forms import NewTableForm
 from games.tables import typed_names
 from games.web.forms import LinesField, SetTimeField
@@ -93,6 +95,15 @@ class RoundForm(forms.Form):
 
     def round(self) -> NewRound:
         return NewRound(**self.cleaned_data) if self.is_valid() else NewRound()
+
+
+class HeadStartForm(forms.Form):
+    head_start_ms = forms.IntegerField(min_value=0, max_value=MAX_HEAD_START_MS)
+
+    def changes_of(self, name: str) -> MemberChanges:
+        if not self.is_valid():
+            raise Refused(Code.MALFORMED, _("A head start is from 0 to 1 second."))
+        return MemberChanges.model_validate({"name": name, **self.cleaned_data})
 
 
 class TimeForm(forms.Form):

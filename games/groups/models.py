@@ -86,6 +86,7 @@ class Member(models.Model):
     sits_out = models.BooleanField(default=False)
     was_away = models.BooleanField(default=False)  # at the end of a game, and has not been back
     in_browser = models.BooleanField(default=False)  # joined there, so gets a page's standing orders
+    head_start_ms = models.PositiveSmallIntegerField(default=0, db_default=0)  # on the slap, from the next deal on
     joined_at = models.DateTimeField()
 
     objects = MemberQuerySet.as_manager()

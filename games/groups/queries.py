@@ -2,15 +2,16 @@
 
 import csv
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import Count, F, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.accounts.faces import Face, given_face
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
 from games.groups import access
@@ -23,6 +24,7 @@ from games.tables.game_view import settings_for
 from games.tables.queries import LARGEST_ID
 
 PAGE_LENGTH = 20
+FACES_IN_A_ROW = 4
 
 MAX_LINES_IN_A_MESSAGE = 20
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -38,7 +40,39 @@ def visit(user: User, group_id: int) -> Member:
 
 
 def groups_of(user: User) -> QuerySet[Group]:
-    return Group.objects.filter(members__user=user).order_by(F("closed_at").asc(nulls_first=True), "name")
+    return Group.objects.filter(pk__in=user.memberships.values("group")).order_by(
+        F("closed_at").asc(nulls_first=True), "name"
+    )
+
+
+def groups_with_faces(user: User) -> QuerySet[Group]:
+    """Each has its `size` and its `first_members`."""
+    first = Prefetch("members", Member.objects.select_related("user").order_by("pk")[:FACES_IN_A_ROW], "first_members")
+    return groups_of(user).annotate(size=Count("members")).prefetch_related(first)
+
+
+class Step(NamedTuple):
+    """A line of the standings, as a podium takes it."""
+
+    place: int
+    name: str
+    face: Face
+    figure: str
+    line: Line
+
+
+def steps(lines: list[Line]) -> list[Step]:
+    """Of those who have played. A closed account's own face went with it."""
+    faces = {user.username: user.face for user in User.objects.filter(username__in=[line["name"] for line in lines])}
+    return [
+        Step(line["rank"], line["name"], faces.get(line["name"], given_face(0)), _points(line), line)
+        for line in lines
+        if line["rank"]
+    ]
+
+
+def _points(line: Line) -> str:
+    return ngettext("%(count)s point", "%(count)s points", line["points"]) % {"count": line["points"]}
 
 
 def next_game(group: Group) -> Game:
@@ -85,25 +119,22 @@ def past_games(group: Group, before: int | None = None, length: int = PAGE_LENGT
 
 
 def _games(group: Group) -> QuerySet[Game]:
-    games = Game.objects.filter(round_table__group=group).only(
-        "name", "status", "pace", "annulled", "awaited", "ended_at", "series", "series_number", "series_winner"
-    )
-    players = Player.objects.only("game", "seat", "name", "user", "person", "place", "score")
-    seats = Prefetch("players", players.annotate(is_on_vacation=Q(user__vacation_until__gt=timezone.now())))
+    games = Game.objects.filter(round_table__group=group).defer("snapshot")
+    seats = Prefetch("players", Player.objects.select_related("user"))
     return games.annotate(round=F("round_table__round__number")).prefetch_related(seats).order_by("-round_table__pk")
 
 
 def whole(member: Member) -> WholeGroup:
     group = member.group
     season, who_are_in = group.seasons.latest(), set(group.members.who_are_in().values_list("pk", flat=True))
-    members = group.members.order_by("pk").values_list("pk", "user__username", "is_organiser")
+    members = group.members.order_by("pk").values_list("pk", "user__username", "is_organiser", "head_start_ms")
     lines = seasons.standings(season)
     return {
         "id": group.pk,
         "name": group.name_for(member.user),
         "invite": group.invite,
         "closed": group.closed_at is not None,
-        "members": [{"name": name, "in": pk in who_are_in, "organiser": organises} for pk, name, organises in members],
+        "members": [{"name": name, "in": pk in who_are_in, "organiser": organises, "head_start_ms": head_start} for pk, name, organises, head_start in members],
         "removed": sorted(group.removed.values_list("username", flat=True)) if member.is_organiser else [],
         "standings": lines,
         "season": outline(season, lines),
@@ -161,7 +192,7 @@ def data_of(user: User) -> dict[str, Any]:
     totals = Total.objects.filter(user=user).order_by("season")
     return {
         "memberships": list(
-            memberships.values("group", "joined_at", "is_organiser", "sits_out", name=F("group__name"))
+            memberships.values("group", "joined_at", "is_organiser", "sits_out", "head_start_ms", name=F("group__name"))
         ),
         "seasons": list(totals.values("points", "games", "wins", group=F("season__group"), number=F("season__number"))),
     }
@@ -175,9 +206,8 @@ def as_message(name: str, season: Season, lines: list[Line]) -> str:
     """For a chat app. `name` is the group's."""
     rows = [f"UNO · {name} · {season}"]
     for line in [line for line in lines if line["games"]][:MAX_LINES_IN_A_MESSAGE]:
-        points = ngettext("%(count)s point", "%(count)s points", line["points"]) % {"count": line["points"]}
         medal = MEDALS.get(line["rank"] or 0) if line["points"] else None
-        rows.append(f"{medal or str(line['rank']) + '.'} {line['name']}: {points}")
+        rows.append(f"{medal or str(line['rank']) + '.'} {line['name']}: {_points(line)}")
     return "\n".join(rows)
 
 

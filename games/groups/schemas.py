@@ -10,6 +10,7 @@ from games.engine.formats import Request, Storable, Time
 from games.engine.formats.game_view import Settings
 from games.engine.formats.requests import Name, Once, Reason, Someone, Title, example
 from games.engine.formats.table_settings import NewTable, TableChanges
+from games.engine.timing import MAX_HEAD_START_MS
 
 
 def _not_empty(name: str) -> str:
@@ -46,6 +47,9 @@ class MemberChanges(Request):
     name: Name | None = Field(None, description="Left out, the caller. Anyone else takes an organiser")
     is_in: bool | None = Field(None, alias="in")
     organiser: bool | None = None
+    head_start_ms: int | None = Field(
+        None, ge=0, le=MAX_HEAD_START_MS, description="Taken off their slaps from the next round on. Their games are then unrated"
+    )
 
 
 class NewRound(Request):
@@ -78,7 +82,7 @@ class GroupReport(Request):
     reason: Reason
 
 
-GroupMember = TypedDict("GroupMember", {"name": str, "in": bool, "organiser": bool})
+GroupMember = TypedDict("GroupMember", {"name": str, "in": bool, "organiser": bool, "head_start_ms": int})
 
 
 class Line(TypedDict):

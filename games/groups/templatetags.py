@@ -1,13 +1,48 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from django import template
+from django.template.defaultfilters import floatformat
+from games.accounts.faces import Face, faces_of
+from games.models import Game, Player
 
 from games.accounts.models import User
 from games.groups import queries
-from games.groups.models import LoginRequest
+from games.groups.models import LoginRequest, Member
 from games.groups.services import login_requests
 
 register = template.Library()
 
-register.simple_tag(queries.groups_of)
+HEAD_STARTS_OFFERED = {0, 200, 400, 700, 1000}
+
+register.simple_tag(queries.groups_with_faces, name="groups_of")
+
+
+class Seats(NamedTuple):
+    faces: Sequence[Face]
+    awaited: list[Player]
+    winner: Player | None
+    lead: Face  # of the winner, or of whoever is awaited
+
+
+@register.simple_tag
+def seats_of(game: Game) -> Seats:
+    players = list(game.players.all())
+    faces = faces_of(map(Player.as_row, players))
+    awaited = [player for player in players if player.seat in game.awaited]
+    winner = next((player for player in players if player.seat == game.winner and not player.away), None)
+    return Seats(faces, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
+
+
+@register.filter
+def head_start(ms: int) -> str:
+    return f"{floatformat(ms / 1000, -1 if ms % 100 == 0 else 3)} s"
+
+
+@register.filter
+def head_start_choices(member: Member) -> list[int]:
+    """With their own, which a program may have set to any number."""
+    return sorted(HEAD_STARTS_OFFERED | {member.head_start_ms})
 
 
 @register.simple_tag

@@ -55,7 +55,8 @@ def _message(user: User, address: str, notifications: list[Kind]) -> EmailMessag
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
     }
-    return EmailMessage(**mail.letterhead(subject), body=body, to=[address], headers=headers)
+    panels = [mail.Panel(each.title, [each.about, *each.lines, each.url], each.url, _("Have a look")) for each in letters]
+    return mail.compose(address, subject, body, panels, unsubscribe=unsubscribe, headers=headers)
 
 
 @csrf_exempt  # RFC 8058: a mail provider posts here with no cookie, and the signed link is the proof
@@ -80,7 +81,7 @@ def try_mail(address: str) -> str | None:
     if not mail.has_mail_server():
         return _("This site has no mail server. Set EMAIL_URL in its environment.")
     body = _("The site at %(link)s can send email.") % {"link": absolute("/")}
-    failure = mail.try_to_send(EmailMessage(**mail.letterhead(_("A test")), body=body, to=[address]))
+    failure = mail.try_to_send(mail.compose(address, _("A test"), body, [mail.Panel(_("A test"), [body])]))
     mail.note(failure)
     return failure.words if failure else None
 

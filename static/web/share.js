@@ -31,6 +31,7 @@ async function copy(field) {
   } catch {
     // The clipboard API exists only over HTTPS and on localhost, and a chat app's browser may refuse it.
     field.hidden = false;
+    field.focus();
     field.select();
     return document.execCommand("copy");
   }

@@ -82,10 +82,10 @@ function isBetweenGames() {
 
 /** Or a group's page. */
 async function refreshLobby() {
-  const part = document.querySelector("[data-live]");
-  if (document.hidden || !part) return;
+  const parts = [...document.querySelectorAll("[data-live]")].map((part) => part.id);
+  if (document.hidden || !parts.length) return;
   // The front page says why, as after a removal from the group or a ban.
-  if ((await redraw(part.id, "banners", "asked-for")) === "gone") location.assign("/");
+  if ((await redraw(...parts, "banners", "asked-for")) === "gone") location.assign("/");
 }
 
 connect();

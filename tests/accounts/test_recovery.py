@@ -176,3 +176,10 @@ def test_an_address_that_an_intruder_added_takes_nothing(ana, mailoutbox, way):
         ana.browser.post("/accounts/password/change/", {"oldpassword": PASSWORD, **NEW})
     ana.browser.post(confirmation)
     assert [address.email for address in User.named("Ana").emailaddress_set.all()] == ["ana@example.org"]
+
+
+def test_a_used_reset_link_says_so_and_offers_another(ana, mailoutbox):
+    reset("ana@example.org", mailoutbox)
+    page = Client().get(link_in(mailoutbox[0]), follow=True).text
+    assert "<h1>This link no longer works</h1>" in page
+    assert 'href="/accounts/password/reset/"' in page

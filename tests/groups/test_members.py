@@ -23,7 +23,7 @@ def test_a_new_group(ana):
     group = made.json()
     assert made.status_code == 201
     assert group["name"] == "Os Silva"
-    assert group["members"] == [{"name": "Ana", "in": True, "organiser": True}]
+    assert group["members"] == [{"name": "Ana", "in": True, "organiser": True, "head_start_ms": 0}]
     assert (group["table"]["public"], group["table"]["seats"]) == (False, 3)
     assert ana.get("/groups") == [{"id": group["id"], "name": "Os Silva"}]
     assert "Os Silva" in ana.browser.get("/").text

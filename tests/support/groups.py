@@ -61,7 +61,8 @@ def enter(path, name, **fields):
 
 
 def login_link_on(page):
-    return re.search(r'value="http://testserver(/back/[^"]+)"', page.text)[1]
+    """As the settings show it to the browser that opened that page."""
+    return re.search(r'value="http://testserver(/back/[^"]+)"', page.client.get("/settings/").text)[1]
 
 
 def who(browser):

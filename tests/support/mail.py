@@ -1,5 +1,6 @@
 import asyncio
 import email
+import email.message
 import email.policy
 import ssl
 import threading
@@ -21,6 +22,16 @@ def send_through(settings, backend, **options):
         settings.EMAIL_BACKEND = backend
         for name, value in options.items():
             setattr(settings, f"EMAIL_{name.upper()}", value)
+
+
+class Received(email.message.EmailMessage):
+    def get_content(self):
+        """Of the whole message, its plain text."""
+        return self.get_body("plain").get_content() if self.is_multipart() else super().get_content()
+
+    @property
+    def html(self):
+        return self.get_body("html").get_content()
 
 
 class MailServer:
@@ -57,7 +68,7 @@ class MailServer:
 
     @property
     def messages(self):
-        return [email.message_from_bytes(raw, policy=email.policy.default) for raw in self.raw]
+        return [email.message_from_bytes(raw, Received, policy=email.policy.default) for raw in self.raw]
 
     def subjects(self):
         return [

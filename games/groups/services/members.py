@@ -58,12 +58,12 @@ def _check_invite(group: Group | None, invite: str | None) -> None:
 
 
 def change(user: User, group_id: int, changes: MemberChanges) -> None:
-    """Anyone may sit out or come back in. An organiser may do that for others, and make or unmake organisers."""
+    """Anyone may sit out or come back in. All else, and doing that for another, takes an organiser."""
     access.membership(user, group_id)
     with access.changing(group_id) as group:
         me = access.membership(user, group_id)
         member = access.member_named(group, changes.name) if changes.name else me
-        if not me.is_organiser and (member != me or changes.organiser is not None):
+        if not me.is_organiser and (member != me or (changes.organiser, changes.head_start_ms) != (None, None)):
             raise Refused(Code.NOT_ORGANISER)
         if changes.is_in is not None:
             member.sits_out, member.was_away = not changes.is_in, False
@@ -71,7 +71,9 @@ def change(user: User, group_id: int, changes: MemberChanges) -> None:
             if not changes.organiser:
                 _check_not_the_last_organiser(group, member)
             member.is_organiser = changes.organiser
-        member.save(update_fields=["sits_out", "was_away", "is_organiser"])
+        if changes.head_start_ms is not None:
+            member.head_start_ms = changes.head_start_ms
+        member.save(update_fields=["sits_out", "was_away", "is_organiser", "head_start_ms"])
 
 
 def note_return(member: Member) -> None:

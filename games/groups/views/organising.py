@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
 from games.groups import access, queries
-from games.groups.forms import RoundForm, SettingsForm, TimeForm
+from games.groups.forms import HeadStartForm, RoundForm, SettingsForm, TimeForm
 from games.groups.models import Member
 from games.groups.schemas import MemberChanges
 from games.groups.services import members, organising, rounds
@@ -91,10 +91,13 @@ def member_list(request: PlayerRequest, group_id: int) -> HttpResponse:
 def _change_member(request: PlayerRequest, group_id: int) -> HttpResponse:
     access.organised_by(request.user, group_id)
     name, do = request.POST.get("name", "").replace("\0", ""), request.POST.get("do", "")
-    if not 0 < len(name) <= MAX_NAME_LENGTH or do not in (*CHANGES, "remove", "readmit"):
+    if not 0 < len(name) <= MAX_NAME_LENGTH or do not in (*CHANGES, "head_start", "remove", "readmit"):
         raise Refused(Code.MALFORMED, _("Choose a member, and what to do."))
     if do in CHANGES:
         members.change(request.user, group_id, MemberChanges.model_validate({"name": name, **CHANGES[do]}))
+    elif do == "head_start":
+        members.change(request.user, group_id, HeadStartForm(request.POST).changes_of(name))
+        messages.success(request, _("Saved."))
     elif do == "readmit":
         members.readmit(request.user, group_id, name)
     else:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -9,6 +11,8 @@ from django.views.decorators.http import require_POST
 from games.accounts.adapter import note_invitation
 from games.accounts.models import User
 from games.engine.refusals import Refused
+from games.engine.rules import MIN_PLAYERS
+from games.lobby.queries import is_a_newcomer
 from games.groups import access, queries
 from games.groups.forms import NewGroupForm, ReportForm
 from games.groups.models import Group, Member, Season
@@ -23,7 +27,12 @@ from games.web.guards import PlayerRequest, explains_refusals, for_players, not_
 from games.web.links import calendar_response, link_to, preview_links
 
 # The group's page shows this many of each, and so takes as long for a school as for a family.
-LINES_SHOWN, RUNNING_SHOWN, PAST_SHOWN, NAMES_SHOWN = 20, 5, 5, 12
+LINES_SHOWN, RUNNING_SHOWN, FACES_SHOWN = 8, 5, 6
+
+
+@for_players
+def my_groups(request: PlayerRequest) -> HttpResponse:
+    return render(request, "groups/groups.html")
 
 
 @for_players
@@ -56,6 +65,7 @@ def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     else:
         note_invitation(request)
     context: dict[str, object] = {"group": group, "size": group.members.count(), "form": form, **preview_links(request)}
+    context["faces"] = [member.user.face for member in _first_members(group)]
     if form and (member := login_requests.member_with_only_a_name(group, request.POST.get("name", ""))):
         context |= {"member": member, "obstacle": login_requests.obstacle(group, member)}
     return render(request, "groups/invitation.html", context)
@@ -66,30 +76,57 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
     me = queries.visit(request.user, group_id)
     _welcome_back(request, me)
     group, season = me.group, me.group.seasons.latest()
-    lines = seasons.standings(season)
-    past, older = queries.past_games(group, length=PAST_SHOWN)
-    who_are_in = list(group.members.who_are_in().order_by("pk").values_list("user__username", flat=True))
+    lines, running = seasons.standings(season), list(_running(request, group)[:RUNNING_SHOWN])
     last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
-    name, invite_url = group.name_for(request.user), link_to(request, reverse("group_invitation", args=[group.invite]))
+    in_count, is_new = group.members.who_are_in().count(), is_a_newcomer(request.user)
+    running_count = group.tables.filter(counted=False).count()
     context = {
-        **_standings(me, lines[:LINES_SHOWN] + _own(request, lines[LINES_SHOWN:]), season),
-        "more_lines": len(lines) > LINES_SHOWN,
+        "me": me,
+        "group": group,
+        "step": _next_step(me, running, in_count, is_new=is_new),
+        "is_new": is_new,
+        "members": _first_members(group),
+        "more_members": max(0, group.members.count() - FACES_SHOWN),
+        "running": running,
+        "running_count": running_count,
+        "season": season,
+        "ranked": queries.steps(lines[:LINES_SHOWN] + _own(request, lines[LINES_SHOWN:])),
         "last_season": last_season,
-        "champions": seasons.champions(last_season) if last_season else [],
-        "running": _running(request, group)[:RUNNING_SHOWN],
-        "running_count": group.tables.filter(counted=False).count(),
-        "past": past,
-        "older": older,
+        "champions": _champions(last_season, seasons.standings(last_season)) if last_season else [],
         "round": queries.last_round(group),
         "next_game": queries.next_game(group),
-        "in_count": len(who_are_in),
-        "in_names": who_are_in if len(who_are_in) <= NAMES_SHOWN else [],
+        "in_count": in_count,
+        "head_starts": group.members.exclude(head_start_ms=0).select_related("user").order_by("pk")[:LINES_SHOWN],
         "asking": login_requests.awaiting(me),
         "let_back_in": login_requests.lately_used(group),
-        "invite_url": invite_url,
-        "invitation": _("Come and play UNO in %(group)s! %(link)s") % {"group": name, "link": invite_url},
+        "invite_url": link_to(request, reverse("group_invitation", args=[group.invite])),
+        "invitation": _("Come and play UNO in %(group)s!") % {"group": group.name_for(request.user)},
     }
     return render(request, "groups/group.html", context)
+
+
+def _next_step(me: Member, running: list[Any], in_count: int, *, is_new: bool) -> str | None:
+    """The page's one yellow button. The member's own games are first in `running`."""
+    group = me.group
+    if running and running[0].is_mine:
+        return "play"
+    if group.closed_at:
+        return None
+    if me.is_organiser and in_count >= MIN_PLAYERS and not (running or group.round_at):
+        return "deal"
+    if me.sits_out or me.was_away:
+        return "come_in"
+    if me.is_organiser and in_count < MIN_PLAYERS:
+        return "invite"
+    return "learn" if is_new else None
+
+
+def _first_members(group: Group) -> QuerySet[Member]:
+    return group.members.select_related("user").order_by("pk")[:FACES_SHOWN]
+
+
+def _champions(season: Season, lines: list[Line]) -> list[queries.Step]:
+    return queries.steps(lines[: len(seasons.champions(season, lines))])
 
 
 def _running(request: PlayerRequest, group: Group) -> QuerySet[Game]:
@@ -110,24 +147,23 @@ def _own(request: PlayerRequest, lines: list[Line]) -> list[Line]:
     return [line for line in lines if line["name"] == request.user.username]
 
 
-def _standings(me: Member, lines: list[Line], season: Season) -> dict[str, object]:
-    has_scores = any(line["games"] for line in lines)
-    return {
-        "me": me,
-        "group": me.group,
-        "season": season,
-        "lines": lines,
-        "message": queries.as_message(me.group.name_for(me.user), season, lines) if has_scores else None,
-    }
-
-
 @for_players
 def season(request: PlayerRequest, group_id: int, number: int) -> HttpResponse:
     me = queries.visit(request.user, group_id)
     season = queries.season_numbered(me.group, number)
     lines = seasons.standings(season)
-    context = {"champions": seasons.champions(season, lines), "seasons": me.group.seasons.order_by("-number")}
-    return render(request, "groups/season.html", context | _standings(me, lines, season))
+    context = {
+        "me": me,
+        "group": me.group,
+        "season": season,
+        "seasons": me.group.seasons.order_by("-number"),
+        "ranked": queries.steps(lines),
+        "unplayed": [line["name"] for line in lines if not line["games"]],
+        "champions": _champions(season, lines),
+        "message": queries.as_message(me.group.name_for(me.user), season, lines),
+        "season_url": link_to(request, season.get_absolute_url()),
+    }
+    return render(request, "groups/season.html", context)
 
 
 @for_players
@@ -188,8 +224,3 @@ def report(request: PlayerRequest, group_id: int) -> HttpResponse:
 def climb(request: PlayerRequest, group_id: int, game_id: int) -> HttpResponse:
     """For the result at a table."""
     return JsonResponse({"climb": queries.climb_of(request.user, group_id, game_id)})
-
-
-@for_players
-def my_groups(request: HttpRequest) -> HttpResponse:
-    return render(request, "groups/groups.html")

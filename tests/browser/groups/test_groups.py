@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support import rigging
 from tests.support.axe import LOOKS, check
 from tests.support.groups import Circle
-from tests.support.pages import REACHABLE, TablePage
+from tests.support.pages import REACHABLE, WHOLE, TablePage
 
 pytestmark = pytest.mark.slow
 
@@ -22,26 +22,32 @@ def join(visit, link, name, **options):
     button = page.get_by_role("button", name="Join the group")
     assert button.evaluate(REACHABLE)
     button.click()
-    expect(page.locator("#league .mine")).to_contain_text(name)
+    expect(page.locator("#group")).to_contain_text("You are in.")
     expect(page.locator("body")).to_have_attribute("data-site", "online")
     return page
 
 
 def expect_standings(page, *lines):
-    """Each is a name, points, games and wins."""
-    expect(page.locator("#league tbody :is(.name, th ~ td)")).to_have_text(
-        [str(cell) for line in lines for cell in line]
+    """Each is a name and its points."""
+    expect(page.locator(":is(.podium, .runners-up) :is(b, .small)")).to_have_text(
+        [cell for name, points in lines for cell in (name, re.compile(f"^{points} point"))]
     )
+
+
+def login_link_of(page):
+    page.goto("/settings/")
+    return page.get_by_label("Your way-back link").input_value()
 
 
 def test_a_group_is_made_three_join_by_name_and_two_rounds_give_the_standings(visit, small_site):
     [ana] = small_site.players("Ana")
     home = visit("/", ana)
+    home.get_by_role("link", name="Groups", exact=True).click()
     home.get_by_role("link", name="New group").click()
     home.get_by_label("The group’s name").fill("Família Silva")
     home.get_by_label("Live:").check()
     home.get_by_role("button", name="Make the group").click()
-    link = home.get_by_label("Pin this link").input_value()
+    link = home.locator("#invite").input_value()
     pages = {ana.name: home} | {name: join(visit, link, name) for name in ("Vó Lia", "Tio Zé", "Duda")}
     expect(home.locator("#who-is-in")).to_contain_text("4 are in")
 
@@ -59,23 +65,54 @@ def test_a_group_is_made_three_join_by_name_and_two_rounds_give_the_standings(vi
 
     # The winner gets 10, and the others 2, 1 and 0 by their cards.
     play("Vó Lia", {"Duda": "blue-1", ana.name: "blue-2 blue-3", "Tio Zé": "blue-4 blue-5 blue-6"})
-    expect_standings(home, ("Vó Lia", 10, 1, 1), ("Duda", 2, 1, 0), (ana.name, 1, 1, 0), ("Tio Zé", 0, 1, 0))
+    expect_standings(home, ("Vó Lia", 10), ("Duda", 2), (ana.name, 1), ("Tio Zé", 0))
     # Two who are level are ahead of one player each.
     play("Duda", {"Vó Lia": "blue-1", "Tio Zé": "blue-2", ana.name: "blue-4 blue-5"})
     for page in pages.values():
-        expect_standings(page, ("Duda", 12, 2, 1), ("Vó Lia", 11, 2, 1), (ana.name, 1, 2, 0), ("Tio Zé", 1, 2, 0))
+        expect_standings(page, ("Duda", 12), ("Vó Lia", 11), (ana.name, 1), ("Tio Zé", 1))
+    home.get_by_role("link", name="The whole standings").click()
+    expect(home.locator("#league .record").first).to_have_text("2 games, 1 win")
     home.evaluate("navigator.share = async ({ text }) => { window.shared = text; }; 0")
     home.get_by_role("link", name="Share the standings").click()
     assert home.evaluate("shared").splitlines()[1:3] == ["🥇 Duda: 12 points", "🥈 Vó Lia: 11 points"]
+
+
+def test_a_newcomer_reaches_a_first_card_with_a_name_and_two_taps(visit, small_site):
+    ana, bia = small_site.players("Ana", "Bia")
+    page = join(visit, Circle(ana, bia, table={"pace": "days"}).link, "Vó Neide")
+    page.get_by_role("button", name="Learn in one minute").click()
+    card = TablePage(page).online().page.locator("#hand .playable").first
+    assert card.evaluate(REACHABLE)
+
+
+def test_the_link_is_copied_with_or_without_a_clipboard(visit, small_site):
+    group = Circle(*small_site.players("Ana"))
+    page = visit(f"{group.path}/", group.organiser, permissions=["clipboard-read", "clipboard-write"])
+    page.get_by_role("button", name="Copy the link").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == small_site.url + group.link
+    page.reload()
+    page.evaluate("delete Navigator.prototype.clipboard; document.execCommand = () => false")
+    page.get_by_role("button", name="Copy the link").click()
+    expect(page.locator("#invite")).to_be_focused()
+    expect(page.get_by_role("button", name="Copied")).to_have_count(0)
+
+
+def test_a_long_name_keeps_a_banners_button_on_the_screen(visit, small_site):
+    ana, bia = small_site.players("Ana", "Bia")
+    Circle(ana, bia, name="W" * 60).post("remove", name=bia.name)
+    page = visit("/", bia, viewport={"width": 320, "height": 568})
+    assert page.locator(".banner button").evaluate(WHOLE)
+    check(page)
 
 
 def test_a_member_loses_their_login_and_comes_back(visit, small_site):
     ana, bia = small_site.players("Ana", "Bia")
     group = Circle(ana, bia, table={"pace": "days"})
     page = join(visit, group.link, "Tia Nena")
-    own_link = page.get_by_label("Your way-back link").input_value()
     group.deal()
     expect(page.locator("#hand [data-card]")).to_have_count(7)
+    own_link = login_link_of(page)
 
     def forget_and_open(link):
         page.goto("about:blank")
@@ -84,7 +121,8 @@ def test_a_member_loses_their_login_and_comes_back(visit, small_site):
 
     forget_and_open(own_link)
     page.get_by_role("button", name="Continue as Tia Nena").click()
-    expect(page.locator(".account summary")).to_have_text("Tia Nena")
+    page.get_by_role("link", name="Me", exact=True).click()
+    expect(page.locator("h1")).to_have_text("Tia Nena")
 
     # Then she loses that link too.
     forget_and_open(group.link)
@@ -98,21 +136,21 @@ def test_a_member_loses_their_login_and_comes_back(visit, small_site):
         theirs.get_by_role("button", name="Let them in").click()
     page.get_by_role("button", name="Continue as Tia Nena").click()
     expect(page.locator("#group .notice")).to_contain_text("Tia Nena was let back in")
-    assert page.get_by_label("Your way-back link").input_value() != own_link
+    assert login_link_of(page) != own_link
 
 
 def test_removing_a_member_says_what_follows_and_asks_first(visit, small_site):
     ana, bia = small_site.players("Ana", "Bia")
     page = visit(f"{Circle(ana, bia).path}/members/", ana)
     row = page.locator(".members li", has_text=bia.name)
-    row.get_by_text("Options").click()
+    row.locator("summary").first.click()
     row.get_by_text("Remove", exact=True).dblclick()
     row.get_by_text("Remove", exact=True).click()
     expect(row.get_by_text("The group gets a new link")).to_be_visible()
     check(page)
     row.get_by_role("button", name="Yes, remove them").click()
     expect(page.get_by_text("The old link no longer works. Pin the new one.")).to_be_visible()
-    page.get_by_role("link", name="Members").click()
+    page.get_by_role("link", name="Members").first.click()
     expect(page.get_by_role("button", name="Let them back in")).to_be_visible()
     expect(row).to_have_count(0)
 
@@ -156,7 +194,7 @@ def test_its_pages_are_accessible(visit, small_site, look):
     group.deal()
     check(visit(group.link, **look))
     newcomer = join(visit, group.link, f"Nova {ana.name}", **look)
-    for path in (f"{group.path}/", "/settings/", "/settings/name/", "/accounts/logout/", "/groups/new/"):
+    for path in (f"{group.path}/", "/settings/", "/settings/name/", "/accounts/logout/", "/groups/new/", "/groups/"):
         newcomer.goto(path)
         check(newcomer)
     page = visit("/", ana, **look)
