@@ -100,7 +100,7 @@ TEMPLATES = [
                 "games.accounts.site_settings.context",
             ],
             "builtins": ["games.web.templatetags"],  # they need no `{% load %}`
-            "libraries": {name: f"games.{name}.templatetags" for name in ("tables", "groups", "site")},
+            "libraries": {name: f"games.{name}.templatetags" for name in ("tables", "groups", "site", "lobby")},
         },
     }
 ]

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Prefetch, QuerySet
 from django.http import HttpResponse
-from django.utils import timezone
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -134,7 +133,10 @@ def whole(member: Member) -> WholeGroup:
         "name": group.name_for(member.user),
         "invite": group.invite,
         "closed": group.closed_at is not None,
-        "members": [{"name": name, "in": pk in who_are_in, "organiser": organises, "head_start_ms": head_start} for pk, name, organises, head_start in members],
+        "members": [
+            {"name": name, "in": pk in who_are_in, "organiser": organises, "head_start_ms": head_start}
+            for pk, name, organises, head_start in members
+        ],
         "removed": sorted(group.removed.values_list("username", flat=True)) if member.is_organiser else [],
         "standings": lines,
         "season": outline(season, lines),

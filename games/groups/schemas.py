@@ -48,7 +48,10 @@ class MemberChanges(Request):
     is_in: bool | None = Field(None, alias="in")
     organiser: bool | None = None
     head_start_ms: int | None = Field(
-        None, ge=0, le=MAX_HEAD_START_MS, description="Taken off their slaps from the next round on. Their games are then unrated"
+        None,
+        ge=0,
+        le=MAX_HEAD_START_MS,
+        description="Taken off their slaps from the next round on. Their games are then unrated",
     )
 
 

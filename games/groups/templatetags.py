@@ -3,13 +3,13 @@ from typing import NamedTuple
 
 from django import template
 from django.template.defaultfilters import floatformat
-from games.accounts.faces import Face, faces_of
-from games.models import Game, Player
 
+from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.groups import queries
 from games.groups.models import LoginRequest, Member
 from games.groups.services import login_requests
+from games.models import Game, Player
 
 register = template.Library()
 

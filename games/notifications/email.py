@@ -29,6 +29,9 @@ class Email(Transport):
     delay = timedelta(minutes=3)  # for turns in other games to join it
     joins_several = True
 
+    def exists(self) -> bool:
+        return mail.has_mail_server()
+
     def send(self, user: User, notifications: list[Kind]) -> None:
         if address := user.verified_email():
             failure = mail.try_to_send(_message(user, address, notifications))
@@ -55,7 +58,9 @@ def _message(user: User, address: str, notifications: list[Kind]) -> EmailMessag
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
     }
-    panels = [mail.Panel(each.title, [each.about, *each.lines, each.url], each.url, _("Have a look")) for each in letters]
+    panels = [
+        mail.Panel(each.title, [each.about, *each.lines, each.url], each.url, _("Have a look")) for each in letters
+    ]
     return mail.compose(address, subject, body, panels, unsubscribe=unsubscribe, headers=headers)
 
 

@@ -16,7 +16,7 @@ def test_an_organiser_gives_one_and_the_next_game_shows_it_to_all_and_is_unrated
     assert head_starts(family.read(caio)["members"]) == expected
     for path in ("", "members/"):
         assert "0.4 s head start on the slap" in squeezed(family.page(path, caio).text)
-    assert "Just for fun" in family.page("", caio).text
+    assert "A game with a head start is not rated." in family.page("", caio).text
     family.deal()
     view = caio.get(f"/games/{caio.game_id}")
     assert head_starts(view["players"]) == expected

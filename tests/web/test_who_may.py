@@ -52,7 +52,9 @@ WHO_MAY = {
     **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "games/lesson/", "groups/join/<invite>/"),
     **under("", EVERYONE, "games/with-friends/", "groups/join/<invite>/ask/", "groups/asking/", "accounts/login/code/"),
     **under("", MEMBERS, "groups/<group_id>/let-in/", "api/v1/groups/<id>/let-in", "api/v1/groups/<id>/keep-out"),
-    **under("", USERS, "games/new/", "games/next/", "groups/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"),
+    **under(
+        "", USERS, "games/new/", "games/next/", "groups/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"
+    ),
     **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
     **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/play-now"),
     **under("", MEMBERS, "groups/<group_id>/games/<game_id>/climb/", "api/v1/groups/<id>/games/<game>/climb"),

@@ -12,7 +12,6 @@ from games.accounts.adapter import note_invitation
 from games.accounts.models import User
 from games.engine.refusals import Refused
 from games.engine.rules import MIN_PLAYERS
-from games.lobby.queries import is_a_newcomer
 from games.groups import access, queries
 from games.groups.forms import NewGroupForm, ReportForm
 from games.groups.models import Group, Member, Season
@@ -21,6 +20,7 @@ from games.groups.services import login_requests, members, organising, seasons
 from games.groups.views.login_requests import waiting_in
 from games.infra import faults
 from games.lobby.forms import entry_form
+from games.lobby.queries import is_a_newcomer
 from games.models import Game, Player
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players, not_while_limited
@@ -79,7 +79,8 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
     lines, running = seasons.standings(season), list(_running(request, group)[:RUNNING_SHOWN])
     last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
     in_count, is_new = group.members.who_are_in().count(), is_a_newcomer(request.user)
-    running_count = group.tables.filter(counted=False).count()
+    next_game, favoured = queries.next_game(group), group.members.who_are_in().exclude(head_start_ms=0)
+    head_starts = favoured.select_related("user").order_by("pk")[:LINES_SHOWN] if next_game.options.slap else []
     context = {
         "me": me,
         "group": group,
@@ -88,15 +89,14 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
         "members": _first_members(group),
         "more_members": max(0, group.members.count() - FACES_SHOWN),
         "running": running,
-        "running_count": running_count,
         "season": season,
         "ranked": queries.steps(lines[:LINES_SHOWN] + _own(request, lines[LINES_SHOWN:])),
         "last_season": last_season,
         "champions": _champions(last_season, seasons.standings(last_season)) if last_season else [],
         "round": queries.last_round(group),
-        "next_game": queries.next_game(group),
+        "next_game": next_game,
         "in_count": in_count,
-        "head_starts": group.members.exclude(head_start_ms=0).select_related("user").order_by("pk")[:LINES_SHOWN],
+        "head_starts": head_starts,
         "asking": login_requests.awaiting(me),
         "let_back_in": login_requests.lately_used(group),
         "invite_url": link_to(request, reverse("group_invitation", args=[group.invite])),

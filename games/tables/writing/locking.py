@@ -63,6 +63,10 @@ class LockedTable(Table):
         return player
 
     def deal(self, layout: Layout | None = None) -> None:
+        if (group := self.stored.group) and self.game.options.slap:
+            head_starts = dict(group.members.filter(user__in=self.user_ids).values_list("user", "head_start_ms"))
+            for player in self.players:
+                player.head_start_ms = head_starts.get(player.user_id or 0, 0)
         self.begin(secrets.token_hex(32), secrets.randbelow(len(self.players)), layout)
         if not self.over_days:
             self._stop_waiting_for_strangers()
