@@ -5,8 +5,9 @@ from ninja import Field, Query, Router, Schema
 from typing_extensions import TypedDict
 
 from games.engine.formats.records import Export
+from games.engine.rules import Card, options
 from games.engine.timing import Pace
-from games.history import queries
+from games.history import queries, rows
 from games.history.replay import GameResult, result_for
 from games.models import Result, Standing
 from games.tables.queries import record_for
@@ -27,6 +28,15 @@ class Counts(TypedDict):
     catches_suffered: int
 
 
+class PartOfASeries(TypedDict):
+    """As it stood after one of its games."""
+
+    first_game: int
+    number: int
+    scores: list[int]
+    winner: int | None
+
+
 class PastGame(Counts):
     """How one game went for one person."""
 
@@ -41,6 +51,9 @@ class PastGame(Counts):
     slaps: list[int]
     rating: int | None
     rating_change: int | None
+    preset: str
+    winning_card: Card | None
+    series: PartOfASeries | None
 
 
 class HistoryPage(TypedDict):
@@ -83,6 +96,7 @@ class Profile(TypedDict):
 class Search(Schema):
     player: str | None = Field(None, description="Someone else's history, without their private games")
     opponent: str | None = Field(None, description="A player, a bot, or Anon for closed accounts")
+    name: str | None = Field(None, pattern=r"^[^\x00]*$", description="Any part of an opponent's name")
     outcome: Outcome | None = None
     pace: Pace | None = None
     since: Day | None = Field(None, description="The first day, in UTC")
@@ -108,7 +122,7 @@ def history(request: ApiRequest, search: Query[Search]) -> HistoryPage:
     player = user_named(search.player) if search.player else request.auth
     opponent = queries.opponent_named(search.opponent) if search.opponent else None
     wanted = queries.Search(opponent, **search.model_dump(exclude={"player", "opponent"}, exclude_none=True))
-    results, before = queries.matches(request.auth, player, wanted)
+    results, before = queries.games(request.auth, player, wanted)
     return {
         "items": [_past_game(result) for result in results],
         "next": page_after(request, before=before) if before else None,
@@ -135,18 +149,28 @@ def leaderboard(request: ApiRequest, pace: Pace = "live") -> list[Figures]:
 
 
 def _past_game(result: Result) -> PastGame:
+    game, players = result.game, result.game.players.all()
+    series: PartOfASeries = {
+        "first_game": game.series_id or game.pk,
+        "number": game.series_number,
+        "scores": [player.score for player in players],
+        "winner": game.series_winner,
+    }
     return {
-        "game": result.game_id,
+        "game": game.pk,
         "pace": cast(Pace, result.pace),
         "ended_at": result.ended_at.isoformat(),
-        "players": [player.name for player in result.game.players.all()],
-        "winner": result.game.winner,
-        "stand_in_won": any(player.away and player.seat == result.game.winner for player in result.game.players.all()),
+        "players": [player.name for player in players],
+        "winner": game.winner,
+        "stand_in_won": any(player.away and player.seat == game.winner for player in players),
         "outcome": cast(Outcome, result.outcome),
         "place": result.place,
         "slaps": result.slaps,
         "rating": result.rating,
         "rating_change": result.rating_change,
+        "preset": options.nearest(game.options),
+        "winning_card": rows.winning_card(game, rows.ending_of(game)),
+        "series": series if game.series else None,
         **_counts(result),
     }
 

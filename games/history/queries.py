@@ -6,10 +6,25 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import (
+    BigIntegerField,
+    Case,
+    Count,
+    Exists,
+    F,
+    OuterRef,
+    Prefetch,
+    Q,
+    QuerySet,
+    Subquery,
+    Value,
+    When,
+)
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from games.accounts.models import User
+from games.accounts.faces import Face, faces_of
+from games.accounts.models import FormerName, User
 from games.accounts.names import fold
 from games.engine import bots
 from games.models import Game, Player, Result, Rivalry, Standing
@@ -21,12 +36,14 @@ PAGE_LENGTH = 20
 CHART_LENGTH = 100
 LEADERBOARD_LENGTH = 100
 COUNTED = "counted"  # as an outcome to search for: the games that are in a profile's figures
+GOING_ON, LEFT = "going_on", "left"  # how a series stands for a player, besides the outcomes of a game
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(3000, 1, 1)  # that a search may name
 
 
 @dataclass(frozen=True)
 class Search:
     opponent: User | str | None = None  # text is the name on a seat that has no user
+    name: str = ""  # any part of an opponent's
     outcome: str = ""
     pace: str = ""
     since: date | None = None
@@ -34,38 +51,98 @@ class Search:
     before: int | None = None  # a result's id, for paging
 
 
-def matches(viewer: User, player: User, search: Search, length: int = PAGE_LENGTH) -> tuple[list[Result], int | None]:
-    """A page of the player's results, newest first, and the `before` of the next page."""
+Page = tuple[list[Result], int | None]  # newest first, and the `before` of the next page
+
+
+def games(viewer: User, player: User, search: Search) -> Page:
+    """The player's result in each game."""
+    found = _shown(viewer, player).alias(first_game=F("game"), verdict=F("outcome"))
+    return _page(found, player, search, PAGE_LENGTH)
+
+
+def games_and_series(viewer: User, player: User, search: Search, length: int = PAGE_LENGTH) -> Page:
+    """A series is there once, as the last of its games that the player has ended and the viewer may see.
+
+    Each result has a `verdict`, which in a series is that of the whole, and the number of `starters`.
+    """
+    shown = _shown(viewer, player)
+    starters = Player.objects.filter(game=OuterRef("first_game")).order_by().values("game").annotate(all=Count("pk"))
+    found = (
+        shown.filter(~Exists(shown.filter(game=OuterRef("game__next_game_id"))))
+        .annotate(first_game=Coalesce("game__series_id", "game", output_field=BigIntegerField()))
+        .annotate(verdict=_verdict(player), starters=Subquery(starters.values("all")))
+    )
+    return _page(found, player, search, length)
+
+
+def has_any(viewer: User, player: User) -> bool:
+    return _shown(viewer, player).exists()
+
+
+def _shown(viewer: User, player: User) -> QuerySet[Result]:
+    found = Result.objects.filter(user=player)
+    if viewer == player:
+        return found
+    return found.filter(Q(game__public=True) | Q(Exists(Result.objects.filter(game=OuterRef("game"), user=viewer))))
+
+
+def _verdict(player: User) -> Case:
+    seats = Player.objects.filter(user=player)
+    return Case(
+        When(game__series__isnull=True, then="outcome"),
+        When(Exists(seats.filter(game=OuterRef("game"), seat=OuterRef("game__series_winner"))), then=Value("won")),
+        When(game__series_winner__isnull=False, then=Value("lost")),
+        When(Exists(seats.filter(game=OuterRef("game__next_game_id"))), then=Value(GOING_ON)),
+        When(game__next_game_id__isnull=False, then=Value(LEFT)),
+        When(game__next_game_at__isnull=False, then=Value(GOING_ON)),
+        default=Value("none"),
+    )
+
+
+def _page(found: QuerySet[Result], player: User, search: Search, length: int) -> Page:
     if search.opponent == player:
         return [], None
-    found = Result.objects.filter(_conditions(search), user=player)
-    if viewer != player:
-        found = found.filter(Q(game__public=True) | _played_in_it(viewer))
-    games = Prefetch("game", Game.objects.defer("snapshot").prefetch_related(with_users()))
-    page = list(found.order_by("-pk").prefetch_related(games)[: length + 1])
+    with_games = Prefetch("game", Game.objects.select_related("group").prefetch_related(with_users()))
+    page = list(found.filter(_conditions(player, search)).order_by("-pk").prefetch_related(with_games)[: length + 1])
     return page[:length], page[length - 1].pk if len(page) > length else None
 
 
-def _conditions(search: Search) -> Q:
+def _conditions(player: User, search: Search) -> Q:
     def midnight(day: date) -> datetime:
         return datetime.combine(day, time(), timezone.get_current_timezone())
 
     wanted = {
-        "outcome__in": [Result.Outcome.WON, Result.Outcome.LOST] if search.outcome == COUNTED else None,
-        "outcome": search.outcome if search.outcome != COUNTED else None,
         "pace": search.pace,
         "pk__lt": search.before,
         "ended_at__gte": search.since and midnight(search.since),
         "ended_at__lt": search.until and midnight(search.until + timedelta(days=1)),
     }
     conditions = Q(**{lookup: value for lookup, value in wanted.items() if value})
-    return conditions & _played_in_it(search.opponent) if search.opponent else conditions
+    if search.outcome == COUNTED:
+        conditions &= ~Q(outcome=Result.Outcome.NONE) | Q(game__series_number__gt=1)
+    elif search.outcome:
+        conditions &= Q(verdict__in=[search.outcome, LEFT] if search.outcome == "lost" else [search.outcome])
+    if isinstance(search.opponent, str):
+        conditions &= _dealt_to(Q(user=None, name=search.opponent))
+    elif search.opponent:
+        conditions &= _dealt_to(Q(user=search.opponent))
+    if search.name:
+        conditions &= _dealt_to(_called(search.name, but=player))
+    return conditions
 
 
-def _played_in_it(who: User | str) -> Q:
-    if isinstance(who, str):
-        return Q(Exists(Player.objects.filter(game=OuterRef("game"), user=None, name=who)))
-    return Q(Exists(Result.objects.filter(game=OuterRef("game"), user=who)))
+def _dealt_to(seat: Q) -> Q:
+    """Nobody joins a series later, so its first game has everyone."""
+    return Q(Exists(Player.objects.filter(seat, game=OuterRef("first_game"))))
+
+
+def _called(part: str, but: User) -> Q:
+    """A name that someone has given up finds them only whole, since a moderator may have taken it away."""
+    key = fold(part)
+    formerly = FormerName.objects.filter(name_key=key).values("user")
+    users = User.objects.filter(Q(name_key__contains=key) | Q(pk__in=formerly), closing=False).exclude(pk=but.pk)
+    others = [name for name in (*bots.NAMES, settings.ANONYMOUS_NAME) if key in fold(name)]
+    return Q(user__in=users) | Q(user=None, name__in=others)
 
 
 def opponent_named(name: str) -> User | str:
@@ -89,6 +166,12 @@ def head_to_head(viewer: User, player: User) -> Rivalry | None:
     return Rivalry.objects.filter(user=viewer, rival=player).first()
 
 
+def may_challenge(viewer: User, player: User) -> bool:
+    if player == viewer or not player.is_active or player.is_banned:
+        return False
+    return not (viewer.has_blocked(player.pk) or player.has_blocked(viewer.pk))
+
+
 def leaderboard(pace: str) -> QuerySet[Standing]:
     """Settled ratings first, then provisional ones."""
     rated = Standing.objects.filter(pace=pace, rating__isnull=False, user__is_active=True)
@@ -108,12 +191,13 @@ def with_ranks(board: Iterable[Standing]) -> list[tuple[int, Standing]]:
 class SheetLine(NamedTuple):
     game: Game
     gains: list[tuple[str, int]]  # who scored in it, and how much
+    face: Face | None  # its winner's
 
 
 def sheet(user: User, game: Game) -> list[SheetLine]:
     """Its games in order, as far as the user may see them: someone who left a private one sees no more."""
     is_open = game.public or is_in_the_group(user, game)
-    games = series_games(game).defer("snapshot").prefetch_related("players")
+    games = series_games(game).defer("snapshot").prefetch_related(with_users())
     lines: list[SheetLine] = []
     before: dict[int | str, int] = {}
     for each in games.order_by("pk") if game.series else ():
@@ -121,6 +205,7 @@ def sheet(user: User, game: Game) -> list[SheetLine]:
         if not is_open and each.seat_of(user) is None:
             break
         gains = [(player.name, player.score - before.get(player.key, 0)) for player in players]
-        lines.append(SheetLine(each, [(name, gain) for name, gain in gains if gain]))
+        face = None if each.winner is None else faces_of(map(Player.as_row, players))[each.winner]
+        lines.append(SheetLine(each, [(name, gain) for name, gain in gains if gain], face))
         before = {player.key: player.score for player in players}
     return lines

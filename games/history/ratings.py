@@ -20,6 +20,8 @@ POINTS_FOR_A_MU = 40
 
 def results_of(game: Game) -> list[Result]:
     """Not yet saved, and not yet rated."""
+    if game.lesson:
+        return []  # one comes here only if a moderator annuls it
     assert game.ended_at is not None
     players = list(game.players.all())
     snapshot, _ = snapshot_of(game, game.ended_at)

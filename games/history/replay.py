@@ -3,6 +3,7 @@
 from dataclasses import fields
 from typing import Literal, NamedTuple, cast
 
+from django.utils.translation import gettext as _
 from pydantic import ValidationError
 from typing_extensions import TypedDict
 
@@ -16,8 +17,6 @@ from games.engine.rules.cards import Cards
 from games.models import Game
 from games.tables.queries import game_to_watch, is_in_the_group, positions_of, record_of
 from games.web.log_text import Narrator
-
-MOMENTS = ("cut", "slap_lost", "swapped", "caught", "challenged")
 
 A_PHOTO_FINISH_MS = 60
 A_HEAVY_DEBT = 6
@@ -61,14 +60,30 @@ def frames_of(game: Game, seat: int | None) -> list[Frame]:
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
     opening, *positions = positions_of(record)
-    frames = [Frame(0, opening, [], "")]
+    frames = [Frame(0, opening, [], _opening_words(narrator, opening))]
     # The stored events also say when a stand-in was playing.
     stored = game.moves.values_list("events", flat=True)
     for number, (position, events, move) in enumerate(zip(positions, stored, record.moves, strict=True), 1):
         public = rules.see_events(events, None)
-        lines = narrator.tell(_with_own_draws(public, events, seat)) or [narrator.tell_slap(move.seat, move.ms)]
-        frames.append(Frame(number, position, public, " ".join(lines)))
+        lines = [line for event in _with_own_draws(public, events, seat) for line in _tell(narrator, event)]
+        frames.append(Frame(number, position, public, " ".join(lines) or narrator.tell_slap(move.seat, move.ms)))
     return frames
+
+
+def _opening_words(narrator: Narrator, opening: rules.Position) -> str:
+    debt: list[rules.GameEvent] = [{"kind": "owes", "seat": opening.turn or 0, "count": opening.owed}]
+    return " ".join([_("The cards are dealt."), *narrator.tell(debt if opening.owed else [])])
+
+
+def _tell(narrator: Narrator, event: rules.GameEvent) -> list[str]:
+    """A slap's times and its cost are left out, since they stand by the seats."""
+    if event["kind"] == "drew" and event["why"] == "slap" and not event.get("cards"):
+        return []
+    if event["kind"] != "slap_lost":
+        return narrator.tell([event])
+    was_slow = event["times"][event["seat"]] is not None
+    sentence = _("%(name)s was the last to slap.") if was_slow else _("%(name)s missed the slap.")
+    return [sentence % {"name": narrator.names[event["seat"]]}]
 
 
 def _with_own_draws(
@@ -77,23 +92,6 @@ def _with_own_draws(
     """Whether a card was planned stays its player's own secret."""
     own = rules.see_events(events, seat)
     return [mine if mine["kind"] == "drew" else shown for shown, mine in zip(public, own, strict=True)]
-
-
-def moments(frames: list[Frame]) -> list[Frame]:
-    return [frame for frame in frames if any(event["kind"] in MOMENTS for event in frame.events)]
-
-
-def largest_debt(frames: list[Frame]) -> Frame | None:
-    frame = max(frames, key=lambda frame: frame.position.owed)
-    return frame if frame.position.owed else None
-
-
-def hand_sizes(frames: list[Frame]) -> list[list[int]]:
-    """By seat, then by move. A seat's list stops where it resigns, since an empty hand would read as a win."""
-    return [
-        [len(frame.position.hands[seat]) for frame in frames if seat not in frame.position.resigned]
-        for seat in frames[0].position.playing
-    ]
 
 
 def difference(game: Game) -> str | None:
@@ -165,7 +163,7 @@ def best_moment(game: Game, reader: int | None) -> Moment | None:
     people = {player.seat for player in game.players.all() if not player.bot}
     rated = []
     for number, events in moves:
-        rated.append((_drama(events), number, events))
+        rated.append((drama_of(events), number, events))
         people -= {event["seat"] for event in events if event["kind"] == "resigned"}
         if not people:
             break  # nobody saw the rest
@@ -176,12 +174,12 @@ def best_moment(game: Game, reader: int | None) -> Moment | None:
     return {"move": number, "words": " ".join(narrator.tell(events))}
 
 
-def _drama(events: list[rules.GameEvent]) -> int:
+def drama_of(events: list[rules.GameEvent]) -> int:
     kinds = {event["kind"] for event in events}
-    return 20 if {"cut", "won"} <= kinds else max(map(_drama_of, events), default=0)
+    return 20 if {"cut", "won"} <= kinds else max(map(_drama, events), default=0)
 
 
-def _drama_of(event: rules.GameEvent) -> int:
+def _drama(event: rules.GameEvent) -> int:
     if event["kind"] == "owes":
         return event["count"] + 4 if event["count"] >= A_HEAVY_DEBT else event["count"] - 1
     if event["kind"] == "slap_lost":

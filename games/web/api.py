@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from ninja import Field, NinjaAPI, Router, Schema
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.openapi.docs import Swagger
 from ninja.openapi.schema import OpenAPISchema
 from ninja.operation import Operation
 from ninja.security import HttpBearer
@@ -152,6 +153,10 @@ class Bearer(HttpBearer):
         return Token.holder(token)
 
 
+class Docs(Swagger):
+    template = "web/api_docs.html"  # Ninja's own has no viewport, so a phone shows it tiny
+
+
 class Api(NinjaAPI):
     def get_openapi_operation_id(self, operation: Operation) -> str:
         """Generated clients name their methods after it, so it must not follow a module's path."""
@@ -169,7 +174,7 @@ class Api(NinjaAPI):
 
 
 def api_patterns(*routers: Router) -> list[URLPattern | URLResolver]:
-    api = Api(title="UNO", version="1", description=DESCRIPTION, urls_namespace="api", auth=Bearer())
+    api = Api(title="UNO", version="1", description=DESCRIPTION, urls_namespace="api", auth=Bearer(), docs=Docs())
     api.add_decorator(_refusing_unknown_keys)
     for router in routers:
         api.add_router("", router)

@@ -7,20 +7,21 @@ import { Seats } from "../tables/shared/seats.js";
 import { byId, element, readBoot, setText } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
 import { Lifetime } from "../web/lifetime.js";
-import { offerToShare } from "../web/share.js";
+import { pointAtWhatsApp } from "../web/share.js";
 
 const STEP_MS = 1100;
 
 const boot = readBoot();
 const { frames } = boot;
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
-const links = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-move]")]);
+const timeline = byId("timeline");
+const steps = [...timeline.querySelectorAll("a")];
 const seats = new Seats(new Lifetime(), boot.view, null);
 let current = -1;
 let playing = 0;
 let addressTimer = 0;
 
-/** @param {number} wanted a move's number; 0 is the deal */
+/** @param {number} wanted a step of the timeline; 0 is the deal */
 function goTo(wanted) {
   const number = Math.max(0, Math.min(frames.length - 1, wanted));
   const frame = frames[number];
@@ -32,7 +33,7 @@ function goTo(wanted) {
   current = number;
 
   showHands(frame);
-  setText(byId("words"), number ? frame.words : gettext("The cards are dealt."));
+  setText(byId("words"), frame.words);
   showPlace();
   if (number === frames.length - 1) play(false);
 }
@@ -55,39 +56,69 @@ function viewOf({ table, hands, exposed, resigned, slapped }) {
 }
 
 /** @param {Frame} frame */
-function showHands({ hands, table }) {
+function showHands({ hands, table, resigned }) {
   const open = [...hands.entries()].filter(([seat]) => boot.view.seat === null || seat === boot.view.seat);
   const rows = open.map(([seat, hand]) => {
     const cards = element("div", "", ...hand.map((card) => element("span", "", drawCard(card))));
-    cards.setAttribute("role", "img");
-    cards.setAttribute("aria-label", hand.map((card) => cardName(card)).join(", ") || gettext("No cards"));
+    if (hand.length) {
+      cards.setAttribute("role", "img");
+      cards.setAttribute("aria-label", hand.map((card) => cardName(card)).join(", "));
+    } else {
+      cards.append(resigned.includes(seat) ? gettext("Resigned") : gettext("No cards"));
+    }
     const player = boot.view.players[seat];
     return element("li", seat === table.turn ? "acts" : "", drawFace(player), element("b", "", player.name), cards);
   });
   byId("hands").replaceChildren(...rows);
 }
 
-/** Everything that says which move this is: the slider, the link, the address, the log and the chart. */
+/** Everything that says which step this is: the slider, the timeline and the charts. */
 function showPlace() {
-  const address = new URL(location.href);
-  address.searchParams.set("move", String(current));
   scrub.value = String(current);
-  byId("move").setAttribute("value", String(current));
-  byId("here").setAttribute("href", address.search);
-  byId("share").dataset.url = address.href;
-  offerToShare(byId("share"), gettext("Watch this game of UNO:"));
+  for (const [number, step] of steps.entries()) {
+    step.setAttribute("aria-current", String(number === current));
+    step.tabIndex = number === current ? 0 : -1;
+  }
+  const step = steps[current];
+  if (timeline.contains(document.activeElement)) step.focus({ preventScroll: true });
+  timeline.scrollLeft = step.offsetLeft - (timeline.clientWidth - step.offsetWidth) / 2;
+  for (const cursor of document.querySelectorAll(".cursor")) {
+    cursor.setAttribute("transform", `translate(${(100 * current) / (steps.length - 1 || 1)})`);
+  }
+  linkTo(step.dataset.move ?? "0");
+}
+
+/** @param {string} move its number in the game's log, which the address and every link to this page then name */
+function linkTo(move) {
+  const address = withMove(location.href, move);
+  for (const link of byId("viewpoint").querySelectorAll("a")) link.href = withMove(link.href, move).href;
   document.querySelector(".languages [name=next]")?.setAttribute("value", address.pathname + address.search);
-  setText(byId("here"), gettext("Move %(number)s of %(last)s", { number: current, last: frames.length - 1 }));
   // Safari throws after a hundred changes of address in quick succession, which one scrub can make.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, "", address), 200);
 
-  for (const link of links) link.setAttribute("aria-current", String(Number(link.dataset.move) === current));
-  const line = /** @type {HTMLElement | null} */ (document.querySelector('#log-lines [aria-current="true"]'));
-  if (line) byId("log-lines").scrollTop = line.offsetTop - byId("log-lines").clientHeight / 2;
-  document
-    .querySelector(".cursor")
-    ?.setAttribute("transform", `translate(${(100 * current) / (frames.length - 1 || 1)})`);
+  const shared = new URL(address);
+  shared.searchParams.delete("from"); // the reader's own search
+  byId("match-link").setAttribute("value", shared.href);
+  const share = byId("share-match-link");
+  share.dataset.url = shared.href;
+  pointAtWhatsApp(share, share.dataset.shares ?? "");
+}
+
+/**
+ * @param {string} href
+ * @param {string} move
+ */
+function withMove(href, move) {
+  const address = new URL(href);
+  address.searchParams.set("move", move);
+  return address;
+}
+
+/** @param {number} move */
+function stepOf(move) {
+  const found = steps.findIndex((step) => step.dataset.moves?.split(" ").includes(String(move)));
+  return found < 0 ? move : found; // a move that the game does not have is before its start or after its end
 }
 
 /** @param {boolean} on */
@@ -108,10 +139,10 @@ byId("play").addEventListener("click", () => play(!playing));
 byId("previous").addEventListener("click", () => jumpTo(current - 1));
 byId("next").addEventListener("click", () => jumpTo(current + 1));
 scrub.addEventListener("input", () => jumpTo(scrub.valueAsNumber));
-for (const link of links) {
+for (const link of document.querySelectorAll("a[data-move]")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();
-    jumpTo(Number(link.dataset.move));
+    jumpTo(stepOf(Number(link.getAttribute("data-move"))));
     byId("replay").scrollIntoView({ block: "nearest" });
   });
 }
@@ -121,4 +152,4 @@ addEventListener("keydown", (event) => {
   if (step && !event.altKey && !event.metaKey && !target.matches("input, select")) jumpTo(current + step);
 });
 
-jumpTo(Number.parseInt(new URLSearchParams(location.search).get("move") ?? "", 10) || 0);
+jumpTo(stepOf(Number.parseInt(new URLSearchParams(location.search).get("move") ?? "", 10) || 0));

@@ -61,3 +61,14 @@ def test_a_profile_and_the_leaderboard(games, ana):
     ]
     assert [row["name"] for row in ana.get("/leaderboard")] == ["Ana", "Bia"]
     assert ana.get("/leaderboard?pace=days")[0] == profile["standings"][1]
+
+
+def test_history_takes_part_of_a_name_and_gives_the_preset_and_the_winning_card(games, ana):
+    [past] = ana.get("/history?name=AI")["items"]
+    assert (past["game"], past["preset"], past["winning_card"], past["series"]) == (
+        games[1],
+        "brazilian",
+        "red-3",
+        None,
+    )
+    assert ana.request("GET", "/history?name=%00").status_code == 422

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from games.accounts.models import User
+from tests.support import rigging
 from tests.support.forms import errors_on
 from tests.support.results import listed
 
@@ -25,6 +28,10 @@ def games(table, clock, ana, bia):
     [
         ("", [1, 0]),
         ("opponent=CAIO", [1]),
+        ("opponent=AÍ", [1]),
+        ("opponent=i", [1, 0]),
+        ("opponent=ana", []),
+        ("opponent=%25", []),
         ("outcome=won", [0]),
         ("pace=days", [1]),
         ("since=2030-03-05", [1]),
@@ -39,7 +46,7 @@ def test_history_is_newest_first_and_filtered(games, ana, query, found):
 @pytest.mark.parametrize(
     ("query", "why"),
     [
-        ("opponent=Ghost", "Nobody"),
+        ("rival=99999999999999999999", "Select a valid choice"),
         ("opponent=%00", "Null characters"),
         ("since=soon", "Enter a valid date"),
         ("until=9999-12-31", "less than or equal to"),
@@ -85,8 +92,28 @@ def test_the_leaderboard_opens_on_a_pace_that_has_ratings(table, clock, ana):
     ]
 
 
-def test_a_resigned_hand_does_not_fall_to_zero_on_the_chart(ana, bia):
-    ana.open_table(bia)
-    ana.post("start")
-    bia.move("resign")
-    assert ana.browser.get(f"/games/{ana.game_id}/match/").context["hand_sizes"] == [[7, 7], [7]]
+def test_part_of_a_name_finds_a_bot_and_a_name_with_accents(table, clock, ana, person):
+    with_a_bot = table("red-1", "red-2", people=1)
+    bot = ana.play("red-1")["players"][1]["name"]
+    person("João Antônio")
+    ana.game_id = with_joao = rigging.rig(["Ana", "João Antônio"], ["red-1", "red-2"])
+    ana.play("red-1")
+    clock.run(0)
+    assert listed(ana, "opponent=AO+ANTO") == [with_joao]
+    assert listed(ana, f"opponent={bot[1:]}") == [with_a_bot]
+
+
+def test_an_empty_search_is_not_an_empty_history(games, ana, zeca):
+    searched, empty = ana.browser.get("/history/?opponent=Ghost").text, zeca.browser.get("/history/?pace=live").text
+    assert ["No game matches this search" in page for page in (searched, empty)] == [True, False]
+    assert ["Your first game is waiting" in page for page in (searched, empty)] == [False, True]
+
+
+def test_the_way_back_from_a_match_keeps_the_search(games, ana):
+    link = re.search(r'href="(/games/\d+/match/[^"]+)"', ana.browser.get("/history/?opponent=ca&pace=days").text)[1]
+    assert ana.browser.get(link).context["way_back"] == f"/history/?opponent=ca&pace=days#game-{games[1]}"
+
+
+@pytest.mark.parametrize("page", ["", "//example.org/history/", "javascript:0", "/settings/close/", "/no/", "//["])
+def test_the_way_back_leads_only_to_a_list(games, ana, page):
+    assert ana.browser.get(f"/games/{games[0]}/match/", {"from": page}).context["way_back"] == "/history/"

@@ -1,7 +1,5 @@
 import pytest
 
-from games.history.replay import frames_of
-from games.models import Game
 from tests.support.groups import Circle
 
 pytestmark = pytest.mark.django_db
@@ -76,17 +74,3 @@ def test_a_groups_game_says_how_it_moved_its_player_in_the_standings(ana, bia, c
     }
     circle.admit(caio)
     assert caio.get(first) is None
-
-
-def test_a_replay_has_words_for_every_move_and_names_one_seats_draws(table, ana, bia, clock):
-    table("red-9 red-2 red-1", "red-3 red-4", draw="green-8 blue-1")
-    ana.play("red-9")
-    clock.skip(0.5)
-    ana.move("slap", ms=300)
-    bia.move("slap", ms=450)
-    ana.move("resign")
-    game = Game.objects.get()
-    assert frames_of(game, None)[2].words == "Ana slapped in 0.300 s."
-    assert "green 8" in frames_of(game, 1)[3].words
-    assert "green 8" not in frames_of(game, 0)[3].words
-    assert [frame.as_json()["under"] for frame in frames_of(game, None)[:2]] == [None, "red-5"]

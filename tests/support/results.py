@@ -20,7 +20,7 @@ def win(winner, **hands):
 
 def listed(player, query="", of=None):
     path = f"/players/{User.named(of).pk}/history/" if of else "/history/"
-    return [result.game_id for result in player.browser.get(f"{path}?{query}").context["results"]]
+    return [row.result.game_id for row in player.browser.get(f"{path}?{query}").context["rows"]]
 
 
 def results(game_id, *fields):

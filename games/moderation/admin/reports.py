@@ -26,7 +26,7 @@ from games.moderation.services import moderate
 
 @admin.register(Report)
 class ReportAdmin(ReadOnly, ModeratedAdmin):
-    list_display = ["reason", "about", "status", "made_by", "created_at"]
+    list_display = ["reason", "about", "status", "reporter", "created_at"]
     list_filter = ["status"]
     list_select_related = ["player", "reporter", "group"]
     ordering = ["-status", "pk"]  # the open ones first, the oldest on top
@@ -34,11 +34,6 @@ class ReportAdmin(ReadOnly, ModeratedAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return Report.shown_to(request.user).order_by(*self.ordering)
-
-    @admin.display(description=_("reporter"), ordering="reporter")
-    def made_by(self, report: Report) -> str | None:
-        """With its own label, since a phone shows no headings."""
-        return _("by %(name)s") % {"name": report.reporter} if report.reporter else None
 
     @admin.display(description=_("About"), ordering="player")
     def about(self, report: Report) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,7 @@ def test_stepping_scrubbing_playing_and_linking(match, visit):
     page.keyboard.press("ArrowRight")
     table.expect_top(RECORD["moves"][0]["card"])
     table.button("Watch").click()
-    expect(table["here"]).to_have_text("Move 3 of 40")
+    expect(table["scrub"]).to_have_value("3")
     table["scrub"].focus()
     page.keyboard.press("End")
     table.expect_cards(*RECORD["expect"]["hand_sizes"])
@@ -53,7 +54,40 @@ def test_stepping_scrubbing_playing_and_linking(match, visit):
     moment = table["moments"].get_by_role("link").last
     moment.click()
     page.wait_for_url(f"**?move={moment.get_attribute('data-move')}")
-    expect(visit(page.url, ana).locator("#words")).to_have_text(moment.text_content())
+    words = table["words"].text_content()
+    expect(moment).to_contain_text(words)
+    expect(visit(page.url, ana).locator("#words")).to_have_text(words)
+
+
+def test_every_move_of_a_slap_opens_its_one_step(match, visit):
+    ana, path = match
+    first = next(number for number, move in enumerate(RECORD["moves"], 1) if move["do"] == "slap")
+    page = visit(f"{path}?move={first}", ana)
+    expect(page.locator("#words")).to_contain_text("slap.")
+    expect(page.locator("#timeline [aria-current=true]")).to_have_attribute("data-moves", re.compile(f"^{first} "))
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_url(f"**?move={first - 1}")
+    page.goto(f"{path}?move=999")
+    expect(page.locator("#words")).to_contain_text("won!")
+
+
+def test_a_search_is_kept_for_the_way_back_and_left_out_of_the_copied_link(match, visit, small_site):
+    ana, path = match
+    page = visit("/history/", ana, locale="en-GB", permissions=["clipboard-read", "clipboard-write"])
+    wait_for(lambda: page.goto("/history/") and page.locator(".results").count())
+    expect(page.locator(".results time")).to_have_text(re.compile(r"^\d+ [A-Z][a-z]+$"))
+    page.get_by_label("Opponent").fill("UD")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**opponent=UD*")
+    page.locator(".results a").click()
+    page.locator("#timeline a").nth(1).click()
+    page.get_by_role("button", name="Copy the link").click()
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == f"{small_site.url}{path}?move=1"
+    page.get_by_role("link", name="As Bia").click()
+    page.wait_for_url("**seat=1*")
+    page.get_by_role("link", name="Back to the history").click()
+    expect(page.get_by_label("Opponent")).to_have_value("UD")
 
 
 @pytest.mark.parametrize("screen", [PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=["phone", "on its side", "desktop"])
@@ -67,7 +101,13 @@ def test_all_of_it_fits_the_screen_and_the_buttons_stay_put(match, visit, screen
         places.add(tuple(table["next"].bounding_box().values()))
     assert len(places) == 1
     assert page.evaluate("scrollY") == 0
-    for part in (table["discard"], table["next"], table["share"], *page.locator("#hands li").all()):
+    for part in (
+        table["discard"],
+        table["next"],
+        table["way-back"],
+        page.locator("#timeline [aria-current=true]"),
+        *page.locator("#hands li").all(),
+    ):
         assert part.evaluate(REACHABLE)
 
 
@@ -88,21 +128,27 @@ def test_stepping_back_shows_the_pile_as_it_was(match, visit):
 def test_one_seats_view_shows_only_that_hand_at_the_same_move(match, visit):
     ana, path = match
     page = visit(f"{path}?move=40", ana)
-    page.get_by_label("Whose view").select_option("1")
-    page.get_by_role("button", name="Show").click()
+    page.get_by_role("link", name="As Bia").click()
     expect(page.locator("#hands li")).to_have_count(1)
     expect(page.locator("#hands .card")).to_have_count(RECORD["expect"]["hand_sizes"][1])
     expect(page.locator("#my-seat .seat")).to_have_attribute("data-seat", "1")
+    chosen = page.locator("#viewpoint [aria-current]")
+    expect(chosen).to_have_accessible_name(re.compile("As Bia"))
+    page.go_back()
+    expect(page.locator("#hands li")).to_have_count(4)
+    expect(chosen).to_have_text("All hands open")
 
 
 def test_the_exported_record_reproduces_the_game(match, visit, small_site):
     ana, path = match
     page = visit(path, ana)
+    expect(page.get_by_text(RECORD["seed"])).to_be_hidden()
+    page.get_by_text("Check the deal").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download this game").click()
     replayed = json.loads(small_site.command("replay", download.value.path()).stdout)
     assert replayed == RECORD["expect"] | {"points": 116}
-    expect(page.locator(".beside")).to_contain_text(RECORD["seed"])
+    expect(page.get_by_text(RECORD["seed"])).to_be_visible()
 
 
 @LOOKS
@@ -110,8 +156,8 @@ def test_the_pages_of_the_past_are_accessible(match, visit, look):
     ana, path = match
     page = visit(f"{path}?move=12", ana, reduced_motion="reduce", **look)
     check(page)
-    profile = page.locator(".legend a").last.get_attribute("href")
-    wait_for(lambda: page.goto(profile) and page.locator(".chart").count())
+    profile = page.locator("#finishers a").last.get_attribute("href")
+    wait_for(lambda: page.goto(profile) and page.locator(".line-chart").count())
     for path in (profile, "/leaderboard/", "/history/?pace=live"):
         page.goto(path)
         check(page)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import rigging
+from tests.support.axe import check
 from tests.support.pages import DESKTOP, PHONE
 
 pytestmark = pytest.mark.slow
@@ -58,3 +59,20 @@ def test_a_name_that_is_taken_away_leaves_the_open_chat(deal, sit, small_site):
     small_site.inside(rigging.admin_post, mod.name, "moderate", ana.name, action="new_name", reason="Rude", hours=0)
     ana.play("red-1")  # since that process cannot push
     expect(table["chat-lines"].locator("li b")).to_have_text([re.compile(r"^Player \d+$")])
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_admin_reads_on_a_small_phone(small_site, visit, scheme):
+    mod, offender = small_site.players("Mod", "W" * 14)
+    small_site.table([offender], "red-1 red-2", "red-3 red-4")
+    small_site.inside(rigging.make_moderator, mod.name)
+    small_site.inside(rigging.ban, offender.name, mod.name)
+    page = visit("/admin/games/auditentry/", mod, viewport={"width": 320, "height": 640}, color_scheme=scheme)
+    row = page.locator("#result_list tbody tr").first
+    expect(row.locator(".field-group_id")).to_be_hidden()
+    assert "Moderator" in row.locator(".field-moderator").evaluate("cell => getComputedStyle(cell, '::before').content")
+    check(page)
+    page.goto(f"/admin/accounts/user/?q={offender.name}")
+    page.get_by_role("link", name=offender.name).click()
+    expect(page.get_by_text("What moderators have done")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

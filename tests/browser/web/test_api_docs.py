@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.pages import DESKTOP
+from tests.support.pages import DESKTOP, PHONE
 
 pytestmark = pytest.mark.slow
 
@@ -35,3 +35,9 @@ def test_the_examples_work_as_they_are_filled_in_and_again(visit, small_site):
         body = json.loads(part.locator("textarea").input_value())
         answers = [ana.post(path, **body) for _ in range(times)]
         assert len({(view["id"], view["version"]) for view in answers}) == times
+
+
+def test_they_fit_a_phone(visit):
+    page = visit("/api/v1/docs", viewport=PHONE, is_mobile=True)
+    expect(page.get_by_role("button", name="Authorize", exact=True)).to_be_visible()
+    assert page.evaluate("innerWidth") == PHONE["width"]

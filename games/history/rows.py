@@ -1,0 +1,125 @@
+"""What a row of the history says of a game, or of a whole series. None of it reads a game's moves."""
+
+from typing import NamedTuple
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.accounts.faces import Face, faces_of
+from games.engine import rules
+from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
+from games.history.queries import GOING_ON, LEFT
+from games.models import Game, Player, Result
+from games.web.templatetags import seconds
+
+A_RUN_OF_CUTS = 3
+SCORES_SHOWN = 4
+
+
+class Highlight(NamedTuple):
+    icon: str
+    words: str
+
+
+class Row(NamedTuple):
+    result: Result  # in a series, that of its last game
+    title: str
+    place: int | None
+    faces: list[Face]  # the best placed first
+    others: list[str]
+    card: rules.Card | None
+    highlight: Highlight | None
+
+    @property
+    def games(self) -> int:
+        """Of a series. One that was not played to its winner is no game."""
+        return self.result.game.series_number - (self.result.outcome == Result.Outcome.NONE)
+
+
+def row_of(result: Result) -> Row:
+    """For a result from `queries.games_and_series`."""
+    game, ending = result.game, ending_of(result.game)
+    players = list(game.players.all())
+    faces = faces_of(map(Player.as_row, players))
+    me = next(player for player in players if player.person == result.user_id)
+    places = _series_places(game, players) if game.series else [player.place or 0 for player in players]
+    ranked = sorted(players, key=lambda player: places[player.seat])
+    verdict, starters = result.verdict, result.starters  # type: ignore[attr-defined]
+    place = None if verdict in (LEFT, Result.Outcome.NONE) else places[me.seat]
+    return Row(
+        result,
+        _title(game, verdict, place, starters),
+        None if verdict == GOING_ON or (place == 1 and verdict == Result.Outcome.LOST) else place,
+        [faces[player.seat] for player in ranked],
+        [player.name for player in ranked if player != me],
+        winning_card(game, ending),
+        _series_highlight(game, ranked) if game.series else _highlight(result, me, ending) if place else None,
+    )
+
+
+def ending_of(game: Game) -> Snapshot | None:
+    """None for a game that cannot be read: one such must not take the list with it."""
+    try:
+        return Snapshot.from_json(game.snapshot)
+    except UnreadableSnapshot:
+        return None
+
+
+def winning_card(game: Game, ending: Snapshot | None) -> rules.Card | None:
+    """None unless the winner played their last card."""
+    if ending is None or game.winner is None or game.annulled or ending.position.hands[game.winner]:
+        return None
+    return ending.position.top
+
+
+def _series_places(game: Game, players: list[Player]) -> list[int]:
+    keys = [(player.seat != game.series_winner, -player.score) for player in players]
+    return [1 + sum(other < key for other in keys) for key in keys]
+
+
+def _title(game: Game, verdict: str, place: int | None, starters: int) -> str:
+    if verdict == LEFT:
+        return _("Left the series")
+    if place is None:
+        return _("Annulled") if game.annulled else _("No result")
+    values = {"place": ordinal(place), "players": starters}
+    if verdict == GOING_ON:
+        return _("%(place)s of %(players)s so far") % values
+    # Everyone else resigned, which puts someone who was away first, though it is no win.
+    if place == 1 and verdict == Result.Outcome.LOST:
+        return _("Away at the end")
+    return _("%(place)s of %(players)s") % values
+
+
+def _series_highlight(game: Game, ranked: list[Player]) -> Highlight:
+    scores = "\N{EN DASH}".join(str(player.score) for player in ranked[:SCORES_SHOWN])
+    if game.series_winner is None:
+        return Highlight("series", scores)
+    return Highlight("trophy", f"{_('%(name)s won the series!') % {'name': ranked[0].name}} {scores}")
+
+
+def _highlight(result: Result, me: Player, ending: Snapshot | None) -> Highlight | None:
+    """The rarest thing that the player did."""
+    if ending is None:
+        return None
+    position = ending.position
+    cards = len(position.hands[me.seat])
+    if me.seat in position.resigned:
+        return Highlight("flag", _("Resigned"))
+    if me.away:
+        return Highlight("clock", _("A bot stood in"))
+    if not cards and any(event["kind"] == "cut" for entry in ending.log[-1:] for event in entry["events"]):
+        return Highlight("cut", _("Won with a cut"))
+    if cards == 1 and me.seat != position.winner:
+        return Highlight("cards", _("One card from winning"))
+    if count := result.catches:
+        words = ngettext("Caught %(count)s missed UNO", "Caught %(count)s missed UNOs", count)
+        return Highlight("catch", words % {"count": count})
+    if result.slaps and result.cuts < A_RUN_OF_CUTS:
+        return Highlight("slap", _("Slapped in %(time)s") % {"time": seconds(min(result.slaps))})
+    if count := result.cuts:
+        return Highlight("cut", ngettext("%(count)s cut", "%(count)s cuts", count) % {"count": count})
+    if me.seat == position.winner:
+        return Highlight("trophy", _("The last one at the table") if len(position.playing) == 1 else _("Won the game"))
+    return Highlight("cards", ngettext("%(count)s card left", "%(count)s cards left", cards) % {"count": cards})
