@@ -20,6 +20,7 @@ class Finisher(NamedTuple):
     url: str
     figure: str
     rating_change: int | None
+    head_start_ms: int
     hand_sizes: charts.Line
 
 
@@ -41,6 +42,7 @@ def finishers_of(game: Game, steps: list[Step], faces: list[Face]) -> list[Finis
             reverse("profile", args=[player.user_id]) if player.user_id else "",
             _("Resigned") if seat in positions[-1].resigned else _left_with(player, sizes[-1]),
             changes.get(player.person or 0),
+            player.head_start_ms,
             charts.line(sizes, 0, most, len(steps)),
         )
 

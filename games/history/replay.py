@@ -60,7 +60,7 @@ def frames_of(game: Game, seat: int | None) -> list[Frame]:
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
     opening, *positions = positions_of(record)
-    frames = [Frame(0, opening, [], _opening_words(narrator, opening))]
+    frames = [Frame(0, opening, [], " ".join([_("The cards are dealt."), *narrator.tell_opening(game)]))]
     # The stored events also say when a stand-in was playing.
     stored = game.moves.values_list("events", flat=True)
     for number, (position, events, move) in enumerate(zip(positions, stored, record.moves, strict=True), 1):
@@ -68,11 +68,6 @@ def frames_of(game: Game, seat: int | None) -> list[Frame]:
         lines = [line for event in _with_own_draws(public, events, seat) for line in _tell(narrator, event)]
         frames.append(Frame(number, position, public, " ".join(lines) or narrator.tell_slap(move.seat, move.ms)))
     return frames
-
-
-def _opening_words(narrator: Narrator, opening: rules.Position) -> str:
-    debt: list[rules.GameEvent] = [{"kind": "owes", "seat": opening.turn or 0, "count": opening.owed}]
-    return " ".join([_("The cards are dealt."), *narrator.tell(debt if opening.owed else [])])
 
 
 def _tell(narrator: Narrator, event: rules.GameEvent) -> list[str]:

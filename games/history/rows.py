@@ -25,7 +25,7 @@ class Highlight(NamedTuple):
 class Row(NamedTuple):
     result: Result  # in a series, that of its last game
     title: str
-    place: int | None
+    won: bool
     faces: list[Face]  # the best placed first
     others: list[str]
     card: rules.Card | None
@@ -47,14 +47,18 @@ def row_of(result: Result) -> Row:
     ranked = sorted(players, key=lambda player: places[player.seat])
     verdict, starters = result.verdict, result.starters  # type: ignore[attr-defined]
     place = None if verdict in (LEFT, Result.Outcome.NONE) else places[me.seat]
+    if game.series:
+        highlight: Highlight | None = _series_highlight(game, ranked)
+    else:
+        highlight = _highlight(result, players, me, ending) if place and ending else None
     return Row(
         result,
-        _title(game, verdict, place, starters),
-        None if verdict == GOING_ON or (place == 1 and verdict == Result.Outcome.LOST) else place,
+        _title(game, me, verdict, place, starters),
+        verdict == Result.Outcome.WON,
         [faces[player.seat] for player in ranked],
         [player.name for player in ranked if player != me],
         winning_card(game, ending),
-        _series_highlight(game, ranked) if game.series else _highlight(result, me, ending) if place else None,
+        highlight,
     )
 
 
@@ -78,7 +82,7 @@ def _series_places(game: Game, players: list[Player]) -> list[int]:
     return [1 + sum(other < key for other in keys) for key in keys]
 
 
-def _title(game: Game, verdict: str, place: int | None, starters: int) -> str:
+def _title(game: Game, me: Player, verdict: str, place: int | None, starters: int) -> str:
     if verdict == LEFT:
         return _("Left the series")
     if place is None:
@@ -87,7 +91,7 @@ def _title(game: Game, verdict: str, place: int | None, starters: int) -> str:
     if verdict == GOING_ON:
         return _("%(place)s of %(players)s so far") % values
     # Everyone else resigned, which puts someone who was away first, though it is no win.
-    if place == 1 and verdict == Result.Outcome.LOST:
+    if place == 1 and me.away:
         return _("Away at the end")
     return _("%(place)s of %(players)s") % values
 
@@ -99,12 +103,12 @@ def _series_highlight(game: Game, ranked: list[Player]) -> Highlight:
     return Highlight("trophy", f"{_('%(name)s won the series!') % {'name': ranked[0].name}} {scores}")
 
 
-def _highlight(result: Result, me: Player, ending: Snapshot | None) -> Highlight | None:
-    """The rarest thing that the player did."""
-    if ending is None:
-        return None
+def _highlight(result: Result, players: list[Player], me: Player, ending: Snapshot) -> Highlight:
+    """The rarest thing that happened to the player."""
     position = ending.position
     cards = len(position.hands[me.seat])
+    if position.winner is not None and (winner := players[position.winner]).away:
+        return Highlight("clock", _("The bot standing in for %(name)s won") % {"name": winner.name})
     if me.seat in position.resigned:
         return Highlight("flag", _("Resigned"))
     if me.away:

@@ -54,7 +54,7 @@ def test_history_is_filtered_by_a_bot_or_by_anon_and_not_by_ones_own_name(table,
     for name, found in [("capivara", [with_a_bot]), ("Tucano", []), ("ANON", [with_bia]), ("ana", [])]:
         assert listed(ana, f"opponent={name}") == found
         assert [item["game"] for item in ana.get(f"/history?opponent={name}")["items"]] == found
-    assert "own history. Name an opponent." in ana.browser.get("/history/?opponent=ana").text
+    assert "No game matches this search." in ana.browser.get("/history/?opponent=ana").text
 
 
 def changes(game_id):

@@ -3,7 +3,9 @@
 import pytest
 
 from games.engine import rules
+from games.models import Player
 from tests.support import rigging
+from tests.support.results import standing
 
 pytestmark = pytest.mark.django_db
 
@@ -70,3 +72,17 @@ def test_the_largest_debt_can_be_the_first_cards(ana, bia):
     [(step, label)] = match(ana)["highlights"]
     assert label == "The largest debt:"
     assert "Bia got a debt of 2 cards." in step.frame.words
+
+
+def test_a_head_start_is_shown_and_flatters_no_figure(table, ana, bia, mod, clock):
+    game_id = table("red-9 red-2", "red-3 red-4", rated=False)
+    Player.objects.filter(name="Bia").update(head_start_ms=300)
+    ana.play("red-9")
+    clock.skip(0.6)
+    ana.move("slap", ms=400)
+    bia.move("slap", ms=500)
+    ana.move("resign")
+    clock.run(0)
+    assert [standing(name).best_slap for name in ("Ana", "Bia")] == [400, None]
+    assert "Bia had a head start of 0.300 s" in ana.browser.get(f"/games/{game_id}/match/").text
+    assert "head start of 0.300 s" in mod.browser.get(f"/admin/games/game/{game_id}/change/").text

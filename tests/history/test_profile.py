@@ -42,7 +42,7 @@ def test_a_new_player_is_invited_to_play_and_shown_no_zeros(ana):
 
 def test_my_own_profile_leads_to_my_settings(ana, mod):
     def links(page):
-        return re.findall(r'href="([^"]+)"', "".join(re.findall(r'<nav class="mine".*?</nav>', page)))
+        return re.findall(r'<a href="([^"]+)"', "".join(re.findall(r'<nav class="mine".*?</nav>', page)))
 
     assert links(profile(ana, "Ana")) == ["/settings/", "/settings/face/", "/rules/"]
     assert links(profile(mod, "Mod"))[-1] == "/admin/"

@@ -7,6 +7,7 @@ from django.db import connection
 from openskill.models import PlackettLuce
 
 from games.accounts.models import User
+from games.history.queries import recent_ratings
 from games.history.tasks import enter_ended_games
 from games.models import Game, Player, Result, Standing
 from games.profiles.closing import close_account
@@ -65,8 +66,8 @@ def test_whoever_ended_away_ranks_below_the_rest_even_if_their_stand_in_won_and_
 def test_each_pace_has_its_own_rating_and_leaderboard(win, ana):
     win("Ana")
     win("Bia", pace="days")
-    boards = [ana.browser.get(f"/leaderboard/?pace={pace}").context["standings"] for pace in ("live", "days")]
-    assert [[row.user.username for row in board] for board in boards] == [["Ana", "Bia"], ["Bia", "Ana"]]
+    boards = [ana.browser.get(f"/leaderboard/?pace={pace}").context["ranked"] for pace in ("live", "days")]
+    assert [[row.user.username for _, row in board] for board in boards] == [["Ana", "Bia"], ["Bia", "Ana"]]
 
 
 def test_games_with_bots_and_abandoned_games_are_not_rated(table, clock, mod, ana):
@@ -102,8 +103,11 @@ def test_streaks_and_head_to_head(win, ana):
     assert mine.streak == 1
     assert mine.best_streak == 3
     page = ana.browser.get(f"/players/{User.named('Bia').pk}/")
-    assert "Games together: 5. You finished ahead in 4, and behind in 1." in page.text
-    [(hers, [chart])] = page.context["standings"]
+    assert "5 games together" in page.text
+    assert "You finished ahead in 4, and behind in 1." in page.text
+    [(hers, line)] = page.context["ratings"]
+    chart = recent_ratings(hers.user, "live")
+    assert len(line.points.split()) == len(chart)
     assert len(chart) == 6
     assert chart[0] == 1500
     assert chart[-1] == hers.rating

@@ -46,8 +46,8 @@ def test_being_away_while_the_others_resign_is_no_first_place(table, clock, ana,
     rigging.send_away(table("red-1 red-2", "red-3 red-4"), 1)
     ana.move("resign")
     clock.run(0)
-    assert told(bia) == ("Away at the end", "A bot stood in")
-    assert rows(bia)[0].place is None
+    assert told(bia) == ("Away at the end", "The bot standing in for Bia won")
+    assert not rows(bia)[0].won
 
 
 def test_a_series_is_one_row_and_is_filtered_by_its_own_result(table, clock, ana, bia):
@@ -93,7 +93,7 @@ def test_a_series_that_a_moderator_ends_has_no_result(table, clock, ana, bia, mo
 
 
 def test_a_series_that_spans_a_page_is_listed_once(table, clock, ana, bia):
-    table("red-1", "red-2", series={"wins": 2}, pace="days")
+    table("red-1", "red-2", series={"wins": 2})
     ana.play("red-1")
     last = go_on(clock, ana, bia)["id"]
     singles = []

@@ -11,7 +11,9 @@ HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 def test_a_report_that_is_sent_does_not_ask_for_another(table, bia):
     table("red-1 red-2", "red-3 red-4")
-    assert '<form method="post" hidden>' in bia.press("report", reason="Slow").text
+    sent = bia.press("report", reason="Slow").text
+    assert "Thank you." in sent
+    assert "What happened?" not in sent
 
 
 def test_moderators_hear_of_a_report_without_its_words(mod, post_office, table, bia, clock):

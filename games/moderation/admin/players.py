@@ -48,7 +48,16 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     list_display = ["username", "standing", "is_staff", "date_joined"]
     list_filter = ["is_staff", "name_only"]
     search_fields = ["username", "name_key", "former_names__name_key"]
-    readonly_fields = ["standing", "name_only", "former", "avatar", "avatar_color", "date_joined", "last_login"]
+    readonly_fields = [
+        "standing",
+        "name_only",
+        "former",
+        "avatar",
+        "avatar_color",
+        "large_print",
+        "date_joined",
+        "last_login",
+    ]
     filter_horizontal = []
     add_form = NewPlayerForm
     change_password_form = SuperuserPasswordForm
@@ -57,7 +66,7 @@ class PlayerAdmin(ModeratedAdmin, UserAdmin):  # type: ignore[type-arg]
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj is None:
             return self.add_fieldsets
-        about = ["username", "standing", ("name_only", "former"), ("avatar", "avatar_color")]
+        about = ["username", "standing", ("name_only", "former"), ("avatar", "avatar_color", "large_print")]
         shown = [(None, {"fields": [*about, ("date_joined", "last_login")]})]
         fields = ["password", "is_active", "is_staff", "is_superuser", "groups"]
         rights = (_("Password and rights"), {"fields": fields, "classes": ["collapse"]})
