@@ -115,6 +115,11 @@ class User(AbstractUser):
     def is_muted(self) -> bool:
         return self.muted_until is not None and self.muted_until > timezone.now()
 
+    @property
+    def standing_banners(self) -> "models.QuerySet[Banner]":
+        """Without that of a mute which has run out."""
+        return self.banners.all() if self.is_muted else self.banners.exclude(kind=Banner.Kind.MUTED)
+
     @cached_property
     def _blocked(self) -> dict[int, str]:
         if not getattr(self, "blocks_anyone", True):  # a token's holder is read with this, which spares a move a query
@@ -213,7 +218,7 @@ class Banner(models.Model):
         MUTED = "muted", _("A moderator has muted you:")
         BANNED = "banned", _("A moderator banned you:")
         NEW_NAME = "new_name", _("A moderator asks you to choose a new name:")
-        PROMOTED = "promoted", _("You are now a moderator. The admin panel is in the menu under your name.")
+        PROMOTED = "promoted", _("You are now a moderator. The admin panel is on the Me tab.")
         ACTED = "acted", _("A moderator has acted on your report. Thank you.")
         DISMISSED = "dismissed", _("A moderator has looked at your report, and found nothing to act on.")
         GONE = "gone", _("A moderator has looked at your report. The account that it was about has been closed.")

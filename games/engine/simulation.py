@@ -33,7 +33,7 @@ GAMES_IN_A_BATCH = 20
 
 USUAL_LOOKS = 3
 REACTION_SECONDS = (0.3, 0.8)
-A_SENSIBLE_PLAN = SentPlan(moves=[], fill=True)
+PLAY_FOR_ME = SentPlan(moves=[], fill=True, refill=True, hand_back=True)  # as the page sends it
 
 
 def _table(players: list[PlayerRow], options: rules.Options, **settings: Any) -> Table:
@@ -113,6 +113,7 @@ class Visited(NamedTuple):
     visits: int  # the looks in which someone took a turn or a reflex slap that the game was waiting for
     slaps: int
     by_lot: int
+    unattended: int  # its longest run of plays, cuts and draws that nobody made by hand
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ class Habits:
     seed: str
     options: rules.Options
     looks: float  # by each player, in a day
-    plans: bool  # whether they leave a sensible plan and "cut in for me" at every look
+    plans: bool  # whether they say yes to "Play for me while I am away", which is offered after their first move
     slap_mode: SlapMode
 
     def play(self, games: int, pool: Pool | None = None) -> Iterator[Visited]:
@@ -144,7 +145,7 @@ class _Game:
         self.visits: set[tuple[int, datetime]] = set()
 
     def play(self) -> Visited:
-        table = self.table
+        table, unattended = self.table, 0
         while isinstance(timer := next_timer(table), Timer):
             steps = [(timer.at, partial(timer.fire, table))]
             for player in table.players:
@@ -155,8 +156,9 @@ class _Game:
             table.now = max(table.now, at)
             take_step()
             absence.settle_pause(table)
+            unattended = max(unattended, table.dealt.marks.unattended)
         lots = [event["lot"] for made in table.effects.moves for event in made.events if event["kind"] == "slap_lost"]
-        return Visited((table.now - START) / timedelta(days=1), len(self.visits), len(lots), sum(lots))
+        return Visited((table.now - START) / timedelta(days=1), len(self.visits), len(lots), sum(lots), unattended)
 
     def _after_a_while(self) -> datetime:
         return self.table.now + timedelta(days=self.dice.expovariate(self.habits.looks))
@@ -169,8 +171,9 @@ class _Game:
     def _stay(self, player: PlayerRow) -> None:
         assert player.user is not None
         player.user.present_until = self.table.now + PRESENCE
-        if self.habits.plans and not self.table.game.is_over:
-            commands.set_plan(self.table, player, A_SENSIBLE_PLAN)
+        table = self.table
+        if self.habits.plans and not player.plan and player.has_moved(table.dealt) and not table.game.is_over:
+            commands.set_plan(table, player, PLAY_FOR_ME)
 
     def _next_step(self, player: PlayerRow) -> tuple[datetime, partial[None]] | None:
         """What they do next, if they are still there by then."""
@@ -180,6 +183,8 @@ class _Game:
             return None
         snapshot, seat = table.dealt, player.seat
         stage, shown_at = ahead.stage(table.game, player, snapshot.position), player.try_reveal_at
+        if not player.has_moved(snapshot):
+            stage = None  # the page has not asked them yet
         if snapshot.clock.phase == "reflex":
             if seat not in snapshot.awaited:
                 return None

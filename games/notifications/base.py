@@ -41,11 +41,20 @@ class Letter(NamedTuple):
     url: str
 
 
+class Family(NamedTuple):
+    """Kinds that a player switches on and off together."""
+
+    name: str  # it is stored among their switches, as a kind's is
+    label: "StrOrPromise"
+    card: str = "wild"  # its picture
+
+
 class Kind:
     """A subclass says when that kind is due, when it no longer is, and its words. An instance wraps one stored row."""
 
     name: ClassVar[str]  # it is stored, in the outbox and in players' switches
     label: ClassVar["StrOrPromise"]
+    family: ClassVar[Family | None] = None  # with none, it has a row of its own in Settings
     title_of_several: ClassVar["StrOrPromise | None"] = None  # with one, a channel may join them in one message
     is_delayed = False  # by its channel's `delay`, since it is often withdrawn at once
     is_urgent = False
@@ -54,6 +63,11 @@ class Kind:
 
     def __init__(self, notification: Notification) -> None:
         self.row, self.user = notification, notification.user
+
+    @classmethod
+    def is_wanted(cls, user: User, transport: "Transport") -> bool:
+        """A family that is off takes with it a kind which is added later."""
+        return transport.is_on(user, cls.name) and (cls.family is None or transport.is_on(user, cls.family.name))
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -131,6 +145,10 @@ class Transport(ABC):
     @abstractmethod
     def send(self, user: User, notifications: list[Kind]) -> None:
         """They are of one kind. Raises OSError if it is worth trying again, or `NotBefore` if it knows when."""
+
+    def exists(self) -> bool:
+        """Whether this site can send by it."""
+        return True
 
     def switch(self, kind: str) -> str:
         return f"{self.channel}.{kind}"

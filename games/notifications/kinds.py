@@ -1,25 +1,34 @@
 """Every kind of notification."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.engine.deciding import plans
 from games.engine.deciding.state import State
 from games.engine.deciding.table import Table
+from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.timing import REMINDED_BEFORE
 from games.models import Game, Invitation, Player
-from games.notifications.base import Kind, Letter
+from games.notifications.base import Family, Kind, Letter
 from games.web.links import absolute
+from games.web.log_text import HANDED_BACK
 from games.web.words import day_and_time, duration, series_in_words
 
 SHARE_LEFT_AT_A_HURRY = 0.2
 A_PLAN_IS_AWAITED_FOR, ASKED_AGAIN_AFTER = timedelta(minutes=5), timedelta(seconds=10)
 
+MY_TURN = Family("my_turn", gettext_lazy("My turn"), "red-reverse")
+INVITATIONS = Family("invitations", gettext_lazy("Invitations and times"), "blue-draw2")
+RESULTS = Family("results", gettext_lazy("Results"), "green-1")
+
 
 class Turn(Kind):
     name, label = "turn", gettext_lazy("It is your turn")
+    family = MY_TURN
     title_of_several = gettext_lazy("It is your turn in %(count)s games")
     is_delayed = is_urgent = True
 
@@ -36,9 +45,16 @@ class Turn(Kind):
             now += ASKED_AGAIN_AFTER
         return self.user.as_row().rest().awake_from(max(now, self.user.present_until or now))
 
+    def lines(self, game: Game, me: Player) -> list[str]:
+        with suppress(UnreadableSnapshot):
+            if me.plan and (why := plans.handed_back(me.plan, Snapshot.from_json(game.snapshot), me.seat)):
+                return [str(HANDED_BACK[why]), *super().lines(game, me)]
+        return super().lines(game, me)
+
 
 class Hurry(Kind):
     name, label = "hurry", gettext_lazy("Your time is running out")
+    family = MY_TURN
     is_urgent = True
 
     @classmethod
@@ -57,6 +73,7 @@ class Hurry(Kind):
 
 class Reflex(Kind):
     name, label = "reflex", gettext_lazy("A reflex slap awaits you")
+    family = MY_TURN
     is_urgent = True
 
     @classmethod
@@ -70,6 +87,7 @@ class Reflex(Kind):
 
 class Timeout(Kind):
     name, label = "timeout", gettext_lazy("You ran out of time")
+    family = MY_TURN
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -92,6 +110,7 @@ class Invited(Kind):
     """The lobby posts it with an invitation, and withdraws it at the answer."""
 
     name, label = "invited", gettext_lazy("You are invited")
+    family = INVITATIONS
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -115,6 +134,7 @@ class Invited(Kind):
 
 class Over(Kind):
     name, label = "over", gettext_lazy("The game is over")
+    family = RESULTS
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -132,6 +152,7 @@ class Over(Kind):
 
 class Full(Kind):
     name, label = "full", gettext_lazy("Your table is ready to start")
+    family = INVITATIONS
     is_delayed = starts_a_game = True
 
     @classmethod
@@ -152,6 +173,7 @@ class Full(Kind):
 
 class Cancelled(Kind):
     name, label = "cancelled", gettext_lazy("A table was cancelled")
+    family = INVITATIONS
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -166,6 +188,7 @@ class Reminder(Kind):
     """A group posts it too, for a round."""
 
     name, label = "reminder", gettext_lazy("Your game starts soon")
+    family = INVITATIONS
     is_urgent = starts_a_game = True
 
     @classmethod
@@ -190,6 +213,7 @@ class Moved(Kind):
     """A group posts it too, for a round."""
 
     name, label = "moved", gettext_lazy("The time of your game has changed")
+    family = INVITATIONS
 
     @classmethod
     def follow(cls, table: Table) -> None:
@@ -207,6 +231,7 @@ class Moved(Kind):
 
 class Dealt(Kind):
     name, label = "dealt", gettext_lazy("Your game has begun")
+    family = INVITATIONS
     is_urgent = starts_a_game = True
 
     @classmethod
@@ -226,6 +251,7 @@ class SeasonEnded(Kind):
     """A group posts it, with its words."""
 
     name, label = "season", gettext_lazy("A season has ended")
+    family = RESULTS
 
 
 class Reported(Kind):

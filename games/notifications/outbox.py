@@ -98,7 +98,7 @@ def _lease_next(channel: str) -> list[Notification]:
 def _deliver(notifications: list[Notification]) -> None:
     kinds, transport = [KINDS[each.kind](each) for each in notifications], TRANSPORTS[notifications[0].channel]
     first, user, now = kinds[0], kinds[0].user, timezone.now()
-    if not user.is_active or user.is_banned or not transport.is_on(user, first.name) or first.is_no_news():
+    if not user.is_active or user.is_banned or not first.is_wanted(user, transport) or first.is_no_news():
         _rows(notifications).delete()
         return
     if (later := first.good_time(now)) > now:

@@ -58,7 +58,7 @@ A_TEST_LASTS = timedelta(minutes=10)
 
 
 class Push(Transport):
-    channel, label = "push", gettext_lazy("Push")
+    channel, label = "push", gettext_lazy("Device")
     delay = timedelta(seconds=5)  # until a forced move has had its chance
 
     def send(self, user: User, notifications: list[Kind]) -> None:

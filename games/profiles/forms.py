@@ -1,23 +1,34 @@
-from itertools import product
+from datetime import time
 from typing import Any
+from unicodedata import normalize
 
 from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils.formats import time_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces
 from games.accounts.models import MAX_QUIET_HOURS, MAX_USERNAME_LENGTH, User, time_zones
-from games.notifications.kinds import KINDS
-from games.notifications.outbox import TRANSPORTS
 
-HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
+# The time zone database spells them without their accents.
+ACCENTED = ("São Paulo", "Belém", "Maceió", "Cuiabá", "Araguaína", "Eirunepé", "Santarém")
+CITIES = {normalize("NFD", city).encode("ascii", "ignore").decode(): city for city in ACCENTED}
+
+
+def _hours() -> list[tuple[int, str]]:
+    return [(hour, time_format(time(hour))) for hour in range(24)]
 
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
-    return [("", _("Take it from my browser")), *((zone, zone.replace("_", " ")) for zone in time_zones())]
+    """The page's script adds what the reader's locale calls each."""
+    return [("", _("Take it from my browser")), *((zone, _spelt_out(zone)) for zone in time_zones())]
+
+
+def _spelt_out(zone: str) -> str:
+    return "/".join(CITIES.get(part, part) for part in zone.replace("_", " ").split("/"))
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -25,8 +36,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         label=_("Language"), choices=[("", _("Take it from my browser")), *settings.LANGUAGES], required=False
     )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zone_choices, required=False)
-    quiet_from = forms.TypedChoiceField(label=_("From"), choices=HOURS, coerce=int)
-    quiet_until = forms.TypedChoiceField(label=_("Until"), choices=HOURS, coerce=int)
+    quiet_from = forms.TypedChoiceField(label=_("From"), choices=_hours, coerce=int)
+    quiet_until = forms.TypedChoiceField(label=_("Until"), choices=_hours, coerce=int)
 
     class Meta:
         model = User
@@ -38,33 +49,9 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             raise forms.ValidationError(_("Quiet hours can last at most 10 hours."))
         return until
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.transports = list(TRANSPORTS.values())
-        self.kinds = [kind for kind in KINDS.values() if self.instance.moderates or not kind.is_for_moderators]
-        for kind, transport in product(self.kinds, self.transports):
-            self.fields[transport.switch(kind.name)] = forms.BooleanField(
-                required=False,
-                initial=transport.is_on(self.instance, kind.name),
-                widget=forms.CheckboxInput({"aria-label": f"{transport.label}: {kind.label}"}),
-            )
-
-    def notifications(self) -> list[tuple[object, list[forms.BoundField]]]:
-        return [(kind.label, [self[each.switch(kind.name)] for each in self.transports]) for kind in self.kinds]
-
     def store(self) -> None:
-        """A channel with no kind ticked is off as a whole, so that a kind which is added later stays off too."""
-        user, ticked = self.instance, self.cleaned_data
-        user.notifications_off = [
-            each.switch(kind)
-            for kind, each in product(KINDS, self.transports)
-            if not ticked.get(each.switch(kind), each.switch(kind) not in user.notifications_off)
-        ]
-        user.channels_off = [
-            each.channel for each in self.transports if not any(ticked[each.switch(kind.name)] for kind in self.kinds)
-        ]
         # Only its own columns: the row also holds the presence and the vacation, which others write.
-        user.save(update_fields=[*self.Meta.fields, "notifications_off", "channels_off"])
+        self.instance.save(update_fields=self.Meta.fields)
 
 
 class NameForm(forms.Form):

@@ -28,6 +28,7 @@ from games.notifications import push
 from games.profiles import export, services
 from games.profiles.closing import close_account
 from games.profiles.forms import ClosingForm, FaceForm, NameForm, SettingsForm, TokenForm
+from games.profiles.notice_switches import NoticesForm
 from games.tables.queries import awaiting
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, for_players, page_of_the_button
@@ -38,15 +39,16 @@ MAX_TOKENS = 20
 
 @for_players
 def preferences(request: PlayerRequest) -> HttpResponse:
-    form = SettingsForm(
-        request.POST if request.method == "POST" else None, instance=User.objects.get(pk=request.user.pk)
-    )
-    if form.is_valid():
+    sent, user = request.POST if request.method == "POST" else None, User.objects.get(pk=request.user.pk)
+    form, notices = SettingsForm(sent, instance=user), NoticesForm(sent, user)
+    if form.is_valid() and notices.is_valid():
         form.store()
+        notices.store()
         messages.success(request, _("Saved."))
         return redirect("settings")
     context = {
         "form": form,
+        "notices": notices,
         "others": request.user.blocked.all(),
         "push_key": push.public_key(),
         "push_refused": request.user.subscriptions.filter(refused=True).exists(),
@@ -64,7 +66,7 @@ def vacation(request: PlayerRequest) -> HttpResponse:
     else:
         days = request.POST.get("days", "")
         services.take_vacation(request.user, int(days) if days.isdecimal() and len(days) < 4 else 0)
-    return redirect("settings")
+    return redirect(f"{reverse('settings')}#vacation")
 
 
 @require_POST

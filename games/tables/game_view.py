@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import rules
-from games.engine.deciding import ahead, lesson
+from games.engine.deciding import ahead, lesson, plans
 from games.engine.deciding.state import GameRow, PlayerRow, State
 from games.engine.formats.game_view import (
     CommonView,
@@ -162,6 +162,7 @@ def _own(
         "slap_ahead_ms": None,
         "slap_ahead_counts_ms": None,
         "plan": None,
+        "handed_back": plans.handed_back(player.plan, snapshot, player.seat) if player and snapshot else None,
         "plannable": [],
         "talk_costs": False,
         "muted_until": muted_until.isoformat() if muted_until and muted_until > now else None,

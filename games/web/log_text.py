@@ -7,7 +7,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop, ngettext
 
-from games.engine.formats.game_view import Note, NoteKind
+from games.engine.formats.game_view import HandedBack, Note, NoteKind
 from games.engine.formats.snapshots import Entry, entry_for
 from games.engine.rules import Card, GameEvent, deal
 from games.engine.rules.cards import COLOR_OF, RANK_OF
@@ -61,6 +61,12 @@ MODERATORS_ACTIONS = {
     "unwarn": gettext_lazy("%(name)s withdrew the warning to %(other)s."),
     "unmute": gettext_lazy("%(name)s let %(other)s chat again."),
     "unban": gettext_lazy("%(name)s lifted the ban on %(other)s."),
+}
+
+HANDED_BACK: dict[HandedBack, object] = {
+    "one_card": gettext_lazy("A rival has one card, so this move is yours."),
+    "debt": gettext_lazy("The debt has grown large, so this move is yours."),
+    "unattended": gettext_lazy("The game has gone a long way by itself, so this move is yours."),
 }
 
 MAX_ENTRIES = 300

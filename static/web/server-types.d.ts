@@ -76,6 +76,7 @@ export interface View {
   slap_ahead_ms: number | null;
   slap_ahead_counts_ms: number | null;
   plan: Plan | null;
+  handed_back: ("one_card" | "debt" | "unattended") | null;
   plannable: PlanEntry[];
   talk_costs: boolean;
   muted_until: string | null;
@@ -290,6 +291,7 @@ export interface Plan {
   moves: PlanEntry[];
   call_me?: boolean;
   hand_back?: boolean;
+  refill?: boolean;
 }
 /**
  * A play without `do`.

@@ -62,11 +62,9 @@ def test_each_move_and_notification(clock, post_office, person, ana, bia, caio):
         "04 15:00 play Ana red-1, Bia red-2",
         "04 15:00 cut Duda red-2",
         "04 15:00 play Ana red-9",
-        "04 15:00 slap Ana 380, Bia 450, Duda 520",
-        "04 15:00 close",  # Caio has no time yet, and draws
+        "04 15:00 slap Ana 380, Bia 450, Caio 450, Duda 520",  # Caio has yet to be asked, so has the middle time
         "04 15:00 play Bia green-9",
-        "04 15:00 slap Ana 480, Bia 550, Duda 620",
-        "04 15:00 close",
+        "04 15:00 slap Ana 480, Bia 550, Caio 550, Duda 620",
         "04 19:00 play Caio green-9",
         "04 19:00 slap Ana 580, Bia 650, Caio 410, Duda 720",
         "04 19:00 play Duda green-5, Ana green-3 2, Bia green-6",  # Ana has one card now, so Caio is called
@@ -75,7 +73,7 @@ def test_each_move_and_notification(clock, post_office, person, ana, bia, caio):
         "05 09:00 play Ana wild blue",
     ]
     assert ana.view()["winner"] == 0
-    assert cards(ana.view()) == [0, 2, 5, 5]
+    assert cards(ana.view()) == [0, 2, 3, 7]
 
     dates = [f"{parsedate_to_datetime(message['Date']):%d %H:%M}" for message in post_office.messages]
     assert sorted((date, *subject) for date, subject in zip(dates, post_office.subjects(), strict=True)) == [

@@ -1,6 +1,10 @@
+from datetime import timedelta
+
 import pytest
 
 from games.accounts.models import User
+from games.moderation.actions import ActionKind, ModerationAction
+from games.moderation.services import moderate
 from tests.support.players import cards
 
 pytestmark = pytest.mark.django_db
@@ -114,3 +118,28 @@ def test_all_of_a_tables_chat_can_be_read_page_by_page(settings, ana, bia, zeca)
     ana.request("PUT", "/me/blocked/Bia")
     assert {line["name"] for line in ana.get(f"chat?before={view['older_chat']}")["items"]} == {"Ana"}
     assert zeca.request("GET", "chat").status_code == 404
+
+
+def test_a_mute_leaves_the_view_and_the_page_once_it_is_lifted_or_over(table, clock, ana, bia, mod):
+    def shown():
+        view = ana.view()
+        banners = [banner.kind for banner in User.named("Ana").standing_banners]
+        return bool(view["muted_until"]), [note["action"] for note in view["notes"]], banners
+
+    def do(kind):
+        until = clock.now() + timedelta(hours=1)
+        moderate(
+            ModerationAction(
+                moderator=User.named("Mod"), kind=kind, reason="Rude", player=User.named("Ana"), until=until
+            )
+        )
+
+    table("red-1 red-2", "red-3 red-4", pace="days")
+    do(ActionKind.MUTE)
+    assert shown() == (True, ["mute"], ["muted"])
+    assert bia.view()["muted_until"] is None
+    do(ActionKind.UNMUTE)
+    assert shown() == (False, ["unmute"], [])
+    do(ActionKind.MUTE)
+    clock.skip(3601)
+    assert shown() == (False, ["unmute", "mute"], [])

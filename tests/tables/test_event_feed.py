@@ -1,6 +1,8 @@
 import pytest
 
-from games.tables import event_feed
+from games.accounts.models import User
+from games.models import Player
+from games.tables import event_feed, presence
 
 pytestmark = pytest.mark.django_db
 
@@ -74,3 +76,20 @@ def test_pages_of_events_leave_nothing_out_and_repeat_nothing(table, ana, bia, m
     for part, count in [("moves", 3), ("chat", 3), ("notes", 1)]:
         assert [item for page in pages for item in page[part]] == whole[part]
         assert len(whole[part]) == count
+
+
+def test_a_pause_with_no_move_is_news_until_a_page_has_shown_it(table, ana, bia):
+    def news():
+        seen, story = Player.objects.get(name="Bia").seen_version, event_feed.log_text_since(bia.view(), 0, 0)
+        return [line["lines"] for line in story if line.get("version", 0) > seen]
+
+    def visit(version):
+        presence.note_visits([presence.Visit(User.named("Bia"), bia.game_id, "page", True, presence.Seen(0, version))])
+
+    table("red-1 red-2", "red-3 red-4", pace="days", public=False)
+    before, after = bia.view()["version"], ana.post("pause")["version"]
+    visit(before)
+    assert news() == [["Ana paused the game."]]
+    visit(after)
+    visit(before)  # from a second tab, which is behind
+    assert news() == []

@@ -92,3 +92,8 @@ def test_resigning_ends_it_at_once(ana, clock, topic):
 def test_a_visitor_is_in_it_with_a_name_and_one_tap(person):
     _, page = enter("/games/lesson/", "Vó Lia")
     assert page.context["boot"]["view"]["lesson"] == "nine"
+
+
+def test_it_offers_no_pause_and_no_clock(ana):
+    view = ana.post("/lesson")
+    assert (view["pauses_left"], view["turn_ends_at"]) == (0, None)

@@ -113,6 +113,13 @@ def test_plans_cut_a_game_over_days_to_a_third_as_the_form_says(players):
     assert (without, ahead, reflex) == pytest.approx(tuple(BY_SEATS[players]), rel=0.2)
 
 
+@pytest.mark.slow
+def test_a_game_of_four_played_as_the_page_offers_takes_two_days_and_never_runs_far_alone():
+    printed = simulate("--over-days --games 200 --players 4 --seed test")
+    assert days_in(printed)[1] <= 2
+    assert int(re.search(r"^plans, slap taken ahead.* (\d+)$", printed, re.MULTILINE)[1]) <= 20
+
+
 def test_over_days_more_looks_make_a_shorter_game():
     seldom, often = (days_in(simulate(f"--over-days {looks} --games 4 --players 2 --seed 1")) for looks in (2, 40))
     assert len(seldom) == 3

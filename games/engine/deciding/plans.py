@@ -6,38 +6,58 @@ from dataclasses import replace
 
 from games.engine import bots, rules
 from games.engine.deciding.state import PlayerRow
+from games.engine.formats.game_view import HandedBack
 from games.engine.formats.moves import Plan, PlanEntry, plan_entry, planned_play
 from games.engine.formats.requests import SentPlan
-from games.engine.rules import Objection
+from games.engine.formats.snapshots import Snapshot
+from games.engine.rules import Card, Color, Objection
+from games.engine.rules.cards import BLACK, COLOR_OF, Cards
+
+A_LARGE_DEBT = 6
+MAX_UNATTENDED = 12  # plays, cuts and draws in a row
 
 
 def made(sent: SentPlan, position: rules.Position, seat: int) -> Plan | None:
     plays = [entry.by(seat) for entry in sent.moves]
     if sent.fill:
-        plays += _the_rest(plays, position, seat)
+        planned = Counter(play.card for play in plays for _ in range(play.copies))
+        plays += _in_order(Counter(position.hands[seat]) - planned, position, seat)
     if not plays:
         return None
     plan = Plan(moves=[plan_entry(play) for play in plays])
-    if sent.call_me:
-        plan["call_me"] = True
-    if sent.hand_back:
-        plan["hand_back"] = True
+    for switch in ("call_me", "hand_back", "refill"):
+        if getattr(sent, switch):
+            plan[switch] = True
     return plan
 
 
-def _the_rest(plays: list[rules.Move], position: rules.Position, seat: int) -> list[rules.Move]:
-    left = Counter(position.hands[seat]) - Counter(play.card for play in plays for _ in range(play.copies))
-    sight = replace(rules.see(position, seat), hand=tuple(left.elements()))
+def _in_order(cards: Counter[Card], position: rules.Position, seat: int) -> list[rules.Move]:
+    sight = replace(rules.see(position, seat), hand=tuple(cards.elements()))
     return bots.sensible_order(rules.every_play(position, seat), sight)
+
+
+def handed_back(plan: Plan | None, snapshot: Snapshot, seat: int) -> HandedBack | None:
+    """Why the plan leaves this turn to its player. It never does with a card that wins, or with none to play."""
+    position = snapshot.position
+    if not plan or not plan.get("hand_back") or position.turn != seat:
+        return None
+    plays = [move for move in rules.legal_moves(position, seat) if move.do == "play"]
+    if not plays or any(play.copies == len(position.hands[seat]) for play in plays):
+        return None
+    on_one_card = [other for other in position.playing if other != seat and len(position.hands[other]) == 1]
+    # Calling everyone back for a rival whom they cannot reach would take a game of four past two days.
+    if position.seat_after(seat) in on_one_card or any(play.swap in on_one_card for play in plays):
+        return "one_card"
+    if position.owed >= A_LARGE_DEBT:
+        return "debt"
+    return "unattended" if snapshot.marks.unattended >= MAX_UNATTENDED else None
 
 
 def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[int, rules.Move] | None:
     """The place of the first entry that is legal, and the move that it makes."""
     if plan is None:
         return None
-    if (plan.get("call_me") or plan.get("hand_back")) and any(
-        len(position.hands[other]) == 1 for other in position.playing if other != seat
-    ):
+    if plan.get("call_me") and any(len(position.hands[other]) == 1 for other in position.playing if other != seat):
         return None
     hand = position.hands[seat]
     for place, entry in enumerate(plan["moves"]):
@@ -48,28 +68,47 @@ def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[i
             play = play._replace(color=position.color)
         if rules.objection(position, play):
             continue
+        if play.color and plan.get("refill"):
+            play = play._replace(color=_still_held(play.color, hand))
         if play.swap is not None and len(position.hands[play.swap]) >= len(hand) - play.copies:
             play = play._replace(swap=None)
         return place, play._replace(uno=True)
     return None
 
 
+def _still_held(color: Color, hand: Cards) -> Color:
+    """A plan that refills outlives the hand for which it named that colour."""
+    held = Counter(each for card in hand if (each := COLOR_OF[card]))
+    return color if color in held or not held else held.most_common(1)[0][0]
+
+
 def without(plan: Plan, place: int) -> Plan | None:
     return _with_moves(plan, [entry for other, entry in enumerate(plan["moves"]) if other != place])
 
 
-def follow(players: Sequence[PlayerRow], move: rules.Move, after: rules.Position) -> None:
-    """A plan ends with its hand, and loses the entries of cards that have gone by other ways."""
-    if move.swap is not None:
-        players[move.seat].plan = players[move.swap].plan = None
-    elif move.do == "resign":
-        players[move.seat].plan = None
-    elif move.lands_a_card and (plan := players[move.seat].plan):
-        places = [place for place, entry in enumerate(plan["moves"]) if entry["card"] == move.card]
-        spent = places[: max(0, len(places) - after.hands[move.seat].count(move.card))]
-        kept = [entry for place, entry in enumerate(plan["moves"]) if place not in spent]
-        players[move.seat].plan = _with_moves(plan, kept)
+def follow(players: Sequence[PlayerRow], move: rules.Move, before: rules.Position, after: rules.Position) -> None:
+    """A plan loses the entries of cards that have gone, and one that refills gains those that have come."""
+    for player in players:
+        if not (plan := player.plan):
+            continue
+        was, hand = Counter(before.hands[player.seat]), Counter(after.hands[player.seat])
+        moves = plan["moves"]
+        if move.swap is not None and player.seat in (move.seat, move.swap):
+            moves, was = [], Counter()
+        elif move.lands_a_card and player.seat == move.seat:
+            places = [place for place, entry in enumerate(moves) if entry["card"] == move.card]
+            spent = places[: max(0, len(places) - hand[move.card])]
+            moves = [entry for place, entry in enumerate(moves) if place not in spent]
+        if plan.get("refill") and (new := hand - was):
+            moves = _joined(moves, list(map(plan_entry, _in_order(new, after, player.seat))))
+        player.plan = None if player.seat in after.resigned else _with_moves(plan, moves)
+
+
+def _joined(moves: list[PlanEntry], new: list[PlanEntry]) -> list[PlanEntry]:
+    """Black cards that were kept for the end stay there."""
+    end = max((place + 1 for place, entry in enumerate(moves) if entry["card"] not in BLACK), default=0)
+    return moves[:end] + sorted(moves[end:] + new, key=lambda entry: entry["card"] in BLACK)
 
 
 def _with_moves(plan: Plan, moves: list[PlanEntry]) -> Plan | None:
-    return {**plan, "moves": moves} if moves else None
+    return {**plan, "moves": moves} if moves or plan.get("refill") else None

@@ -179,7 +179,7 @@ class Table:
         if planned:
             events[0] = cast(rules.GameEvent, {**events[0], "planned": True})
         if self.over_days:
-            plans.follow(self.players, move, position)
+            plans.follow(self.players, move, before.position, position)
             if self.game.limits.slap_mode == "ahead":
                 ahead.follow(self.players, before.position, position)
         entry = Entry(number=before.moves + 1, events=events)
@@ -189,8 +189,8 @@ class Table:
             if player.personality and player.personality.remembers
         }
         marks = before.marks.after(move, before.position, position, self.touch())
-        if (own or planned) and move.do in CHOICES:
-            marks = marks.with_a_choice_by(move.seat, self.game.version)
+        if move.do in CHOICES:
+            marks = marks.after_a_choice(move.seat, self.game.version, own=own, planned=planned)
         self.snapshot = replace(
             before,
             position=position,

@@ -43,7 +43,8 @@ def _pending_orders(table: Table, player: PlayerRow) -> Iterator[Order]:
 
     if clock.phase == "turn" and player is table.on_turn:
         at = max(clock.started_at + FORCED_MOVE_WAIT, gone_from)
-        if planned := plans.next_play(player.plan, position, player.seat):
+        plan = None if plans.handed_back(player.plan, table.dealt, player.seat) else player.plan
+        if planned := plans.next_play(plan, position, player.seat):
             yield Order(at, planned[1], planned[0])
         elif player.order_forced and (move := _forced(legal, position)):
             yield Order(at, move._replace(uno=move.lands_a_card))

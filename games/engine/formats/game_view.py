@@ -31,6 +31,8 @@ NoteKind = Literal[
 
 LessonTopic = Literal["nine", "slap", "cut", "stack", "silence", "swap", "uno", "call", "win", "watch", "done"]
 
+HandedBack = Literal["one_card", "debt", "unattended"]
+
 Soon = TypedDict("Soon", {"move": Postable, "from": str})
 
 
@@ -202,6 +204,7 @@ class OwnView(TypedDict):
     slap_ahead_ms: int | None  # the time of the last try
     slap_ahead_counts_ms: int | None  # what it would count as at the next 9
     plan: Plan | None
+    handed_back: HandedBack | None  # why the plan leaves this turn to its player
     plannable: list[PlanEntry]  # every entry that the hand allows, where a plan can be made
     talk_costs: bool  # whether a message would cost a card now
     muted_until: str | None

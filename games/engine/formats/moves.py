@@ -92,6 +92,7 @@ class Plan(TypedDict):
     moves: list[PlanEntry]
     call_me: NotRequired[bool]
     hand_back: NotRequired[bool]
+    refill: NotRequired[bool]
 
 
 class SentEntry(Request):

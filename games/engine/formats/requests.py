@@ -87,6 +87,7 @@ class SentPlan(Sent):
     fill: bool = Field(False, description="Add the rest of the hand after those, in a sensible order")
     call_me: bool = Field(False, description="While a rival has one card, tell me instead of following the plan")
     hand_back: bool = Field(False, description="Tell me instead of following the plan at the moments that matter")
+    refill: bool = Field(False, description="Add each card that I draw, or get in a swap, to the plan")
 
 
 class SentChat(Sent):

@@ -33,9 +33,11 @@ class Marks:
     hushed: int = 0  # the last silence began
     talks: dict[int, int] = field(default_factory=dict)  # by seat, in that silence
     first_moves: dict[int, int] = field(default_factory=dict)  # by seat, its player first chose a play or a draw
+    unattended: int = 0  # how many plays, cuts and draws there have been since a person made one by hand
 
-    def with_a_choice_by(self, seat: int, version: int) -> Self:
-        return self if seat in self.first_moves else replace(self, first_moves={**self.first_moves, seat: version})
+    def after_a_choice(self, seat: int, version: int, *, own: bool, planned: bool) -> Self:
+        first_moves = {seat: version} | self.first_moves if own or planned else self.first_moves
+        return replace(self, first_moves=first_moves, unattended=0 if own else self.unattended + 1)
 
     def after(self, move: Move, before: Position, after: Position, version: int) -> Self:
         marks = self

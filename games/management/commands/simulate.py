@@ -83,12 +83,19 @@ def comparison(usual: Summary, changed: dict[str, Summary]) -> Iterator[str]:
 
 def over_days(runs: dict[str, list[Visited]]) -> Iterator[str]:
     """Each way to play against the first."""
-    yield f"{'Played with':26}{'Days':>12}{'To the first':>14}{'Visits':>13}{'Slaps by lot':>14}"
+    yield (
+        f"{'Played with':26}{'Days':>12}{'To the first':>14}{'Visits':>13}{'Slaps by lot':>14}"
+        f"{'Unattended':>13}{'At most':>9}"
+    )
     first = mean([game.days for game in next(iter(runs.values()))])
     for name, games in runs.items():
         days, visits = mean([game.days for game in games]), mean([game.visits for game in games])
         by_lot = sum(game.by_lot for game in games) / max(1, sum(game.slaps for game in games))
-        yield f"{name:26}{days!s:>12}{days.value / first.value:14.2f}{visits!s:>13}{by_lot:14.0%}"
+        longest = [game.unattended for game in games]
+        yield (
+            f"{name:26}{days!s:>12}{days.value / first.value:14.2f}{visits!s:>13}{by_lot:14.0%}"
+            f"{mean(longest)!s:>13}{max(longest):9}"
+        )
 
 
 def wilson(wins: int, games: int) -> tuple[float, float]:
