@@ -51,6 +51,12 @@ def card(face: str) -> str:
     )
 
 
+@register.simple_tag
+def icon(name: str) -> str:
+    """One of those in `web/parts/icons.html`, which the page must include."""
+    return format_html('<svg class="icon" aria-hidden="true"><use href="#icon-{}"/></svg>', name)
+
+
 @register.filter
 def preset_name(game: Game) -> object:
     """Of the preset from which the table differs least."""
@@ -103,12 +109,12 @@ class Preview(NamedTuple):
 
 
 def preview_of(game: Game, seat: int) -> Preview | None:
-    """None before the deal, and for a game that cannot be read: one such must not take the lobby with it."""
+    """None before the deal, for whoever has resigned, and for a broken game, which must not take the lobby with it."""
     try:
         sight = rules.see(Snapshot.from_json(game.snapshot).position, None)
     except UnreadableSnapshot:
         return None
-    if sight.turn is None:
+    if sight.turn is None or seat in sight.resigned:
         return None
     players = game.players.all()
     return Preview(

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
@@ -22,7 +23,7 @@ from games.tables.event_feed import playback_for, playback_of
 from games.tables.queries import is_in_the_group
 from games.web.guards import PlayerRequest, for_players
 from games.web.links import link_to
-from games.web.log_text import COLOR_NAMES, card_name
+from games.web.log_text import COLOR_NAMES, HANDED_BACK, card_name
 from games.web.words import HOUSE_RULES, MORE_RULES, PRESET_NAMES, all_rules
 
 HOSTS_BUTTONS = {"pause": services.pause, "resume": services.resume, "more_time": services.give_time}
@@ -51,10 +52,7 @@ def page_context(request: PlayerRequest, game: Game) -> dict[str, object]:
     """What the waiting room and the table share."""
     me = game.seat_of(request.user)
     invite_url = link_to(request, reverse("invitation", args=[game.invite])) if me else None
-    context: dict[str, object] = {"game": game, "me": me, "invite_url": invite_url}
-    if me and game.pace == Game.Pace.DAYS and not game.is_over and not _can_be_told(request.user):
-        context["push_key"] = public_key()
-    return context
+    return {"game": game, "me": me, "invite_url": invite_url}
 
 
 def table_page(request: PlayerRequest, game: Game, view: View) -> HttpResponse:
@@ -64,17 +62,33 @@ def table_page(request: PlayerRequest, game: Game, view: View) -> HttpResponse:
         "view": view,
         "scenes": playback_of(game, me.seat, me.seen_move)["scenes"] if me and missed else [],
         "read": me.seen_chat if me else None,
-        "story": event_feed.log_text_since(view, 0, 0),
+        "story": event_feed.opening_text(game, view) + event_feed.log_text_since(view, 0, 0),
         "seen": me.seen_move if me else last_move,
+        "seen_version": me.seen_version if me else view["version"],
         **card_words(),
         "refusals": refusals.RULES
         | {code: refusals.CONFLICTS[code] for code in (Code.PAUSED, Code.REPLACED, Code.LESSON)},
         "hints": HINTS if game.lesson else {},
+        "handed_back": HANDED_BACK,
         "phrases": PHRASES,
         "rules": {name: rule.summary for name, rule in all_rules().items()},
     }
-    context = {"boot": boot, "in_the_group": is_in_the_group(request.user, game)}
+    is_untold = me and game.pace == Game.Pace.DAYS and not game.is_over and not _can_be_told(request.user)
+    # Outsiders cannot open a private game's replay.
+    to_share = reverse("match", args=[game.pk]) if game.public or game.group_id else reverse("home")
+    context = {
+        "boot": boot,
+        "in_the_group": is_in_the_group(request.user, game),
+        "push_key": public_key() if is_untold else None,
+        "result_url": link_to(request, to_share),
+        "after_the_lesson": _next_page(request) if game.lesson else None,
+    }
     return render(request, "tables/table.html", page_context(request, game) | context)
+
+
+def _next_page(request: HttpRequest) -> str | None:
+    path = request.GET.get("next", "")
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None) else None
 
 
 @for_players

@@ -21,10 +21,12 @@ interface Boot {
   view: View;
   story: LogLine[];
   seen: number;
+  seen_version: number;
   scenes: Scene[];
   read: number | null;
   sprite: string;
   faces: string;
+  handed_back: Record<string, string>;
   hints: Record<string, string>;
   phrases: Record<string, string>;
   cards: Record<string, string>;

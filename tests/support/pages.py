@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+SMALL_PHONE = {"width": 320, "height": 568}
 PHONE = {"width": 360, "height": 640}
 PHONE_ON_ITS_SIDE = {"width": 844, "height": 390}
 LARGE_PHONE = {"width": 390, "height": 844}
@@ -48,6 +49,13 @@ def middle(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def hold_the_first_move(page):
+    """Of a playback, until it is skipped, so that a slow machine cannot miss it."""
+    page.add_init_script(
+        "const set = setTimeout; setTimeout = (then, ms) => set(then, ms > 1250 && ms < 1400 ? 600_000 : ms)"
+    )
+
+
 class TablePage:
     def __init__(self, page):
         self.page = page
@@ -80,6 +88,14 @@ class TablePage:
 
     def open_chat(self):
         self.page.locator('[data-opens="chat"]').click()
+
+    def press(self, locator):
+        """Not so soon after the last as to be taken for a second tap."""
+        self.page.wait_for_timeout(550)
+        locator.click()
+
+    def decline(self, offer):
+        self.press(self[offer].locator("[data-declines]"))
 
     def say(self, text):
         self["chat-text"].fill(text)

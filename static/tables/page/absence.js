@@ -1,4 +1,4 @@
-// Playing over days: coming back, the reflex slap's "ready", standing orders, a pause, and telling whoever is awaited.
+// Playing over days: coming back, the reflex slap's "ready", a pause, and telling whoever is awaited.
 
 import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
@@ -16,7 +16,7 @@ const when = new Intl.DateTimeFormat(document.documentElement.lang, {
 
 export class Absence {
   /** @param {Context} context */
-  constructor({ lifetime, socket, boot, overlays }) {
+  constructor({ lifetime, socket, overlays }) {
     /** @type {typeof socket.send} */
     const send = async (type, body) => {
       const answer = await socket.send(type, body);
@@ -25,10 +25,6 @@ export class Absence {
     };
     lifetime.on(document.getElementById("back"), "click", () => send("back", {}));
     lifetime.on(document.getElementById("ready"), "click", () => send("reflex", { seen: socket.version }));
-    for (const box of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("[data-order]"))) {
-      box.checked = Boolean(boot.view.orders?.[/** @type {"cut" | "forced" | "uno"} */ (box.name)]);
-      lifetime.on(box, "change", () => send("orders", { [box.name]: box.checked }));
-    }
   }
 
   /** @param {View} view */
@@ -42,6 +38,8 @@ export class Absence {
     byId("away").hidden = !(playing && me.away && !me.bot);
     setText(byId("away-why"), whyAway(view));
     byId("reflex").hidden = view.reflex !== "ready" || view.slap_mode === "ahead" || me.away;
+    byId("trying").hidden = view.reflex !== "wait" && view.reflex !== "go";
+    if (view.lesson) return;
     if (!view.public) showPauseButtons(view, playing && !me.bot);
     showNudges(view);
   }
@@ -73,7 +71,7 @@ function showNudges(view) {
 /** @param {View} view */
 function whyAway(view) {
   return view.timeouts >= 2
-    ? gettext("You ran out of time twice, so you count as away and a bot takes your turns.")
+    ? gettext("You ran out of time twice, so a bot takes your turns.")
     : gettext("A bot has been taking your turns while you were away.");
 }
 
@@ -87,8 +85,14 @@ function showPauseButtons(view, playing) {
   byId("pause").hidden = !hosting || left === 0;
   byId("more-time").hidden = !hosting || (left === 0 && view.turn === view.seat);
   byId("resume").hidden = !playing || !mayResume(view);
-  byId("pauses-left").hidden = !hosting || left === null;
-  setText(byId("pauses-left"), gettext("Pauses left: %(left)s. Adding time to your own turn uses one.", { left }));
+  const from = view.pause?.liftable_from ?? null;
+  let words = "";
+  if (hosting && left !== null)
+    words = gettext("Pauses left: %(left)s. Adding time to your own turn uses one.", { left });
+  if (playing && !mayResume(view) && isInFuture(from))
+    words = gettext("Any player can resume it from %(time)s.", { time: at(from) });
+  setText(byId("pauses-left"), words);
+  byId("pauses-left").hidden = !words;
 }
 
 /** @param {View} view */
@@ -104,25 +108,21 @@ function mayResume(view) {
 function standstill(view) {
   if (view.pause) return pauseInWords(view, view.pause);
   if (view.turn === null || !isInFuture(view.resting_until)) return "";
-  const { name, vacation_until } = view.players[view.turn];
-  if (isInFuture(vacation_until)) {
-    return gettext("%(name)s is on vacation until %(time)s.", { name, time: at(vacation_until) });
-  }
-  return gettext("%(name)s’s clock sleeps until %(time)s.", { name, time: at(view.resting_until) });
+  const { vacation_until } = view.players[view.turn];
+  if (isInFuture(vacation_until)) return gettext("On vacation until %(time)s", { time: at(vacation_until) });
+  // A player's own deadline says more, and allows for their quiet hours.
+  return view.turn === view.seat ? "" : gettext("The clock sleeps until %(time)s", { time: at(view.resting_until) });
 }
 
 /**
  * @param {View} view
  * @param {NonNullable<View["pause"]>} pause
  */
-function pauseInWords(view, { name, until, liftable_from }) {
+function pauseInWords(view, { name, until }) {
   if (view.paused_by === "moderator") return gettext("A moderator paused the game, until they resume it.");
   const values = { name, time: at(until) };
   if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
-  const paused = gettext("%(name)s paused the game until %(time)s.", values);
-  if (mayResume(view)) return `${paused} ${gettext("You can resume it from the menu.")}`;
-  if (!isInFuture(liftable_from)) return paused;
-  return `${paused} ${gettext("Any player can resume it from %(time)s.", { time: at(liftable_from) })}`;
+  return gettext("By %(name)s, until %(time)s", values);
 }
 
 /** @param {string | null} time */

@@ -5,7 +5,7 @@ import { gettext } from "../../web/i18n.js";
 import { cardName, colorName } from "../shared/cards.js";
 import { isMyTurn, offered } from "../shared/offers.js";
 import { isMuted, play, toggleMute, vibrate } from "../shared/sound.js";
-import { isSlapping, prompt } from "./prompt.js";
+import { advice, isSlapping, prompt } from "./turn.js";
 
 const AFTER_THE_MOVES_OWN_MS = 250;
 
@@ -36,10 +36,13 @@ export class Alerts {
     }
     this.#call = call;
 
-    const asked = call || isSlapping(view) || offered(view, "cut").length ? prompt(view) : "";
+    const asked = call || isSlapping(view) || offered(view, "cut").length ? prompt(view) + advice(view) : "";
     if (asked && asked !== this.#prompt) {
-      const top = { card: cardName(view.top), color: colorName(view.color) };
-      announce(call === "turn" ? `${asked}. ${gettext("Top card: %(card)s. Colour: %(color)s.", top)}` : asked);
+      const top = gettext("Top card: %(card)s. Colour: %(color)s.", {
+        card: cardName(view.top),
+        color: colorName(view.color),
+      });
+      announce(call === "turn" ? `${prompt(view)}. ${top} ${advice(view)}` : prompt(view));
     }
     this.#prompt = asked;
   }

@@ -1,18 +1,16 @@
-// The second tap: which colour, one card or the pair, and whose hand.
+// The second tap: which colour, one card or the pair, and whose hand, which is chosen at their seat.
 
 import { byId, element } from "../../web/dom.js";
 import { countCards, gettext } from "../../web/i18n.js";
-import { cardName, drawColor, drawFace } from "../shared/cards.js";
+import { cardName, drawColor } from "../shared/cards.js";
 
 /** @import { Context } from "./main.js" */
-
-const CROWDED_FROM = 5;
 
 export class Chooser {
   /** @type {Move[]} What is on offer; empty while it is closed. */
   moves = [];
-  /** @type {Move[]} Those that have a button. With a pair of 0s, a switch chooses between the two halves. */
-  #shown = [];
+  /** @type {Map<HTMLElement, Move>} With a pair of 0s, a switch chooses which half of the moves have a button. */
+  #buttons = new Map();
   /** @type {Element | null} */
   #opener = null;
   #view;
@@ -47,8 +45,8 @@ export class Chooser {
     byId("chooser-title").textContent = title(moves);
     this.#drawChoices(true);
     this.#root.hidden = false;
-    byId("choices").querySelector("button")?.focus();
     this.onChange();
+    [...this.#buttons.keys()][0].focus();
   }
 
   /**
@@ -57,14 +55,17 @@ export class Chooser {
    */
   relabel(view) {
     this.#view = view;
-    if (!this.moves.some(swaps)) return;
-    for (const [place, move] of this.#shown.entries()) {
-      byId("choices").children[place].replaceChildren(...label(view, this.moves, move));
+    for (const [button, { swap }] of this.#buttons) {
+      if (swap === undefined) continue;
+      const { name, cards } = view.players[swap];
+      button.setAttribute("aria-label", gettext("Swap with %(name)s, %(cards)s", { name, cards: countCards(cards) }));
     }
   }
 
   close() {
-    if (this.#root.contains(document.activeElement) && this.#opener instanceof HTMLElement) this.#opener.focus();
+    const hasFocus = document.activeElement?.matches("#chooser *, .swap");
+    if (hasFocus && this.#opener instanceof HTMLElement) this.#opener.focus();
+    this.#removeButtons();
     this.#root.hidden = true;
     this.moves = [];
     this.onChange();
@@ -72,27 +73,30 @@ export class Chooser {
 
   /** @param {number} step */
   moveFocus(step) {
-    const buttons = [...byId("choices").querySelectorAll("button"), ...(this.#asPair.hidden ? [] : [this.#asPair])];
-    const focused = buttons.indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
+    const buttons = [...this.#buttons.keys(), ...(this.#asPair.hidden ? [] : [this.#asPair])];
+    const focused = buttons.indexOf(/** @type {HTMLElement} */ (document.activeElement));
     buttons.at((focused + step) % buttons.length)?.focus();
   }
 
   /** @param {boolean} asPair */
   #drawChoices(asPair) {
     this.#asPair.setAttribute("aria-checked", String(asPair));
-    this.#shown = this.#asPair.hidden ? this.moves : this.moves.filter((move) => isPair(move) === asPair);
-    const buttons = this.#shown.map((move) => {
-      const button = move.color
-        ? drawColor("button", move.color)
-        : element("button", "", ...label(this.#view, this.moves, move));
+    this.#removeButtons();
+    for (const move of this.moves.filter((each) => this.#asPair.hidden || isPair(each) === asPair)) {
+      const button = drawChoice(this.moves, move);
+      (swaps(move) ? document.querySelector(`[data-seat="${move.swap}"]`) : byId("choices"))?.append(button);
+      this.#buttons.set(button, move);
       this.lifetime.on(button, "click", () => {
         this.close();
         this.#onChoice(move);
       });
-      return button;
-    });
-    byId("choices").classList.toggle("crowded", buttons.length >= CROWDED_FROM);
-    byId("choices").replaceChildren(...buttons);
+    }
+    this.relabel(this.#view);
+  }
+
+  #removeButtons() {
+    for (const button of this.#buttons.keys()) button.remove();
+    this.#buttons.clear();
   }
 }
 
@@ -100,7 +104,7 @@ export class Chooser {
 function title(moves) {
   if (moves[0].color) return gettext("Name a colour");
   return moves.some(swaps)
-    ? gettext("Swap hands?")
+    ? gettext("Tap a player to swap hands")
     : gettext("You hold two: %(card)s", { card: cardName(moves[0].card ?? "") });
 }
 
@@ -115,13 +119,12 @@ function isPair(move) {
 }
 
 /**
- * @param {View} view
  * @param {Move[]} moves
  * @param {Move} move
  */
-function label(view, moves, move) {
-  if (!moves.some(swaps)) return [isPair(move) ? gettext("Play the pair") : gettext("Play one")];
-  if (move.swap === undefined) return [gettext("Keep mine")];
-  const other = view.players[move.swap];
-  return [drawFace(other), element("span", "", other.name), " ", element("small", "", countCards(other.cards))];
+function drawChoice(moves, move) {
+  if (move.color) return drawColor("button", move.color);
+  if (swaps(move)) return element("button", "swap");
+  if (moves.some(swaps)) return element("button", "", gettext("Keep mine"));
+  return element("button", "", isPair(move) ? gettext("Play the pair") : gettext("Play one"));
 }

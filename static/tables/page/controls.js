@@ -11,12 +11,8 @@ import { listenToKeys } from "./keys.js";
  * @param {Table} table
  */
 export function listenToControls(lifetime, table) {
-  const { controller, planner, hand, slap } = table;
-  const draw = () =>
-    table.act(() => {
-      planner?.open(false);
-      controller.draw();
-    });
+  const { controller, hand, slap } = table;
+  const draw = () => table.act(() => controller.draw());
   const choose = (/** @type {"pass" | "challenge"} */ verb) => () => table.act(() => controller.choose(verb));
   lifetime.on(byId("deck"), "click", draw);
   lifetime.on(byId("draw"), "click", draw);
@@ -27,11 +23,7 @@ export function listenToControls(lifetime, table) {
   listenToKeys(lifetime, {
     slap: (event) => slap.slap(event),
     move: (step) => (controller.chooser.moves.length ? controller.chooser : hand).moveFocus(step),
-    back: () =>
-      table.act(() => {
-        if (!controller.chooser.moves.length) planner?.open(false);
-        controller.cancel();
-      }),
+    back: () => (controller.chooser.moves.length ? controller.cancel() : table.act(() => controller.cancel())),
     letters: {
       d: draw,
       p: choose("pass"),

@@ -1,4 +1,4 @@
-// The game in words: the running log, its last line on the felt, and what the viewer missed.
+// The game in words: the running log, its last line under the felt, and what the viewer missed.
 
 import { isAttended, onTouchedAgain } from "../../web/attention.js";
 import { announce, appendToFeed, byId, element, setText } from "../../web/dom.js";
@@ -7,7 +7,10 @@ import { seatKey, session } from "../../web/storage.js";
 
 /** @import { Context } from "./main.js" */
 
+/** @typedef {{ move: number, version: number }} Seen the last move, and the version of the last note */
+
 const MAX_READ_OUT = 3;
+const BUTTONS = ["paused", "resumed", "more_time", "back"];
 
 export class Log {
   /** @type {LogLine[]} What has happened while nobody was looking, or the page was cut off. */
@@ -16,19 +19,29 @@ export class Log {
   #logText = [];
   #view;
   #seenKey;
-  /** Over days, the first move of a summary that has not been dismissed, so that it outlives a reload. */
+  /** Over days, what had been seen before a summary that has not been dismissed, so that it outlives a reload. */
   #missedKey;
+  /** @type {Seen} */
+  #seen;
 
   /** @param {Context} context */
   constructor({ lifetime, boot }) {
     this.#view = boot.view;
-    this.#seenKey = seatKey(boot.view, "seen");
-    this.#missedKey = seatKey(boot.view, "missed");
+    this.#seenKey = seatKey(boot.view, "seen-up-to");
+    this.#missedKey = seatKey(boot.view, "missed-after");
+    const inThisTab = session.get(this.#seenKey, { move: 0, version: 0 });
+    this.#seen = { move: Math.max(boot.seen, inThisTab.move), version: Math.max(boot.seen_version, inThisTab.version) };
     /** The last move that was seen before this page was loaded. */
-    this.seen = Math.max(boot.seen, session.get(this.#seenKey, 0));
-    const from = Math.min(this.seen + 1, session.get(this.#missedKey, Number.POSITIVE_INFINITY));
+    this.seen = this.#seen.move;
+    const { move, version } = session.get(this.#missedKey, this.#seen);
     this.#append([dealt(this.#view), ...boot.story]);
-    this.#unseen = boot.story.filter(({ number }) => number >= from);
+    this.#unseen = boot.story.filter((line) =>
+      line.version === undefined ? line.number > move : line.version > version && !isOwnDoing(boot.view, line),
+    );
+    // A live game that has hardly begun has had no last visit.
+    if (boot.view.pace === "live" && this.#unseen.every(({ number, events }) => events.length && number === 1)) {
+      this.#markSeen(this.#unseen.splice(0));
+    }
     this.#showUnseen();
     lifetime.on(document, "visibilitychange", () => this.#showUnseen());
     onTouchedAgain(() => this.#showUnseen(), lifetime.signal);
@@ -63,7 +76,7 @@ export class Log {
   }
 
   showLastMove() {
-    showInTicker(byId("log-lines").lastElementChild?.textContent ?? "", false);
+    showInTicker(byId("log-lines").lastElementChild?.textContent ?? "");
   }
 
   dismiss() {
@@ -83,32 +96,44 @@ export class Log {
   #showUnseen() {
     if (!isLookedAt(this.#view)) return;
     const items = drawMoves(this.#unseen);
-    const first = this.#unseen[0]?.number;
-    this.#markSeen(this.#unseen);
-    this.#unseen = [];
-    // The felt's own line already tells a single move.
-    if (items.length < (byId("missed").hidden ? 2 : 1)) return;
-    if (byId("missed").hidden && this.#view.pace === "days") session.set(this.#missedKey, first);
+    const before = this.#seen;
+    this.#markSeen(this.#unseen.splice(0));
+    if (!items.length || this.#view.lesson) return;
+    if (this.#view.pace === "days") session.set(this.#missedKey, session.get(this.#missedKey, before));
     byId("missed").hidden = false;
-    appendToFeed(byId("missed-lines"), items);
+    byId("missed-lines").append(...items);
   }
 
   /** @param {LogLine[]} logText */
   #markSeen(logText) {
-    if (logText.length) session.set(this.#seenKey, logText[logText.length - 1].number);
+    if (!logText.length) return;
+    this.#seen = {
+      move: Math.max(this.#seen.move, ...logText.map(({ number }) => number)),
+      version: Math.max(this.#seen.version, ...logText.map(({ version }) => version ?? 0)),
+    };
+    session.set(this.#seenKey, this.#seen);
   }
 }
 
 /**
- * A move is told whole, over the felt if it must be. Chat is cut short.
- * @param {string} text
- * @param {boolean} isChat
+ * A button such as Pause loads the page anew, and is no news to whoever pressed it.
+ * @param {View} view
+ * @param {LogLine} line
  */
-export function showInTicker(text, isChat) {
+function isOwnDoing({ notes, players, seat }, line) {
+  const me = players[seat ?? -1]?.name;
+  return notes.some(({ version, kind, name }) => version === line.version && name === me && BUTTONS.includes(kind));
+}
+
+/** @param {string} text */
+export function showInTicker(text) {
   const ticker = byId("ticker");
+  const overflows = () => ticker.scrollHeight > ticker.clientHeight + 4;
+  ticker.classList.remove("long");
   setText(ticker, text);
-  ticker.classList.toggle("chat-line", isChat);
-  ticker.classList.toggle("long", ticker.offsetHeight > (ticker.parentElement?.offsetHeight ?? 0) + 2);
+  // Only a slap's times stand in brackets, and the seats show them too.
+  if (overflows()) setText(ticker, text.replace(/ \([^)]*\d s[^)]*\)/, ""));
+  ticker.classList.toggle("long", overflows());
 }
 
 /**

@@ -8,13 +8,10 @@ import { fetchPage, redraw } from "../../web/redraw.js";
 import { stopAnimations } from "../shared/animations.js";
 import { Chat } from "../shared/chat.js";
 import { GameSocket } from "../shared/game-socket.js";
-import { offerNotifications } from "../shared/notification-offer.js";
-import { offered } from "../shared/offers.js";
+import { isInFuture, isOver, offered } from "../shared/offers.js";
 import { showPiles } from "../shared/piles.js";
 import { Seats } from "../shared/seats.js";
 import { stopGuarding } from "../shared/second-taps.js";
-import { Slap } from "../shared/slap.js";
-import { TryAhead } from "../shared/try-ahead.js";
 import { keepAwakeFor } from "../shared/wake-lock.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
@@ -26,10 +23,13 @@ import { MoveController } from "./move-controller.js";
 import { isChatVisible, Overlays } from "./overlays.js";
 import { Planner } from "./planner.js";
 import { Playback, viewAt } from "./playback.js";
-import { showClock, showPrompt } from "./prompt.js";
 import { Result } from "./result.js";
 import { fetchTable, mayFollow } from "./series.js";
+import { Slap } from "./slap.js";
+import { Suggestions } from "./suggestions.js";
 import { Tips } from "./tips.js";
+import { TryAhead } from "./try-ahead.js";
+import { showClock, showTurn } from "./turn.js";
 import { Unread } from "./unread.js";
 
 /**
@@ -48,7 +48,9 @@ export function mount(swapPage, handover) {
   lifetime.onEnd(stopAnimations);
   const boot = readBoot();
   // Whoever comes straight from the last game has not been away, so has missed no move and read no message.
-  const present = handover?.fromLastGame ? { seen: lastMoveOf(boot), scenes: [], read: 0 } : {};
+  const present = handover?.fromLastGame
+    ? { seen: lastMoveOf(boot), seen_version: boot.view.version, scenes: [], read: 0 }
+    : {};
   new Table(lifetime, { ...boot, ...present }, swapPage, handover).start();
   return () => lifetime.end();
 }
@@ -79,6 +81,7 @@ export class Table {
     this.context = context;
     this.swapPage = swapPage;
     this.overDays = overDays;
+    this.isMuted = false;
     this.controller = new MoveController(context, showIntent);
     this.hand = new Hand(lifetime, (card, planned) => this.#tap(card, planned));
     this.seats = new Seats(lifetime, boot.view, sendNow);
@@ -90,9 +93,11 @@ export class Table {
     this.unread = new Unread(context);
     this.result = new Result(context);
     this.tips = new Tips(context);
-    this.planner = overDays ? new Planner(context, this.controller.chooser, showIntent) : null;
-    this.playback = overDays ? new Playback(lifetime, this.#showScene, this.#showAfterPlayback) : null;
-    this.tryAhead = triesAhead ? new TryAhead(context, (words) => overlays.toast(words)) : null;
+    this.suggestions = new Suggestions(context);
+    const onTurnedOff = () => this.suggestions.decline("plan-offer");
+    this.planner = overDays ? new Planner(context, this.controller.chooser, showIntent, onTurnedOff) : null;
+    this.playback = overDays ? new Playback(context, this.#showScene, this.#showAfterPlayback) : null;
+    this.tryAhead = triesAhead ? new TryAhead(context) : null;
     /** The last move that has been on the table before the player's eyes. */
     this.watched = this.log.seen;
   }
@@ -103,7 +108,9 @@ export class Table {
     if (view.seat !== null) listenToControls(lifetime, this);
     if (handover?.focus) document.getElementById(handover.focus)?.focus();
     if (!document.hidden && !offered(view, "slap").length && view.reflex !== "wait") {
-      this.playback?.play(boot.scenes.filter(({ number }) => number >= this.watched));
+      const after = this.playback?.cutShortAfter ?? null;
+      if (after === null) this.playback?.play(boot.scenes.filter(({ number }) => number >= this.watched));
+      else this.playback?.fetchAndPlay(view.id, after);
     }
     lifetime.on(document, "visibilitychange", () => this.#playMissed());
     onTouchedAgain(() => this.#playMissed(), lifetime.signal);
@@ -111,7 +118,7 @@ export class Table {
     this.unread.show(view);
     if (!this.playback?.isOn) showTheDeal(boot, this.#placeOf);
     if (handover?.focus === "hand") this.hand.moveFocus(1);
-    offerNotifications(lifetime, view);
+    lifetime.on(document, "site-news", () => redraw("banners", "asked-for"));
     this.controller.resume();
     overlays.toast(byId("toast").textContent?.trim() ?? ""); // the server's word on the button that led here
     lifetime.setInterval(() => this.#showStandstill(), STANDSTILL_TICK_MS);
@@ -120,7 +127,7 @@ export class Table {
   }
 
   /**
-   * Whatever lies over the felt gives way when the player acts.
+   * Whatever is open gives way when the player acts.
    * @param {() => void} action
    */
   act(action) {
@@ -135,7 +142,8 @@ export class Table {
    * @param {boolean} planned
    */
   #tap(card, planned) {
-    this.act(() => (this.planner?.wants(card) ? this.planner.tap(card, planned) : this.controller.tap(card)));
+    if (this.planner?.wants(card) && !this.playback?.isOn) this.planner.tap(card, planned);
+    else this.act(() => this.controller.tap(card));
   }
 
   /**
@@ -159,10 +167,7 @@ export class Table {
     if (!caughtUp && !playback?.isOn) showMoments(view, events, this.#placeOf);
     // So that no standing order cuts for them.
     if (overDays && offered(view, "cut").length && !playback?.isOn) this.context.socket.heartbeat();
-    if (wasJustModerated(view)) {
-      this.context.overlays.openSheet(); // since an open chat would cover the moderator's words
-      redraw("banners");
-    }
+    if (wasModerated(view, before.version)) redraw("banners");
     this.#showChat(view, logText, caughtUp);
     // Over days, someone who has yet to see how it ended goes on by the result's button.
     const sawTheEnd = !overDays || (isAttended() && !playback?.isOn);
@@ -184,11 +189,11 @@ export class Table {
    */
   #showChat(view, logText, caughtUp) {
     const said = this.chat.show(view, caughtUp);
-    const bubbles = caughtUp ? [] : showReactions(this.seats, view, said, logText);
+    const bubbles = caughtUp || isOver(view) ? [] : showReactions(this.seats, view, said, logText);
     const heard = said.filter((line) => (line.seat === null || line.seat !== view.seat) && !bubbles.includes(line));
     this.unread.show(view, bubbles);
     if (heard.length && !isChatVisible() && !this.playback?.isOn) {
-      showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "), true);
+      showInTicker(heard.map(({ name, text }) => `${name}: “${text}”`).join(" "));
     }
   }
 
@@ -216,12 +221,14 @@ export class Table {
    * @param {GameEvent[]} events
    */
   #show(view, events) {
+    this.#followMute(view);
     this.controller.follow(view, events, this.planner?.isOpen ?? false);
     byId("table").dataset.version = String(view.version);
     keepAwakeFor(view);
     if (this.playback?.isOn) return;
     if (isAttended()) this.watched = this.context.socket.lastMove;
     this.slap.show(view);
+    if (offered(view, "slap").length && this.context.overlays.sheet === "reactions") this.context.overlays.openSheet();
     this.hand.show(view);
     this.seats.show(view, events);
     showPiles(view, events);
@@ -229,6 +236,7 @@ export class Table {
     this.#showIntent();
     this.absence.show(view);
     this.tryAhead?.show(view);
+    this.suggestions.show(view);
     this.result.show(view);
     this.tips.show(view, events);
     this.alerts.show(view);
@@ -239,11 +247,22 @@ export class Table {
     const { pending, unconfirmed, chooser, view } = this.controller;
     this.hand.showChosen((pending ?? unconfirmed ?? chooser.moves[0])?.card);
     this.hand.showPlan(this.planner?.entries ?? []);
-    showPrompt(view, pending !== null);
+    showTurn(view, pending !== null);
   }
 
-  /** A vacation and a wait to lift a pause both run out with no new view. */
+  /** @param {View} view */
+  #followMute(view) {
+    const wasMuted = this.isMuted;
+    this.isMuted = isInFuture(view.muted_until);
+    if (!wasMuted || this.isMuted) return;
+    this.chat.forgetRefusal();
+    this.context.overlays.toast("");
+    redraw("banners");
+  }
+
+  /** A vacation, a mute and a wait to lift a pause all run out with no new view. */
   #showStandstill() {
+    this.#followMute(this.controller.view);
     if (this.playback?.isOn) return;
     this.absence.show(this.controller.view);
     this.seats.show(this.controller.view, []);
@@ -261,14 +280,15 @@ export class Table {
   #showScene = (scene) => {
     const view = viewAt(this.controller.view, scene);
     this.watched = scene.number;
-    this.planner?.open(false);
+    if (this.planner?.isOpen) this.context.overlays.openSheet();
+    byId("table").classList.remove("over");
     this.hand.show(view);
     this.hand.showPlan([]);
     this.seats.forgetSlap();
     this.seats.show(view, scene.events);
     showPiles(view, scene.events);
-    showPrompt(view, false, gettext("While you were gone…"));
-    showInTicker(scene.lines.join(" "), false);
+    showTurn(view, false, gettext("While you were gone…"));
+    showInTicker(scene.lines.join(" "));
     showMoments(view, scene.events, this.#placeOf);
   };
 
@@ -276,7 +296,6 @@ export class Table {
     this.seats.forgetSlap();
     this.#show(this.controller.view, []);
     this.log.showLastMove();
-    byId("missed-lines").scrollTop = byId("missed-lines").scrollHeight;
   };
 }
 
@@ -285,8 +304,11 @@ function lastMoveOf(boot) {
   return Math.max(0, ...boot.story.map(({ number }) => number));
 }
 
-/** @param {View} view */
-function wasJustModerated({ players, seat, notes, version }) {
+/**
+ * @param {View} view
+ * @param {number} since a version
+ */
+function wasModerated({ players, seat, notes }, since) {
   const me = players[seat ?? -1]?.name;
-  return notes.some((note) => note.kind === "moderated" && note.other === me && note.version === version);
+  return notes.some((note) => note.kind === "moderated" && note.other === me && note.version > since);
 }

@@ -222,6 +222,18 @@ export class MoveController {
     const button = byId("uno");
     button.setAttribute("aria-pressed", String(this.#armed));
     button.classList.toggle("urgent", offered(this.view, "uno").length > 0);
+    button.classList.toggle("awake", this.#armed || mayComeToOneCard(this.view));
     button.hidden = !this.view.hand.length || this.view.winner !== null;
   }
+}
+
+/**
+ * It only lights the button, which works asleep too. Two cards count off turn as well, for the sake of a cut.
+ * @param {View} view
+ */
+function mayComeToOneCard(view) {
+  const left = (/** @type {Move} */ { swap, count = 1 }) =>
+    swap === undefined ? view.hand.length - count : view.players[swap].cards;
+  const plays = [...offered(view, "play"), ...offered(view, "cut")];
+  return view.hand.length === 2 || offered(view, "uno").length > 0 || plays.some((play) => left(play) === 1);
 }

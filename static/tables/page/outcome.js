@@ -22,12 +22,9 @@ export class Outcome {
    */
   show(view, ranked) {
     const winner = ranked.find(({ won }) => won);
-    const share = byId("share-result");
-    share.hidden = !winner;
-    // Outsiders cannot open a private game's replay.
-    share.dataset.url = location.origin + (view.public || view.group ? `/games/${view.id}/match/` : "/");
+    byId("sharing").hidden = !winner;
     const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
-    offerToShare(share, `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
+    offerToShare(byId("share-result-link"), `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
 
     const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
     if (key === this.#shownFor) return;

@@ -1,42 +1,46 @@
-// Making a plan. Every tap is sent at once, so there is nothing to save and nothing to lose.
+// "Play for me while I am away": a plan and the standing orders. Every tap is sent at once, so there is nothing to save.
 
-import { byId, setText } from "../../web/dom.js";
+import { byId } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
-import { local } from "../../web/storage.js";
-import { guardLonger } from "../shared/second-taps.js";
 
 /** @import { Context } from "./main.js" */
 /** @import { Chooser } from "./chooser.js" */
 
 export class Planner {
-  isOpen = false;
   /** @type {PlanEntry[]} The view's, or what has been sent since. */
   entries = [];
   #view;
   #unanswered = 0;
-  #callMe = /** @type {HTMLInputElement} */ (byId("plan-call-me"));
+  #handBack = /** @type {HTMLInputElement} */ (byId("plan-hand-back"));
+  #orders = /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll("[data-order]")]);
 
   /**
    * @param {Context} context
    * @param {Chooser} chooser
    * @param {() => void} onChange
+   * @param {() => void} onTurnedOff
    */
-  constructor({ lifetime, socket, boot, overlays }, chooser, onChange) {
+  constructor({ lifetime, socket, boot, overlays }, chooser, onChange, onTurnedOff) {
     this.#view = boot.view;
     this.overlays = overlays;
     this.socket = socket;
     this.chooser = chooser;
     this.onChange = onChange;
-    this.#callMe.checked = local.get("call-me", false);
-    lifetime.on(this.#callMe, "change", () => {
-      local.set("call-me", this.#callMe.checked);
-      this.#send(this.entries);
-    });
-    lifetime.on(byId("plan-fill"), "click", () => this.#fill());
-    lifetime.on(byId("plan-rest"), "click", () => this.#fill());
+    this.#handBack.checked = true;
+    lifetime.on(this.#handBack, "change", () => this.#send(this.entries));
+    for (const box of this.#orders) lifetime.on(box, "change", () => this.#order({ [box.name]: box.checked }));
+    for (const id of ["plan-on", "plan-menu"]) lifetime.on(byId(id), "click", () => this.#turnOn());
+    lifetime.on(byId("plan-rest"), "click", () => this.#send(this.entries, true));
     lifetime.on(byId("plan-clear"), "click", () => this.#send([]));
-    lifetime.on(byId("plan-open"), "click", () => this.open(!this.isOpen));
-    lifetime.on(byId("plan-done"), "click", () => this.open(false));
+    lifetime.on(byId("plan-off"), "click", () => {
+      onTurnedOff();
+      this.#turnOff();
+    });
+    lifetime.on(overlays, "sheet", () => chooser.moves.length && chooser.close());
+  }
+
+  get isOpen() {
+    return this.overlays.sheet === "planner";
   }
 
   /** @param {View} view */
@@ -44,32 +48,19 @@ export class Planner {
     this.#view = view;
     if (!this.#unanswered) {
       this.entries = view.plan?.moves ?? [];
-      if (view.plan) this.#callMe.checked = view.plan.call_me ?? false;
+      if (view.plan) this.#handBack.checked = view.plan.hand_back ?? false;
+      for (const box of this.#orders) box.checked = Boolean(view.orders?.[/** @type {"cut"} */ (box.name)]);
     }
-    if (this.isOpen && !this.#mayPlan()) this.open(false);
-    this.#show();
-  }
-
-  /** @param {boolean} open */
-  open(open) {
-    if (open === this.isOpen) return;
-    if (byId("planner").contains(document.activeElement)) byId("plan-open").focus();
-    if (open) this.overlays.openSheet();
-    this.overlays.toast("");
-    this.isOpen = open;
-    this.chooser.close();
+    if (this.isOpen && !mayPlan(view)) this.overlays.openSheet();
     this.#show();
   }
 
   /**
-   * Off turn a card can do nothing else, so tapping it begins a plan. A chance to cut comes before either.
+   * A chance to cut comes before the plan.
    * @param {string} card
    */
   wants(card) {
-    const { why_not, legal } = this.#view;
-    if (!this.#mayPlan() || legal.some((move) => move.do === "cut" && move.card === card)) return false;
-    const isIdle = ["not_your_turn", "slap_open"].includes(why_not[card]);
-    return this.isOpen || (isIdle && this.#view.window?.kind !== "slap");
+    return this.isOpen && !this.#view.legal.some((move) => move.do === "cut" && move.card === card);
   }
 
   /**
@@ -77,13 +68,10 @@ export class Planner {
    * @param {boolean} planned whether this copy has a number, which a tap takes away
    */
   tap(card, planned) {
-    const wasOpen = this.isOpen;
-    this.open(true);
     this.chooser.close();
     if (planned) {
       const last = this.entries.findLastIndex((entry) => entry.card === card);
-      if (wasOpen) this.#send(this.entries.filter((_, place) => place !== last));
-      return;
+      return this.#send(this.entries.filter((_, place) => place !== last));
     }
     const free = this.#unplanned().filter((other) => other === card).length;
     const ways = this.#view.plannable.filter((way) => way.card === card && (way.count ?? 1) <= free);
@@ -93,9 +81,20 @@ export class Planner {
     else if (ways.length) add(ways[0]);
   }
 
-  /** A stand-in follows no plan. */
-  #mayPlan() {
-    return this.#view.plannable.length > 0 && !this.#view.players[this.#view.seat ?? 0].away;
+  async #turnOn() {
+    if (this.#view.plan) return;
+    // Orders that the player has picked among stay as they are.
+    if (this.#orders.every(({ checked }) => !checked)) this.#order({ cut: true, forced: true, uno: true });
+    const answer = await this.#send([], true);
+    if (answer.type === "ack" && !this.isOpen)
+      this.overlays.toast(gettext("Done. While you are away, the first card that fits is played."));
+  }
+
+  async #turnOff() {
+    this.overlays.openSheet();
+    const answers = await Promise.all([this.#send([]), this.#order({ cut: false, forced: false, uno: false })]);
+    if (answers.every(({ type }) => type === "ack"))
+      this.overlays.toast(gettext("Turned off. You can turn it on again in the menu."));
   }
 
   #unplanned() {
@@ -106,42 +105,48 @@ export class Planner {
     return left;
   }
 
-  async #fill() {
-    const answer = await this.#send(this.entries, true);
-    if (answer.type === "ack" && !this.isOpen)
-      this.overlays.toast(gettext("Planned. While you are gone, the first card that fits is played."));
-  }
-
   /**
-   * @param {PlanEntry[]} moves
+   * @param {PlanEntry[]} moves none, with no `fill`, ends the plan
    * @param {boolean} fill
    */
-  async #send(moves, fill = false) {
+  #send(moves, fill = false) {
     this.entries = moves;
+    const plan = { moves, fill, refill: true, hand_back: this.#handBack.checked, seen: this.#view.version };
+    return this.#await(this.socket.send("plan", plan));
+  }
+
+  /** @param {Record<string, boolean>} orders */
+  #order(orders) {
+    return this.#await(this.socket.send("orders", orders));
+  }
+
+  /** @param {Promise<Answer>} answering */
+  async #await(answering) {
+    const before = this.#view;
     this.#unanswered++;
     this.#show();
-    const plan = { moves, fill, call_me: this.#callMe.checked, seen: this.#view.version };
-    const before = this.#view;
-    const answer = await this.socket.send("plan", plan);
+    const answer = await answering;
     this.#unanswered--;
-    if (fill) guardLonger(); // its button gives way to another only now
     if (answer.message) this.overlays.toast(answer.message);
-    // A plan that was sent again has had its effect already, so no further view comes for it.
+    // What was sent again has had its effect already, so no further view comes for it.
     if (answer.message || this.#view !== before) this.follow(this.#view);
     return answer;
   }
 
   #show() {
-    const isWhole = !this.#unplanned().length;
-    byId("table").classList.toggle("planning", this.isOpen);
-    byId("plan-bar").hidden = !this.#mayPlan();
-    byId("planner").hidden = !this.isOpen;
-    if (isWhole && document.activeElement?.matches("#plan-fill, #plan-rest")) byId("plan-open").focus();
-    byId("plan-fill").hidden = byId("plan-rest").hidden = isWhole;
-    byId("plan-clear").hidden = !this.entries.length;
-    setText(byId("plan-fill"), this.entries.length ? gettext("Plan the rest") : gettext("Plan for me"));
-    setText(byId("plan-open"), this.entries.length ? gettext("Change plan") : gettext("My order"));
-    byId("plan-open").setAttribute("aria-expanded", String(this.isOpen));
+    byId("plan-menu").hidden = !mayPlan(this.#view) || !(this.#view.has_moved || this.#view.plan);
+    byId("plan-open").hidden = !mayPlan(this.#view) || !this.#view.plan;
+    // They keep their places, so that no other button slides under a second tap.
+    byId("plan-rest").setAttribute("aria-disabled", String(!this.#unplanned().length));
+    byId("plan-clear").setAttribute("aria-disabled", String(!this.entries.length));
     this.onChange();
   }
+}
+
+/**
+ * A stand-in follows no plan.
+ * @param {View} view
+ */
+export function mayPlan(view) {
+  return view.plannable.length > 0 && !view.players[view.seat ?? 0].away;
 }

@@ -2,6 +2,9 @@
 
 import { byId } from "../../web/dom.js";
 import { SECOND_TAP_MS } from "../../web/forms.js";
+import { seatKey, session } from "../../web/storage.js";
+
+/** @import { Context } from "./main.js" */
 
 const FIRST_MS = 700;
 const SCENE_MS = 1300;
@@ -14,13 +17,15 @@ export class Playback {
   #timer = 0;
   #run = 0;
   #skippableFrom = 0;
+  #key;
 
   /**
-   * @param {Lifetime} lifetime
+   * @param {Context} context
    * @param {(scene: Scene) => void} onScene
    * @param {() => void} onEnd
    */
-  constructor(lifetime, onScene, onEnd) {
+  constructor({ lifetime, boot }, onScene, onEnd) {
+    this.#key = seatKey(boot.view, "playing-back");
     this.lifetime = lifetime;
     this.onScene = onScene;
     this.onEnd = onEnd;
@@ -29,6 +34,11 @@ export class Playback {
       if (target.id === "skip" || (performance.now() > this.#skippableFrom && !target.closest(".bar, .sheet")))
         this.end();
     });
+  }
+
+  /** The last move that was shown whole, if a reload has cut a playback short. By then the server counts it all as seen. */
+  get cutShortAfter() {
+    return session.get(this.#key, /** @type {number | null} */ (null));
   }
 
   /**
@@ -52,6 +62,7 @@ export class Playback {
   }
 
   end() {
+    session.set(this.#key, null);
     if (!this.isOn) return;
     this.#begin();
     this.#show(false);
@@ -70,6 +81,7 @@ export class Playback {
   /** @param {Scene[]} scenes */
   #step([scene, ...rest]) {
     if (!scene) return this.end();
+    session.set(this.#key, scene.events.length ? scene.number - 1 : scene.number);
     this.onScene(scene);
     const usual = scene.events.length ? SCENE_MS * (rest.length > HURRIED_FROM ? HURRIED : 1) : FIRST_MS;
     const ms = scene.events.some(({ kind }) => kind === "slap_lost") ? SLAP_MS : usual;
@@ -80,7 +92,7 @@ export class Playback {
   #show(on) {
     this.isOn = on;
     byId("table").classList.toggle("playing-back", on);
-    byId("skip").hidden = !on;
+    byId("playing-back").hidden = !on;
   }
 }
 

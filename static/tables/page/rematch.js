@@ -1,7 +1,6 @@
 // The result's offer of a rematch. No view of this game tells that the rematch was dealt, so the page asks.
 
 import { byId, setText } from "../../web/dom.js";
-import { SECOND_TAP_MS } from "../../web/forms.js";
 import { gettext } from "../../web/i18n.js";
 import { goesOn } from "./series.js";
 
@@ -11,24 +10,24 @@ export class Rematch {
   /** @type {GameResult["rematch"]} */
   #state = null;
 
-  /** @param {Lifetime} lifetime */
-  constructor(lifetime) {
+  /**
+   * @param {Lifetime} lifetime
+   * @param {() => void} onChange
+   */
+  constructor(lifetime, onChange) {
+    this.onChange = onChange;
     this.lifetime = lifetime;
     lifetime.on(document, "site-news", () => this.#ask());
     lifetime.on(document, "visibilitychange", () => this.#ask());
   }
 
-  /**
-   * @param {View} view
-   * @param {boolean} justEnded
-   */
-  show(view, justEnded) {
+  /** @param {View} view */
+  show(view) {
     const isNew = view.rematch !== this.#shown?.rematch;
     this.#shown = view;
     if (isNew) this.#state = view.rematch ? "open" : null;
     this.#draw(view);
     if (isNew) this.#ask();
-    if (justEnded) this.#hold();
   }
 
   /** @param {View} view */
@@ -55,12 +54,6 @@ export class Rematch {
     if (!result || this.#shown?.rematch !== view.rematch) return;
     this.#state = result.rematch;
     this.#draw(this.#shown);
-  }
-
-  /** It appears where "Yes, resign" was, so it shows that it waits out a second tap. */
-  #hold() {
-    const button = document.getElementById("rematch");
-    button?.setAttribute("disabled", "");
-    this.lifetime.setTimeout(() => button?.removeAttribute("disabled"), SECOND_TAP_MS);
+    this.onChange();
   }
 }

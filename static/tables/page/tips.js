@@ -8,7 +8,6 @@ import { offered } from "../shared/offers.js";
 /** @import { Context } from "./main.js" */
 
 const TIP_MS = 7000;
-const CANNOT_WAIT = ["slap", "challenge", "keep"];
 
 /**
  * Most pressing first.
@@ -16,8 +15,6 @@ const CANNOT_WAIT = ["slap", "challenge", "keep"];
  */
 const TRIGGERS = {
   slap: (view) => view.window?.kind === "slap",
-  challenge: (view) => offered(view, "challenge").length,
-  keep: (view) => offered(view, "pass").length,
   cut: (view, happened) => offered(view, "cut").length || happened("cut"),
   catch: (view) => offered(view, "catch").length,
   uno: (view) => offered(view, "uno").length || (view.hand.length === 2 && offered(view, "play").length),
@@ -35,7 +32,6 @@ const TRIGGERS = {
 const TIPS = {
   uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
   nine: gettext("Be ready: when anyone plays a 9, tap the pile at once. Whoever is last draws a card."),
-  keep: gettext("The card that you drew fits. Tap it to play it, or keep it and pass."),
   catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
 };
 
@@ -62,18 +58,21 @@ export class Tips {
       local.set(key, [...new Set([...known, view.lesson])]);
       return this.#coach(view.lesson);
     }
-    // The felt's own line tells how a slap ended, and a tip would hide it.
-    if (view.status !== "playing" || events.some(({ kind }) => kind === "slap_lost")) return this.#hide();
+    // What the turn itself has to explain comes first.
+    if (view.status !== "playing" || offered(view, "challenge").length || offered(view, "pass").length)
+      return this.#hide();
     const happened = (/** @type {string} */ kind) =>
       events.some((event) => (kind === "pair" ? event.card && event.count === 2 : event.kind === kind));
     const applies = (/** @type {string} */ name) => TRIGGERS[name](view, happened, this.#showing !== null);
     const rule = Object.keys(TRIGGERS).find((name) => !known.includes(name) && applies(name));
-    // A tip stays while its rule is in play, unless another asks for a choice now.
-    if (!rule || (this.#showing && applies(this.#showing.rule) && !CANNOT_WAIT.includes(rule))) return;
+    // A tip stays while its rule is in play, unless a slap opens.
+    if (!rule || (this.#showing && applies(this.#showing.rule) && rule !== "slap")) return;
     this.#hide();
-    local.set(key, [...known, rule]);
     byId("tip").hidden = false;
-    byId("tip").textContent = this.words[rule];
+    // Behind a more urgent prompt it would run out unread, so it waits for another occasion.
+    if (!byId("tip").offsetParent) return this.#hide();
+    local.set(key, [...known, rule]);
+    byId("tip-words").textContent = this.words[rule];
     this.#showing = { rule, timer: this.lifetime.setTimeout(() => this.#hide(), TIP_MS) };
   }
 
@@ -81,7 +80,7 @@ export class Tips {
   #coach(topic) {
     byId("table").dataset.lesson = topic;
     byId("tip").hidden = !this.hints[topic];
-    setText(byId("tip"), this.hints[topic] ?? "");
+    setText(byId("tip-words"), this.hints[topic] ?? "");
   }
 
   #hide() {

@@ -13,13 +13,13 @@ export class Unread {
   #readAtFirst;
 
   /** @param {Context} context */
-  constructor({ lifetime, socket, boot }) {
+  constructor({ lifetime, socket, boot, overlays }) {
     this.#view = boot.view;
     this.#read = boot.read ?? boot.view.version;
     this.#readAtFirst = boot.read ?? 0;
     this.socket = socket;
     const look = () => this.show(this.#view);
-    lifetime.on(document.querySelector("[data-opens=chat]"), "click", look);
+    lifetime.on(overlays, "sheet", look);
     lifetime.on(document, "visibilitychange", look);
     onTouchedAgain(look, lifetime.signal);
     this.#markFirst();

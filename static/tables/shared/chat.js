@@ -61,6 +61,10 @@ export class Chat {
     return said;
   }
 
+  forgetRefusal() {
+    this.#warn("");
+  }
+
   /** For a series' next game. A message that has no answer yet goes back into the box. */
   handOver() {
     const unsent = this.socket.withdraw().flatMap((frame) => frame.chat?.text ?? []);

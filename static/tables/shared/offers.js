@@ -35,13 +35,7 @@ export function msToWait(view, move) {
 
 /** @param {View} view */
 export function isMyTurn(view) {
-  return waysToTakeTheTurn(view) > 0;
-}
-
-/** @param {View} view */
-export function waysToTakeTheTurn(view) {
-  return /** @type {const} */ (["play", "draw", "pass", "challenge"]).filter((verb) => offered(view, verb).length)
-    .length;
+  return /** @type {const} */ (["play", "draw", "pass", "challenge"]).some((verb) => offered(view, verb).length);
 }
 
 /** @param {View} view */

@@ -8,9 +8,9 @@ import { isInFuture, msToWait, offered } from "./offers.js";
 const SLAP_TIMES_MS = 5000;
 const BUBBLE_MS = 3200;
 const MAX_IN_A_FAN = 12;
+const MAX_AT_A_SIDE = 2;
+const tenths = new Intl.NumberFormat(document.documentElement.lang);
 const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
-const short = matchMedia("(orientation: landscape) and (max-height: 520px)");
-const tall = matchMedia("(min-height: 760px)");
 
 export class Seats {
   /** @type {number[]} */
@@ -34,7 +34,6 @@ export class Seats {
     for (const [target, { catcher }] of this.seats.entries()) {
       lifetime.on(catcher, "click", () => onCatch?.({ do: "catch", target }));
     }
-    for (const screen of [short, tall]) lifetime.on(screen, "change", () => this.#arrange());
     this.#arrange();
   }
 
@@ -104,7 +103,7 @@ export class Seats {
   #showSeat(seat) {
     const view = this.#view;
     const player = view.players[seat];
-    const { root, fan, count, dot, score, flag, status, catcher } = this.seats[seat];
+    const { root, fan, count, dot, score, headStart, flag, status, catcher } = this.seats[seat];
     this.#showName(seat);
     const connected = this.#connected.includes(seat);
     const onTurn = view.turn === seat && view.status === "playing";
@@ -124,6 +123,11 @@ export class Seats {
     score.hidden = points === undefined;
     setText(score, `★${points}`);
     if (points !== undefined) words.push(gettext("%(count)s in the series", { count: points }));
+    headStart.hidden = !player.head_start_ms;
+    if (player.head_start_ms) {
+      setText(headStart.lastElementChild ?? headStart, `−${tenths.format(player.head_start_ms / 1000)}`);
+      words.push(gettext("a head start of %(time)s on the slap", { time: inSeconds(player.head_start_ms) }));
+    }
     if (onTurn) words.push(gettext("on turn"));
     setText(status, words.join(", "));
 
@@ -170,8 +174,7 @@ export class Seats {
   #arrange() {
     const first = this.#view.seat ?? 0;
     const [mine, ...others] = this.seats.map((_, place) => this.seats[(first + place) % this.seats.length].root);
-    const roomAtASide = !this.live ? 2 : short.matches ? 1 : tall.matches ? 3 : 2;
-    const side = Math.min(roomAtASide, Math.floor((others.length + 1) / 3));
+    const side = Math.min(MAX_AT_A_SIDE, Math.floor((others.length + 1) / 3));
     byId("my-seat").replaceChildren(mine);
     byId("seats-left").replaceChildren(...others.slice(0, side));
     byId("seats-top").replaceChildren(...others.slice(side, others.length - side));
@@ -200,7 +203,8 @@ function drawSeat(seat) {
   const count = element("span", "count");
   const dot = element("span", "dot");
   const score = element("span", "score");
-  const avatar = element("div", "avatar", face, fan, count, dot, score);
+  const headStart = element("span", "head-start", svgSymbol("icon", "#icon-slap"), element("span", ""));
+  const avatar = element("div", "avatar", face, fan, count, dot, score, headStart);
   const flag = element("span", "flag");
   const status = element("span", "visually-hidden");
   const catcher = element("button", "catch", gettext("Catch!"));
@@ -208,5 +212,5 @@ function drawSeat(seat) {
   const root = element("div", "seat", avatar, name, status, flag, catcher);
   avatar.setAttribute("aria-hidden", "true");
   root.dataset.seat = String(seat);
-  return { root, avatar, face, fan, name, count, dot, score, flag, status, catcher };
+  return { root, avatar, face, fan, name, count, dot, score, headStart, flag, status, catcher };
 }

@@ -95,25 +95,30 @@ def test_a_wrong_clock_on_the_phone_changes_nothing(deal, sit):
 
 
 def test_a_plan_whose_answer_was_lost_still_shows(deal, sit, line):
-    ana, _ = deal(*HANDS, turn=1, pace="days")
+    ana, _ = deal(*HANDS, pace="days")
     table = sit(ana, before=line.install)
+    table.card("red-2").click()
+    expect(table["plan-on"]).to_be_visible()
     line.loses_down = True
-    table.button("Plan for me").click()
+    table["plan-on"].click()
     wait_for(lambda: table.page.wait_for_timeout(50) or ana.view()["plan"])
     expect(table["offline"]).to_be_visible()
     line.loses_down = False
-    expect(table.page.locator("[data-planned]")).to_have_count(5)
+    expect(table.page.locator("[data-planned]")).to_have_count(4)
 
 
 def test_a_try_is_not_begun_late_by_a_line_that_comes_back(deal, sit, line):
-    ana, _ = deal(*HANDS, turn=1, pace="days", slap_mode="ahead")
+    ana, _ = deal(*HANDS, pace="days", slap_mode="ahead")
     table = sit(ana, before=line.install)
+    table.card("red-2").click()
+    table.decline("plan-offer")
     line.loses_up = line.loses_down = True  # or it would be back too soon for the test to see it go
-    table.button("Take my slap").click()
+    table.press(table.button("Take my slap"))
     expect(table["offline"]).to_be_visible()
     line.loses_up = line.loses_down = False
-    table.online().button("Plan for me").click()
-    expect(table.page.locator("[data-planned]")).to_have_count(5)
+    table.online().button("Menu").click()
+    table["plan-menu"].click()
+    expect(table.page.locator("[data-planned]")).to_have_count(4)
     assert ana.view()["reflex"] == "ready"
 
 

@@ -1,12 +1,11 @@
 import re
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support import rigging
+from tests.support import layout, rigging
 from tests.support.axe import check
-from tests.support.pages import REACHABLE, TablePage
+from tests.support.pages import REACHABLE, WHOLE, TablePage
 
 pytestmark = pytest.mark.slow
 
@@ -31,7 +30,8 @@ def test_a_classic_series_with_a_challenge_each_way_to_its_winner(visit, small_s
     ana, bia = small_site.players("Ana", "Bia")
     form = visit("/games/new/", ana)
     expect(form.get_by_label("Free draw")).to_be_hidden()
-    form.get_by_label("Classic: as printed").check()
+    form.get_by_role("radio", name="As in the box").check()
+    form.get_by_text("More options").click()
     form.get_by_label("How many games").select_option("wins 2")
     form.locator("#id_seats").select_option("2")
     form.locator("#id_live_turn").select_option("120")
@@ -54,7 +54,7 @@ def test_a_classic_series_with_a_challenge_each_way_to_its_winner(visit, small_s
         table.page.evaluate("window.sameLoad = true")
     first = game_of(hers)
     play_draw4(hers)
-    expect(his["tip"]).to_contain_text("A +4 is a bluff if")
+    expect(his["advice"]).to_contain_text("A +4 is a bluff if")
     check(his.page)
     tap(his["challenge"])
     hers.expect_logged(f"{bia.name} challenged you, but it was no bluff.")
@@ -97,7 +97,7 @@ def test_keeping_a_drawn_card_is_one_tap_and_is_explained(deal, sit):
     table = sit(ana)
     expect(table["prompt"]).to_have_text("Your turn")
     tap(table["draw"])
-    expect(table["tip"]).to_contain_text("keep it and pass")
+    expect(table["advice"]).to_contain_text("keep it and pass")
     tap(table["pass"])
     table.expect_logged("You kept the card, and passed.")
     assert bia.view()["turn"] == 1
@@ -119,23 +119,10 @@ def test_the_seats_close_up_when_someone_has_left_and_a_spectator_follows(deal, 
     expect(playing["my-seat"].locator("[data-seat]")).to_have_attribute("data-seat", "1")
 
 
-def test_the_switches_and_the_presets_follow_each_other(visit, small_site):
-    [ana] = small_site.players("Ana")
-    form = visit("/games/new/", ana)
-    form.get_by_label("Classic: as printed").check()
-    form.get_by_text("Each rule").click()
-    expect(form.get_by_label("Free draw")).to_be_checked()
-    form.get_by_label("Finish on a number").check()
-    expect(form.get_by_label("Our own")).to_be_checked()
-    form.get_by_label("Finish on a number").uncheck()
-    expect(form.get_by_label("Classic: as printed")).to_be_checked()
-
-
 def test_the_choice_on_a_draw4_fits_a_small_phone_in_portuguese(deal, sit):
     ana, bia = deal("wild-draw4 red-1 red-2", "green-1 green-2", rules={"challenge": True}, series={"points": 500})
     table = sit(bia, locale="pt-BR")
     ana.play("wild-draw4", color="red")
     expect(table["challenge"]).to_be_visible()
-    seat, draw, challenge, uno = (table[part].bounding_box() for part in ("my-seat", "draw", "challenge", "uno"))
-    for left, right in pairwise([seat, draw, challenge, uno]):
-        assert left["x"] + left["width"] <= right["x"]
+    assert [table[part].evaluate(WHOLE) for part in ("advice", "draw", "challenge")] == [True] * 3
+    layout.check(table, "a bluff")

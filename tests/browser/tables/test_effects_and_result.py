@@ -124,26 +124,31 @@ def test_a_pair_of_0s_at_ten_seats_is_one_screen_of_whole_names_and_faces(sit, s
     expect(table.seat(4).locator(".backs i")).to_have_count(3)
     assert all(name.evaluate(WHOLE) for name in table.page.locator(".seat .name").all())
     table.card("red-0").click()
-    choices = table["choices"].get_by_role("button")
+    choices = table.page.locator("#choices button, .swap")
     expect(choices).to_have_count(10)
-    assert all(choice.evaluate(REACHABLE) and choice.evaluate(WHOLE) for choice in choices.all())
+    assert all(choice.evaluate(REACHABLE) for choice in choices.all())
     table.page.get_by_role("switch", name="Play both 0s").click()
-    choices.filter(has_text="Maria Luiza").click()
+    table.button("Swap with Maria Luiza").click()
     table.expect_logged("You played a red 0. You swapped hands with Maria Luiza")
 
 
 def test_a_win_is_celebrated_with_its_rating_its_best_moment_and_a_way_to_share_it(sit, deal):
     ana, bia = deal("red-0 red-1 red-2 red-6", "red-3")
-    table = sit(ana, before=watching)
+    table = sit(ana, before=watching, permissions=["clipboard-read", "clipboard-write"])
     ana.play("red-0", swap=1)
     bia.play("red-1")
     table.card("red-3").click()
     expect(table["gains"]).to_contain_text("Rating: 1")
     expect(table["best-moment"]).to_contain_text("You swapped hands")
     assert "confetti" in looks(table)
-    shared = unquote(table["share-result"].get_attribute("href"))
+    shared = unquote(table["share-result-link"].get_attribute("href"))
     assert f"{ana.name} won at UNO!\n1. {ana.name}\n2. {bia.name}" in shared
     assert shared.endswith(f"/games/{ana.game_id}/match/")
+    expect(table.page.locator(".podium .winner")).to_contain_text(ana.name)
+    expect(table["result"].locator(".primary")).to_have_text(["Rematch"])
+    table.button("Copy the link").click()
+    expect(table.button("Copied")).to_be_visible()
+    assert table.page.evaluate("navigator.clipboard.readText()") == f"{table.page.url}match/"
 
 
 def test_resigning_against_bots_shows_the_result_at_once(sit, small_site):

@@ -88,7 +88,7 @@ def test_a_zero_swaps_with_one_more_tap(deal, sit):
     ana, _, caio = deal("red-0 red-1 red-2 red-3", "green-1 green-2 green-3", "yellow-1 yellow-2")
     table = sit(ana)
     table.card("red-0").click()
-    table.button(f"{caio.name} 2 cards").click()
+    table.button(f"Swap with {caio.name}, 2 cards").click()
     table.expect_cards(2, 3, 3)
     expect(table.card("yellow-2")).to_be_visible()
     table.expect_logged(f"You swapped hands with {caio.name}.")

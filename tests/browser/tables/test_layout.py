@@ -29,8 +29,9 @@ def test_answer_or_draw_is_seen_by_whoever_owes(deal, sit, locale):
     ana, bia = deal("red-draw2 red-1 red-2", "blue-draw2 green-2")
     ana.play("red-draw2")
     table = sit(bia, locale=locale)
-    expect(table["prompt"]).to_have_text(re.compile("answer or draw|rebata ou compre"))
-    assert table["prompt"].evaluate(WHOLE)
+    expect(table["advice"]).to_have_text(re.compile("Answer .* or draw|Rebata .* ou compre"))
+    expect(table["advice"]).to_be_visible(timeout=15_000)  # once the tip on stacking has gone
+    assert table["advice"].evaluate(WHOLE)
     assert table["draw"].evaluate(REACHABLE)
 
 

@@ -17,9 +17,9 @@ def test_the_swap_chooser_follows_a_hand_that_is_caught(deal, sit):
     ana, bia, caio = deal("red-0 red-1 red-2", "green-1", "green-2 green-3")
     table = sit(ana)
     table.card("red-0").click()
-    expect(table["choices"].get_by_role("button", name=bia.name)).to_have_text(f"{bia.name} 1 card")
+    expect(table.seat(1).locator(".swap")).to_have_accessible_name(f"Swap with {bia.name}, 1 card")
     caio.move("catch", target=1)
-    expect(table["choices"].get_by_role("button", name=bia.name)).to_have_text(f"{bia.name} 3 cards")
+    expect(table.seat(1).locator(".swap")).to_have_accessible_name(f"Swap with {bia.name}, 3 cards")
 
 
 def test_a_refused_button_is_told_clear_of_a_catch_and_then_goes(deal, sit, small_site):
@@ -37,7 +37,7 @@ def test_a_vacation_is_no_longer_told_once_it_is_over(small_site, sit):
     small_site.inside(rigging.set_user, bia.name, vacation_until=datetime.now(UTC) + timedelta(hours=1))
     small_site.table(players, *HANDS, pace="days", turn=1)
     table = sit(ana, before=lambda page: page.clock.install())
-    expect(table["standstill"]).to_contain_text("is on vacation until")
+    expect(table["standstill"]).to_contain_text("On vacation until")
     table.page.clock.fast_forward("01:01:00")
     expect(table["standstill"]).to_be_hidden()
     expect(table.seat(1).locator(".flag")).to_be_hidden()
@@ -79,7 +79,6 @@ def test_a_pause_makes_talk_free_and_any_player_is_offered_to_lift_it(deal, sit)
     expect(table["chat-send"]).to_have_text("Send +1")
     ana.post("pause")
     expect(table["chat-send"]).to_have_text("Send")
-    table.button("Menu").click()
     expect(table.button("Resume")).to_be_hidden()
     table.page.clock.fast_forward("05:01")
     expect(table.button("Resume")).to_be_visible()
@@ -90,6 +89,6 @@ def test_the_result_ranks_as_the_stored_one_does(deal, sit, small_site):
     small_site.inside(rigging.send_away, ana.game_id, 1)
     dee.move("resign")
     ana.play("red-1")
-    expect(sit(ana)["standings"].get_by_role("listitem")).to_have_text(
-        [f"{ana.name}winner", f"{caio.name}3 cards", f"{bia.name}away", f"{dee.name}resigned"]
+    expect(sit(ana)["result"].get_by_role("listitem")).to_have_text(
+        [f"{ana.name}winner1", f"{caio.name}3 cards2", f"{bia.name}away3", f"{dee.name}resigned4"]
     )

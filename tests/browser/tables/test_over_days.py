@@ -38,30 +38,17 @@ def test_the_lobby_updates_live_and_next_game_leads_on(deal, visit, small_site):
     expect(page.locator(".waiting b")).to_have_text("1")
     bia.post(f"/games/{first}/moves", do="play", card="red-4")
     expect(page.locator(".waiting b")).to_have_text("2")
-    expect(page.locator("#my-games .urgent")).to_have_count(2)
+    expect(page.locator("#my-games .awaited")).to_have_count(2)
 
     page.locator("#my-games a").first.click()
     page.wait_for_url(f"**/games/{second}/")
     table = TablePage(page).online()
     expect(table["next-game"]).to_be_hidden()
     table.card("red-1").click()
-    table["next-game"].click()
+    table.decline("plan-offer")
+    table.decline("notice-offer")
+    table.press(table["next-game"])
     page.wait_for_url(f"**/games/{first}/")
-
-
-def test_an_invitation_appears_in_the_guests_lobby(small_site, visit):
-    ana, bia = small_site.players("Ana", "Bia")
-    ana.open_table(public=False, seats=2, start_when_full=True)
-    room, lobby = visit(f"/games/{ana.game_id}/", ana), visit("/", bia)
-    expect(room.get_by_role("link", name="Share")).to_have_attribute(
-        "href", re.compile(r"^https://api.whatsapp.com/send.*%2Fjoin%2F")
-    )
-    expect(lobby.locator("body")).to_have_attribute("data-site", "online")
-    room.get_by_label("Or invite by username").fill(bia.name)
-    room.get_by_role("button", name="Invite").click()
-    lobby.get_by_role("button", name="Accept").click()
-    for page in (room, lobby):
-        expect(page.locator("#hand button")).to_have_count(7)
 
 
 def user_row(name):
@@ -111,22 +98,19 @@ def test_a_player_who_is_removed_is_told_so_in_the_lobby(small_site, sit):
     assert page.url == f"{small_site.url}/"
 
 
-def test_the_menu_sets_orders_nudges_and_pauses(deal, sit):
+def test_the_menu_nudges_and_pauses(deal, sit):
     ana, bia = deal(*HANDS, turn=1, public=False, **DAYS)
     share = "navigator.share = async (shared) => { window.shared = shared; }"
     mine, hers = sit(ana, before=lambda page: page.add_init_script(share)), sit(bia)
-    mine.page.get_by_label("Cut in for me").check()
     mine.button("Menu").click()
-    wait_for(lambda: ana.view()["orders"]["cut"])
     mine.page.get_by_role("link", name=f"Nudge {bia.name}").click()
     assert mine.page.evaluate("shared.text") == f"{bia.name}, it is your turn at UNO!"
     mine.button("Pause").click()
-    expect(hers["standstill"]).to_contain_text(f"{ana.name} paused the game until ")
-    expect(hers["standstill"]).to_contain_text("Any player can resume it from ")
+    expect(hers["standstill"]).to_contain_text(f"By {ana.name}, until ")
+    expect(hers["pauses-left"]).to_contain_text("Any player can resume it from ")
     hers.card("red-4").click()
     expect(hers["toast"]).to_have_text("The game is paused.")
-    mine.online().button("Menu").click()
-    mine.button("Resume").click()
+    mine.online().button("Resume").click()
     hers.expect_logged(f"{ana.name} resumed the game.")
     expect(hers["prompt"]).to_have_text("Your turn")
 

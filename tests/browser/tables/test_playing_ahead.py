@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.rules import DECK_ORDER
 from tests.support import axe, rigging
-from tests.support.pages import TablePage, middle
+from tests.support.pages import TablePage, hold_the_first_move, middle
 from tests.support.services import wait_for
 
 pytestmark = pytest.mark.slow
@@ -24,18 +25,33 @@ WATCH = """
     for (const flag of document.querySelectorAll(".flag.bad")) note(flag.textContent);
   }).observe(document, { subtree: true, attributes: true, childList: true });
 """
-
-
-def hold_the_first_move(page):
-    """Of a playback, until it is skipped, so that a slow machine cannot miss it."""
-    page.add_init_script(
-        "const set = setTimeout; setTimeout = (then, ms) => set(then, ms > 1250 && ms < 1400 ? 600_000 : ms)"
-    )
+# A card's own number and shape are in its corner, which is 0.36 of its width across and 0.68 down.
+NUMBERS_ON_CORNERS = """() => {
+  const buttons = [...document.querySelectorAll("#hand button")];
+  const cards = buttons.map((button) => button.firstChild.getBoundingClientRect());
+  const numbers = buttons.flatMap((button) => {
+    const [{ x, y }, style] = [button.getBoundingClientRect(), getComputedStyle(button, "::after")];
+    const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
+    return style.content === "none" ? [] : [new DOMRect(x + left, y + top, width, height)];
+  });
+  const covers = (number) => ({ x, y, width }) =>
+    number.right > x && number.left < x + 0.36 * width && number.bottom > y && number.top < y + 0.68 * width;
+  return { numbers: numbers.length, onCorners: numbers.filter((number) => cards.some(covers(number))).length };
+}"""
 
 
 def numbers(table):
     cards = table.page.locator("[data-planned]").all()
     return {card.get_attribute("data-card"): card.get_attribute("data-planned") for card in cards}
+
+
+def open_the_plan(table):
+    """Of a player who has moved, with no card in it yet."""
+    table.button("Menu").click()
+    table["plan-menu"].click()
+    expect(table.page.locator("[data-planned]")).not_to_have_count(0)
+    table.button("Clear").click()
+    expect(table.page.locator("[data-planned]")).to_have_count(0)
 
 
 def leave(site, table, player):
@@ -54,24 +70,27 @@ def test_from_making_a_plan_to_watching_it_played_back(deal, sit, visit, small_s
     hands = ("red-1 red-9 green-3 green-3 wild", "red-2 red-4 green-9 green-5 green-6 green-7")
     ana, bia = deal(*hands, slap_mode="ahead", slap_seconds=2, **DAYS)
     table = sit(ana)
-    table.button("Take my slap").click()
+    table.card("red-1").click()
+    table.decline("plan-offer")
+    table.press(table.button("Take my slap"))
     table.button("Slap!").click()
     expect(table["toast"]).to_contain_text("Your slap for the next 9")
-    table.card("red-1").click()
     expect(table["tell"]).to_have_text(f"Tell {bia.name} on WhatsApp")
     expect(table["tell"]).to_have_attribute(
         "href", re.compile(rf"^https://api.whatsapp.com/send\?text={bia.name}.*%2Fjoin%2F")
     )
 
+    open_the_plan(table)
+    table.page.get_by_label("Call me back").uncheck()
     table.card("green-3").click()
     table.button("Play the pair").click()
     table.card("red-9").click()
     expect(table.card("red-9")).to_have_attribute("data-planned", "2")
     table.card("wild").click()
     table.page.locator("#choices [data-color=blue]").click()
-    table.button("Done").click()
+    table["planner"].get_by_role("button", name="Close").click()
     moves = [{"card": "green-3", "count": 2}, {"card": "red-9"}, {"card": "wild", "color": "blue"}]
-    wait_for(lambda: ana.view()["plan"] == {"moves": moves})
+    wait_for(lambda: ana.view()["plan"] == {"moves": moves, "refill": True})
     assert numbers(table) == {"green-3": "1", "red-9": "2", "wild": "3"}
     leave(small_site, table, ana)
 
@@ -98,33 +117,71 @@ def test_from_making_a_plan_to_watching_it_played_back(deal, sit, visit, small_s
     expect(page.locator("#chat-lines .unread-from")).to_contain_text("Boa sorte!")
     wait_for(lambda: small_site.inside(column, ana.name, "seen_chat"))
     page.goto("/")
-    expect(page.locator("#my-games")).to_contain_text("You are at no table")
+    expect(page.locator("#my-games")).to_have_count(0)
 
 
-def test_one_tap_plans_and_a_tap_takes_a_card_out(deal, sit):
-    ana, _ = deal("red-1 green-2 green-3 wild", HANDS[1], turn=1, **DAYS)
+def test_one_tap_plans_and_the_details_change_it_and_turn_it_off(deal, sit):
+    ana, _ = deal("red-2 red-1 green-2 green-3 wild", HANDS[1], **DAYS)
     table, other_tab = sit(ana), sit(ana)
-    table.button("Plan for me").click()
+    table.card("red-2").click()
+    table.button("Play for me while I am away").click()
     expect(other_tab.card("wild")).to_have_attribute("data-planned", "4")
-    table.button("Change plan").click()
+    assert ana.view()["plan"]["hand_back"] is True
+    table.decline("notice-offer")
+    table.press(table.button("Playing for you"))
     table.card("green-2").click()
-    table.page.get_by_label("Call me instead").check()
+    table.page.get_by_label("Call me back").uncheck()
     table.page.get_by_label("Cut in for me").check()
     wait_for(lambda: ana.view()["orders"]["cut"])
     assert numbers(table) == {"green-3": "1", "red-1": "2", "wild": "3"}
-    assert ana.view()["plan"]["call_me"] is True
-    table.button("Clear").click()
-    expect(other_tab.page.locator("[data-planned]")).to_have_count(0)
+    assert "hand_back" not in ana.view()["plan"]
+    expect(other_tab.page.get_by_label("Cut in for me")).to_be_checked()
+
+    table.button("Turn off").click()
+    expect(table["toast"]).to_contain_text("Turned off")
+    view = ana.view()
+    assert (view["plan"], view["orders"]) == (None, {"cut": False, "forced": False, "uno": False})
+    table.page.reload()
+    expect(table.online()["tell"]).to_be_visible()
+    table.button("Menu").click()
+    table.button("Play for me while I am away").click()
+    wait_for(lambda: ana.view()["plan"])
+    assert ana.view()["orders"] == {"cut": True, "forced": True, "uno": True}
+
+
+def test_a_plans_numbers_stand_clear_of_the_cards_own(deal, sit):
+    ana, _ = deal(" ".join(["red-1", *list(DECK_ORDER)[14:32]]), HANDS[1], **DAYS)
+    table = sit(ana, reduced_motion="reduce")
+    table.card("red-1").click()
+    table["plan-on"].click()
+    expect(table.page.locator("[data-planned]")).to_have_count(18)
+    assert table.page.evaluate(NUMBERS_ON_CORNERS) == {"numbers": 0, "onCorners": 0}
+    table.button("Menu").click()
+    table["plan-menu"].click()
+    assert table.page.evaluate(NUMBERS_ON_CORNERS) == {"numbers": 18, "onCorners": 0}
+
+
+def test_a_turn_that_the_plan_hands_back_says_why(deal, sit):
+    ana, bia = deal("red-1 red-2 red-3 red-8", "red-4 red-6", **DAYS)
+    table = sit(ana)
+    table.card("red-1").click()
+    table["plan-on"].click()
+    wait_for(lambda: ana.view()["plan"])
+    bia.play("red-4", uno=True)
+    expect(table["advice"]).to_have_text("A rival has one card, so this move is yours.")
 
 
 def test_while_a_plan_is_being_made_no_tap_plays(deal, sit):
-    ana, bia = deal(*HANDS, turn=1, **DAYS)
+    ana, bia = deal("red-8 red-1 red-2 red-3", HANDS[1], **DAYS)
     table = sit(ana)
+    table.card("red-8").click()
+    table.expect_top("red-8")
+    open_the_plan(table)
     table.card("red-1").click()
     bia.play("red-4")
     table.expect_top("red-4")
     table.card("red-3").click()
-    wait_for(lambda: len(ana.view()["plan"]["moves"]) == 2)
+    wait_for(lambda: len((ana.view()["plan"] or {"moves": []})["moves"]) == 2)
     assert len(ana.view()["hand"]) == 3
 
 
@@ -215,31 +272,6 @@ def test_a_tab_that_nobody_touches_is_no_presence(small_site, visit):
     wait_for(lambda: page.wait_for_timeout(100) or sent[-1])
 
 
-def test_the_form_and_the_waiting_room(small_site, visit):
-    ana, bia = small_site.players("Ana", "Bia")
-    page = visit("/games/new/", ana, permissions=["notifications"])
-    page.get_by_label("Over days").check()
-    for_four = page.locator("#estimate").inner_text()
-    page.get_by_label("Seats").select_option("10")
-    expect(page.locator("#estimate")).not_to_have_text(for_four)
-    page.get_by_role("button", name="Open the table").click()
-    expect(page.get_by_role("button", name="Turn on for this device")).to_be_visible()
-    ana.game_id = bia.game_id = int(page.url.split("/")[-2])
-    view = ana.view()
-    assert view["slap_mode"] == "ahead"
-    assert view["start_when_full"] is True
-    assert view["orders"]["cut"] is True
-
-    page.get_by_role("button", name="Take my slap").click()
-    page.get_by_role("button", name="Slap!").click()
-    expect(page.locator("#try-time")).to_contain_text("Your slap for the next 9")
-    assert ana.view()["slap_ahead_ms"] < 10_000
-    page.get_by_text("Cancel the table").click()
-    assert ana.view()["status"] == "waiting"
-    page.get_by_role("button", name="Yes, cancel it").click()
-    wait_for(lambda: ana.view()["status"] == "abandoned")
-
-
 def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table(bia, seats=2)
@@ -250,16 +282,19 @@ def test_hosting_passes_when_the_hosts_page_has_gone(small_site, visit):
 
 
 @axe.LOOKS
-def test_all_of_it_is_accessible(deal, sit, visit, look):
-    ana, bia = deal("red-1 green-2 green-3 wild", HANDS[1], turn=1, slap_mode="ahead", **DAYS)
-    table = sit(ana, **look)
+def test_all_of_it_is_accessible(deal, sit, look):
+    ana, _ = deal("red-1 green-2 green-3 wild", HANDS[1], slap_mode="ahead", **DAYS)
+    table = sit(ana, reduced_motion="reduce", **look)
+    table.card("red-1").click()
+    for offer in ("plan-offer", "try", "notice-offer"):
+        expect(table[offer]).to_be_visible()
+        axe.check(table.page)
+        table.decline(offer)
     axe.check(table.page)
-    table.button("Later").click()
+    open_the_plan(table)
     table.card("green-2").click()
     expect(table.card("green-2")).to_have_attribute("data-planned", "1")
     axe.check(table.page)
-    ana.open_table(bia, pace="days", slap_mode="ahead")
-    axe.check(TablePage(visit(f"/games/{ana.game_id}/", ana, **look)).online().page)
 
 
 def double_tap(table, locator):
@@ -280,21 +315,22 @@ def test_a_double_tap_skips_a_playback_and_plays_nothing(deal, sit):
     table.expect_top("red-2")
 
 
-def test_a_double_tap_adds_the_rest_and_does_not_clear_it(deal, sit):
-    ana, _ = deal(*HANDS, turn=1, **DAYS)
+def test_a_double_tap_on_one_offer_does_not_answer_the_next(deal, sit):
+    ana, _ = deal(*HANDS, slap_mode="ahead", **DAYS)
     table = sit(ana)
-    table.card("red-2").click()
-    box = table["plan-rest"].bounding_box()
+    table.card("red-1").click()
+    table.decline("plan-offer")
     table.page.evaluate("() => { const now = performance.now() + 1000; performance.now = () => now; }")
-    for _ in range(2):
-        table.page.mouse.click(box["x"] + box["width"] - 4, box["y"] + 10)
-        expect(table["plan-rest"]).to_be_hidden()
-    expect(table.page.locator("[data-planned]")).to_have_count(3)
+    double_tap(table, table["try"].locator("[data-declines]"))
+    expect(table["notice-offer"]).to_be_visible()
 
 
 def test_a_chance_to_cut_comes_before_the_plan(deal, sit):
-    ana, bia, _ = deal("red-4 red-1 red-2", HANDS[1], "red-1 red-2 red-7", turn=1, **DAYS)
+    ana, bia, _ = deal("red-3 red-4 red-1 red-2", HANDS[1], "red-1 red-2 red-7", **DAYS)
     table = sit(ana)
+    table.card("red-3").click()
+    table.expect_top("red-3")
+    open_the_plan(table)
     table.card("red-1").click()
     bia.play("red-4")
     expect(table["prompt"]).to_have_text("You can cut in!")

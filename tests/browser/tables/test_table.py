@@ -76,22 +76,23 @@ def test_resigning_ends_in_a_result_and_a_rematch_deals_again(deal, sit):
     hers.button("Menu").click()
     hers.page.get_by_text("Resign", exact=True).click()
     hers.button("Yes, resign").click()
-    expect(mine["standings"].get_by_role("listitem")).to_have_text([f"{ana.name}winner", f"{bia.name}resigned"])
+    expect(mine["standings"].get_by_role("listitem")).to_have_text([f"{ana.name}winner1", f"{bia.name}resigned2"])
     hers.button("Rematch").click()
     mine.button("Join the rematch").click()
     for table in (mine, hers):
         expect(table["hand"].get_by_role("button")).to_have_count(7)
 
 
-def test_the_first_load_is_under_150_kb_and_all_our_own(deal, sit, small_site):
-    ana, *_ = deal(" ".join(list(DECK_ORDER)[:30]), *["blue-1 blue-2"] * 9)
+def test_the_first_load_is_under_200_kb_with_its_font_and_all_our_own(deal, sit, small_site):
+    ana, *_ = deal(" ".join(list(DECK_ORDER)[:30]), *["blue-1 blue-2"] * 9, pace="days", slap_mode="ahead")
     requests = []
     table = sit(ana, locale="pt-BR", before=lambda page: page.on("requestfinished", lambda done: requests.append(done)))
     table.page.wait_for_load_state("networkidle")
     assert {request.url.startswith(small_site.url) for request in requests} == {True}
     weight = sum(request.sizes()["responseBodySize"] + request.sizes()["responseHeadersSize"] for request in requests)
     print(f"first load: {weight} bytes in {len(requests)} requests")
-    assert 20_000 < weight < 150_000
+    assert any(request.url.endswith(".woff2") for request in requests)
+    assert 50_000 < weight < 200_000
 
 
 def test_the_browser_chooses_the_language_and_the_player_changes_it(deal, sit):

@@ -32,11 +32,11 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     host = visit("/", viewport=DESKTOP)
     sign_up(host, "Antônia")
     host.get_by_role("link", name="New table").click()
-    host.get_by_text("Slap and cut windows").click()
+    host.get_by_text("More options").click()
     host.get_by_label("Seconds to cut in").fill("0.05")
     host.get_by_role("button", name="Open the table").click()
 
-    guest = visit(host.get_by_label("Send this link").input_value())
+    guest = visit(host.locator("#invite").input_value())
     expect(guest.get_by_role("heading")).to_have_text("Antônia invites you to play UNO")
     sign_up(guest, "Beto")
     guest.get_by_role("button", name="Take a seat").click()

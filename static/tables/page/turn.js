@@ -1,8 +1,8 @@
-// The line that says what the table waits for, with its clock and the draw button.
+// What the table waits for, its clock, and the ways to take a turn without a card.
 
-import { byId, setText } from "../../web/dom.js";
+import { byId, readBoot, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
-import { isMyTurn, isOver, offered, waysToTakeTheTurn } from "../shared/offers.js";
+import { isMyTurn, isOver, offered } from "../shared/offers.js";
 import { msUntil } from "../shared/server-time.js";
 
 const HURRY_SECONDS = 6;
@@ -18,13 +18,14 @@ const weekdayAndTime = new Intl.DateTimeFormat(document.documentElement.lang, {
  * @param {boolean} holding whether a tap waits for the cut window, or for the server
  * @param {string} [instead] of the usual words
  */
-export function showPrompt(view, holding, instead) {
-  byId("table").classList.toggle("my-turn", isMyTurn(view));
-  byId("table").classList.toggle("slapping", isSlapping(view) || offered(view, "slap").length > 0);
-  byId("table").classList.toggle("two-ways", waysToTakeTheTurn(view) > 1);
+export function showTurn(view, holding, instead) {
+  byId("table").classList.toggle("my-turn", isMyTurn(view) && !view.paused_by);
   const held = view.window?.kind === "cut" && view.turn === view.seat;
   const waiting = held ? gettext("Waiting for cuts…") : gettext("Playing in a moment…");
   setText(byId("prompt"), instead ?? (holding ? waiting : prompt(view)));
+  byId("prompt").classList.toggle("holding", holding);
+  setText(byId("advice"), holding ? "" : advice(view));
+  byId("advice").hidden = !byId("advice").textContent;
   const draw = byId("draw");
   draw.hidden = holding || !offered(view, "draw").length;
   draw.classList.toggle("primary", view.owed > 0 || !offered(view, "play").length);
@@ -57,12 +58,22 @@ export function prompt(view) {
     if (offered(view, "cut").length) return gettext("You can cut in!");
     return gettext("%(name)s’s turn", { name: view.players[view.turn].name });
   }
-  if (offered(view, "pass").length) return gettext("Play it or keep it");
-  if (view.drawn) return gettext("Play the card you drew");
-  if (offered(view, "challenge").length) return gettext("A bluff?");
-  if (!offered(view, "draw").length) return gettext("Your turn");
-  if (!offered(view, "play").length) return gettext("Your turn: draw");
-  return view.owed ? gettext("Your turn: answer or draw") : gettext("Your turn");
+  return gettext("Your turn");
+}
+
+/** @param {View} view */
+export function advice(view) {
+  if (view.players[view.seat ?? -1]?.resigned && !isOver(view)) return gettext("You resigned. The game goes on.");
+  if (!isMyTurn(view)) return "";
+  if (view.handed_back) return readBoot().handed_back[view.handed_back];
+  if (offered(view, "pass").length) return gettext("The card that you drew fits. Play it, or keep it and pass.");
+  if (view.drawn) return gettext("Play the card that you drew.");
+  if (offered(view, "challenge").length)
+    return gettext("A +4 is a bluff if they held the colour. A wrong challenge costs you 2 more.");
+  if (!offered(view, "play").length) return gettext("No card fits.");
+  if (view.owed) return gettext("Answer with a raised card, or draw.");
+  if (offered(view, "draw").length) return gettext("Play a raised card, or draw.");
+  return view.has_moved ? "" : gettext("Tap a raised card to play it.");
 }
 
 /** @param {View} view */
