@@ -58,8 +58,8 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     expect(tables[winner]["result-title"]).to_have_text("You won!")
     expect(tables[1 - winner]["result-title"]).to_have_text(f"{['Antônia', 'Beto'][winner]} won!")
     page = tables[winner].page
-    wait_for(lambda: page.goto("/history/") and page.locator(".outcome").count())
-    expect(page.locator(".outcome")).to_have_text(re.compile(r"Won\s+\+\d+"))
+    wait_for(lambda: page.goto("/history/") and page.locator(".results").count())
+    expect(page.locator(".results .headline")).to_contain_text(re.compile(r"1st of 2\s+Rating\s+\+\d+"))
 
 
 def test_a_game_against_bots_is_one_click_after_signing_up(visit):
