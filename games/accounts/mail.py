@@ -2,6 +2,7 @@
 
 import logging
 import re
+import secrets
 import smtplib
 import threading
 from collections.abc import Sequence
@@ -92,7 +93,7 @@ def own_host() -> str:
 
 
 class Panel(NamedTuple):
-    """One card of a message's HTML. Of its lines, the `url` becomes a button that says `action`, and the `code` large."""
+    """A card of a message's HTML. Of its lines, the `url` is a button that says `action`, and the `code` is large."""
 
     title: str
     lines: list[str]
@@ -178,6 +179,8 @@ class _Outgoing(EmailMultiAlternatives):
     def message(self, **options: Any) -> Any:
         message: Any = super().message(**options)
         message.policy = UNFOLDED
+        if message.is_multipart():
+            message.set_boundary(secrets.token_hex(12))  # Python's own is too long for a line that is not folded
         for name, header in [
             ("Subject", Header(str(self.subject), header_name="Subject")),
             ("From", make_header(decode_header(self.from_email), header_name="From")),

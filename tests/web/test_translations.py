@@ -74,7 +74,7 @@ def test_pages_and_refusals_follow_the_browser(table, bia, header):
         ),
         (
             "pt-br",
-            "Você jogou um par de 9 vermelho. Bata no monte! "
+            "Você jogou um par de 9 vermelho. Bata no Monte! "
             "Bia perdeu o Monte (você 0,250 s, Bia 1,204 s). Bia comprou 1 carta.",
         ),
     ],
