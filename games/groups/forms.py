@@ -14,6 +14,7 @@ from games.engine.timing import MAX_HEAD_START_MS
 from games.groups.models import Group
 from games.groups.schemas import GroupChanges, MemberChanges, NewGroup, NewRound
 from games.lobby.forms import NewTableForm
+from games.lobby.presets import TABLE_KINDS, TableKind
 from games.tables import typed_names
 from games.web.forms import LinesField, SetTimeField
 
@@ -33,10 +34,7 @@ class NewGroupForm(forms.Form):
     name = GroupNameField()
     pace = forms.ChoiceField(
         label=_("How will you play?"),
-        choices=[
-            ("days", _("Over days: each takes their turn when they can")),
-            ("live", _("Live: everyone at the same time")),
-        ],
+        choices=[(pace, TABLE_KINDS[pace].name) for pace in ("days", "live")],
         initial="days",
         widget=forms.RadioSelect,
     )
@@ -45,6 +43,9 @@ class NewGroupForm(forms.Form):
         super().__init__(data)
         if not typed_names.may_type(user):
             del self.fields["name"]
+
+    def paces(self) -> list[tuple[Any, TableKind]]:
+        return [(radio, TABLE_KINDS[radio.data["value"]]) for radio in self["pace"]]
 
     def group(self) -> NewGroup:
         table = NewTable(pace=self.cleaned_data["pace"], seats=SEATS)

@@ -20,9 +20,14 @@ register.simple_tag(queries.groups_with_faces, name="groups_of")
 
 class Seats(NamedTuple):
     faces: Sequence[Face]
+    by_place: list[tuple[Player, Face]]
     awaited: list[Player]
     winner: Player | None
     lead: Face  # of the winner, or of whoever is awaited
+
+    @property
+    def is_held_by_a_vacation(self) -> bool:
+        return any(player.user and player.user.is_on_vacation for player in self.awaited)
 
 
 @register.simple_tag
@@ -31,7 +36,8 @@ def seats_of(game: Game) -> Seats:
     faces = faces_of(map(Player.as_row, players))
     awaited = [player for player in players if player.seat in game.awaited]
     winner = next((player for player in players if player.seat == game.winner and not player.away), None)
-    return Seats(faces, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
+    by_place = sorted(zip(players, faces, strict=True), key=lambda seat: seat[0].place or 0)
+    return Seats(faces, by_place, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
 
 
 @register.filter

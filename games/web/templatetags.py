@@ -1,11 +1,10 @@
 import secrets
-from collections.abc import Sequence
-from typing import Any
+from datetime import date
 from urllib.parse import quote, urlencode
 
 from django import template
 from django.urls import reverse
-from django.utils.formats import number_format
+from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 
 from games.accounts import logins
@@ -67,17 +66,10 @@ def whatsapp_link(text: str, url: str = "") -> str:
     return f"https://api.whatsapp.com/send?text={quote(message, safe='')}"
 
 
-@register.inclusion_tag("web/parts/chart.html")
-def line_chart(series: Sequence[Sequence[int]], label: str, floor: int | None = None) -> dict[str, Any]:
-    """A line for each series, in a box of 100 by 100 that the page stretches."""
-    low = min(map(min, series)) if floor is None else floor
-    high = max(max(map(max, series)), low + 1)
-    steps = max(1, max(map(len, series)) - 1)
-    lines = [
-        " ".join(f"{100 * x / steps:.2f},{100 * (high - y) / (high - low):.1f}" for x, y in enumerate(values))
-        for values in series
-    ]
-    return {"lines": lines, "low": low, "high": high, "label": label}
+@register.filter(expects_localtime=True)
+def day(when: date) -> str:
+    """The browser writes it again, as its reader's locale does."""
+    return format_html('<time datetime="{}" data-day>{}</time>', f"{when:%Y-%m-%d}", date_format(when))
 
 
 @register.filter

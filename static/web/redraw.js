@@ -1,3 +1,5 @@
+import { localize } from "./local-time.js";
+
 // Its name holds the hash of the static files.
 const STATIC_FOLDER = new URL("..", import.meta.url).pathname;
 
@@ -52,6 +54,7 @@ function replace(old, fresh) {
   const focused = old.contains(document.activeElement) && document.activeElement?.id;
   const fields = [...old.querySelectorAll("input[id]:not([readonly]), select[id]")];
   const unfolded = [...old.querySelectorAll("details[id][open]")];
+  localize(fresh);
   old.replaceWith(fresh);
   for (const field of fields) document.getElementById(field.id)?.replaceWith(field);
   for (const { id } of unfolded) document.getElementById(id)?.setAttribute("open", "");

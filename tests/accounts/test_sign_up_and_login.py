@@ -141,7 +141,7 @@ def test_the_email_page_says_where_things_stand_and_leads_back(ana, bia):
     pending = ana.browser.post("/accounts/email/", {"email": "a@example.org", "action_add": ""}, follow=True).text
     assert "Send it again" in pending
     assert "Confirmed" not in pending
-    assert "← Settings" in pending
+    assert 'href="/settings/">Settings' in pending
     rigging.verify_email("Bia")
     assert "Confirmed" in bia.browser.get("/accounts/email/").text
 

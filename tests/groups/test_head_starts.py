@@ -40,7 +40,7 @@ def test_with_no_slap_it_changes_nothing(family, ana):
 
 
 def test_only_an_organiser_may_and_only_up_to_a_second(family, ana, bia):
-    assert family.refusal("members", bia, head_start_ms=200) == "not_organiser"
+    assert family.refusal("members", bia, head_start_ms=200) == (403, "not_organiser")
     for ms in (-1, 1001):
         assert ana.request("POST", f"{family.path}/members", {"name": "Bia", "head_start_ms": ms}).status_code == 422
     for sender, ms in [(bia, "200"), (ana, "1001"), (ana, "soon"), (ana, "")]:

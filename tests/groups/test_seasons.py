@@ -57,7 +57,7 @@ def test_an_annulled_game_leaves_the_standings(family, mod, ana, bia, counted_fi
         assert ("Bia", 10, 2, 1) in family.table()
     mod.do("annul", f"games/game/{bia.game_id}")
     assert family.table() == [("Ana", 10, 1, 1), ("Bia", 0, 1, 0), ("Caio", 0, 1, 0)]
-    assert "Annulled" in family.page().text
+    assert "Annulled" in family.page("games/").text
 
 
 def test_neither_an_abandoned_game_nor_a_rematch_counts(family, ana, bia, caio):
@@ -82,7 +82,7 @@ def test_a_season_ends_by_hand_and_a_running_game_counts_in_the_next(post_office
     bia.move("resign")
     assert family.table()[0] == ("Caio", 10, 1, 1)
     assert ana.get(f"{family.path}/seasons/1") == ended
-    assert "Champion of Season 1:</a> <b>Bia</b>" in squeezed(family.page().text)
+    assert "Champion of Season 1: </a> <b>Bia</b>" in squeezed(family.page().text)
     clock.run(1)
     assert sorted(post_office.subjects()) == [(name, "A season has ended") for name in ("ana", "bia", "caio")]
     assert "Season 1 goes to Bia." in post_office.messages[0].get_content()
@@ -126,12 +126,12 @@ def test_names_stay_text_in_the_file_the_message_and_the_page(person, ana):
     rows = list(csv.reader(io.StringIO(group.page("seasons/1/standings.csv").content.decode("utf-8-sig"))))
     assert rows[:2] == [["Place", "Name", "Points", "Games", "Wins"], ["1", "João D'Ávila", "10", "1", "1"]]
     assert sorted(row[1] for row in rows[2:]) == ["'+Bia", "'-2+3", "'007", "Ana"]
-    page = group.page()
+    page = group.page("seasons/1/")
     assert page.context["message"].splitlines()[:2] == [
         "UNO · <b>=Silva</b> & co · Season 1",
         "🥇 João D'Ávila: 10 points",
     ]
-    assert "<b>=Silva" not in page.text
+    assert "<b>=Silva" not in page.text + group.page().text
 
 
 def test_the_page_makes_as_many_queries_for_a_large_group_as_for_a_small_one(person, ana, bia):
@@ -147,8 +147,8 @@ def test_the_page_makes_as_many_queries_for_a_large_group_as_for_a_small_one(per
     few, _ = queries(Circle(ana, bia), 1)
     many, shown = queries(Circle(ana, *(person(f"P{number}") for number in range(25)), table={"seats": 2}), 2)
     assert many == few
-    assert len(shown["lines"]) <= 21
-    assert "Ana" in [line["name"] for line in shown["lines"]]
+    assert len(shown["ranked"]) <= 9
+    assert "Ana" in [step.name for step in shown["ranked"]]
 
 
 def test_past_games_come_in_pages(person, ana):

@@ -183,10 +183,10 @@ def test_a_season_shows_its_last_day_wherever_it_is_read(ana, bia, clock):
     group = Circle(ana, bia)
     group.play_a_round()
     group.post("settings", season_ends_at="2030-03-11T00:00-03:00")
-    assert "until 03/10/2030" in group.page(by=bia).text
+    assert 'until <time datetime="2030-03-10"' in group.page(by=bia).text
     clock.skip(10 * 86_400)
     for reader in (ana, bia):
-        assert "– 03/10/2030" in group.page("seasons/1/", by=reader).text  # noqa: RUF001
+        assert '– <time datetime="2030-03-10"' in group.page("seasons/1/", by=reader).text  # noqa: RUF001
 
 
 def test_games_together_opens_a_list_of_just_those(table, ana, bia, mod, clock):
@@ -198,9 +198,8 @@ def test_games_together_opens_a_list_of_just_those(table, ana, bia, mod, clock):
     mod.do("end", f"games/game/{table('red-1', 'red-2')}")
     clock.run(0)
     profile = ana.browser.get(f"/players/{User.named('Bia').pk}/").text
-    assert "Games together: 2." in profile
-    link = re.search(r'href="([^"]+)">See them', squeezed(profile))[1].replace("&amp;", "&")
-    assert len(ana.browser.get(link).context["results"]) == 2
+    link = re.search(r'href="([^"]+)"> ?2 games together', squeezed(profile))[1].replace("&amp;", "&")
+    assert len(ana.browser.get(link).context["rows"]) == 2
 
 
 def test_a_short_ban_leaves_the_reason_of_a_permanent_one(vo, mod):

@@ -48,7 +48,7 @@ WHO_MAY = {
         "settings/", USERS, "", "vacation/", "push/", "tokens/", "tokens/<token_id>/revoke/", "data.json", "close/"
     ),
     **under("", USERS, "leaderboard/", "players/<user_id>/", "players/<user_id>/history/"),
-    **under("settings/", USERS, "name/", "face/", "way-back/new/", "way-back/saved/"),
+    **under("settings/", USERS, "name/", "face/", "size/", "way-back/new/", "way-back/saved/"),
     **under("", EVERYONE, "back/<secret>/", "games/against-bots/", "games/lesson/", "groups/join/<invite>/"),
     **under("", EVERYONE, "games/with-friends/", "groups/join/<invite>/ask/", "groups/asking/", "accounts/login/code/"),
     **under("", MEMBERS, "groups/<group_id>/let-in/", "api/v1/groups/<id>/let-in", "api/v1/groups/<id>/keep-out"),
@@ -56,7 +56,7 @@ WHO_MAY = {
         "", USERS, "games/new/", "games/next/", "groups/", "groups/new/", "api/v1/groups", "api/v1/group-links/<invite>"
     ),
     **under("groups/<group_id>/", MEMBERS, "", "games/", "members/", "calendar.ics", "in/", "leave/", "report/"),
-    **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/play-now"),
+    **under("", USERS, "games/play-now/", "api/v1/lesson", "api/v1/me/preferences", "api/v1/play-now"),
     **under("", MEMBERS, "groups/<group_id>/games/<game_id>/climb/", "api/v1/groups/<id>/games/<game>/climb"),
     **under("", MEMBERS, "games/<game_id>/result/", "api/v1/games/<id>/result"),
     **under("games/<game_id>/", PLAYER, "start-with-bots/", "leave-for-bots/"),

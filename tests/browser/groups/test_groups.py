@@ -45,7 +45,7 @@ def test_a_group_is_made_three_join_by_name_and_two_rounds_give_the_standings(vi
     home.get_by_role("link", name="Groups", exact=True).click()
     home.get_by_role("link", name="New group").click()
     home.get_by_label("The group’s name").fill("Família Silva")
-    home.get_by_label("Live:").check()
+    home.get_by_label("All together").check()
     home.get_by_role("button", name="Make the group").click()
     link = home.locator("#invite").input_value()
     pages = {ana.name: home} | {name: join(visit, link, name) for name in ("Vó Lia", "Tio Zé", "Duda")}
