@@ -72,6 +72,8 @@ def timings(counts, requests):
     visits = {
         "own history": (hers, "/history/"),
         "history, filtered": (hers, "/history/?outcome=won&pace=days"),
+        "history, by part of a name": (hers, "/history/?opponent=u1"),
+        "history, by nobody's name": (hers, "/history/?opponent=zzz"),
         "history, seen by another": (theirs, f"/players/{regular.pk}/history/"),
         "profile": (theirs, f"/players/{regular.pk}/"),
         "leaderboard": (hers, "/leaderboard/"),
