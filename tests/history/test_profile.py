@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils.html import strip_tags
 
 from games.accounts.models import FOR_GOOD, User
 from games.models import Game, Result
@@ -22,7 +23,7 @@ def test_games_are_counted_alike_in_the_history_the_profile_and_the_leaderboard(
     mod.do("end", f"games/game/{ended}")
     clock.run(0)
     for page in (ana.browser.get("/history/").text, profile(ana, "Ana"), ana.browser.get("/leaderboard/").text):
-        assert set(re.findall(r"(\d+) games? · (\d+) wins?", squeezed(page))) == {("3", "3")}
+        assert set(re.findall(r"(\d+) games?, (\d+) wins?", squeezed(strip_tags(page)))) == {("3", "3")}
 
 
 def test_a_lesson_stays_out_of_the_history_when_it_is_annulled(ana, clock):
