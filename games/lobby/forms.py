@@ -52,8 +52,8 @@ def _estimate(slap_mode: SlapMode, seats: int) -> str:
     days = BY_SEATS[seats]
     planned = days.with_a_reflex_slap if slap_mode == "reflex" else days.with_plans
     sentence = _(
-        "If everyone looks in three times a day, a game takes about %(planned)s days with plans, "
-        "and %(unplanned)s or more without."
+        "If everyone looks in three times a day, a game takes about %(planned)s days if all let the site play "
+        "for them while they are away, and %(unplanned)s or more if nobody does."
     )
     return str(sentence % {"planned": number_format(planned, 1), "unplanned": int(days.without_plans)})
 

@@ -56,7 +56,7 @@ def ended_unseen(user: User) -> QuerySet[Game]:
 
 
 def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
-    """Adds `my_bot_plays`, `group_name`, and `unread` for the messages of others."""
+    """Adds `my_bot_plays`, and `unread` for the messages of others."""
     unread = (
         Message.objects.filter(game=OuterRef("pk"), number__gt=OuterRef("my_seen_chat"), hidden=False)
         .exclude(author=user)
@@ -66,9 +66,7 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
         .annotate(count=Count("pk"))
     )
     mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
-    in_the_group = user.memberships.filter(group=OuterRef("group"))
-    group_name = in_the_group.exclude(group__named_by__in=user.blocked.values("pk")).values("group__name")
-    return mine.annotate(unread=Subquery(unread.values("count")), group_name=Subquery(group_name))
+    return mine.annotate(unread=Subquery(unread.values("count")))
 
 
 def is_a_newcomer(user: User) -> bool:

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 from django import template
 from django.urls import Resolver404, resolve
 
+from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
 from games.lobby import queries
 from games.lobby.queries import Seated
@@ -18,6 +19,13 @@ class SentGame(NamedTuple):
     game: Game | None = None  # if the visitor may know more than its number
     seated: Seated = ()
     is_invited: bool = False  # and so may know who sits there
+
+
+@register.filter
+def names_for(game: Game, reader: User) -> str:
+    """The others, since a row has room for few. Someone who sits alone reads their own."""
+    players = game.players.all()
+    return ", ".join(player.name for player in [each for each in players if each.user_id != reader.pk] or players)
 
 
 @register.simple_tag(takes_context=True)

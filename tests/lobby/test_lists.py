@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -8,6 +9,7 @@ from games.lobby.queries import ended_unseen
 from games.profiles.services import block
 from games.tables import presence, pushes
 from tests.support import rigging
+from tests.support.groups import Circle
 
 pytestmark = pytest.mark.django_db
 
@@ -56,6 +58,13 @@ def test_a_list_makes_as_many_queries_however_long(table, clock, ana, bia, caio,
             assert caio.browser.get(path.format(User.named("Ana").pk)).status_code == 200
         queries.append(len(captured))
     assert queries[0] == queries[1] <= 18
+
+
+def test_a_row_goes_by_the_other_players_or_by_its_groups_round(table, ana, bia):
+    table(*HANDS)
+    Circle(ana, bia).deal()
+    rows = BeautifulSoup(ana.browser.get("/").text, "html.parser").select("#my-games a")
+    assert {row.text.strip().rpartition(" · ")[2] for row in rows} == {"Bia, Caio", "Round 1"}
 
 
 def test_the_record_downloads_once_the_game_is_over(ana, bia):

@@ -3,9 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import translation
 from icalendar import Calendar
 from websockets.exceptions import ConnectionClosed
 
+from games.web.words import zone_in_words
 from tests.support import rigging
 from tests.support.players import take_try
 
@@ -44,7 +46,7 @@ def test_it_waits_for_its_time_reminds_and_deals(post_office, ana, bia, caio, cl
     assert view["starts_at"] == "2030-03-24T23:00:00+00:00"
     rigging.set_user("Ana", time_zone="Europe/Lisbon")
     rigging.set_user("Bia", time_zone="America/Manaus")
-    assert "Sunday, 24 March, 19:00 (America/Manaus)" in bia.browser.get("/").text
+    assert "Sunday, 24 March, 19:00 (Manaus time)" in bia.browser.get("/").text
     caio.post("leave")
     clock.run(clock.until(view["starts_at"]) - 1)
     assert ana.view()["status"] == "waiting"
@@ -53,6 +55,20 @@ def test_it_waits_for_its_time_reminds_and_deals(post_office, ana, bia, caio, cl
     assert ana.view()["status"] == "playing"
     assert sorted(post_office.subjects()[2:]) == [("ana", DEALT), ("bia", DEALT)]  # in Ana's quiet hours too
     assert ana.view()["starts_at"] is None
+
+
+@pytest.mark.parametrize(
+    ("zone", "words"),
+    [
+        ("America/Sao_Paulo", "horário de Brasília"),
+        ("Europe/Lisbon", "horário de Lisboa"),
+        ("America/Argentina/Buenos_Aires", "horário de Buenos Aires"),
+        ("UTC", "UTC"),
+    ],
+)
+def test_a_time_zone_is_named_as_people_say_it(zone, words):
+    with translation.override("pt-br"):
+        assert zone_in_words(zone) == words
 
 
 def test_with_one_player_it_turns_into_an_ordinary_table(ana, bia, clock):

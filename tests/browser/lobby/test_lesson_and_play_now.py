@@ -30,7 +30,7 @@ def test_a_visitor_learns_every_rule_in_one_hand_that_waits(visit):
         told(words)
         expect(page.locator("#hand :is(.playable, .cuttable)")).to_have_count(1)
         table.card(card).click()
-    table["choices"].get_by_role("button", name="Tucano").click()
+    table.button("Swap with Tucano").click()
     told("Tap UNO! first")
     table["uno"].click()
     table.card("blue-6").click()
@@ -39,7 +39,7 @@ def test_a_visitor_learns_every_rule_in_one_hand_that_waits(visit):
     expect(table["result-title"]).to_have_text("You know how to play!")
     check(page)
     page.goto("/history/")
-    expect(page.locator("main")).to_contain_text("No finished games here yet.")
+    expect(page.locator("main")).to_contain_text("Your first game is waiting")
 
 
 @pytest.fixture
@@ -51,6 +51,10 @@ def strangers(small_site):
 def test_two_who_press_play_now_meet_and_are_offered_bots_after_fifteen_seconds(visit, strangers):
     ana = visit("/", strangers[0], before=lambda page: page.add_init_script(COUNT_NOTES))
     bia = visit("/", strangers[1])
+    for page in (ana, bia):
+        expect(page.locator("body")).to_have_attribute("data-site", "online")
+    for page in (ana, bia):
+        page.reload()  # each has now been heard, and so is offered to the other
     ana.clock.install()
     ana.get_by_role("button", name="Play now Live").click()
     TablePage(ana).online()
@@ -71,10 +75,11 @@ def test_the_main_places_are_under_the_thumb_and_a_face_is_chosen_there(visit, s
     for place in page.locator(".places a").all():
         assert place.bounding_box()["y"] > 560
         assert place.evaluate(REACHABLE)
-    page.get_by_role("link", name="Profile").click()
+    page.locator(".places").get_by_role("link", name="Me").click()
+    page.locator("main").get_by_role("link", name="Settings").click()
     page.locator("main").get_by_role("link", name="Change my animal").click()
     page.get_by_label("River dolphin").check()
     page.get_by_label("Mint").check()
     check(page)
     page.get_by_role("button", name="Save").click()
-    expect(page.locator('.portrait [data-tint="mint"] use[href$="#boto"]')).to_be_visible()
+    expect(page.locator('.places [data-tint="mint"] use[href$="#boto"]')).to_be_visible()

@@ -86,10 +86,10 @@ def test_a_series_that_a_resignation_ends_crowns_and_shares_whom_its_headline_na
     small_site.inside(rigging.send_away, ana.game_id, 1)
     ana.move("resign")  # who leads, while Bia's stand-in wins the game
     expect(page["result-title"]).to_have_text("You won the series!")
-    crowned = page.page.locator("#champion .face use").get_attribute("href")
+    crowned = page.page.locator("#standings .winner .face use").get_attribute("href")
     assert crowned.endswith(f"#{caio.view()['players'][2]['avatar']}")
     expect(page["standings"].locator("li").first).to_contain_text(caio.name)
-    link = unquote(page["share-result"].get_attribute("href"))
+    link = unquote(page["share-result-link"].get_attribute("href"))
     assert link.startswith(f"https://api.whatsapp.com/send?text={caio.name} won at UNO!\n1. {caio.name}\n")
 
 
@@ -110,6 +110,7 @@ def test_a_live_room_and_game_keep_the_screen_awake_until_the_end(visit, small_s
 def test_the_installed_iphone_app_hands_a_download_to_the_share_sheet(visit, small_site):
     [ana] = small_site.players("Ana")
     page = visit("/settings/", ana, lambda page: page.add_init_script(AS_AN_INSTALLED_IPHONE_APP))
+    page.get_by_text("Account", exact=True).click()
     page.get_by_role("link", name="Download my data").click()
     name, text = page.evaluate(
         "async () => { while (!window.shared) await new Promise(requestAnimationFrame); return shared; }"
