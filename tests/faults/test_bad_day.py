@@ -217,6 +217,7 @@ def test_a_download_comes_in_pieces_and_a_browser_gets_them_all(on_sqlite, chrom
         browser.add_cookies([{"name": "sessionid", "value": ana.cookie, "url": ana.url}])
         page = browser.new_page()
         page.goto(f"{ana.url}/settings/")
+        page.get_by_text("Account", exact=True).click()
         with page.expect_download() as download:
             page.get_by_role("link", name="Download my data").click()
         assert len(json.loads(download.value.path().read_text())["games"]) == 25

@@ -186,7 +186,7 @@ def test_a_season_shows_its_last_day_wherever_it_is_read(ana, bia, clock):
     assert 'until <time datetime="2030-03-10"' in group.page(by=bia).text
     clock.skip(10 * 86_400)
     for reader in (ana, bia):
-        assert '– <time datetime="2030-03-10"' in group.page("seasons/1/", by=reader).text  # noqa: RUF001
+        assert '– <time datetime="2030-03-10"' in squeezed(group.page("seasons/1/", by=reader).text)  # noqa: RUF001
 
 
 def test_games_together_opens_a_list_of_just_those(table, ana, bia, mod, clock):

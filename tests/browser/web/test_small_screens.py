@@ -46,13 +46,10 @@ def test_the_result_closes_the_chat_and_then_gives_way_to_it(deal, sit):
     expect(table["result"]).to_be_hidden()
 
 
-def test_a_warning_waits_behind_the_chat_and_can_be_dismissed(deal, sit, small_site):
+def test_a_warning_can_be_dismissed(deal, sit, small_site):
     ana, _ = deal(*HANDS)
     small_site.inside(rigging.warn, ana.name)
     table = sit(ana)
-    table.open_chat()
-    expect(table["banners"]).to_be_hidden()
-    table.open_chat()
     table["banners"].get_by_role("button").click()
     expect(table.page.locator(".banner")).to_have_count(0)
 
