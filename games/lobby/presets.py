@@ -35,7 +35,7 @@ class TableKind(NamedTuple):
 
 
 TABLE_KINDS = {
-    "live": TableKind(_("All together"), _("Everyone plays at once. It takes 5 to 10 minutes."), "yellow-9", {}),
+    "live": TableKind(_("All together"), _("Everyone is here at once. It takes 5 to 10 minutes."), "yellow-9", {}),
     "days": TableKind(
         _("A little each day"), _("Each plays when they can, with a day for a turn."), "blue-reverse", {"pace": "days"}
     ),

@@ -115,6 +115,14 @@ def test_a_host_can_still_start_before_a_set_time_but_is_not_urged_to(ana, bia, 
     assert words(page(ana, room).select_one("#not-waiting #start")) == "Start now instead"
 
 
+def test_a_rematch_warns_before_a_bot_takes_the_seat_of_someone_who_is_awaited(table, ana):
+    table("red-1", "red-3 red-4")
+    ana.play("red-1")
+    room = page(ana, f"/games/{ana.post('rematch')['id']}/")
+    assert not room.select("#seat-a-bot, .primary")
+    assert "Still awaited: Bia" in words(room.select_one("#room-options"))
+
+
 def test_only_those_at_the_table_see_who_is_invited(client, ana, bia, zeca):
     invite = ana.open_table()["invite"]
     ana.post("invite", name="Bia")
