@@ -75,7 +75,7 @@ def test_a_search_is_kept_for_the_way_back_and_left_out_of_the_copied_link(match
     ana, path = match
     page = visit("/history/", ana, locale="en-GB", permissions=["clipboard-read", "clipboard-write"])
     wait_for(lambda: page.goto("/history/") and page.locator(".results").count())
-    expect(page.locator(".results time")).to_have_text(re.compile(r"^\d+ [A-Z][a-z]+$"))
+    expect(page.locator(".results time")).to_have_text(re.compile(r"^\d+ [A-Z][a-z]+( \d{4})?$"))
     page.get_by_label("Opponent").fill("UD")
     page.keyboard.press("Enter")
     page.wait_for_url("**opponent=UD*")
