@@ -198,6 +198,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         logins.outgrow_links(user)
         recheck_sockets(user.pk)
 
+    def is_safe_url(self, url: str) -> bool:
+        try:
+            return bool(super().is_safe_url(url))
+        except ValueError:  # such as an unclosed bracket in its host
+            return False
+
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any
     ) -> None:

@@ -1,9 +1,8 @@
 import hashlib
 import secrets
-import zoneinfo
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces, names, site_settings  # noqa: F401 (the last has models too)
 from games.accounts.names import fold
+from games.accounts.time_zones import time_zones
 from games.engine.deciding.state import UserRow
 
 MAX_USERNAME_LENGTH = 20  # what fits on a seat
@@ -23,11 +23,6 @@ FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
 MAX_QUIET_HOURS = 10
 VACATION_DAYS_A_YEAR = 30
 A_NAME_LASTS = timedelta(days=30)
-
-
-@cache
-def time_zones() -> list[str]:
-    return sorted(zoneinfo.available_timezones() - {"localtime", "Factory"})
 
 
 class User(AbstractUser):

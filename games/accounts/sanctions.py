@@ -7,6 +7,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from games.accounts.models import FOR_GOOD, User
+from games.accounts.time_zones import zone_in_words
 
 
 def until(end: datetime | None, reader: User | None = None) -> str:
@@ -16,7 +17,7 @@ def until(end: datetime | None, reader: User | None = None) -> str:
     with timezone.override((reader and reader.time_zone) or timezone.get_current_timezone()):
         # Translators: a date, in Django's format characters.
         shown = date_format(timezone.localtime(end), _("Y-m-d H:i"))
-        return _("until %(time)s") % {"time": f"{shown} ({timezone.get_current_timezone_name()})"}
+        return _("until %(time)s") % {"time": f"{shown} ({zone_in_words()})"}
 
 
 def ban_message(user: User) -> str:

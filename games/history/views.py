@@ -3,7 +3,6 @@ from urllib.parse import urlsplit
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import Resolver404, resolve, reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from games.accounts.faces import faces_of
 from games.accounts.models import User
@@ -17,7 +16,7 @@ from games.tables.game_view import view_of
 from games.tables.queries import game_to_watch, record_for
 from games.tables.views import card_words
 from games.web.guards import PlayerRequest, for_players
-from games.web.links import link_to
+from games.web.links import link_to, local_path
 
 ON_A_PROFILE = 3
 LISTS_OF_MATCHES = ("history", "history_of", "profile")
@@ -95,7 +94,7 @@ def match(request: PlayerRequest, game_id: int) -> HttpResponse:
 def _way_back(request: PlayerRequest) -> str:
     page = request.GET.get("from", "")
     try:
-        if url_has_allowed_host_and_scheme(page, None) and resolve(urlsplit(page).path).url_name in LISTS_OF_MATCHES:
+        if local_path(page) and resolve(urlsplit(page).path).url_name in LISTS_OF_MATCHES:
             return page
     except Resolver404:
         pass

@@ -15,9 +15,10 @@ from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts import logins, new_names
-from games.accounts.models import User, time_zones
+from games.accounts.models import User
 from games.accounts.new_names import NameTaken
 from games.accounts.site_settings import ChatMode, SiteSettings
+from games.accounts.time_zones import time_zones
 from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import NewTable, TableChanges, TableSettings
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options

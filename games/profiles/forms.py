@@ -1,6 +1,5 @@
 from datetime import time
 from typing import Any
-from unicodedata import normalize
 
 from allauth.account.adapter import get_adapter
 from django import forms
@@ -11,11 +10,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts import faces
-from games.accounts.models import MAX_QUIET_HOURS, MAX_USERNAME_LENGTH, User, time_zones
-
-# The time zone database spells them without their accents.
-ACCENTED = ("São Paulo", "Belém", "Maceió", "Cuiabá", "Araguaína", "Eirunepé", "Santarém")
-CITIES = {normalize("NFD", city).encode("ascii", "ignore").decode(): city for city in ACCENTED}
+from games.accounts.models import MAX_QUIET_HOURS, MAX_USERNAME_LENGTH, User
+from games.accounts.time_zones import spelt_out, time_zones
 
 
 def _hours() -> list[tuple[int, str]]:
@@ -24,11 +20,7 @@ def _hours() -> list[tuple[int, str]]:
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
     """The page's script adds what the reader's locale calls each."""
-    return [("", _("Take it from my browser")), *((zone, _spelt_out(zone)) for zone in time_zones())]
-
-
-def _spelt_out(zone: str) -> str:
-    return "/".join(CITIES.get(part, part) for part in zone.replace("_", " ").split("/"))
+    return [("", _("Take it from my browser")), *((zone, spelt_out(zone)) for zone in time_zones())]
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]

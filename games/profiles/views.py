@@ -13,7 +13,6 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -33,6 +32,7 @@ from games.tables.queries import awaiting
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, for_players, page_of_the_button
 from games.web.idempotency import ShownOnce
+from games.web.links import local_path
 
 MAX_TOKENS = 20
 
@@ -73,11 +73,7 @@ def vacation(request: PlayerRequest) -> HttpResponse:
 @for_players
 def set_size(request: PlayerRequest) -> HttpResponse:
     services.set_large_print(request.user, on=request.POST.get("large") == "on")
-    return redirect(_on_this_site(request.POST.get("next", "")))
-
-
-def _on_this_site(page: str) -> str:
-    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else "settings"
+    return redirect(local_path(request.POST.get("next", "")) or "settings")
 
 
 @for_players
@@ -90,7 +86,7 @@ def rename(request: PlayerRequest) -> HttpResponse:
         with refusals_on(form):
             services.rename(request.user, form.cleaned_data["name"])
             messages.success(request, gettext_lazy("You are now %(name)s.") % {"name": request.user.username})
-            return redirect(_on_this_site(request.GET.get("next", "")))
+            return redirect(local_path(request.GET.get("next", "")) or "settings")
     return render(request, "profiles/rename.html", {"form": form})
 
 

@@ -4,7 +4,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
@@ -22,7 +21,7 @@ from games.tables.chat import PHRASES
 from games.tables.event_feed import playback_for, playback_of
 from games.tables.queries import is_in_the_group
 from games.web.guards import PlayerRequest, for_players
-from games.web.links import link_to
+from games.web.links import link_to, local_path
 from games.web.log_text import COLOR_NAMES, HANDED_BACK, card_name
 from games.web.words import HOUSE_RULES, MORE_RULES, PRESET_NAMES, all_rules
 
@@ -81,14 +80,9 @@ def table_page(request: PlayerRequest, game: Game, view: View) -> HttpResponse:
         "in_the_group": is_in_the_group(request.user, game),
         "push_key": public_key() if is_untold else None,
         "result_url": link_to(request, to_share),
-        "after_the_lesson": _next_page(request) if game.lesson else None,
+        "after_the_lesson": local_path(request.GET.get("next", "")) if game.lesson else None,
     }
     return render(request, "tables/table.html", page_context(request, game) | context)
-
-
-def _next_page(request: HttpRequest) -> str | None:
-    path = request.GET.get("next", "")
-    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None) else None
 
 
 @for_players

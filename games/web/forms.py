@@ -10,6 +10,7 @@ from django.forms import BaseForm
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.time_zones import zone_in_words
 from games.engine.formats.table_settings import MAX_TIME_AHEAD
 from games.engine.refusals import Refused
 
@@ -27,7 +28,7 @@ class SetTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
 
     def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
-        self.help_text = _("In your time zone, %(zone)s.") % {"zone": timezone.get_current_timezone_name()}
+        self.help_text = _("In your time zone, %(zone)s.") % {"zone": zone_in_words()}
         return super().get_bound_field(form, field_name)
 
     def clean(self, value: Any) -> datetime | None:

@@ -1,4 +1,4 @@
-"""Links that leave the site: whole addresses, a chat app's preview, and calendar files."""
+"""Links: paths that stay on the site, whole addresses, a chat app's preview, and calendar files."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from games.engine.timing import REMINDED_BEFORE
 
@@ -14,6 +15,11 @@ from games.engine.timing import REMINDED_BEFORE
 local_url = "http://127.0.0.1:8000"
 
 AN_EVENT_LASTS = timedelta(minutes=30)
+
+
+def local_path(page: str) -> str | None:
+    """That page, if it is a path of this site. It comes from a query or a form, so it could lead anywhere."""
+    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else None
 
 
 def absolute(path: str) -> str:

@@ -9,6 +9,7 @@ from django.utils.timesince import timeuntil
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.time_zones import zone_in_words
 from games.engine.rules import Card
 from games.engine.timing import DAY, HOUR
 
@@ -74,22 +75,6 @@ MORE_RULES = {
     "number_finish": HouseRule(_("Finish on a number"), _("Your last card must be a number."), []),
 }
 
-# Where a time zone's id misspells its city, or is not what people call it.
-CITIES: "dict[str, StrOrPromise]" = {
-    "Sao_Paulo": "Brasília",
-    "Araguaina": "Araguaína",
-    "Bahia": "Salvador",
-    "Belem": "Belém",
-    "Cuiaba": "Cuiabá",
-    "Eirunepe": "Eirunepé",
-    "Maceio": "Maceió",
-    "Santarem": "Santarém",
-    "Lisbon": _("Lisbon"),
-    "London": _("London"),
-    "New_York": _("New York"),
-    "Tokyo": _("Tokyo"),
-}
-
 
 def all_rules() -> dict[str, HouseRule]:
     return HOUSE_RULES | MORE_RULES
@@ -114,15 +99,7 @@ def day_and_time(at: datetime) -> str:
     shown = date_format(timezone.localtime(at), str(_("l, j F, H:i")))
     if translation.get_language() == "pt-br":
         shown = shown.capitalize()  # Django's catalog gives months a capital, which Portuguese does not
-    return f"{shown} ({zone_in_words(timezone.get_current_timezone_name())})"
-
-
-def zone_in_words(zone: str) -> str:
-    """By its city. One that has none, such as UTC, keeps its name."""
-    area, _slash, place = zone.rpartition("/")
-    if area in ("", "Etc"):
-        return place
-    return gettext("%(city)s time") % {"city": CITIES.get(place, place.replace("_", " "))}
+    return f"{shown} ({zone_in_words()})"
 
 
 def time_left(until: datetime) -> str:

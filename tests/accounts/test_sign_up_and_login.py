@@ -159,3 +159,9 @@ def test_the_login_page_offers_signing_up_only_where_that_is_open(client):
     SiteSettings.objects.update_or_create(pk=1, defaults={"open_signup": False})
     cache.clear()
     assert "I have no account yet" not in client.get("/accounts/login/").text
+
+
+@pytest.mark.parametrize("page", ["login", "signup"])
+def test_a_next_that_is_no_address_is_ignored(client, page):
+    answer = client.get(f"/accounts/{page}/", {"next": "http://["})
+    assert (answer.status_code, answer.context["redirect_field_value"]) == (200, None)

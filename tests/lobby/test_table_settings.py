@@ -7,7 +7,7 @@ from django.utils import translation
 from icalendar import Calendar
 from websockets.exceptions import ConnectionClosed
 
-from games.web.words import zone_in_words
+from games.accounts.time_zones import zone_in_words
 from tests.support import rigging
 from tests.support.players import take_try
 

@@ -203,9 +203,9 @@ def test_a_sanctions_end_is_told_in_its_players_time_zone(ana_has_a_password, ta
     set_user("Ana", time_zone="America/Sao_Paulo")
     mod.do("mute", page_of("Ana"), hours=1)
     refusal = ana.request("POST", "chat", {"text": "oi"}, **{"Accept-Language": "pt-br"}).json()
-    assert refusal["message"].endswith("até 04/03/2030, 10:00 (America/Sao_Paulo).")
+    assert refusal["message"].endswith("até 04/03/2030, 10:00 (horário de Brasília).")
     mod.do("ban", page_of("Ana"), hours=1)
-    assert "banned until 2030-03-04 10:00 (America/Sao_Paulo)" in log_in("ana")
+    assert "banned until 2030-03-04 10:00 (Brasília time)" in log_in("ana")
 
 
 def test_the_next_page_after_a_ban_says_why_it_is_logged_out(mod, ana):

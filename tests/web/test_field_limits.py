@@ -71,7 +71,7 @@ def test_a_groups_settings_can_be_saved_from_where_its_last_day_is_over(ana, bia
     group = Circle(ana, bia)
     group.post("members", name="Bia", organiser=True)
     ends_at = group.post("settings", season_ends_at="2030-03-05T00:00-03:00")["season"]["ends_at"]
-    form = fields_of(group.page("settings/", by=bia).text, ".new-table")
+    form = fields_of(group.page("settings/", by=bia).text, "form:has(.table-fields)")
     assert bia.browser.post(f"{group.path}/settings/", form).status_code == 302
     assert group.read()["season"]["ends_at"] == ends_at
 
@@ -82,5 +82,5 @@ def test_someone_with_only_a_name_who_inherits_a_named_table_can_save_its_settin
     heir, _ = enter(f"/join/{table['invite']}/", "Vó Lia")
     ana.post("leave")
     page = f"/games/{table['id']}/settings/"
-    assert heir.post(page, fields_of(heir.get(page).text, ".new-table") | {"seats": 6}).status_code == 302
+    assert heir.post(page, fields_of(heir.get(page).text, "form:has(.table-fields)") | {"seats": 6}).status_code == 302
     assert User.named("Vó Lia").seats.get().game.name == "Domingo"

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -27,7 +26,7 @@ from games.tables import typed_names
 from games.tables.queries import awaiting, game_by_invite, is_in_the_group
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players
-from games.web.links import preview_links
+from games.web.links import local_path, preview_links
 from games.web.words import HOUSE_RULES
 
 # A minute for each turn: this is where newcomers read the tips.
@@ -86,9 +85,8 @@ def against_bots(request: HttpRequest) -> HttpResponseBase:
 @explains_refusals
 def lesson(request: HttpRequest) -> HttpResponseBase:
     """`next` is a page of this site, to which the lesson's end leads on."""
-    onward = request.POST.get("next") or request.GET.get("next", "")
-    is_local = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-    query = f"?{urlencode({'next': onward}, safe='/')}" if is_local else ""
+    onward = local_path(request.POST.get("next") or request.GET.get("next", ""))
+    query = f"?{urlencode({'next': onward}, safe='/')}" if onward else ""
     return _also_for_visitors(request, lambda user: opening.start_lesson(user).get_absolute_url() + query)
 
 

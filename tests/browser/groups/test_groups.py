@@ -163,7 +163,7 @@ def test_a_set_time_is_shown_in_a_visitors_own_zone_and_changed_settings_reach_t
     expect(page.locator("time")).to_contain_text("19:00")
     page.get_by_label("Your name").fill("Primo Beto")
     page.get_by_role("button", name="Take a seat").click()
-    expect(page.locator("time")).to_contain_text("19:00 (America/Manaus)")
+    expect(page.locator("time")).to_contain_text("19:00 (Manaus time)")
     TablePage(page).online()
     ana.post("settings", name="Domingão")
     expect(page.locator("h1")).to_have_text("Domingão")
