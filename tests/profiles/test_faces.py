@@ -17,7 +17,7 @@ def faces(view):
 
 def test_every_animal_is_drawn_and_every_colour_is_painted():
     assert set(re.findall(r'<symbol id="(\w+)"', (STATIC / "faces.svg").read_text())) == set(ANIMALS)
-    assert set(re.findall(r'data-tint="(\w+)"', (STATIC / "web/base.css").read_text())) == set(COLORS)
+    assert set(re.findall(r'data-tint="(\w+)"', (STATIC / "web/components.css").read_text())) == set(COLORS)
 
 
 def test_each_bot_is_its_own_animal_in_a_colour_of_its_own(ana):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import OperationalError
 
@@ -165,7 +167,7 @@ def test_someone_who_is_removed_from_the_group_leaves_its_series_and_is_told(ana
     assert "An organiser has removed you from Os Silva." in caio.browser.get("/").text
     for page in ("", "games/"):
         assert "Series to 3 wins, game 2: Ana 1, Bia 0." in group.page(page).text
-        assert "Your game</span>" in group.page(page).text
+        assert re.search(r"·\s*Your game\s*<", group.page(page).text)
 
 
 def test_the_lobby_keeps_only_the_latest_result_of_a_series_and_puts_a_turn_first(table, ana, bia, clock):
