@@ -46,11 +46,17 @@ def handed_back(plan: Plan | None, snapshot: Snapshot, seat: int) -> HandedBack 
         return None
     on_one_card = [other for other in position.playing if other != seat and len(position.hands[other]) == 1]
     # Calling everyone back for a rival whom they cannot reach would take a game of four past two days.
-    if position.seat_after(seat) in on_one_card or any(play.swap in on_one_card for play in plays):
+    if on_one_card and not _within_reach(position, seat, plays).isdisjoint(on_one_card):
         return "one_card"
     if position.owed >= A_LARGE_DEBT:
         return "debt"
     return "unattended" if snapshot.marks.unattended >= MAX_UNATTENDED else None
+
+
+def _within_reach(position: rules.Position, seat: int, plays: list[rules.Move]) -> set[int | None]:
+    """The next player, and whoever one of those plays would give the turn to, or swap with."""
+    turns = {rules.apply(position, play)[0].turn for play in plays}
+    return {position.seat_after(seat), *turns, *(play.swap for play in plays)}
 
 
 def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[int, rules.Move] | None:

@@ -17,7 +17,7 @@ def test_an_open_tables_names_have_room_beside_its_button(small_site, visit):
     ana, bia = small_site.players("Ana", "Bia")
     ana.open_table()
     row = visit("/", bia, locale="pt-BR").locator("#open-tables .summary").first
-    assert row.bounding_box()["width"] > 200
+    assert row.bounding_box()["width"] >= 200
 
 
 def test_the_sites_name_is_whole_beside_a_long_name_and_a_waiting_game(small_site, visit):

@@ -24,10 +24,12 @@ def planned(player):
     [
         (("red-1 red-2 green-1", "green-3", RIVAL), "one_card"),
         (("red-0 red-2 green-1", RIVAL, "green-3"), "one_card"),
+        (("red-reverse red-2 green-1", RIVAL, "green-3"), "one_card"),
+        (("red-skip red-2 green-1", RIVAL, "green-3"), "one_card"),
         (("red-1 red-2 green-1", RIVAL, "green-3"), None),
         (("red-1 red-1", "green-3", RIVAL), None),
     ],
-    ids=["the next player", "one to swap with", "one out of reach", "a win"],
+    ids=["the next player", "one to swap with", "after a reverse", "after a skip", "one out of reach", "a win"],
 )
 def test_a_rival_on_one_card_is_handed_back_to_whoever_can_stop_them(table, clock, ana, bia, hands, why):
     table(*hands, **QUIET)
