@@ -86,3 +86,10 @@ def test_a_head_start_is_shown_and_flatters_no_figure(table, ana, bia, mod, cloc
     assert [standing(name).best_slap for name in ("Ana", "Bia")] == [400, None]
     assert "Bia had a head start of 0.300 s" in ana.browser.get(f"/games/{game_id}/match/").text
     assert "head start of 0.300 s" in mod.browser.get(f"/admin/games/game/{game_id}/change/").text
+
+
+def test_a_step_that_is_tapped_before_the_script_has_loaded_keeps_the_seat_and_the_way_back(table, ana):
+    game_id = table("red-1", "red-2")
+    ana.play("red-1")
+    page = ana.browser.get(f"/games/{game_id}/match/?seat=1&from=x").text
+    assert 'href="?seat=1&amp;from=x&amp;move=1"' in page

@@ -80,6 +80,7 @@ def test_a_search_is_kept_for_the_way_back_and_left_out_of_the_copied_link(match
     page.keyboard.press("Enter")
     page.wait_for_url("**opponent=UD*")
     page.locator(".results a").click()
+    expect(page.locator("#words")).to_have_text("The cards are dealt.")
     page.locator("#timeline a").nth(1).click()
     page.get_by_role("button", name="Copy the link").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
