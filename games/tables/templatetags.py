@@ -8,7 +8,6 @@ from django import template
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from django.utils.timesince import timesince
 
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
@@ -19,7 +18,7 @@ from games.models import Game, Player
 from games.tables import chat, queries
 from games.web import words
 from games.web.log_text import COLOR_NAMES, card_name
-from games.web.words import duration, time_left
+from games.web.words import time_left
 
 register = template.Library()
 
@@ -133,11 +132,3 @@ register.simple_tag(preview_of)
 @register.simple_tag
 def count_waiting(user: User, but: int | None = None) -> int:
     return len(set(queries.awaiting(user)) - {but})
-
-
-@register.filter
-def length_of_play(game: Game) -> str:
-    assert game.started_at is not None
-    assert game.ended_at is not None
-    seconds = int((game.ended_at - game.started_at).total_seconds())
-    return duration(seconds) if seconds < 60 else timesince(game.started_at, game.ended_at, depth=1)

@@ -27,6 +27,7 @@ export class Planner {
     this.chooser = chooser;
     this.onChange = onChange;
     this.#handBack.checked = true;
+    this.#showOrders(boot.view.orders);
     lifetime.on(this.#handBack, "change", () => this.#send(this.entries));
     for (const box of this.#orders) lifetime.on(box, "change", () => this.#order({ [box.name]: box.checked }));
     for (const id of ["plan-on", "plan-menu"]) lifetime.on(byId(id), "click", () => this.#turnOn());
@@ -45,11 +46,12 @@ export class Planner {
 
   /** @param {View} view */
   follow(view) {
+    // A change of orders brings no view, so one that was here before it is out of date.
+    if (view !== this.#view && !this.#unanswered) this.#showOrders(view.orders);
     this.#view = view;
     if (!this.#unanswered) {
       this.entries = view.plan?.moves ?? [];
       if (view.plan) this.#handBack.checked = view.plan.hand_back ?? false;
-      for (const box of this.#orders) box.checked = Boolean(view.orders?.[/** @type {"cut"} */ (box.name)]);
     }
     if (this.isOpen && !mayPlan(view)) this.overlays.openSheet();
     this.#show();
@@ -116,8 +118,16 @@ export class Planner {
   }
 
   /** @param {Record<string, boolean>} orders */
-  #order(orders) {
-    return this.#await(this.socket.send("orders", orders));
+  async #order(orders) {
+    this.#showOrders(orders);
+    const answer = await this.#await(this.socket.send("orders", orders));
+    if (answer.type === "refused") this.#showOrders(this.#view.orders);
+    return answer;
+  }
+
+  /** @param {Partial<View["orders"]>} orders */
+  #showOrders(orders) {
+    for (const box of this.#orders) box.checked = orders?.[/** @type {"cut"} */ (box.name)] ?? box.checked;
   }
 
   /** @param {Promise<Answer>} answering */

@@ -135,7 +135,7 @@ def test_one_tap_plans_and_the_details_change_it_and_turn_it_off(deal, sit):
     wait_for(lambda: ana.view()["orders"]["cut"])
     assert numbers(table) == {"green-3": "1", "red-1": "2", "wild": "3"}
     assert "hand_back" not in ana.view()["plan"]
-    expect(other_tab.page.get_by_label("Cut in for me")).to_be_checked()
+    expect(table.page.get_by_label("Cut in for me")).to_be_checked()
 
     table.button("Turn off").click()
     expect(table["toast"]).to_contain_text("Turned off")

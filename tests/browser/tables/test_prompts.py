@@ -148,9 +148,7 @@ def test_the_summary_tells_a_single_move_a_pause_and_added_time(deal, sit, small
     assert come_back() == [f"{ana.name} played a red 1."]
     ana.post("more-time")
     ana.post("pause")
-    more_time, paused = come_back()
-    assert "more" in more_time
-    assert paused == f"{ana.name} paused the game."
+    assert come_back() == [f"{ana.name} gave {bia.name} another 1 day.", f"{ana.name} paused the game."]
 
 
 def test_a_reload_goes_on_with_the_playback(deal, sit, small_site):
