@@ -57,6 +57,13 @@ def icon(name: str) -> str:
 
 
 @register.filter
+def split_title(title: str) -> list[str]:
+    """A group's name and its round, or else the one part that there is."""
+    name, dot, last = title.rpartition(" · ")
+    return [name, f"{dot}{last}".strip()] if name else [last]
+
+
+@register.filter
 def preset_name(game: Game) -> object:
     """Of the preset from which the table differs least."""
     return words.PRESET_NAMES[options.nearest(game.options)]

@@ -35,7 +35,7 @@ PAINTS = [
 ]
 
 HINTS: dict[LessonTopic, object] = {
-    "nine": _("Match the colour or the number. On a 9 everyone slaps the pile, so get ready: tap your red 9."),
+    "nine": _("Match the colour or the number. Everyone slaps a 9, so get ready: tap your red 9."),
     "slap": _("Slap it! Whoever is last draws a card. A real game gives you four seconds."),
     "cut": _("You hold the very same red 3, so you can cut in out of turn. Tap it!"),
     "stack": _("A +2 for you. Stack your own +2 on it, and the next player owes four."),

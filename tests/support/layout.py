@@ -26,8 +26,12 @@ FAULTS = """() => {
   for (const [at, one] of parts.entries()) {
     for (const other of parts.slice(at + 1)) if (overlap(one, other)) faults.push(`${name(one)} on ${name(other)}`);
   }
+  for (const bubble of shown(".bubble")) {
+    const under = shown("#deck, #discard, #hand, .seat .face").filter((part) => !bubble.parentElement.contains(part));
+    for (const part of under) if (overlap(bubble, part)) faults.push(`${name(bubble)} on ${name(part)}`);
+  }
 
-  for (const box of shown("#prompts .prompt:not(#reactions), #prompts :is(p, button, a), #offline, #prompt, .turn")) {
+  for (const box of shown("#prompts .prompt:not(#reactions, .banner), #prompts :is(p, button, a), #offline, #prompt, .turn")) {
     const isCut = box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 4;
     if (isCut && !box.matches("#prompt:has(+ #standstill:not([hidden]))")) faults.push(`${name(box)} is cut off`);
   }
@@ -47,7 +51,8 @@ UNDER_A_THUMB = """() =>
 
 
 def check(table, state):
-    assert table.page.evaluate(FAULTS) == [], state
+    faults = table.page.evaluate(FAULTS)
+    assert faults == [], (state, faults)
 
 
 def places(table):

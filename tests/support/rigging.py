@@ -106,6 +106,12 @@ def send_away(game_id, seat):
         table.players[seat].away = True
 
 
+def give_head_start(name, ms):
+    from games.models import Player
+
+    Player.objects.filter(name=name).update(head_start_ms=ms)
+
+
 def admin_post(moderator, page, name, **fields):
     """Sends a form on a player's page of the admin, as a superuser."""
     from django.conf import settings
@@ -122,10 +128,10 @@ def admin_post(moderator, page, name, **fields):
         get_layer().outgoing.join()
 
 
-def warn(name):
+def warn(name, reason="Be kind"):
     from games.accounts.models import User
 
-    User.named(name).banners.create(kind="warned", reason="Be kind")
+    User.named(name).banners.create(kind="warned", reason=reason)
 
 
 def lay_out(game_id, hands, first):

@@ -121,7 +121,7 @@ def test_the_seats_close_up_when_someone_has_left_and_a_spectator_follows(deal, 
 
 def test_the_choice_on_a_draw4_fits_a_small_phone_in_portuguese(deal, sit):
     ana, bia = deal("wild-draw4 red-1 red-2", "green-1 green-2", rules={"challenge": True}, series={"points": 500})
-    table = sit(bia, locale="pt-BR")
+    table = sit(bia, locale="pt-BR", reduced_motion="reduce")
     ana.play("wild-draw4", color="red")
     expect(table["challenge"]).to_be_visible()
     assert [table[part].evaluate(WHOLE) for part in ("advice", "draw", "challenge")] == [True] * 3

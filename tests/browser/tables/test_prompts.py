@@ -226,15 +226,9 @@ def test_the_menus_switch_makes_cards_and_text_larger(deal, sit):
     expect(table.page.locator("html")).not_to_have_attribute("data-size", "large")
 
 
-def give_a_head_start(name, ms):
-    from games.models import Player
-
-    Player.objects.filter(name=name).update(head_start_ms=ms)
-
-
 def test_a_head_start_is_shown_to_all_at_its_seat(deal, sit, small_site):
     ana, bia = deal(*HANDS)
-    small_site.inside(give_a_head_start, bia.name, 500)
+    small_site.inside(rigging.give_head_start, bia.name, 500)
     table = sit(ana, locale="pt-BR")
     expect(table.page.locator(".head-start:visible")).to_have_text(["\N{MINUS SIGN}0,5"])
     expect(table.seat(1)).to_contain_text("0,500 s de vantagem no Monte")

@@ -5,8 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.rules import DECK_ORDER
 from tests.support import layout, rigging
-from tests.support.pages import LARGE_PHONE, PHONE, SMALL_PHONE, BadLine
+from tests.support.pages import LARGE_PHONE, PHONE, REACHABLE, SMALL_PHONE, BadLine
 
 pytestmark = pytest.mark.slow
 
@@ -71,6 +72,10 @@ def test_a_live_game(walk):
         walk.sees("chooser")
         table.press(table["chooser-close"])
     table["react"].click()
+    walk.sees("reactions")
+    for player in walk.players:
+        player.post("chat", phrase="payback")
+    expect(table.page.locator(".bubble")).not_to_have_count(0)
     walk.sees("reactions")
 
     walk.ana.play("red-9")
@@ -161,6 +166,16 @@ def test_a_series_with_a_bluff_and_a_reflex_slap(walk):
     for player in walk.players[1:]:
         player.move("resign")
     walk.sees("result", "series-line")
+
+
+def test_a_large_hand_with_head_starts_and_a_long_warning(walk):
+    walk.deal(" ".join(list(DECK_ORDER)[:20]), "blue-1 blue-2", name="Os primos e primas da Vó Lia")
+    for player in walk.players:
+        walk.site.inside(rigging.give_head_start, player.name, 500)
+    walk.site.inside(rigging.warn, walk.ana.name, "Please be kind to the other players. " * 8)
+    table = walk.sit()
+    walk.sees("banners")
+    assert table["banners"].get_by_role("button").evaluate(REACHABLE)
 
 
 def test_the_lesson(walk):

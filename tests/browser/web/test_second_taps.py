@@ -144,20 +144,21 @@ def test_a_turn_is_timed_out_once(deal, visit, small_site):
 
 
 def test_a_second_tap_does_not_press_the_button_that_the_next_page_has_there(small_site, visit):
-    ana, *guests = small_site.players("Ana", "Bia", "Caio", "Duda")
-    ana.open_table(*guests, seats=6, public=False)
-    page = visit(f"/games/{ana.game_id}/", ana, has_touch=True, viewport=DESKTOP)
+    [ana] = small_site.players("Ana")
+    for _ in range(3):
+        small_site.inside(rigging.warn, ana.name)
+    page = visit("/rules/", ana, has_touch=True, viewport=DESKTOP)
     page.clock.set_fixed_time(2_000_000_000)  # however slowly the next page comes
-    spot = middle(page.get_by_role("button", name=f"Remove {guests[0].name}"))
+    spot = middle(page.get_by_role("button", name="Got it").first)
     with page.expect_navigation():
         page.touchscreen.tap(*spot)
     page.touchscreen.tap(*spot)
     page.wait_for_timeout(600)
-    assert len(ana.view()["players"]) == 3
+    expect(page.locator(".banner")).to_have_count(2)
     page.clock.set_fixed_time(2_000_000_001)
     with page.expect_navigation():
         page.touchscreen.tap(*spot)
-    assert len(ana.view()["players"]) == 2
+    expect(page.locator(".banner")).to_have_count(1)
 
 
 def test_a_second_tap_on_start_reaches_nothing_at_the_table(small_site, visit):
