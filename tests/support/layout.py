@@ -31,7 +31,8 @@ FAULTS = """() => {
     for (const part of under) if (overlap(bubble, part)) faults.push(`${name(bubble)} on ${name(part)}`);
   }
 
-  for (const box of shown("#prompts .prompt:not(#reactions, .banner), #prompts :is(p, button, a), #offline, #prompt, .turn")) {
+  const worded = "#prompts :is(.prompt:not(#reactions, .banner), p, button, a), #offline, #prompt, .turn";
+  for (const box of shown(worded)) {
     const isCut = box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 4;
     if (isCut && !box.matches("#prompt:has(+ #standstill:not([hidden]))")) faults.push(`${name(box)} is cut off`);
   }

@@ -21,7 +21,7 @@ def overlap(a, b):
     return all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in [("x", "width"), ("y", "height")])
 
 
-@pytest.mark.parametrize("viewport", [PHONE, PHONE_ON_ITS_SIDE, DESKTOP], ids=str)
+@pytest.mark.parametrize("viewport", [PHONE, PHONE_ON_ITS_SIDE, DESKTOP, {"width": 1280, "height": 720}], ids=str)
 def test_ten_players_and_thirty_cards_fit_and_every_card_can_be_tapped(deal, sit, viewport):
     ana, *_ = deal(" ".join(list(DECK_ORDER)[:30]), *["blue-1 blue-2"] * 9)
     table = sit(ana, viewport=viewport, reduced_motion="reduce")
