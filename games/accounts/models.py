@@ -36,6 +36,7 @@ class User(AbstractUser):
     name_key = models.CharField(max_length=400, unique=True, editable=False)  # the username, folded
     look_key = models.TextField(db_index=True, editable=False, default="")  # what it could be mistaken for
     language = models.CharField(_("language"), max_length=10, blank=True)  # when blank, the browser chooses
+    took_the_lesson = models.BooleanField(default=False, db_default=False)  # which is itself soon pruned
     browser_language = models.CharField(max_length=10, blank=True)
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)
     quiet_from = models.PositiveSmallIntegerField(_("quiet hours begin"), default=22)
@@ -114,6 +115,11 @@ class User(AbstractUser):
     def standing_banners(self) -> "models.QuerySet[Banner]":
         """Without that of a mute which has run out."""
         return self.banners.all() if self.is_muted else self.banners.exclude(kind=Banner.Kind.MUTED)
+
+    @cached_property
+    def group_names(self) -> dict[int, str]:
+        """Of the groups that they are in, by id. One query serves a whole list of games."""
+        return {member.group_id: member.group.name_for(self) for member in self.memberships.select_related("group")}
 
     @cached_property
     def _blocked(self) -> dict[int, str]:

@@ -35,7 +35,7 @@ class Step(NamedTuple):
     cost: int  # in cards, drawn or owed
 
 
-class Highlight(NamedTuple):
+class Moment(NamedTuple):
     step: Step
     label: str
 
@@ -79,12 +79,12 @@ def _subject(events: list[rules.GameEvent]) -> int:
     return next(event["seat"] for event in events if "seat" in event)
 
 
-def highlights(steps: list[Step]) -> list[Highlight]:
+def highlights(steps: list[Step]) -> list[Moment]:
     """The largest debt, and the best step of each other sort, in their order in the game."""
     debt = max(steps, key=lambda step: step.frame.position.owed)
-    chosen = {"debt": Highlight(debt, _("The largest debt:"))} if debt.frame.position.owed else {}
+    chosen = {"debt": Moment(debt, _("The largest debt:"))} if debt.frame.position.owed else {}
     # Of equals the later, which mattered more.
     for step in sorted(steps, key=lambda step: (drama_of(step.frame.events), step.frame.number), reverse=True):
         if step.icon and step is not debt and drama_of(step.frame.events) >= WORTH_TELLING:
-            chosen.setdefault(step.icon, Highlight(step, _("By a whisker:") if step.icon == "slap" else ""))
+            chosen.setdefault(step.icon, Moment(step, _("By a whisker:") if step.icon == "slap" else ""))
     return sorted(list(chosen.values())[:MOST_HIGHLIGHTS], key=lambda each: each.step.frame.number)

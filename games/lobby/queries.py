@@ -70,8 +70,10 @@ def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
 
 
 def is_a_newcomer(user: User) -> bool:
-    """Until they have finished a game or the lesson."""
-    return not user.seats.filter(game__status=Game.Status.FINISHED).exists()
+    """Until they have finished a game, or taken the lesson and left it."""
+    if user.seats.filter(game__status=Game.Status.FINISHED).exists():
+        return False
+    return not user.took_the_lesson or user.seats.filter(game__lesson=True, ended=False).exists()
 
 
 def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:

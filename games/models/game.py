@@ -7,8 +7,6 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -20,7 +18,6 @@ from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import TableSettings
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.engine.timing import MAX_HEAD_START_MS
-from games.models.titles import Title, is_hidden_from, numbered
 
 TRIED_AGAIN_AFTER = timedelta(seconds=30)
 
@@ -39,7 +36,7 @@ class Named(models.Model):
         return str(self.name or self.made_name)
 
     def typed_name_for(self, reader: Any) -> str:
-        return "" if is_hidden_from(reader, self.named_by) else self.name
+        return "" if self.named_by and reader.is_authenticated and reader.has_blocked(self.named_by) else self.name
 
     def name_for(self, reader: Any) -> str:
         return str(self.typed_name_for(reader) or self.made_name_for(reader))
@@ -99,9 +96,6 @@ class Game(Named):
     group = models.ForeignKey(
         "groups.Group", models.SET_NULL, null=True, related_name="games", db_index=False, verbose_name=_("group")
     )
-    # The group's name and its author, copied from the deal on so that neither a view nor a list needs a query.
-    group_title = models.CharField(max_length=MAX_TITLE_LENGTH, blank=True, db_default="", editable=False)
-    group_titled_by = models.BigIntegerField(null=True, editable=False)
     round_number = models.PositiveIntegerField(null=True, editable=False)  # null in a group's rematch
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
@@ -238,10 +232,21 @@ class Game(Named):
 
     @property
     def made_name(self) -> str:
-        return numbered(self.pk, is_lesson=self.lesson)
+        return str(_("First lesson") if self.lesson else _("Table %(number)s") % {"number": self.pk})
 
     def made_name_for(self, reader: Any) -> str:
-        return Title.of(self).made_for(reader)
+        """Only its members are told a group's name."""
+        group = self.group_id and reader.is_authenticated and reader.group_names.get(self.group_id)
+        if not group:
+            return self.made_name
+        occasion = _("Round %(number)s") % {"number": self.round_number} if self.round_number else _("Rematch")
+        return f"{group} · {occasion}"
+
+    @property
+    def has_head_starts(self) -> bool:
+        return (
+            self.pk is not None and self.group_id is not None and any(each.head_start_ms for each in self.players.all())
+        )
 
     @property
     def is_over(self) -> bool:
@@ -250,13 +255,6 @@ class Game(Named):
     @property
     def options(self) -> Options:
         return Options(**self.rules)
-
-
-@receiver(post_save, sender="groups.Group")
-def _follow_the_groups_name(instance: Any, created: bool, update_fields: Any, **_signal: Any) -> None:
-    if not created and (update_fields is None or "name" in update_fields):
-        title = {"group_title": instance.name, "group_titled_by": instance.named_by}
-        Game.objects.filter(group=instance, started_at__isnull=False).exclude(**title).update(**title)
 
 
 class Player(models.Model):

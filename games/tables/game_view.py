@@ -29,14 +29,12 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import seed_hash
 from games.engine.timing import Clock
 from games.models import Game
-from games.models.titles import Title
 from games.tables import chat, queries, store
 from games.tables.chat import reaction_to_the_last_move
 from games.tables.clocks import clocks_of
 from games.tables.queries import check_may_watch, notes_of, snapshot_of
 
-# These travel with the common part, until `joined` has put them in the reader's language and obeyed their blocks.
-NAMED_BY, TITLE = "named_by", "title"
+NAMED_BY = "named_by"  # it travels with the common part, until `joined` has asked whether the reader blocks that user
 
 
 class AllViews(TypedDict):
@@ -85,7 +83,6 @@ def joined(user: User, common: CommonView, own: OwnView) -> View:
     view: Any = {**common, **own, "chat": chat.unblocked(user, common["chat"])}
     if (named_by := view.pop(NAMED_BY)) and user.has_blocked(named_by):
         view["name"] = None
-    view[TITLE] = view["name"] or Title(*view[TITLE]).made_for(user)
     return cast(View, view)
 
 
@@ -124,13 +121,14 @@ def common_view(state: State, now: datetime) -> CommonView:
         "seed": game.seed if game.seed and game.is_over else None,
         "rematch": game.rematch_id,
         "group": game.group_id,
+        "round": game.round_number,
         "points": sight.points if sight else None,
-        **settings_of(game),
+        **settings_of(game, players),
         "series": series_of(game, players),
         **piles_of(sight),
         **clocks_of(game, players, snapshot, now),
     }
-    return cast(CommonView, {**common, NAMED_BY: game.named_by, TITLE: list(Title.of(game))})
+    return cast(CommonView, {**common, NAMED_BY: game.named_by})
 
 
 def _lesson(game: GameRow, snapshot: Snapshot | None) -> LessonTopic | None:
@@ -218,14 +216,14 @@ def _offer_moves(own: OwnView, sight: rules.Sight, clock: Clock, now: datetime) 
             own["legal"].append(postable(move))
 
 
-def settings_of(game: GameRow) -> Settings:
+def settings_of(game: GameRow, players: Sequence[PlayerRow] = ()) -> Settings:
     settings = game.settings
     shown = {
         "starts_at": settings.starts_at.isoformat() if settings.starts_at and game.status == "waiting" else None,
         "rules": dict(vars(settings.rules)),
         "series": settings.series and settings.series.model_dump(exclude_none=True),
         "reflex_slap": settings.slap_mode == "reflex",
-        "rated": settings.rated and not game.with_name_only,
+        "rated": settings.rated and not (game.with_name_only or any(player.head_start_ms for player in players)),
         "chat_mode": chat.mode_of(game),
     }
     return cast(Settings, vars(settings) | shown)

@@ -258,7 +258,8 @@ def _rebuilt(game: Game, now: datetime) -> Snapshot:
 
 
 def is_for_ratings(game: GameRow, players: Iterable[PlayerRow | Player]) -> bool:
-    return game.settings.rated and not game.with_name_only and not any(player.bot for player in players)
+    is_uneven = any(player.bot or player.head_start_ms for player in players)
+    return game.settings.rated and not game.with_name_only and not is_uneven
 
 
 def is_walkover(game: Game, position: Position) -> bool:

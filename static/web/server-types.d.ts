@@ -57,6 +57,7 @@ export interface View {
   seed: string | null;
   rematch: number | null;
   group: number | null;
+  round: number | null;
   points: number | null;
   annulled: boolean;
   walkover: boolean;
@@ -82,7 +83,6 @@ export interface View {
   muted_until: string | null;
   timeouts: number;
   has_moved: boolean;
-  title: string;
 }
 export interface TableRules {
   slap: boolean;

@@ -1,7 +1,9 @@
 import pytest
 
-from games.models import Game
+from games.models import Result
+from tests.support import rigging
 from tests.support.forms import squeezed
+from tests.support.groups import Circle
 
 pytestmark = pytest.mark.django_db
 
@@ -20,14 +22,34 @@ def test_an_organiser_gives_one_and_the_next_game_shows_it_to_all_and_is_unrated
     family.deal()
     view = caio.get(f"/games/{caio.game_id}")
     assert head_starts(view["players"]) == expected
-    assert not Game.objects.get().rated
+    assert not view["rated"]
+    assert "Just for fun" in caio.browser.get(f"/games/{caio.game_id}/").text
+
+
+def test_it_moves_no_rating_and_a_rematch_without_it_does(ana, bia, clock):
+    group = Circle(ana, bia)
+
+    def is_rated_when_won():
+        rigging.lay_out(ana.game_id, {"Ana": "red-1", "Bia": "green-1"}, "Ana")
+        ana.play("red-1")
+        clock.run(0)
+        return Result.objects.filter(game=ana.game_id, rated=True).exists()
+
+    group.post("members", name="Bia", head_start_ms=400)
+    group.deal()
+    assert not is_rated_when_won()
+    group.post("members", name="Bia", head_start_ms=0)
+    rematch = ana.post("rematch")["id"]
+    bia.post("rematch")
+    ana.game_id = rematch
+    assert is_rated_when_won()
 
 
 def test_a_running_game_keeps_what_it_was_dealt_with(family, ana):
     family.deal()
     family.post("members", name="Bia", head_start_ms=400)
     assert set(head_starts(ana.get(f"/games/{ana.game_id}")["players"]).values()) == {0}
-    assert Game.objects.get().rated
+    assert ana.view()["rated"]
 
 
 def test_with_no_slap_it_changes_nothing(family, ana):
@@ -36,7 +58,7 @@ def test_with_no_slap_it_changes_nothing(family, ana):
     assert "head start on the slap" not in family.page().text
     family.deal()
     assert set(head_starts(ana.get(f"/games/{ana.game_id}")["players"]).values()) == {0}
-    assert Game.objects.get().rated
+    assert ana.view()["rated"]
 
 
 def test_only_an_organiser_may_and_only_up_to_a_second(family, ana, bia):

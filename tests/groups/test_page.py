@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from games.models import Game
+from games.site.tasks import prune
 from tests.support.forms import squeezed
 from tests.support.groups import Circle, enter
 
@@ -58,3 +60,13 @@ def test_the_groups_tab_lists_only_the_readers_own_with_their_size(family, ana, 
     assert "Os Silva" in text
     assert "3 members" in text
     assert "Vizinhos" not in text
+
+
+def test_the_lesson_is_not_offered_again_once_it_has_been_pruned(family, bia, clock):
+    bia.game_id = bia.post("/lesson")["id"]
+    assert yellow(family.page(by=bia)) == ["Learn in one minute"]
+    bia.move("resign")
+    clock.skip(2 * 86_400)
+    prune()
+    assert not Game.objects.exists()
+    assert "Learn in one minute" not in family.page(by=bia).text + bia.browser.get("/").text

@@ -117,7 +117,7 @@ def test_a_superusers_reset_link_works_once_with_no_mail(mod, ana):
     browser = Client()
     browser.post(browser.get(link).url, {"password1": PASSWORD, "password2": PASSWORD})
     assert "Hello, Ana!" in log_in("Ana")
-    assert "Bad Token" in Client().get(link, follow=True).text
+    assert "This link no longer works" in Client().get(link, follow=True).text
 
 
 @pytest.mark.parametrize(("action", "heard"), [("mute", "has acted on your report"), ("dismiss", "found nothing")])

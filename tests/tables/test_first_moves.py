@@ -55,7 +55,7 @@ def test_the_upgrade_finds_it_in_the_log_of_a_stored_series(table, clock, ana):
     ana.play("red-1")
     clock.run(6)
     Player.objects.update(moved_before=False)
-    rigging.run_its_python("games", "0025_fill_titles_and_first_moves")
+    rigging.run_its_python("games", "0025_fill_rounds_and_first_moves")
     assert list(Player.objects.filter(moved_before=True).values_list("name", flat=True)) == ["Ana", "Ana"]
 
 

@@ -54,7 +54,7 @@ def test_nothing_tells_a_bluff_from_an_honest_card_before_the_verdict(table, ana
         ana.play("wild-draw4", color="blue")
         found = [[each.view(), each.get("events"), each.get("playback")["scenes"][-1:]] for each in (bia, zeca)]
         for view, *_ in found:
-            del view["id"], view["invite"], view["title"]
+            del view["id"], view["invite"]
         return found, Game.objects.get(pk=ana.game_id).deadline
 
     assert seen("red-2") == seen("green-2")

@@ -70,6 +70,10 @@ def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[i
         play = planned_play(entry, seat)
         if play.copies == 2 and rules.objection(position, play) in (Objection.NO_TWIN, Objection.NUMBER_FINISH):
             play = play._replace(copies=1)
+        if plan.get("refill") and hand == (play.card,) * 2 and not rules.objection(position, play._replace(copies=2)):
+            play = play._replace(copies=2)  # its twin was drawn later, and has an entry of its own
+        if plan.get("refill") and play.swap in position.resigned:
+            play = play._replace(swap=None)
         if len(hand) == 1 and rules.objection(position, play) == Objection.COLOR_NEEDED:
             play = play._replace(color=position.color)
         if rules.objection(position, play):

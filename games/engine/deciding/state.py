@@ -119,8 +119,6 @@ class GameRow:
     status: Status = "waiting"
     host_id: int | None = None
     group_id: int | None = None
-    group_title: str = ""
-    group_titled_by: int | None = None
     round_number: int | None = None
     named_by: int | None = None
     invite: str = ""

@@ -155,8 +155,6 @@ class Table:
         game.seed, game.dealer, game.position = seed, dealer, layout.model_dump() if layout else None
         game.status, game.started_at = "playing", self.now
         game.with_name_only = any(player.user.name_only for player in self.players if player.user)
-        if any(player.head_start_ms for player in self.players):
-            game.change_settings(rated=False)
         if layout:
             position = layout.position(game.options, seed, game.rules_version)
         else:

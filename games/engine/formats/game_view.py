@@ -182,6 +182,7 @@ class CommonView(Settings, Piles, Clocks):
     seed: str | None
     rematch: int | None
     group: int | None  # whose members may watch
+    round: int | None  # its number in that group; null in a rematch
     points: int | None  # what the game is worth, once it is won
     annulled: bool
     walkover: bool
@@ -213,7 +214,7 @@ class OwnView(TypedDict):
 
 
 class View(CommonView, OwnView):
-    title: str  # its `name` or, failing that, what the site calls it, in the reader's language
+    pass
 
 
 class Refusal(TypedDict):

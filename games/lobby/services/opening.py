@@ -221,4 +221,5 @@ def start_lesson(user: User) -> Game:
         return game
     with locked(create_table(user, LESSON, THE_TEACHERS, in_browser=True, lesson=True).pk) as table:
         table.deal(lesson.LAYOUT)
+    User.objects.filter(pk=user.pk).update(took_the_lesson=True)
     return table.stored

@@ -71,11 +71,6 @@ class LockedTable(Table):
         if not self.over_days:
             self._stop_waiting_for_strangers()
 
-    def begin(self, seed: str, dealer: int, layout: Layout | None = None) -> None:
-        if group := self.stored.group:
-            self.game.group_title, self.game.group_titled_by = group.name, group.named_by
-        super().begin(seed, dealer, layout)
-
     def _stop_waiting_for_strangers(self) -> None:
         """Its people give up the live seats that Play now found them, or a stranger would be dealt in with nobody."""
         people = self.user_ids

@@ -32,7 +32,8 @@ export class TryAhead {
     setText(byId("try-words"), slap_ahead_ms === null ? first : again);
     setText(byId("try-time"), stored || first);
     if (reflex === "go") announce(gettext("Slap!"));
-    if (this.#wasTrying && reflex === null && slap_ahead_ms === slap_ahead_counts_ms) this.overlays.toast(stored);
+    const isFresh = (slap_ahead_counts_ms ?? 0) <= (slap_ahead_ms ?? 0); // with a head start it counts as less
+    if (this.#wasTrying && reflex === null && isFresh) this.overlays.toast(stored);
     this.#wasTrying = reflex === "wait" || reflex === "go";
   }
 }

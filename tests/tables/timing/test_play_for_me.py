@@ -101,3 +101,21 @@ def test_a_black_card_names_a_colour_that_is_still_held(table, clock, ana):
     play_for(ana, moves=[{"card": "wild", "color": "blue"}])
     clock.run(1)
     assert ana.view()["color"] == "green"
+
+
+def test_a_twin_that_was_drawn_later_goes_down_as_a_pair_to_win(table, clock, ana, bia):
+    table("green-1", "green-5 blue-3", top="red-5", draw="green-1 yellow-2", pace="days", rules={"cut": False})
+    play_for(ana)
+    ana.move("draw")
+    bia.play("green-5", uno=True)
+    clock.run(60)
+    assert ana.view()["winner"] == 0
+
+
+def test_a_0_is_played_although_the_hand_to_swap_with_has_resigned(table, clock, ana, bia, caio):
+    table("red-0 green-1 green-2 green-3", RIVAL, "blue-1 blue-2", turn=1, **QUIET)
+    assert play_for(ana)["plan"]["moves"][0]["swap_with"] == 2
+    caio.move("resign")
+    bia.play("red-3")
+    clock.run(60)
+    assert ana.view()["top"] == "red-0"

@@ -6,15 +6,10 @@ from django.db.models import Exists, OuterRef, Subquery
 CHOICES = ("play", "draw", "pass", "challenge", "cut")
 
 
-def fill_titles(apps: Any, schema_editor: Any) -> None:
+def fill_rounds(apps: Any, schema_editor: Any) -> None:
     games = apps.get_model("games", "Game").objects.filter(group__isnull=False, started_at__isnull=False)
-    group = apps.get_model("groups", "Group").objects.filter(pk=OuterRef("group"))
     tables = apps.get_model("groups", "RoundTable").objects
-    games.update(
-        group_title=Subquery(group.values("name")),
-        group_titled_by=Subquery(group.values("named_by")),
-        round_number=Subquery(tables.filter(game=OuterRef("pk")).values("round__number")),
-    )
+    games.update(round_number=Subquery(tables.filter(game=OuterRef("pk")).values("round__number")))
     # A series' latest game may not have joined its round yet.
     first = tables.filter(game=OuterRef("series_id"))
     games.filter(round_number=None, series_id__isnull=False).update(
@@ -38,6 +33,6 @@ def fill_seen_versions(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0024_head_starts_and_titles"), ("groups", "0006_number_events")]
+    dependencies = [("games", "0024_head_starts_and_rounds"), ("groups", "0006_number_events")]
 
-    operations = [migrations.RunPython(fill) for fill in (fill_titles, fill_first_moves, fill_seen_versions)]
+    operations = [migrations.RunPython(fill) for fill in (fill_rounds, fill_first_moves, fill_seen_versions)]

@@ -13,16 +13,6 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="game",
-            name="group_title",
-            field=models.CharField(blank=True, db_default="", editable=False, max_length=60),
-        ),
-        migrations.AddField(
-            model_name="game",
-            name="group_titled_by",
-            field=models.BigIntegerField(editable=False, null=True),
-        ),
-        migrations.AddField(
-            model_name="game",
             name="round_number",
             field=models.PositiveIntegerField(editable=False, null=True),
         ),
