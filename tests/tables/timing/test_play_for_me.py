@@ -114,8 +114,8 @@ def test_a_twin_that_was_drawn_later_goes_down_as_a_pair_to_win(table, clock, an
 
 def test_a_0_is_played_although_the_hand_to_swap_with_has_resigned(table, clock, ana, bia, caio):
     table("red-0 green-1 green-2 green-3", RIVAL, "blue-1 blue-2", turn=1, **QUIET)
-    assert play_for(ana)["plan"]["moves"][0]["swap_with"] == 2
+    assert {"card": "red-0", "swap": 2} in play_for(ana)["plan"]["moves"]
     caio.move("resign")
-    bia.play("red-3")
+    bia.play("red-4")
     clock.run(60)
     assert ana.view()["top"] == "red-0"
