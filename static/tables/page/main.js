@@ -4,17 +4,18 @@ import { isAttended, onTouchedAgain } from "../../web/attention.js";
 import { byId, readBoot } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { Lifetime } from "../../web/lifetime.js";
-import { fetchPage, redraw } from "../../web/redraw.js";
+import { fetchPage } from "../../web/redraw.js";
 import { stopAnimations } from "../shared/animations.js";
 import { Chat } from "../shared/chat.js";
 import { GameSocket } from "../shared/game-socket.js";
-import { isInFuture, isOver, offered } from "../shared/offers.js";
+import { isOver, offered } from "../shared/offers.js";
 import { showPiles } from "../shared/piles.js";
 import { Seats } from "../shared/seats.js";
 import { stopGuarding } from "../shared/second-taps.js";
 import { keepAwakeFor } from "../shared/wake-lock.js";
 import { Absence } from "./absence.js";
 import { Alerts } from "./alerts.js";
+import { Banners } from "./banners.js";
 import { listenToControls } from "./controls.js";
 import { Hand } from "./hand.js";
 import { Log, showInTicker } from "./log.js";
@@ -81,12 +82,12 @@ export class Table {
     this.context = context;
     this.swapPage = swapPage;
     this.overDays = overDays;
-    this.isMuted = false;
     this.controller = new MoveController(context, showIntent);
     this.hand = new Hand(lifetime, (card, planned) => this.#tap(card, planned));
     this.seats = new Seats(lifetime, boot.view, sendNow);
     this.slap = new Slap(lifetime, sendNow);
     this.chat = new Chat(context, (why) => isChatVisible() || overlays.toast(why));
+    this.banners = new Banners(context, this.chat);
     this.absence = new Absence(context);
     this.alerts = new Alerts(lifetime);
     this.log = new Log(context);
@@ -118,7 +119,6 @@ export class Table {
     this.unread.show(view);
     if (!this.playback?.isOn) showTheDeal(boot, this.#placeOf);
     if (handover?.focus === "hand") this.hand.moveFocus(1);
-    lifetime.on(document, "site-news", () => redraw("banners", "asked-for"));
     this.controller.resume();
     overlays.toast(byId("toast").textContent?.trim() ?? ""); // the server's word on the button that led here
     lifetime.setInterval(() => this.#showStandstill(), STANDSTILL_TICK_MS);
@@ -167,7 +167,6 @@ export class Table {
     if (!caughtUp && !playback?.isOn) showMoments(view, events, this.#placeOf);
     // So that no standing order cuts for them.
     if (overDays && offered(view, "cut").length && !playback?.isOn) this.context.socket.heartbeat();
-    if (wasModerated(view, before.version)) redraw("banners");
     this.#showChat(view, logText, caughtUp);
     // Over days, someone who has yet to see how it ended goes on by the result's button.
     const sawTheEnd = !overDays || (isAttended() && !playback?.isOn);
@@ -221,7 +220,7 @@ export class Table {
    * @param {GameEvent[]} events
    */
   #show(view, events) {
-    this.#followMute(view);
+    this.banners.follow(view);
     this.controller.follow(view, events, this.planner?.isOpen ?? false);
     byId("table").dataset.version = String(view.version);
     keepAwakeFor(view);
@@ -250,19 +249,9 @@ export class Table {
     showTurn(view, pending !== null);
   }
 
-  /** @param {View} view */
-  #followMute(view) {
-    const wasMuted = this.isMuted;
-    this.isMuted = isInFuture(view.muted_until);
-    if (!wasMuted || this.isMuted) return;
-    this.chat.forgetRefusal();
-    this.context.overlays.toast("");
-    redraw("banners");
-  }
-
   /** A vacation, a mute and a wait to lift a pause all run out with no new view. */
   #showStandstill() {
-    this.#followMute(this.controller.view);
+    this.banners.follow(this.controller.view);
     if (this.playback?.isOn) return;
     this.absence.show(this.controller.view);
     this.seats.show(this.controller.view, []);
@@ -302,13 +291,4 @@ export class Table {
 /** @param {Boot} boot */
 function lastMoveOf(boot) {
   return Math.max(0, ...boot.story.map(({ number }) => number));
-}
-
-/**
- * @param {View} view
- * @param {number} since a version
- */
-function wasModerated({ players, seat, notes }, since) {
-  const me = players[seat ?? -1]?.name;
-  return notes.some((note) => note.kind === "moderated" && note.other === me && note.version > since);
 }
