@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django import template
-from django.template.defaultfilters import floatformat
 
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
@@ -38,11 +37,6 @@ def seats_of(game: Game) -> Seats:
     winner = next((player for player in players if player.seat == game.winner and not player.away), None)
     by_place = sorted(zip(players, faces, strict=True), key=lambda seat: seat[0].place or 0)
     return Seats(faces, by_place, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
-
-
-@register.filter
-def head_start(ms: int) -> str:
-    return f"{floatformat(ms / 1000, -1 if ms % 100 == 0 else 3)} s"
 
 
 @register.filter

@@ -75,3 +75,8 @@ def day(when: date) -> str:
 @register.filter
 def seconds(ms: int | None) -> str:
     return "–" if ms is None else f"{number_format(f'{ms / 1000:.3f}', 3)} s"  # noqa: RUF001
+
+
+@register.filter
+def head_start(ms: int) -> str:
+    return f"{number_format(f'{ms / 1000:g}')} s"

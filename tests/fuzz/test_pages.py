@@ -52,7 +52,8 @@ def requests_on(url, html):
         if not target.scheme:
             yield "get", target.path, dict(parse_qsl(target.query))
     for form in page.select("form:not([method=dialog])"):
-        for button in form.select("button[name], button[formaction]") or [{}]:
+        outside = page.select(f"button[form='{form['id']}']") if form.has_attr("id") else []
+        for button in form.select("button[name], button[formaction]") + outside or [{}]:
             action = urljoin(url, button.get("formaction") or form.get("action", ""))
             pressed = {button["name"]: button.get("value", "")} if button.get("name") else {}
             yield form.get("method", "get").lower(), action, as_filled_in(form) | pressed

@@ -227,3 +227,14 @@ def test_it_is_offered_on_a_site_that_makes_no_more_such_accounts(played, settin
     settings.NAME_ONLY_ACCOUNTS = False
     assert f'action="{played.link}ask/"' in Client().get(played.link).text
     assert who(let_in(played, ana, bia)) == "Vó Lia"
+
+
+def test_a_browser_that_finds_her_link_after_all_withdraws_its_request(played, vo):
+    browser = ask(played)
+    assert played.read()["asking_to_be_let_in"] == ["Vó Lia"]
+    assert "Someone asks" not in browser.post(vo.link, follow=True).text
+    assert (who(browser), played.read()["asking_to_be_let_in"]) == ("Vó Lia", [])
+
+
+def test_logging_out_offers_a_link_that_she_has_not_saved(vo):
+    assert vo.link in vo.get("/accounts/logout/").text

@@ -44,7 +44,7 @@ def test_a_slap_that_the_games_end_cuts_short_loses_no_move(table, ana, bia, mod
     last = match(ana)["steps"][-1]
     assert last.moves == ([2, 3] if end == "resign" else [2])
     assert last.frame.words == (
-        "Bia resigned. Ana won, as the last player left." if end == "resign" else "Ana slapped in 0.300 s."
+        "Bia resigned. Ana won, as the last player left." if end == "resign" else "Ana slapped in 0.3 s."
     )
 
 
@@ -84,8 +84,8 @@ def test_a_head_start_is_shown_and_flatters_no_figure(table, ana, bia, mod, cloc
     ana.move("resign")
     clock.run(0)
     assert [standing(name).best_slap for name in ("Ana", "Bia")] == [400, None]
-    assert "Bia had a head start of 0.300 s" in ana.browser.get(f"/games/{game_id}/match/").text
-    assert "head start of 0.300 s" in mod.browser.get(f"/admin/games/game/{game_id}/change/").text
+    assert "Bia had a head start of 0.3 s" in ana.browser.get(f"/games/{game_id}/match/").text
+    assert "head start of 0.3 s" in mod.browser.get(f"/admin/games/game/{game_id}/change/").text
 
 
 def test_a_step_that_is_tapped_before_the_script_has_loaded_keeps_the_seat_and_the_way_back(table, ana):

@@ -1,8 +1,12 @@
 """The pages of asking to be let back in, and of answering."""
 
+from typing import Any
+
 from allauth.account.utils import perform_login
 from allauth.core import ratelimit
 from django.contrib import messages
+from django.contrib.auth.signals import user_logged_in
+from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -24,6 +28,13 @@ def waiting_in(request: HttpRequest) -> LoginRequest | None:
     return (
         login_requests.still_waiting().filter(pk=request.session[ASKED]).first() if ASKED in request.session else None
     )
+
+
+@receiver(user_logged_in)
+def _withdraw_the_request(request: HttpRequest, **_signal: Any) -> None:
+    """This browser has found another way in, so nobody need be asked any more."""
+    if asked := waiting_in(request):
+        asked.delete()
 
 
 @require_POST
