@@ -35,6 +35,13 @@ function fill(text, values) {
 
 const milliseconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });
 
+const trimmed = new Intl.NumberFormat(document.documentElement.lang);
+
+/** @param {number} ms that stands alone, where "10,000 s" would be read as ten thousand */
+export function inPlainSeconds(ms) {
+  return `${trimmed.format(ms / 1000)} s`;
+}
+
 /** @param {number} ms a slap's */
 export function inSeconds(ms) {
   return `${milliseconds.format(ms / 1000)} s`;

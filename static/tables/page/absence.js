@@ -61,7 +61,7 @@ function showNudges(view) {
     view.window?.kind === "reflex"
       ? gettext("%(name)s, a 9 is waiting for your slap at UNO!", whom)
       : gettext("%(name)s, it is your turn at UNO!", whom);
-  setText(nudge, gettext("Nudge %(name)s", whom));
+  setText(nudge, gettext("Tell %(name)s", whom));
   offerToShare(nudge, words);
   if (!tell) return;
   setText(tell, gettext("Tell %(name)s on WhatsApp", whom));

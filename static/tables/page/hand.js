@@ -7,7 +7,7 @@ import { waysToPlay } from "../shared/offers.js";
 
 const MARGIN = 12;
 const MIN_STEP = 24; // the smallest target that WCAG allows
-const MIN_VISIBLE_FRACTION = 0.42; // enough for a card's corner
+const MIN_VISIBLE_FRACTION = 0.37; // enough for a card's corner
 
 export class Hand {
   /** @type {Map<string, HTMLElement>} Kept from view to view, so that focus and a half-made tap survive. */
@@ -110,6 +110,7 @@ export class Hand {
     const room = this.#root.clientWidth - width - MARGIN;
     const maxPerRow = 1 + Math.floor(room / Math.max(MIN_STEP, width * MIN_VISIBLE_FRACTION));
     const columns = Math.ceil(count / Math.ceil(count / maxPerRow));
+    this.#root.classList.toggle("in-rows", count > columns);
     this.#root.style.setProperty("--columns", String(columns));
     this.#root.style.setProperty("--step", `${Math.min(width + 4, room / Math.max(1, columns - 1))}px`);
   }

@@ -10,6 +10,7 @@ import { seatKey, session } from "../../web/storage.js";
 /** @typedef {{ move: number, version: number }} Seen the last move, and the version of the last note */
 
 const MAX_READ_OUT = 3;
+const A_RELOAD_MS = 8000;
 const BUTTONS = ["paused", "resumed", "more_time", "back"];
 
 export class Log {
@@ -38,14 +39,17 @@ export class Log {
     this.#unseen = boot.story.filter((line) =>
       line.version === undefined ? line.number > move : line.version > version && !isOwnDoing(boot.view, line),
     );
-    // A live game that has hardly begun has had no last visit.
-    if (boot.view.pace === "live" && this.#unseen.every(({ number, events }) => events.length && number === 1)) {
-      this.#markSeen(this.#unseen.splice(0));
-    }
+    // A live game that has hardly begun has had no last visit, and nor has one whose page has only been loaded anew.
+    const leftKey = seatKey(boot.view, "left-at");
+    const hasJustBegun = this.#unseen.every(({ number, events }) => events.length && number === 1);
+    const wasReloaded = Date.now() - session.get(leftKey, 0) < A_RELOAD_MS;
+    if (boot.view.pace === "live" && (hasJustBegun || wasReloaded)) this.#markSeen(this.#unseen.splice(0));
     this.#showUnseen();
     lifetime.on(document, "visibilitychange", () => this.#showUnseen());
     onTouchedAgain(() => this.#showUnseen(), lifetime.signal);
     lifetime.on(byId("missed-close"), "click", () => this.dismiss());
+    lifetime.on(window, "pagehide", () => session.set(leftKey, Date.now()));
+    keepTheNewestInSight(lifetime);
   }
 
   /**
@@ -102,6 +106,7 @@ export class Log {
     if (this.#view.pace === "days") session.set(this.#missedKey, session.get(this.#missedKey, before));
     byId("missed").hidden = false;
     byId("missed-lines").append(...items);
+    byId("missed-lines").scrollTop = byId("missed-lines").scrollHeight;
   }
 
   /** @param {LogLine[]} logText */
@@ -113,6 +118,26 @@ export class Log {
     };
     session.set(this.#seenKey, this.#seen);
   }
+}
+
+/**
+ * The summary has room for three lines. It opens at its end, with a button for what is above.
+ * @param {Lifetime} lifetime
+ */
+function keepTheNewestInSight(lifetime) {
+  const [lines, earlier] = [byId("missed-lines"), byId("missed-earlier")];
+  const showButton = () => earlier.toggleAttribute("hidden", lines.scrollHeight <= lines.clientHeight + 4);
+  // It has no size while it waits behind another prompt.
+  const watcher = new ResizeObserver(() => {
+    lines.scrollTop = lines.scrollHeight;
+    showButton();
+  });
+  watcher.observe(lines);
+  lifetime.onEnd(() => watcher.disconnect());
+  lifetime.on(lines, "scroll", showButton);
+  lifetime.on(earlier, "click", () => {
+    lines.scrollTop = lines.scrollTop ? lines.scrollTop - 0.7 * lines.clientHeight : lines.scrollHeight;
+  });
 }
 
 /**

@@ -83,5 +83,5 @@ function inTheStandings({ points, rank, rank_without }) {
  */
 function drawGain(change, words) {
   const signed = change < 0 ? `−${-change}` : `+${change}`;
-  return element("span", change < 0 ? "down" : "up", element("b", "", signed), " ", words);
+  return element("span", ["down", "level", "up"][Math.sign(change) + 1], element("b", "", signed), " ", words);
 }

@@ -1,6 +1,6 @@
 // "Play for me while I am away": a plan and the standing orders. Every tap is sent at once, so there is nothing to save.
 
-import { byId } from "../../web/dom.js";
+import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 
 /** @import { Context } from "./main.js" */
@@ -30,8 +30,12 @@ export class Planner {
     this.#showOrders(boot.view.orders);
     lifetime.on(this.#handBack, "change", () => this.#send(this.entries));
     for (const box of this.#orders) lifetime.on(box, "change", () => this.#order({ [box.name]: box.checked }));
-    for (const id of ["plan-on", "plan-menu"]) lifetime.on(byId(id), "click", () => this.#turnOn());
-    lifetime.on(byId("plan-rest"), "click", () => this.#send(this.entries, true));
+    lifetime.on(byId("plan-on"), "click", () => this.#turnOn({ cut: true }));
+    // A no to being played for is a no to being cut for, which a seat begins with.
+    lifetime.on(byId("plan-offer").querySelector("[data-declines]"), "click", () => this.#order({ cut: false }));
+    lifetime.on(byId("plan-rest"), "click", () =>
+      this.#view.plan ? this.#send(this.entries, true) : this.#turnOn({}),
+    );
     lifetime.on(byId("plan-clear"), "click", () => this.#send([]));
     lifetime.on(byId("plan-off"), "click", () => {
       onTurnedOff();
@@ -83,10 +87,10 @@ export class Planner {
     else if (ways.length) add(ways[0]);
   }
 
-  async #turnOn() {
-    if (this.#view.plan) return;
-    // Orders that the player has picked among stay as they are.
-    if (this.#orders.every(({ checked }) => !checked)) this.#order({ cut: true, forced: true, uno: true });
+  /** @param {Record<string, boolean>} orders that come with it, unless the player had switched them all off */
+  async #turnOn(orders) {
+    const allOff = this.#orders.every(({ checked }) => !checked);
+    this.#order(allOff ? { cut: true, forced: true, uno: true } : orders);
     const answer = await this.#send([], true);
     if (answer.type === "ack" && !this.isOpen)
       this.overlays.toast(gettext("Done. While you are away, the first card that fits is played."));
@@ -144,7 +148,8 @@ export class Planner {
   }
 
   #show() {
-    byId("plan-menu").hidden = !mayPlan(this.#view) || !(this.#view.has_moved || this.#view.plan);
+    byId("plan-menu").hidden = !mayPlan(this.#view);
+    setText(byId("plan-rest"), this.#view.plan ? gettext("Add the rest") : gettext("Turn on"));
     byId("plan-open").hidden = !mayPlan(this.#view) || !this.#view.plan;
     // They keep their places, so that no other button slides under a second tap.
     byId("plan-rest").setAttribute("aria-disabled", String(!this.#unplanned().length));

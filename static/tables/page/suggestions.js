@@ -17,11 +17,14 @@ const OFFERS = {
 };
 // These are answered in a sheet, so opening it is the answer.
 const ASKED_ONCE = ["link-offer", "notice-offer"];
+const SEEN_AFTER_MS = 4000;
 
 export class Suggestions {
   #view;
   /** @type {Set<string>} */
   #declined = new Set();
+  /** @type {string | undefined} The one offer that may follow playing for them, until their next turn or visit. */
+  #other;
   #prompts = Object.keys(OFFERS).flatMap((id) => document.getElementById(id) ?? []);
 
   /** @param {Context} context */
@@ -54,9 +57,16 @@ export class Suggestions {
     const me = view.players[view.seat ?? -1];
     const isIdle = !isMyTurn(view) && !isSlapping(view) && !offered(view, "slap").length;
     const isPlaying = view.status === "playing" && me && !me.away && !me.bot && !me.resigned;
+    const due = this.#prompts
+      .map(({ id }) => id)
+      .filter((id) => {
+        const isTime = view.has_moved && isIdle && (isPlaying || (id === "link-offer" && isOver(view)));
+        return isTime && !this.#declined.has(id) && OFFERS[id](view);
+      });
+    if (isMyTurn(view)) this.#other = undefined;
+    this.#other ??= due.find((id) => id !== "plan-offer");
     for (const prompt of this.#prompts) {
-      const isTime = view.has_moved && isIdle && (isPlaying || (prompt.id === "link-offer" && isOver(view)));
-      prompt.hidden = !isTime || this.#declined.has(prompt.id) || !OFFERS[prompt.id](view);
+      prompt.hidden = !due.includes(prompt.id) || !["plan-offer", this.#other].includes(prompt.id);
     }
     if (view.pace === "days") byId("meanwhile").hidden = !isIdle && !view.paused_by;
   }
@@ -71,14 +81,17 @@ export class Suggestions {
   }
 
   /**
-   * It may wait long behind other prompts. Once it has been on the screen, no later page has it.
+   * It may wait long behind other prompts. Once it has been on the screen long enough to be read, no later page has it.
    * @param {Lifetime} lifetime
    */
   #noteWhenTheLinkIsSeen(lifetime) {
     const offer = document.getElementById("link-offer");
     if (!offer) return;
+    let timer = 0;
     const watcher = new IntersectionObserver((changes) => {
-      if (changes.some(({ isIntersecting }) => isIntersecting)) local.set(this.#key(offer.id), true);
+      clearTimeout(timer);
+      const note = () => document.hidden || local.set(this.#key(offer.id), true);
+      if (changes.at(-1)?.isIntersecting) timer = lifetime.setTimeout(note, SEEN_AFTER_MS);
     });
     watcher.observe(offer);
     lifetime.onEnd(() => watcher.disconnect());

@@ -1,7 +1,7 @@
 // The slap taken ahead: beginning a try, and telling its time. `suggestions.js` says when it is offered.
 
 import { announce, byId, setText } from "../../web/dom.js";
-import { gettext, inSeconds } from "../../web/i18n.js";
+import { gettext, inPlainSeconds } from "../../web/i18n.js";
 
 /** @import { Context } from "./main.js" */
 
@@ -22,8 +22,8 @@ export class TryAhead {
 
   /** @param {View} view */
   show({ reflex, slap_ahead_ms, slap_ahead_counts_ms, slap_seconds }) {
-    const values = { time: inSeconds(slap_ahead_counts_ms ?? 0) };
-    const first = gettext("Slap now, and it counts at the next 9.");
+    const values = { time: inPlainSeconds(slap_ahead_counts_ms ?? 0) };
+    const first = gettext("Time your reflex: it slaps for you at the next 9.");
     const again = gettext("Your slap has slowed to %(time)s.", values);
     const made = gettext("Your slap for the next 9: %(time)s. Only you see it.", values);
     const missed = gettext("Too early or too late! It counts as %(time)s. You try again after the next 9.", values);

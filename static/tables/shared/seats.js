@@ -1,7 +1,7 @@
 // The players round the felt, clockwise from the viewer at the bottom.
 
 import { byId, element, setText, svgSymbol } from "../../web/dom.js";
-import { countCards, gettext, inSeconds } from "../../web/i18n.js";
+import { countCards, gettext, inPlainSeconds, inSeconds } from "../../web/i18n.js";
 import { drawFace } from "./cards.js";
 import { isInFuture, msToWait, offered } from "./offers.js";
 
@@ -9,7 +9,6 @@ const SLAP_TIMES_MS = 5000;
 const BUBBLE_MS = 3200;
 const MAX_IN_A_FAN = 12;
 const MAX_AT_A_SIDE = 2;
-const tenths = new Intl.NumberFormat(document.documentElement.lang);
 const day = new Intl.DateTimeFormat(document.documentElement.lang, { day: "numeric", month: "numeric" });
 
 export class Seats {
@@ -125,8 +124,8 @@ export class Seats {
     if (points !== undefined) words.push(gettext("%(count)s in the series", { count: points }));
     headStart.hidden = !player.head_start_ms;
     if (player.head_start_ms) {
-      setText(headStart.lastElementChild ?? headStart, `−${tenths.format(player.head_start_ms / 1000)}`);
-      words.push(gettext("a head start of %(time)s on the slap", { time: inSeconds(player.head_start_ms) }));
+      setText(headStart.lastElementChild ?? headStart, `−${inPlainSeconds(player.head_start_ms)}`);
+      words.push(gettext("a head start of %(time)s on the slap", { time: inPlainSeconds(player.head_start_ms) }));
     }
     if (onTurn) words.push(gettext("on turn"));
     setText(status, words.join(", "));

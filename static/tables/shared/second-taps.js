@@ -5,7 +5,7 @@
 import { isSameSpot, SECOND_TAP_MS } from "../../web/forms.js";
 
 const CONTROLS =
-  "#start, #hand button, #deck, #uno, .swap, #prompts :is(a, button), #planner button, #resign-confirm, #start-with-bots, [data-phrase], .catch";
+  "#start, #hand button, #deck, #uno, .swap, #prompts :is(a, button):not(#missed-earlier), #planner button, #resign-confirm, #start-with-bots, [data-phrase], .catch";
 
 /** @typedef {import("../../web/forms.js").Spot | string} Gesture a spot, or a key */
 

@@ -118,6 +118,7 @@ def test_a_try_is_not_begun_late_by_a_line_that_comes_back(deal, sit, line):
     line.loses_up = line.loses_down = False
     table.online().button("Menu").click()
     table["plan-menu"].click()
+    table.button("Turn on").click()
     expect(table.page.locator("[data-planned]")).to_have_count(4)
     assert ana.view()["reflex"] == "ready"
 

@@ -103,7 +103,7 @@ def test_the_menu_nudges_and_pauses(deal, sit):
     share = "navigator.share = async (shared) => { window.shared = shared; }"
     mine, hers = sit(ana, before=lambda page: page.add_init_script(share)), sit(bia)
     mine.button("Menu").click()
-    mine.page.get_by_role("link", name=f"Nudge {bia.name}").click()
+    mine.page.get_by_role("link", name=f"Tell {bia.name}", exact=True).click()
     assert mine.page.evaluate("shared.text") == f"{bia.name}, it is your turn at UNO!"
     mine.button("Pause").click()
     expect(hers["standstill"]).to_contain_text(f"By {ana.name}, until ")

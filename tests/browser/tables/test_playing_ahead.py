@@ -25,18 +25,15 @@ WATCH = """
     for (const flag of document.querySelectorAll(".flag.bad")) note(flag.textContent);
   }).observe(document, { subtree: true, attributes: true, childList: true });
 """
-# A card's own number and shape are in its corner, which is 0.36 of its width across and 0.68 down.
-NUMBERS_ON_CORNERS = """() => {
-  const buttons = [...document.querySelectorAll("#hand button")];
-  const cards = buttons.map((button) => button.firstChild.getBoundingClientRect());
-  const numbers = buttons.flatMap((button) => {
+NUMBERS_ON_CARDS = """() => {
+  const numbers = [...document.querySelectorAll("#hand button")].flatMap((button) => {
     const [{ x, y }, style] = [button.getBoundingClientRect(), getComputedStyle(button, "::after")];
     const [left, top, width, height] = [style.left, style.top, style.width, style.height].map(parseFloat);
     return style.content === "none" ? [] : [new DOMRect(x + left, y + top, width, height)];
   });
-  const covers = (number) => ({ x, y, width }) =>
-    number.right > x && number.left < x + 0.36 * width && number.bottom > y && number.top < y + 0.68 * width;
-  return { numbers: numbers.length, onCorners: numbers.filter((number) => cards.some(covers(number))).length };
+  const isOnACard = ({ x, y, width, height }) =>
+    [1, height - 1].some((dy) => document.elementsFromPoint(x + width / 2, y + dy).some((at) => at.matches(".card")));
+  return { numbers: numbers.length, onCards: numbers.filter(isOnACard).length };
 }"""
 
 
@@ -46,12 +43,8 @@ def numbers(table):
 
 
 def open_the_plan(table):
-    """Of a player who has moved, with no card in it yet."""
     table.button("Menu").click()
     table["plan-menu"].click()
-    expect(table.page.locator("[data-planned]")).not_to_have_count(0)
-    table.button("Clear").click()
-    expect(table.page.locator("[data-planned]")).to_have_count(0)
 
 
 def leave(site, table, player):
@@ -131,11 +124,12 @@ def test_one_tap_plans_and_the_details_change_it_and_turn_it_off(deal, sit):
     table.press(table.button("Playing for you"))
     table.card("green-2").click()
     table.page.get_by_label("Call me back").uncheck()
-    table.page.get_by_label("Cut in for me").check()
-    wait_for(lambda: ana.view()["orders"]["cut"])
+    assert ana.view()["orders"]["cut"]
+    table.page.get_by_label("Cut in for me").uncheck()
+    wait_for(lambda: not ana.view()["orders"]["cut"])
     assert numbers(table) == {"green-3": "1", "red-1": "2", "wild": "3"}
     assert "hand_back" not in ana.view()["plan"]
-    expect(table.page.get_by_label("Cut in for me")).to_be_checked()
+    expect(table.page.get_by_label("Cut in for me")).not_to_be_checked()
 
     table.button("Turn off").click()
     expect(table["toast"]).to_contain_text("Turned off")
@@ -145,20 +139,23 @@ def test_one_tap_plans_and_the_details_change_it_and_turn_it_off(deal, sit):
     expect(table.online()["tell"]).to_be_visible()
     table.button("Menu").click()
     table.button("Play for me while I am away").click()
+    table.button("Turn on").click()
     wait_for(lambda: ana.view()["plan"])
+    table.button("Clear").click()
+    expect(other_tab.page.locator("[data-planned]")).to_have_count(0)
     assert ana.view()["orders"] == {"cut": True, "forced": True, "uno": True}
 
 
-def test_a_plans_numbers_stand_clear_of_the_cards_own(deal, sit):
+def test_a_plans_numbers_stand_clear_of_the_cards(deal, sit):
     ana, _ = deal(" ".join(["red-1", *list(DECK_ORDER)[14:32]]), HANDS[1], **DAYS)
     table = sit(ana, reduced_motion="reduce")
     table.card("red-1").click()
     table["plan-on"].click()
     expect(table.page.locator("[data-planned]")).to_have_count(18)
-    assert table.page.evaluate(NUMBERS_ON_CORNERS) == {"numbers": 0, "onCorners": 0}
+    assert table.page.evaluate(NUMBERS_ON_CARDS) == {"numbers": 0, "onCards": 0}
     table.button("Menu").click()
     table["plan-menu"].click()
-    assert table.page.evaluate(NUMBERS_ON_CORNERS) == {"numbers": 18, "onCorners": 0}
+    assert table.page.evaluate(NUMBERS_ON_CARDS) == {"numbers": 18, "onCards": 0}
 
 
 def test_a_turn_that_the_plan_hands_back_says_why(deal, sit):
@@ -290,6 +287,7 @@ def test_all_of_it_is_accessible(deal, sit, look):
         expect(table[offer]).to_be_visible()
         axe.check(table.page)
         table.decline(offer)
+        table.page.reload()
     axe.check(table.page)
     open_the_plan(table)
     table.card("green-2").click()
@@ -319,10 +317,10 @@ def test_a_double_tap_on_one_offer_does_not_answer_the_next(deal, sit):
     ana, _ = deal(*HANDS, slap_mode="ahead", **DAYS)
     table = sit(ana)
     table.card("red-1").click()
-    table.decline("plan-offer")
+    expect(table["plan-offer"]).to_be_visible()
     table.page.evaluate("() => { const now = performance.now() + 1000; performance.now = () => now; }")
-    double_tap(table, table["try"].locator("[data-declines]"))
-    expect(table["notice-offer"]).to_be_visible()
+    double_tap(table, table["plan-offer"].locator("[data-declines]"))
+    expect(table["try"]).to_be_visible()
 
 
 def test_a_chance_to_cut_comes_before_the_plan(deal, sit):

@@ -5,9 +5,19 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.rules import DECK_ORDER
 from tests.support import layout, rigging
 from tests.support.axe import check
-from tests.support.pages import DESKTOP, PHONE, REACHABLE, TablePage, hold_the_first_move, middle
+from tests.support.pages import (
+    DESKTOP,
+    LARGE_PHONE,
+    PHONE,
+    REACHABLE,
+    SMALL_PHONE,
+    TablePage,
+    hold_the_first_move,
+    middle,
+)
 from tests.support.services import wait_for
 
 pytestmark = pytest.mark.slow
@@ -21,9 +31,6 @@ def test_nothing_is_offered_before_a_first_move_and_a_no_outlives_a_reload(deal,
     ana, bia = deal(*HANDS, turn=1, slap_mode="ahead", **DAYS)
     table = sit(ana)
     expect(table["tell"]).to_be_visible()
-    table.button("Menu").click()
-    expect(table["plan-menu"]).to_be_hidden()
-    table.page.keyboard.press("Escape")
     bia.play("red-4")
     expect(table["advice"]).to_be_visible()
     expect(table["prompts"].get_by_role("button")).to_have_count(0)
@@ -33,6 +40,78 @@ def test_nothing_is_offered_before_a_first_move_and_a_no_outlives_a_reload(deal,
         table.page.reload()
         expect(table.online()[offer]).to_be_hidden()
     expect(table["tell"]).to_be_visible()
+
+
+def test_one_more_offer_follows_playing_for_me_and_the_rest_wait_for_the_next_move(deal, sit):
+    ana, bia = deal(*HANDS, slap_mode="ahead", **DAYS)
+    table = sit(ana)
+    table.card("red-1").click()
+    table["plan-on"].click()
+    table.decline("try")
+    expect(table["plan-open"]).to_be_visible()
+    bia.play("red-4")
+    table.press(table.card("red-2").and_(table.page.locator(".playable")))
+    expect(table["notice-offer"]).to_be_visible()
+
+
+def test_the_orders_are_reached_without_a_plan_and_a_no_switches_cutting_off(deal, sit):
+    ana, _ = deal(*HANDS, **DAYS)
+    ana.post("orders", cut=True)
+    table = sit(ana)
+    table.button("Menu").click()
+    table["plan-menu"].click()
+    table.page.get_by_label("Make my move when there is only one").uncheck()
+    wait_for(lambda: not ana.view()["orders"]["forced"])
+    assert ana.view()["plan"] is None
+    table.page.keyboard.press("Escape")
+    table.card("red-1").click()
+    table.decline("plan-offer")
+    wait_for(lambda: not ana.view()["orders"]["cut"])
+
+
+def test_a_long_summary_opens_at_its_newest_move_and_a_reload_of_a_live_game_has_none(deal, sit):
+    ana, bia = deal(*["red-1 red-2 red-3 red-4 red-6 red-8"] * 2)
+    for card in ("red-1", "red-2", "red-3"):
+        ana.play(card)
+        bia.play(card)
+    table = sit(ana, reduced_motion="reduce")
+    lines = table["missed-lines"].get_by_role("listitem")
+    expect(table.button("Earlier moves")).to_be_visible()
+    assert [line.evaluate(REACHABLE) for line in (lines.first, lines.last)] == [False, True]
+    for _ in range(2):
+        table.button("Earlier moves").click()
+    assert lines.first.evaluate(REACHABLE)
+
+    address = table.page.url
+    table.page.goto("/rules/")
+    table.page.clock.set_fixed_time(table.page.evaluate("Date.now()") / 1000)  # however slowly the page comes back
+    ana.play("red-4")
+    table.page.goto(address)
+    table.online().expect_top("red-4")
+    expect(table["missed"]).to_be_hidden()
+
+
+@pytest.mark.parametrize("seats", [2, 4, 10])
+def test_large_print_never_makes_the_top_card_smaller(deal, sit, small_site, seats):
+    ana, *others = players = deal(*["blue-1 blue-2"] * seats)
+    table = sit(ana, reduced_motion="reduce")
+
+    def top_card(size):
+        table.page.evaluate("size => { document.documentElement.dataset.size = size; }", size)
+        table.page.evaluate("dispatchEvent(new Event('resize'))")
+        layout.check(table, (size, cards, viewport))
+        return table["discard"].bounding_box()["width"]
+
+    for cards in (7, 10, 13, 18):
+        small_site.table(
+            players, " ".join(list(DECK_ORDER)[:cards]), *["blue-1 blue-2"] * len(others), turn_seconds=600
+        )
+        table.page.goto(f"/games/{ana.game_id}/")
+        expect(table["hand"].get_by_role("button")).to_have_count(cards)
+        for viewport in (SMALL_PHONE, PHONE, LARGE_PHONE):
+            table.page.set_viewport_size(viewport)
+            assert top_card("") <= top_card("large"), (cards, viewport)
+            assert table["hand"].evaluate("hand => hand.scrollHeight <= hand.clientHeight + 1")
 
 
 def test_the_login_link_is_offered_once_after_a_first_move(visit, small_site):
@@ -62,6 +141,7 @@ def test_the_login_link_is_offered_once_after_a_first_move(visit, small_site):
     page.evaluate("localStorage.clear()")
     page.reload()
     expect(table["link-offer"]).to_be_visible()
+    assert page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('link-offer'))") == []
     page.wait_for_function("() => Object.keys(localStorage).some((key) => key.startsWith('link-offer'))")
     page.reload()  # with no answer
     expect(table.online()["link-offer"]).to_be_hidden()
@@ -230,6 +310,6 @@ def test_a_head_start_is_shown_to_all_at_its_seat(deal, sit, small_site):
     ana, bia = deal(*HANDS)
     small_site.inside(rigging.give_head_start, bia.name, 500)
     table = sit(ana, locale="pt-BR")
-    expect(table.page.locator(".head-start:visible")).to_have_text(["\N{MINUS SIGN}0,5"])
-    expect(table.seat(1)).to_contain_text("0,500 s de vantagem no Monte")
-    expect(table["menu"]).to_contain_text(f"{bia.name} tem 500 ms de vantagem")
+    expect(table.page.locator(".head-start:visible")).to_have_text(["\N{MINUS SIGN}0,5 s"])
+    expect(table.seat(1)).to_contain_text("0,5 s de vantagem no Monte")
+    expect(table["menu"]).to_contain_text(f"{bia.name} tem 0,5 s de vantagem")

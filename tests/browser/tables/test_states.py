@@ -118,6 +118,8 @@ def test_a_game_over_days(walk):
     walk.sees("trying", "slap")
     table.press(table["slap"])
     walk.sees("toast")
+    walk.sees("plan-open", "tell")
+    table.page.reload()
     walk.sees("notice-offer")
     table.press(table["notice-offer"].locator("[data-opens]"))
     walk.sees("notices")
