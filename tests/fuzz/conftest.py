@@ -42,6 +42,7 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     asked = login_requests.ask(Group.objects.get(), "Vó Lia")
     dona = person("Dona")
     rigging.set_user("Dona", is_staff=True, is_superuser=True)
+    rigging.be_present("Dona")  # a stranger, so that the lobby offers Play now
     outages.record_worker_heartbeat()
     return SimpleNamespace(
         circle=circle,

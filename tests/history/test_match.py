@@ -44,7 +44,7 @@ def test_a_slap_that_the_games_end_cuts_short_loses_no_move(table, ana, bia, mod
     last = match(ana)["steps"][-1]
     assert last.moves == ([2, 3] if end == "resign" else [2])
     assert last.frame.words == (
-        "Bia resigned. Ana won, as the last player left." if end == "resign" else "Ana slapped in 0.3 s."
+        "Bia resigned. Ana won, as the last player left." if end == "resign" else "Ana slapped in 0.300 s."
     )
 
 

@@ -57,7 +57,7 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     assert all(player.get("/").context[part] for part in ("invitations", "mine", "open", "running"))
     group = player.get(Group.objects.get().get_absolute_url()).context
     assert group["champions"]
-    assert [line["games"] for line in group["lines"]] == [1] * 8
+    assert [step.line["games"] for step in group["ranked"]] == [1] * 8
     assert User.objects.get(name_only=True).memberships.count() == 1
     assert player.get("/admin/").status_code == 302
     moderator = logged_in("demo-moderator", passwords["demo-moderator"])
