@@ -106,6 +106,19 @@ def test_a_long_name_keeps_a_banners_button_on_the_screen(visit, small_site):
     check(page)
 
 
+def test_a_table_of_ten_fits_a_small_phone_in_large_print(visit, small_site):
+    ana, *others = small_site.players("Maria_Aparecida", *"ABCDEFGHI")
+    group = Circle(ana, *others, table={"pace": "days", "seats": 10})
+    group.play_a_round()
+    group.deal()
+    ana.post("/me/preferences", large_print=True)
+    page = visit("/groups/", ana, viewport={"width": 320, "height": 568}, locale="pt-BR")
+    expect(page.locator("html")).to_have_attribute("data-size", "large")
+    for path in ("", "games/", "members/", "seasons/1/"):
+        page.goto(f"{group.path}/{path}")
+        check(page)
+
+
 def test_a_member_loses_their_login_and_comes_back(visit, small_site):
     ana, bia = small_site.players("Ana", "Bia")
     group = Circle(ana, bia, table={"pace": "days"})
