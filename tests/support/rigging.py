@@ -180,3 +180,9 @@ def run_its_python(app, migration):
     for step in loader.get_migration(app, migration).operations:
         if hasattr(step, "code"):
             step.code(loader.project_state((app, migration)).apps, None)
+
+
+def crowd(size):
+    from games.accounts.models import User
+
+    User.objects.bulk_create(User(username=f"Gente{number}", name_key=f"gente{number}") for number in range(size))

@@ -141,7 +141,7 @@ def test_a_member_loses_their_login_and_comes_back(visit, small_site):
     forget_and_open(group.link)
     page.get_by_label("Your name").fill("Tia Nena")
     page.get_by_role("button", name="Join the group").click()
-    page.get_by_role("button", name="Yes, let me back in").click()
+    page.get_by_role("button", name="Yes, let me back in").press("Enter")  # so quick a tap would count as a second
     code = page.locator("#code").inner_text()
     for member in (bia, ana):
         theirs = visit(f"{group.path}/", member)

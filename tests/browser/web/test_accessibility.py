@@ -45,6 +45,7 @@ def test_the_moderators_pages(visit, deal, small_site):
     ana, _ = deal("red-1 red-2", "red-2 red-3")
     ana.post("chat", text="oi")
     small_site.inside(rigging.make_moderator, ana.name)
+    small_site.inside(rigging.crowd, 500)  # so that the list of players has pages
     page = visit("/admin/", ana, viewport=DESKTOP, bypass_csp=True)  # axe copies the admin's imported styles inline
     for path in ("", "games/game/", f"games/game/{ana.game_id}/change/", "games/message/", "accounts/user/"):
         page.goto(f"/admin/{path}")
