@@ -105,16 +105,16 @@ def running_games(group: Group) -> QuerySet[Game]:
     return _games(group).filter(round_table__counted=False)
 
 
-def past_games(group: Group, before: int | None = None, length: int = PAGE_LENGTH) -> tuple[list[Game], int | None]:
+def past_games(group: Group, before: int | None = None) -> tuple[list[Game], int | None]:
     """A page, the last dealt first, and the `before` of the next. Each player of a game that counts has `points`."""
     tables = group.tables.filter(counted=True).order_by("-pk")
-    found = list((tables.filter(pk__lt=before) if before else tables).values_list("pk", "game")[: length + 1])
-    games = list(_games(group).filter(pk__in=[game for _, game in found[:length]]).prefetch_related("scores"))
+    found = list((tables.filter(pk__lt=before) if before else tables).values_list("pk", "game")[: PAGE_LENGTH + 1])
+    games = list(_games(group).filter(pk__in=[game for _, game in found[:PAGE_LENGTH]]).prefetch_related("scores"))
     for game in games:
         points = {score.user_id: score.points for score in game.scores.all()}
         for player in game.players.all():
             player.points = points.get(player.person)  # type: ignore[attr-defined]
-    return games, found[length - 1][0] if len(found) > length else None
+    return games, found[PAGE_LENGTH - 1][0] if len(found) > PAGE_LENGTH else None
 
 
 def _games(group: Group) -> QuerySet[Game]:

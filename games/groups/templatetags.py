@@ -3,11 +3,12 @@ from typing import NamedTuple
 
 from django import template
 
-from games.accounts.faces import Face, faces_of
+from games.accounts.faces import Face
 from games.accounts.models import User
 from games.groups import queries
 from games.groups.models import LoginRequest, Member
 from games.groups.services import login_requests
+from games.lobby.queries import seated
 from games.models import Game, Player
 
 register = template.Library()
@@ -31,11 +32,11 @@ class Seats(NamedTuple):
 
 @register.simple_tag
 def seats_of(game: Game) -> Seats:
-    players = list(game.players.all())
-    faces = faces_of(map(Player.as_row, players))
+    seats = seated(game)
+    players, faces = [player for player, _face in seats], [face for _player, face in seats]
     awaited = [player for player in players if player.seat in game.awaited]
     winner = next((player for player in players if player.seat == game.winner and not player.away), None)
-    by_place = sorted(zip(players, faces, strict=True), key=lambda seat: seat[0].place or 0)
+    by_place = sorted(seats, key=lambda seat: seat[0].place or 0)
     return Seats(faces, by_place, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
 
 

@@ -102,7 +102,7 @@ def _verdict(player: User) -> Case:
 def _page(found: QuerySet[Result], player: User, search: Search, length: int) -> Page:
     if search.opponent == player:
         return [], None
-    with_games = Prefetch("game", Game.objects.select_related("group").prefetch_related(with_users()))
+    with_games = Prefetch("game", Game.objects.prefetch_related(with_users()))
     page = list(found.filter(_conditions(player, search)).order_by("-pk").prefetch_related(with_games)[: length + 1])
     return page[:length], page[length - 1].pk if len(page) > length else None
 
