@@ -27,14 +27,15 @@ addEventListener("pageshow", (event) => {
 addEventListener(
   "click",
   (event) => {
-    const button = event.detail ? /** @type {Element} */ (event.target).closest("button") : null;
-    if (button?.form?.getAttribute("method") !== "post") return;
-    const asks = `${button.form.getAttribute("action")} ${button.value}`;
+    if (!event.detail) return;
+    const button = /** @type {Element} */ (event.target).closest("button");
+    const posts = button?.form?.getAttribute("method") === "post";
+    const asks = posts ? `${button.form?.getAttribute("action")} ${button.value}` : "";
     const tap = { asks, x: event.clientX, y: event.clientY, at: Date.now() };
-    const last = session.get("form-tap", tap);
-    const isSecond = tap.at - last.at < SECOND_TAP_MS && isSameSpot(tap, last);
-    if (isSecond && asks !== last.asks) event.preventDefault();
-    else session.set("form-tap", tap);
+    const last = session.get("form-tap", { ...tap, asks: "" });
+    const isSecond = last.asks && tap.at - last.at < SECOND_TAP_MS && isSameSpot(tap, last);
+    if (!isSecond) session.set("form-tap", tap);
+    else if (posts && asks !== last.asks) event.preventDefault();
   },
   true,
 );

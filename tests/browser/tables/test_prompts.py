@@ -1,6 +1,7 @@
 """When the table asks, and what it must not hide, forget or mistake."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -295,6 +296,7 @@ def test_the_menus_switch_makes_cards_and_text_larger(deal, sit):
         return table.online().card("red-1").locator(".card").bounding_box()["width"], text
 
     card, text = sizes()
+    table.page.clock.set_fixed_time(time.time())  # however soon it comes, a tap that follows one elsewhere is meant
     table.button("Menu").click()
     table.page.get_by_role("switch", name="Large cards and text").click()
     expect(table.page.locator("html")).to_have_attribute("data-size", "large")
