@@ -11,7 +11,8 @@ from games.moderation import reports
 from games.profiles import api as profiles_api
 from games.site import api as site_api
 from games.tables import api as tables_api
-from games.tables.consumers import MySocket, PageSocket, TableSocket
+from games.tables.consumers import TableSocket
+from games.tables.page_sockets import MySocket, PageSocket
 from games.web.api import api_patterns
 from games.web.sockets import UserSocket
 

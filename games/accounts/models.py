@@ -2,12 +2,12 @@ import hashlib
 import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q, Sum
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -17,6 +17,8 @@ from games.accounts import faces, names, site_settings  # noqa: F401 (the last h
 from games.accounts.names import fold
 from games.accounts.time_zones import time_zones
 from games.engine.deciding.state import UserRow
+from games.infra.layers import push_news
+from games.infra.sql import Columns, fetch
 
 MAX_USERNAME_LENGTH = 20  # what fits on a seat
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
@@ -238,6 +240,10 @@ class Banner(models.Model):
     def __str__(self) -> str:
         return self.get_kind_display()
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        super().save(*args, **kwargs)
+        transaction.on_commit(partial(push_news, [self.user_id]))
+
 
 class KeptMute(models.Model):
     """The mute of a closed account, which passes to whoever comes back with its name or its confirmed email."""
@@ -311,14 +317,16 @@ class Token(models.Model):
 
     @staticmethod
     def holder(secret: str) -> User | None:
-        holders = User.objects.raw(_HOLDER, [digest_of(secret)])
-        return next((user for user in holders if not user.is_banned), None)
+        for row in fetch(_HOLDER, [digest_of(secret)]):
+            user = _OF_A_USER.instance(row)
+            vars(user)["blocks_anyone"] = row[-1]
+            return None if user.is_banned else user
+        return None
 
 
-# Every call of the API runs it, and the ORM takes longer to build it than to run it.
+_OF_A_USER = Columns(User, "u")
 _HOLDER = f"""
-    SELECT {", ".join(f"u.{field.column}" for field in User._meta.concrete_fields)},
-        EXISTS (SELECT 1 FROM accounts_user_blocked WHERE from_user_id = u.id) AS blocks_anyone
+    SELECT {_OF_A_USER.sql}, EXISTS (SELECT 1 FROM accounts_user_blocked WHERE from_user_id = u.id)
     FROM accounts_user u JOIN accounts_token t ON t.user_id = u.id WHERE t.digest = %s AND u.is_active"""
 
 

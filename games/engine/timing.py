@@ -231,6 +231,8 @@ class Clock:
         )
 
     def _with_exposures(self, move: Move, after: Position, now: datetime) -> Self:
+        if not (after.exposed or self.catchable_from):
+            return self
         graces, swapped_onto = dict(self.catchable_from), set(self.swapped_onto)
         if move.lands_a_card:
             graces[move.seat] = now + CATCH_GRACE

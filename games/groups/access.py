@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from games.accounts.models import Banner, User
 from games.engine.refusals import Code, Refused
 from games.groups.models import Group, Member
-from games.tables import pushes
-from games.tables.queries import LARGEST_ID
+from games.infra.layers import push_news
+from games.infra.sql import LARGEST_ID
 
 MAX_TOLD_AT_ONCE = 30
 
@@ -67,7 +67,7 @@ def changing(group_id: int) -> Iterator[Group]:
         # In a crowd every arrival would redraw every page, so the rest wait for their page's own next look.
         told = group.members.order_by("-is_organiser", "pk").values_list("user", flat=True)[:MAX_TOLD_AT_ONCE]
         user_ids = list(told)
-        transaction.on_commit(lambda: pushes.push_news(user_ids))
+        transaction.on_commit(lambda: push_news(user_ids))
 
 
 @contextmanager

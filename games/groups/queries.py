@@ -18,9 +18,9 @@ from games.groups.models import Group, Member, Score, Season, Total
 from games.groups.schemas import Climb, GroupGame, LetBackIn, Line, SeasonOutline, WholeGroup, WholeSeason
 from games.groups.services import login_requests, seasons
 from games.infra import faults
+from games.infra.sql import LARGEST_ID
 from games.models import Game, Player
 from games.tables.game_view import settings_for
-from games.tables.queries import LARGEST_ID
 
 PAGE_LENGTH = 20
 FACES_IN_A_ROW = 4

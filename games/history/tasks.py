@@ -7,7 +7,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
-from itertools import groupby
+from itertools import chain, groupby
 from time import sleep
 from typing import Any
 
@@ -27,6 +27,7 @@ LEASE_LASTS = timedelta(seconds=30)
 logger = logging.getLogger(__name__)
 
 BATCH = 100
+ENTERED_TOGETHER = 8  # on SQLite their transaction holds up every move
 
 ByGame = dict[int, list[Result]]
 
@@ -105,21 +106,26 @@ def rebuild() -> int:
 def _enter_new(lease: RatingsLease) -> None:
     new = Game.objects.filter(to_enter=True, entered_at=None).order_by("ended_at", "pk")
     while batch := list(new.values_list("pk", flat=True)[:BATCH]):
-        for game_id in giving_way(batch):
-            _enter_or_skip(lease, game_id)
+        for first in giving_way(range(0, len(batch), ENTERED_TOGETHER)):
+            _enter_or_skip(lease, batch[first : first + ENTERED_TOGETHER])
 
 
-def _enter_or_skip(lease: RatingsLease, game_id: int) -> None:
-    waiting = Game.objects.filter(pk=game_id, to_enter=True)
+def _enter_or_skip(lease: RatingsLease, game_ids: list[int]) -> None:
+    waiting = Game.objects.filter(pk__in=game_ids, to_enter=True)
     try:
         with lease.writing():
-            # The update waits for the game's own lock, so an annulment is either read now or marks it again.
-            if waiting.update(to_enter=False, entered_at=timezone.now()):
-                _enter(_with_moves(Game.objects.filter(pk=game_id)).get())
+            # It waits for each game's own lock, so an annulment is either read now or marks the game again.
+            games = list(_with_moves(waiting.select_for_update(no_key=True).order_by("ended_at", "pk")))
+            waiting.update(to_enter=False, entered_at=timezone.now())
+            _enter(games)
     except Exception as error:
         if isinstance(error, LeaseLost) or faults.is_unavailable(error):
             raise
-        logger.exception("Game %s cannot be entered in the ratings. Mend it, and run rebuild_ratings.", game_id)
+        if len(game_ids) > 1:
+            for game_id in game_ids:
+                _enter_or_skip(lease, [game_id])
+            return
+        logger.exception("Game %s cannot be entered in the ratings. Mend it, and run rebuild_ratings.", *game_ids)
         waiting.update(to_enter=False)
 
 
@@ -127,15 +133,16 @@ def _with_moves(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.prefetch_related("players", Prefetch("moves", LoggedMove.objects.filter(body__do__in=COUNTED_MOVES)))
 
 
-def _enter(game: Game) -> None:
-    results = results_of(game)
-    people = [result.user_id for result in results]
+def _enter(games: list[Game]) -> None:
+    by_game = list(map(results_of, games))
+    people = [result.user_id for results in by_game for result in results]
     ledger = Ledger(
-        Standing.objects.filter(user__in=people, pace=game.pace),
+        Standing.objects.filter(user__in=people, pace__in={game.pace for game in games}),
         Rivalry.objects.filter(user__in=people, rival__in=people),
     )
-    ledger.enter(results)
-    Result.objects.bulk_create(results)
+    for results in by_game:
+        ledger.enter(results)
+    Result.objects.bulk_create(chain(*by_game))
     _store(Standing, ledger.standings.values(), "user", "pace")
     _store(Rivalry, ledger.rivalries.values(), "user", "rival")
 

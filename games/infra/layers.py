@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, cast
 
@@ -16,7 +17,8 @@ from games.infra.threads import BackgroundQueue
 logger = logging.getLogger(__name__)
 
 Message = dict[str, Any]
-Pushes = list[tuple[str, Message]]  # each for a group
+Push = tuple[str, Message]  # for that group
+Pushes = list[Push]
 
 SECONDS_TO_CONNECT, SECONDS_BETWEEN_TRIES = 2, 0.5
 
@@ -28,10 +30,9 @@ def get_layer() -> "InProcessLayer":
 class _Inbox:
     """For one reader. An `asyncio.Queue` would add 3 KB to every socket."""
 
-    __slots__ = ("loop", "messages", "reader")
+    __slots__ = ("messages", "reader")
 
     def __init__(self) -> None:
-        self.loop = asyncio.get_running_loop()
         self.messages: list[Message] = []
         self.reader: asyncio.Future[None] | None = None
 
@@ -42,7 +43,7 @@ class _Inbox:
 
     async def get(self) -> Message:
         if not self.messages:
-            self.reader = self.loop.create_future()
+            self.reader = asyncio.get_running_loop().create_future()
             await self.reader
         return self.messages.pop(0)
 
@@ -52,6 +53,8 @@ class InProcessLayer(BaseChannelLayer):
 
     extensions = ["groups"]
 
+    _loop: asyncio.AbstractEventLoop  # the sockets'
+
     def __init__(self) -> None:
         super().__init__()
         self._inboxes: dict[str, _Inbox] = {}
@@ -59,7 +62,7 @@ class InProcessLayer(BaseChannelLayer):
 
     async def new_channel(self, prefix: str = "specific") -> str:
         channel = f"{prefix}.{secrets.token_hex(12)}"
-        self._inboxes[channel] = _Inbox()
+        self._inboxes[channel], self._loop = _Inbox(), asyncio.get_running_loop()
         return channel
 
     def close_channel(self, channel: str) -> None:
@@ -69,7 +72,7 @@ class InProcessLayer(BaseChannelLayer):
         return await self._inboxes[channel].get()
 
     async def send(self, channel: str, message: Message) -> None:
-        self._deliver(channel, message)
+        self._loop.call_soon_threadsafe(self._inboxes[channel].put, message)
 
     async def group_add(self, group: str, channel: str) -> None:
         # Replaced and never changed, since other threads read it.
@@ -85,25 +88,27 @@ class InProcessLayer(BaseChannelLayer):
         self.publish([(group, message)])
 
     def publish(self, pushes: Pushes) -> None:
+        if wanted := [push for push in pushes if push[0] in self._groups]:
+            self._loop.call_soon_threadsafe(self._deliver, wanted)
+
+    def _deliver(self, pushes: Pushes) -> None:
         for group, message in pushes:
             for channel in self._groups.get(group, ()):
-                self._deliver(channel, message)
-
-    def _deliver(self, channel: str, message: Message) -> None:
-        if inbox := self._inboxes.get(channel):
-            inbox.loop.call_soon_threadsafe(inbox.put, message)
+                if inbox := self._inboxes.get(channel):
+                    inbox.put(message)
 
 
 class RedisLayer(InProcessLayer):
     """Its groups span processes, through Redis's pub/sub. A process hears only the groups that it has a member of.
 
     A move at a table of four is seven pushes. All that are waiting share one trip to Redis, where channels-redis
-    would take one for each.
+    would take one for each. The process's own sockets have them at once, and do not wait for Redis.
     """
 
     def __init__(self, url: str, prefix: str, timeouts: dict[str, Any]) -> None:
         super().__init__()
         self._url, self._prefix = url, prefix
+        self._signature = secrets.token_hex(8).encode()  # by which it knows its own pushes when they come back
         self._redis = redis.Redis.from_url(url, **timeouts)
         self.outgoing = BackgroundQueue("pushes", self._send)
         self._listening: asyncio.Task[None] | None = None
@@ -111,13 +116,14 @@ class RedisLayer(InProcessLayer):
         self._subscriber: PubSub | None = None  # None while Redis is away
 
     def publish(self, pushes: Pushes) -> None:
+        super().publish(pushes)
         self.outgoing.put(pushes)
 
     def _send(self, waiting: list[Pushes]) -> None:
         pipeline = self._redis.pipeline(transaction=False)
         for pushes in waiting:
             for group, message in pushes:
-                pipeline.publish(self._prefix + group, orjson.dumps(message))
+                pipeline.publish(self._prefix + group, self._signature + orjson.dumps(message))
         pipeline.execute()
 
     async def group_add(self, group: str, channel: str) -> None:
@@ -157,9 +163,10 @@ class RedisLayer(InProcessLayer):
             if self._groups:
                 await subscriber.subscribe(*(self._prefix + group for group in self._groups))
             while True:
-                if heard := await subscriber.get_message(timeout=None):
+                heard = await subscriber.get_message(timeout=None)
+                if heard and not heard["data"].startswith(self._signature):
                     group = heard["channel"].decode().removeprefix(self._prefix)
-                    super().publish([(group, orjson.loads(heard["data"]))])
+                    self._deliver([(group, orjson.loads(heard["data"][len(self._signature) :]))])
 
 
 def user_group(user_id: int) -> str:
@@ -172,3 +179,8 @@ def login_group(user_id: int) -> str:
 
 def push(group: str, message: dict[str, Any]) -> None:
     get_layer().publish([(group, message)])
+
+
+def push_news(user_ids: Iterable[int]) -> None:
+    """Has their open pages draw again what may have changed: the lobby, a group's page, their banners."""
+    get_layer().publish([(user_group(user_id), {"type": "page.changed"}) for user_id in user_ids])

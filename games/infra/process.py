@@ -74,4 +74,7 @@ def quieten_the_collector(**signal: Any) -> None:
     _ = get_resolver().url_patterns  # which imports the rest of the site
     gc.collect()
     gc.freeze()
-    collect_less_often()
+    # Each one walks all that the running games have made since the last, however little of it is garbage.
+    gc.set_threshold(30_000, 10, 10)
+    # A thread that is back from the database waits this long for one that computes. Python's own 5 ms add up.
+    sys.setswitchinterval(0.001)

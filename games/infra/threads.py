@@ -34,16 +34,21 @@ logger = logging.getLogger(__name__)
 Job = TypeVar("Job")
 
 BATCH = 500
+MAX_JOBS_WAITING = 10_000
 
 
 async def in_thread(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Run a socket's blocking work. Channels would give all sockets one thread, where a slow query stalls them all."""
-    task = partial(work, *args, **kwargs)
-    return await asyncio.get_running_loop().run_in_executor(_THREADS, _run, task, translation.get_language())
+    language = translation.get_language()
+
+    def task() -> T:
+        translation.activate(language or settings.LANGUAGE_CODE)
+        return work(*args, **kwargs)
+
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, _run, task)
 
 
-def _run(task: Callable[[], T], language: str | None) -> T:
-    translation.activate(language or settings.LANGUAGE_CODE)
+def _run(task: Callable[[], T]) -> T:
     if time.monotonic() > getattr(_own, "trusted_until", 0):
         close_old_connections()
         _own.trusted_until = time.monotonic() + SECONDS_TO_TRUST_A_CONNECTION
@@ -75,11 +80,15 @@ def giving_way(steps: Iterable[T]) -> Iterator[T]:
 
 
 class Batches(Generic[Item, T]):
-    """Runs `work` in a thread on all the items that came while it last ran. The busier it is, the less each costs."""
+    """Runs `work` on all the items that came while it last ran. The busier it is, the less each costs.
+
+    It has a thread of its own, so nothing else can keep it waiting. Its work speaks no reader's language.
+    """
 
     def __init__(self, work: Callable[[list[Item]], list[T]], seconds_apart: float = 0) -> None:
         self._work, self._seconds_apart = work, seconds_apart
         self._waiting: list[tuple[Item, asyncio.Future[T]]] = []
+        self._thread = ThreadPoolExecutor(1, work.__name__)
         self._working: asyncio.Task[None] | None = None
 
     async def submit(self, item: Item) -> T:
@@ -93,7 +102,8 @@ class Batches(Generic[Item, T]):
         while batch := self._waiting:
             self._waiting = []
             try:
-                answers = await in_thread(self._work, [item for item, _ in batch])
+                task = partial(self._work, [item for item, _ in batch])
+                answers = await asyncio.get_running_loop().run_in_executor(self._thread, _run, task)
             except Exception as error:
                 for _, result in batch:
                     with suppress(asyncio.InvalidStateError):  # nobody waits for it any longer
@@ -102,7 +112,8 @@ class Batches(Generic[Item, T]):
                 for (_, result), answer in zip(batch, answers, strict=True):
                     with suppress(asyncio.InvalidStateError):
                         result.set_result(answer)
-            await asyncio.sleep(self._seconds_apart)
+            if self._seconds_apart:
+                await asyncio.sleep(self._seconds_apart)
 
 
 class BackgroundQueue(Generic[Job]):
@@ -112,9 +123,9 @@ class BackgroundQueue(Generic[Job]):
     push, and the sweep a lost wake.
     """
 
-    def __init__(self, name: str, run: Callable[[list[Job]], None], maxsize: int = 10_000) -> None:
-        self._name, self._run = name, run
-        self._jobs: queue.Queue[Job] = queue.Queue(maxsize)
+    def __init__(self, name: str, run: Callable[[list[Job]], None], seconds_apart: float = 0) -> None:
+        self._name, self._run, self._seconds_apart = name, run, seconds_apart
+        self._jobs: queue.Queue[Job] = queue.Queue(MAX_JOBS_WAITING)
         self._starting = threading.Lock()
         self._thread: threading.Thread | None = None
 
@@ -143,6 +154,8 @@ class BackgroundQueue(Generic[Job]):
                 logger.warning("Some %s failed: %r", self._name, error)
             for _ in jobs:
                 self._jobs.task_done()
+            if self._seconds_apart:
+                time.sleep(self._seconds_apart)
 
 
 def delete_in_batches(rows: QuerySet[Any]) -> None:

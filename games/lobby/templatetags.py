@@ -6,10 +6,11 @@ from django.urls import Resolver404, resolve
 
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
+from games.infra.sql import LARGEST_ID
 from games.lobby import queries
 from games.lobby.queries import Seated
 from games.models import Game
-from games.tables.queries import LARGEST_ID, with_users
+from games.tables.queries import with_users
 
 register = template.Library()
 

@@ -15,9 +15,10 @@ from games.engine.formats.game_view import ChatLine, ChatPage, Reaction
 from games.engine.formats.requests import ChatMode, Phrase
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import GameEvent
+from games.infra.sql import LARGEST_ID
 from games.models import Game, Message
 from games.tables import queries
-from games.tables.queries import LARGEST_ID, game_to_watch
+from games.tables.queries import game_to_watch
 
 SAYINGS: dict[Phrase, object] = {
     "good_luck": _("Good luck!"),
@@ -85,25 +86,26 @@ def page_for(user: User, game_id: int, before: int | None) -> ChatPage:
 
 def between(game: Game, seats: dict[int, int], after: int, last: int) -> list[ChatLine]:
     shown = game.messages.filter(hidden=False, number__gt=after, number__lte=last)
-    return _lines(shown.annotate(name=F("author__username")), seats)
+    return _lines(shown.annotate(name=F("author__username")).values(), seats)
 
 
 def unblocked(user: User, lines: list[ChatLine]) -> list[ChatLine]:
     """As that user reads them, with set phrases in the language of their request or socket."""
-    shown = (line for line in lines if line["name"] not in user.blocked_names)
+    blocked = user.blocked_names
+    shown = (line for line in lines if line["name"] not in blocked)
     return [{**line, "text": str(PHRASES[phrase])} if (phrase := line.get("phrase")) else line for line in shown]
 
 
 def _lines(rows: Iterable[Any], seats: dict[int, int]) -> list[ChatLine]:
     return [
         ChatLine(
-            number=row.number,
-            seat=seats.get(row.author_id),
-            name=row.name,
-            text=row.text,
-            phrase=row.phrase or None,
-            at=row.at.isoformat(),
-            talk=row.talk,
+            number=row["number"],
+            seat=seats.get(row["author_id"]),
+            name=row["name"],
+            text=row["text"],
+            phrase=row["phrase"] or None,
+            at=row["at"].isoformat(),
+            talk=row["talk"],
         )
         for row in rows
     ]

@@ -1,6 +1,6 @@
 """Builds the view: what one seat sees of a game. The position reaches it only through `rules.see`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any, TypedDict, cast
@@ -29,7 +29,7 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import seed_hash
 from games.engine.timing import Clock
 from games.models import Game
-from games.tables import chat, queries, store
+from games.tables import chat, store
 from games.tables.chat import reaction_to_the_last_move
 from games.tables.clocks import clocks_of
 from games.tables.queries import check_may_watch, notes_of, snapshot_of
@@ -41,13 +41,13 @@ class AllViews(TypedDict):
     """Everyone's view of one version, built once so that a push costs no query for each watcher."""
 
     common: CommonView
-    seated: dict[str, OwnView]  # by user id, as text
+    seated: dict[int, OwnView]  # by user id
     spectator: OwnView | None  # None at a private table that is no group's
 
 
 def view_for(user: User, views: AllViews) -> View | None:
     """None when the user may not see this table."""
-    own = views["seated"].get(str(user.pk), views["spectator"])
+    own = views["seated"].get(user.pk, views["spectator"])
     return own and joined(user, views["common"], own)
 
 
@@ -55,10 +55,6 @@ def current_view(user: User, game_id: int) -> View:
     game, players = store.read_game(game_id, lock=False), store.read_players(game_id)
     check_may_watch(user, game, is_seated=any(player.user_id == user.pk for player in players))
     return view_of(user, game, players)
-
-
-def versions_of(game_ids: Sequence[int]) -> list[int | None]:
-    return list(map(queries.read_versions(game_ids).get, game_ids))
 
 
 def state_of(game: Game, players: Sequence[PlayerRow] = ()) -> State:
@@ -75,7 +71,7 @@ def view_of(user: User, game: Game, players: Sequence[PlayerRow] = ()) -> View:
         if game.set_aside_at is None:
             Game.set_aside(game.pk)  # the one write here: or moderators would not hear of it until its deadline
         raise Refused(Code.SET_ASIDE) from None
-    own = _own(state.game, state.snapshot, state.seat_of(user.pk), now, _public_log(state.snapshot))
+    own = _own(state.game, state.snapshot, state.seat_of(user.pk), now, _logs(state.snapshot))
     return joined(user, common_view(state, now), own)
 
 
@@ -88,10 +84,10 @@ def joined(user: User, common: CommonView, own: OwnView) -> View:
 
 def all_views(state: State, now: datetime) -> AllViews:
     """It takes no query if the state has its chat."""
-    game, snapshot, log = state.game, state.snapshot, _public_log(state.snapshot)
+    game, snapshot, log = state.game, state.snapshot, _logs(state.snapshot)
     return {
         "common": common_view(state, now),
-        "seated": {str(each.user.id): _own(game, snapshot, each, now, log) for each in state.players if each.user},
+        "seated": {each.user.id: _own(game, snapshot, each, now, log) for each in state.players if each.user},
         "spectator": _own(game, snapshot, None, now, log) if game.settings.public or game.group_id else None,
     }
 
@@ -137,12 +133,27 @@ def _lesson(game: GameRow, snapshot: Snapshot | None) -> LessonTopic | None:
     return lesson.topic_at(snapshot.position) if snapshot and not game.is_over else "done"
 
 
-def _public_log(snapshot: Snapshot | None) -> list[Entry]:
-    return [entry_for(None, entry) for entry in snapshot.log] if snapshot else []
+def _logs(snapshot: Snapshot | None) -> Callable[[int | None], list[Entry]]:
+    """Gives the last moves as a seat sees them. An entry that a spectator sees whole has nothing more for any seat."""
+    log = snapshot.log if snapshot else ()
+    public = [entry_for(None, entry) for entry in log]
+    with_secrets = [at for at, entry in enumerate(log) if entry != public[at]]
+
+    def seen_by(seat: int | None) -> list[Entry]:
+        seen = public.copy()
+        for at in with_secrets:
+            seen[at] = entry_for(seat, log[at])
+        return seen
+
+    return seen_by
 
 
 def _own(
-    game: GameRow, snapshot: Snapshot | None, player: PlayerRow | None, now: datetime, log: list[Entry]
+    game: GameRow,
+    snapshot: Snapshot | None,
+    player: PlayerRow | None,
+    now: datetime,
+    log_for: Callable[[int | None], list[Entry]],
 ) -> OwnView:
     seat = player.seat if player else None
     muted_until = player.user.muted_until if player and player.user else None
@@ -154,7 +165,7 @@ def _own(
         "legal": [],
         "soon": [],
         "why_not": {},
-        "log": [],
+        "log": log_for(seat),
         "orders": Orders(cut=player.order_cut, forced=player.order_forced, uno=player.order_uno) if player else None,
         "reflex": None,
         "slap_ahead_ms": None,
@@ -173,10 +184,6 @@ def _own(
         return own
     sight = rules.see(snapshot.position, seat)
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
-    # An entry that a spectator sees whole has nothing more for any seat.
-    own["log"] = [
-        shown if shown == entry else entry_for(seat, entry) for shown, entry in zip(log, snapshot.log, strict=True)
-    ]
     # A move is one way to come back, so a pause for absence still offers them.
     if (
         player
@@ -184,9 +191,9 @@ def _own(
         and not game.is_over
         and (snapshot.pause is None or snapshot.pause.by == "absence")
     ):
-        own["why_not"] = {card: str(code) for card, code in rules.why_not(snapshot.position, player.seat).items()}
+        own["why_not"] = cast(dict[rules.Card, str], rules.why_not(snapshot.position, player.seat))
         # Under a pause for absence too, since the message brings its writer back.
-        own["talk_costs"] = rules.objection(snapshot.position, rules.Move("talk", player.seat)) is None
+        own["talk_costs"] = sight.silence and not rules.objection(snapshot.position, rules.Move("talk", player.seat))
         if game.lesson:
             sight = replace(sight, legal=[move for move in sight.legal if lesson.allows(snapshot.position, move)])
         _offer_moves(own, sight, snapshot.clock, now)

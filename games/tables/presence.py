@@ -5,12 +5,12 @@ Who is connected to a table lives in the cache, since losing that costs only a d
 
 import logging
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from django.core.cache import cache
-from django.db import transaction
+from django.db import connection
 from django.db.models.functions import Greatest
 from django.utils import timezone
 from redis import RedisError
@@ -19,6 +19,8 @@ from games.accounts.models import Banner, User
 from games.engine.deciding.state import PRESENCE
 from games.engine.refusals import Refused
 from games.infra import faults
+from games.infra.sql import ON_POSTGRESQL, fetch_for
+from games.infra.threads import Batches
 from games.models import Player
 from games.tables import queries
 from games.tables.writing.locking import locked
@@ -26,6 +28,7 @@ from games.tables.writing.locking import locked
 logger = logging.getLogger(__name__)
 
 SECONDS_CONNECTED = 30
+SECONDS_TO_GATHER = 0.1  # heartbeats that come this close together share their queries
 
 
 class Seen(NamedTuple):
@@ -35,26 +38,56 @@ class Seen(NamedTuple):
     version: int = 0
 
 
-class Visit(NamedTuple):
-    user: User
-    game_id: int
-    page: str
-    is_open: bool
-    seen: Seen | None  # if it is to be stored
+class Heartbeat(NamedTuple):
+    """A program's has only a game, and that of a page with no table has none."""
+
+    user_id: int = 0
+    is_visible: bool = False
+    game_id: int = 0
+    page: str = ""  # a name for the table's page that it comes from
+    is_last: bool = False  # as that page closes
 
 
-def note_visits(visits: Sequence[Visit]) -> list[list[int]]:
-    """Returns, for each, the seats that are connected."""
-    seats = queries.read_seats({visit.game_id for visit in visits})
-    seated = [visit for visit in visits if visit.user.pk in seats[visit.game_id]]
-    for user, game_id, _, _, seen in seated:
-        if seen:
-            with faults.if_possible():
-                Player.objects.filter(game=game_id, user=user, seen_version__lte=seen.version).update(
-                    seen_move=Greatest("seen_move", seen.move), seen_version=seen.version
-                )
-    connected = _note_pages([(each.game_id, each.user.pk, each.page, each.is_open) for each in seated], seats)
-    return [sorted(seats[visit.game_id][user_id] for user_id in connected[visit.game_id]) for visit in visits]
+class Heard(NamedTuple):
+    waiting: frozenset[int]  # the games that wait for the user
+    version: int | None  # None if there is no such game
+    connected: list[int]  # the seats that have its page open
+
+
+def arrive(user: User, language: str, time_zone: str) -> frozenset[int]:
+    """As a page connects. Returns the games that wait for the user."""
+    with faults.if_possible():
+        user.note_browser(language, time_zone)
+    return frozenset(queries.awaiting(user))
+
+
+def note_heartbeats(beats: Sequence[Heartbeat]) -> list[Heard]:
+    _note_present({beat.user_id for beat in beats if beat.is_visible})
+    versions, seats = queries.read_versions_and_seats({beat.game_id for beat in beats if beat.game_id})
+    connected = _note_pages([beat for beat in beats if beat.page], seats)
+    waiting = queries.read_games_awaiting({beat.user_id for beat in beats if beat.user_id})
+    return [
+        Heard(frozenset(waiting.get(beat.user_id, ())), versions.get(beat.game_id), connected.get(beat.game_id, []))
+        for beat in beats
+    ]
+
+
+heartbeats = Batches(note_heartbeats, SECONDS_TO_GATHER)
+
+
+def _note_present(user_ids: Collection[int]) -> None:
+    """An account that is locked waits for its next heartbeat, and holds up nobody else's."""
+    free = f"SELECT id FROM accounts_user WHERE id {{}} {'FOR NO KEY UPDATE SKIP LOCKED' if ON_POSTGRESQL else ''}"
+    until = connection.ops.adapt_datetimefield_value(timezone.now() + PRESENCE)
+    with faults.if_possible():
+        fetch_for(f"UPDATE accounts_user SET present_until = %s WHERE id IN ({free}) RETURNING id", user_ids, until)
+
+
+def note_seen(user: User, game_id: int, seen: Seen) -> None:
+    with faults.if_possible():
+        Player.objects.filter(game=game_id, user=user, seen_version__lte=seen.version).update(
+            seen_move=Greatest("seen_move", seen.move), seen_version=seen.version
+        )
 
 
 def note_page_heard(user: User, game_id: int, *, at_a_full_table: bool = False) -> None:
@@ -81,38 +114,26 @@ def note_cancelling_seen(user: User, game_id: int) -> None:
         user.banners.filter(kind=Banner.Kind.CANCELLED, reason=f"#{game_id}").delete()
 
 
-def note_heartbeats(heartbeats: Sequence[tuple[int, bool]]) -> list[list[int]]:
-    """Each is a user's id and whether their page is visible. Returns the games that wait for each."""
-    if present := [user_id for user_id, is_visible in heartbeats if is_visible]:
-        with faults.if_possible(), transaction.atomic():
-            # An account that is locked waits for its next heartbeat, and holds up nobody else's.
-            free = User.objects.filter(pk__in=present).select_for_update(skip_locked=True, no_key=True)
-            User.objects.filter(pk__in=free.values("pk")).update(present_until=timezone.now() + PRESENCE)
-    awaiting = queries.read_games_awaiting({user_id for user_id, _ in heartbeats})
-    return [awaiting[user_id] for user_id, _ in heartbeats]
-
-
-def _note_pages(
-    pages: Iterable[tuple[int, int, str, bool]], seated: Mapping[int, Iterable[int]]
-) -> dict[int, set[int]]:
-    """Each page is a game, a user, its own name, and whether it is open. Returns who is connected to each game.
+def _note_pages(beats: Sequence[Heartbeat], seats: Mapping[int, Mapping[int, int]]) -> dict[int, list[int]]:
+    """Returns the seats that are connected to each of their games.
 
     A player may have several pages open, and stays connected until the last one goes.
     """
-    now, changed = time.time(), {}
+    now, changed, seats = time.time(), {}, {beat.game_id: seats[beat.game_id] for beat in beats}
     try:
-        found = cache.get_many([_key(game_id, user_id) for game_id, users in seated.items() for user_id in users])
-        for game_id, user_id, page, is_open in pages:
-            key = _key(game_id, user_id)
-            others = {other: until for other, until in found.get(key, {}).items() if other != page and until > now}
-            found[key] = changed[key] = {**others, page: now + SECONDS_CONNECTED} if is_open else others
+        found = cache.get_many([_key(game_id, user_id) for game_id, users in seats.items() for user_id in users])
+        for beat in (beat for beat in beats if beat.user_id in seats[beat.game_id]):
+            key = _key(beat.game_id, beat.user_id)
+            others = {page: until for page, until in found.get(key, {}).items() if page != beat.page and until > now}
+            found[key] = changed[key] = others if beat.is_last else {**others, beat.page: now + SECONDS_CONNECTED}
         cache.set_many(changed, SECONDS_CONNECTED)
     except RedisError as error:
         logger.warning("Cannot note who is connected: %r", error)
         found = {}
+    open_ones = {key for key, pages in found.items() if max(pages.values(), default=0) > now}
     return {
-        game_id: {user_id for user_id in users if max(found.get(_key(game_id, user_id), {}).values(), default=0) > now}
-        for game_id, users in seated.items()
+        game_id: sorted(seat for user_id, seat in users.items() if _key(game_id, user_id) in open_ones)
+        for game_id, users in seats.items()
     }
 
 

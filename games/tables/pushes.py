@@ -1,6 +1,6 @@
 """What follows a commit: watchers get their views, and a worker is woken for the next deadline."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.engine.deciding.changes import Change
 from games.infra import process
 from games.infra.celery import app
-from games.infra.layers import get_layer, push, user_group
+from games.infra.layers import Push, Pushes, get_layer, push, user_group
 from games.infra.threads import BackgroundQueue
 from games.tables.game_view import AllViews
 
@@ -18,9 +18,12 @@ from games.tables.game_view import AllViews
 WAKE_HORIZON = timedelta(seconds=settings.SWEEP_SECONDS + 1)
 # Celery's timer and the database's clock round differently, and a wake that comes early finds nothing due.
 WAKE_MARGIN = timedelta(milliseconds=2)
+# Wakes that fall this close share the last one's task, which costs more than the deadlines that it meets.
+WAKES_TOGETHER = timedelta(milliseconds=25)
+MAX_WAKES_TOGETHER = 50
 
 
-def seat_group(game_id: int, user_id: int | str) -> str:
+def seat_group(game_id: int, user_id: int) -> str:
     """One user's sockets at one table. Only they are sent that user's hand."""
     return f"table.{game_id}.{user_id}"
 
@@ -33,46 +36,52 @@ def pages_group(game_id: int) -> str:
     return f"pages.{game_id}"
 
 
-def publish(change: Change, views: AllViews) -> None:
-    before, game = change.before.game, change.after.game
+def publish(committed: Iterable[tuple[Change, AllViews]]) -> None:
+    pushes: Pushes = []
+    for change, views in committed:
+        pushes += _to_the_table(change, views)
+        pushes += _to_its_players(change)
+        _wake_for(change)
+        process.counts["moves"] += len(change.effects.moves)
+    get_layer().publish(pushes)
+
+
+def _to_the_table(change: Change, views: AllViews) -> Iterator[Push]:
+    """Seats go first, so that someone who has just sat down gets their own view of that version."""
+    game, common, seated = change.after.game, views["common"], views["seated"]
     if change.is_news:
-        push_views(views, change.only_for)
+        for user_id in [change.only_for] if change.only_for else seated:
+            yield seat_group(game.id, user_id), {"type": "table.changed", "common": common, "own": seated[user_id]}
+        if views["spectator"] and not change.only_for:
+            yield spectators_group(game.id), {"type": "table.changed", "common": common, "own": views["spectator"]}
     else:
         for user_id in change.own_news_for:
-            own = views["seated"][str(user_id)]
-            push(seat_group(game.id, user_id), {"type": "seat.changed", "common": views["common"], "own": own})
+            yield seat_group(game.id, user_id), {"type": "seat.changed", "common": common, "own": seated[user_id]}
     for player in change.before.players:
-        if player.user_id and str(player.user_id) not in views["seated"]:
-            push(seat_group(game.id, player.user_id), {"type": "table.left"})
-    if before.settings.public and not game.settings.public:
-        push(spectators_group(game.id), {"type": "table.left"})
+        if player.user and player.user.id not in seated:
+            yield seat_group(game.id, player.user.id), {"type": "table.left"}
+    if change.before.game.settings.public and not game.settings.public:
+        yield spectators_group(game.id), {"type": "table.left"}
+
+
+def _to_its_players(change: Change) -> Iterator[Push]:
+    """On whatever page they are."""
+    game_id = change.after.game.id
     for user_id, awaited in change.lobby_news.items():
-        push_to_user(user_id, game.id, awaited=awaited)
+        yield user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited}
     for user_id in change.effects.summoned:
-        push(user_group(user_id), {"type": "game.begun", "game": game.id})
-    if game.deadline and game.deadline != before.deadline and game.woken:
+        yield user_group(user_id), {"type": "game.begun", "game": game_id}
+
+
+def _wake_for(change: Change) -> None:
+    game = change.after.game
+    if game.deadline and game.deadline != change.before.game.deadline and game.woken:
         if game.settings.pace == "days":
             wake_for_days(game.deadline)
         else:
             wake_worker(game.id, game.deadline)
     if change.is_news and game.to_enter:
         wake_ratings()
-    process.counts["moves"] += len(change.effects.moves)
-
-
-def push_views(views: AllViews, only_for: int | None) -> None:
-    """Seats go first, so that someone who has just sat down gets their own view of that version."""
-    common = views["common"]
-    parts = {
-        seat_group(common["id"], user_id): own
-        for user_id, own in views["seated"].items()
-        if only_for in (None, int(user_id))
-    }
-    if views["spectator"] and only_for is None:
-        parts[spectators_group(common["id"])] = views["spectator"]
-    get_layer().publish(
-        [(group, {"type": "table.changed", "common": common, "own": own}) for group, own in parts.items()]
-    )
 
 
 def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
@@ -80,23 +89,18 @@ def push_to_user(user_id: int, game_id: int, *, awaited: bool) -> None:
     push(user_group(user_id), {"type": "game.changed", "game": game_id, "awaited": awaited})
 
 
-def push_news(user_ids: Iterable[int]) -> None:
-    """Has their lobby, or their group's page, drawn again."""
-    get_layer().publish([(user_group(user_id), {"type": "page.changed"}) for user_id in user_ids])
-
-
 class Wake(NamedTuple):
     task: str
-    arguments: list[int]
     eta: datetime
+    game_ids: tuple[int, ...] = ()
 
 
 def wake_worker(game_id: int, deadline: datetime) -> None:
-    wakes.put(Wake("games.meet_deadline", [game_id], deadline + WAKE_MARGIN))
+    wakes.put(Wake("games.meet_deadline", deadline + WAKE_MARGIN, (game_id,)))
 
 
 def wake_for_days(deadline: datetime) -> None:
-    wakes.put(Wake("games.meet_days_deadlines", [], deadline + WAKE_MARGIN))
+    wakes.put(Wake("games.meet_days_deadlines", deadline + WAKE_MARGIN))
 
 
 def wake_ratings() -> None:
@@ -105,13 +109,22 @@ def wake_ratings() -> None:
     at = timezone.now().replace(microsecond=0) + timedelta(seconds=1)
     if at != _ratings_woken_for:
         _ratings_woken_for = at
-        wakes.put(Wake("games.enter_ended_games", [], at))
+        wakes.put(Wake("games.enter_ended_games", at))
+
+
+def gathered(waiting: Iterable[Wake]) -> Iterator[Wake]:
+    left = sorted(waiting)
+    while left:
+        task, first, _ = left[0]
+        near = [wake for wake in left[:MAX_WAKES_TOGETHER] if wake.task == task and wake.eta - first <= WAKES_TOGETHER]
+        yield Wake(task, near[-1].eta, tuple({game_id: None for wake in near for game_id in wake.game_ids}))
+        del left[: len(near)]
 
 
 def _send(waiting: list[Wake]) -> None:
-    for wake in waiting:
-        app.send_task(wake.task, wake.arguments, eta=wake.eta, retry=False, ignore_result=True)
+    for wake in gathered(waiting):
+        app.send_task(wake.task, wake.game_ids, eta=wake.eta, retry=False, ignore_result=True)
 
 
-wakes = BackgroundQueue("wakes", _send)
+wakes = BackgroundQueue("wakes", _send, seconds_apart=WAKES_TOGETHER.total_seconds())
 _ratings_woken_for: datetime | None = None

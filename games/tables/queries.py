@@ -1,6 +1,6 @@
 """Reading a game. Fetching one and checking that the user may see it are one step, so no caller can skip the check.
 
-The queries of every join, view and heartbeat are literal SQL, for the same reason as the store's.
+The queries of every join, view and heartbeat are literal SQL.
 """
 
 import logging
@@ -9,7 +9,6 @@ from datetime import datetime
 from typing import Any, NamedTuple, cast
 
 import orjson
-from django.db import connection
 from django.db.models import F, Prefetch, Q, QuerySet
 from pydantic import ValidationError
 
@@ -24,15 +23,15 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION, Position
 from games.engine.rules.position import CHOICES
 from games.engine.timing import Clock
+from games.infra.sql import ON_POSTGRESQL, Columns, fetch, fetch_for
 from games.models import Game, LoggedMove, Message, Player
-
-LARGEST_ID = 2**63 - 1
-ON_POSTGRESQL = connection.vendor == "postgresql"
 
 logger = logging.getLogger(__name__)
 
 TURNS = ("play", "cut", "draw", "timeout", "challenge")
 TURNS_IN_A_REAL_GAME = 3
+
+_OF_A_MESSAGE = Columns(Message, "m", ["number", "author", "text", "phrase", "at", "talk"])
 
 
 class Admission(NamedTuple):
@@ -42,13 +41,12 @@ class Admission(NamedTuple):
     is_rematch: bool
 
 
-def read_messages(game_id: int, before: int, most: int) -> list[Message]:
+def read_messages(game_id: int, before: int, most: int) -> list[dict[str, Any]]:
     """Those that are not hidden, newest first, each with its author's `name`."""
-    sql = """
-        SELECT m.id, m.number, m.author_id, m.text, m.phrase, m.at, m.talk, u.username AS name
-        FROM games_message m JOIN accounts_user u ON u.id = m.author_id
+    sql = f"""
+        SELECT {_OF_A_MESSAGE.sql}, u.username FROM games_message m JOIN accounts_user u ON u.id = m.author_id
         WHERE m.game_id = %s AND m.number < %s AND NOT m.hidden ORDER BY m.number DESC LIMIT %s"""
-    return list(Message.objects.raw(sql, [game_id, before, most]))
+    return [_OF_A_MESSAGE.values(row) | {"name": row[-1]} for row in fetch(sql, [game_id, before, most])]
 
 
 def read_admission(game_id: int, user_id: int) -> Admission:
@@ -63,17 +61,18 @@ def read_admission(game_id: int, user_id: int) -> Admission:
     return Admission(*fetch(sql, {"game": game_id, "user": user_id})[0])
 
 
-def read_versions(game_ids: Collection[int]) -> dict[int, int]:
-    return dict(_rows_for("SELECT id, version FROM games_game WHERE id {}", game_ids))
-
-
-def read_seats(game_ids: Collection[int]) -> dict[int, dict[int, int]]:
-    """By game, and then by user."""
-    sql = "SELECT game_id, user_id, seat FROM games_player WHERE game_id {} AND user_id IS NOT NULL"
+def read_versions_and_seats(game_ids: Collection[int]) -> tuple[dict[int, int], dict[int, dict[int, int]]]:
+    """Both are by game, and the seats then by user."""
+    sql = """
+        SELECT g.id, g.version, p.user_id, p.seat
+        FROM games_game g LEFT JOIN games_player p ON p.game_id = g.id WHERE g.id {}"""
+    versions = {}
     seats: dict[int, dict[int, int]] = {game_id: {} for game_id in game_ids}
-    for game_id, user_id, seat in _rows_for(sql, game_ids):
-        seats[game_id][user_id] = seat
-    return seats
+    for game_id, version, user_id, seat in fetch_for(sql, game_ids):
+        versions[game_id] = version
+        if user_id:
+            seats[game_id][user_id] = seat
+    return versions, seats
 
 
 def read_games_awaiting(user_ids: Collection[int]) -> dict[int, list[int]]:
@@ -83,28 +82,10 @@ def read_games_awaiting(user_ids: Collection[int]) -> dict[int, list[int]]:
         FROM games_player p JOIN games_game g ON g.id = p.game_id
         WHERE p.user_id {} AND NOT p.ended ORDER BY g.awaited_until NULLS LAST, g.id DESC"""
     games: dict[int, list[int]] = {user_id: [] for user_id in user_ids}
-    for user_id, seat, game_id, awaited in _rows_for(sql, user_ids):
+    for user_id, seat, game_id, awaited in fetch_for(sql, user_ids):
         if seat in orjson.loads(awaited):
             games[user_id].append(game_id)
     return games
-
-
-def _rows_for(sql: str, ids: Collection[int]) -> list[Any]:
-    """The ids are one parameter, so that the statement is the same however many there are."""
-    known = [row_id for row_id in ids if row_id <= LARGEST_ID]
-    if ON_POSTGRESQL:
-        return fetch(sql.format("= ANY(%s::bigint[])"), [known])
-    return fetch(sql.format("IN (SELECT value FROM json_each(%s))"), [as_json(known)])
-
-
-def fetch(sql: str, values: Any) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values)
-        return list(cursor.fetchall())
-
-
-def as_json(value: object) -> str:
-    return orjson.dumps(value).decode()
 
 
 def queue_for_a_seat(pace: str) -> None:

@@ -28,7 +28,7 @@ from games.tables.clocks import liftable_from, pauses_left
 from games.tables.game_view import current_view
 from games.tables.queries import was_made
 from games.tables.writing.locking import LockedTable, locked
-from games.tables.writing.optimistic import act, act_together
+from games.tables.writing.optimistic import Order, act, act_together
 from games.web import rate_limits
 from games.web.words import time_left
 
@@ -49,9 +49,11 @@ def make_move(user: User, game_id: int, sent: SentMove, *, now: datetime | None 
         return current_view(user, game_id)
 
 
-def try_moves(sent: Sequence[tuple[User, int, SentMove]]) -> list[View | None]:
-    """Makes moves at several tables in one write. None for each that it leaves to `make_move`, having done nothing."""
-    return act_together([(user, game_id, partial(commands.move, sent=move)) for user, game_id, move in sent])
+def try_moves(sent: Sequence[tuple[User, int, SentMove]]) -> list[int | None]:
+    """Makes moves at several tables in one write, and gives their versions. None leaves one to `make_move`."""
+    return act_together(
+        [Order(user, game_id, partial(commands.move, sent=move), move.seen or 0) for user, game_id, move in sent]
+    )
 
 
 def start_reflex(user: User, game_id: int, seen: int | None) -> View:

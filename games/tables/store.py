@@ -1,13 +1,11 @@
-"""Loads a table's state, and saves its changes.
-
-The ORM takes longer to build a statement than PostgreSQL takes to run it, so those of every move are written out.
-`tests/tables/test_costs.py` counts them.
-"""
+"""Loads a table's state, and saves its changes. `tests/tables/test_costs.py` counts the statements."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
@@ -18,40 +16,27 @@ from games.engine.deciding.changes import Change
 from games.engine.deciding.state import MoveMade, PlayerRow, UserRow, changed_fields
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
+from games.infra.sql import LARGEST_ID, ON_POSTGRESQL, Columns, as_json, fetch, fetch_for
 from games.models import Game, LoggedMove, Message, Note, Player
 from games.models.game import new_revision
 from games.notifications import outbox
-from games.tables.queries import LARGEST_ID, ON_POSTGRESQL, as_json, fetch
 
-_ONLY_FOR_PAGES = ("seen_move", "seen_version", "seen_chat", "missed_the_end")
-_OF_A_USER = [f"u.{name}" for name in UserRow.__annotations__]
-_OF_A_SEAT = ", ".join(
+_GAME = Columns(Game, "games_game")
+_PLAYER = Columns(Player, "p", Player.ROW_COLUMNS)
+_USER = Columns(User, "u", UserRow.__annotations__)
+
+_COMPARED = ", ".join(
     [
-        *(f"p.{field.column}" for field in Player._meta.concrete_fields if field.name not in _ONLY_FOR_PAGES),
-        *(name for name in _OF_A_USER if name != "u.present_until"),
+        *(f"p.{name}" for name in _PLAYER.names if name != "missed_the_end"),  # which pages write
+        *(f"u.{name}" for name in _USER.names if name != "present_until"),
         "CASE WHEN games_game.pace = 'days' THEN u.present_until END",  # it moves with every heartbeat
     ]
 )
-_ALL_SEATS = (
-    f"string_agg(ROW({_OF_A_SEAT})::text, '' ORDER BY p.seat)"
-    if ON_POSTGRESQL
-    else f"group_concat(json_array({_OF_A_SEAT}))"
-)
+_A_SEAT = f"ROW({_COMPARED})::text" if ON_POSTGRESQL else f"json_array({_COMPARED})"
+_ALL_SEATS = f"string_agg({_A_SEAT}, '' ORDER BY p.seat)" if ON_POSTGRESQL else f"group_concat({_A_SEAT}, '')"
+_SEATS_AND_USERS = "games_player p LEFT JOIN accounts_user u ON u.id = p.user_id"
 # One text that differs whenever a game's seats do, or their accounts, which change without any write to the game.
-FINGERPRINT = f"""(
-    SELECT {_ALL_SEATS} FROM games_player p LEFT JOIN accounts_user u ON u.id = p.user_id
-    WHERE p.game_id = games_game.id
-)"""
-
-_GAME_COLUMNS = ", ".join(field.column or "" for field in Game._meta.concrete_fields)
-_GAME = f"SELECT {_GAME_COLUMNS} FROM games_game WHERE id = %s"
-_LOCKED_GAME = f"{_GAME} FOR UPDATE" if ON_POSTGRESQL else _GAME  # on SQLite, any transaction holds the one lock
-_GAME_AND_FINGERPRINT = f"SELECT {_GAME_COLUMNS}, {FINGERPRINT} AS fingerprint FROM games_game WHERE id = %s"
-_PLAYERS = f"""
-    SELECT {", ".join(field.column or "" for field in Player._meta.concrete_fields)}
-    FROM games_player WHERE game_id = %s ORDER BY seat"""
-_USERS = f"""
-    SELECT {", ".join(_OF_A_USER)} FROM accounts_user u JOIN games_player p ON p.user_id = u.id WHERE p.game_id = %s"""
+FINGERPRINT = f"(SELECT {_ALL_SEATS} FROM {_SEATS_AND_USERS} WHERE p.game_id = games_game.id)"
 
 # What playing changes. The columns that a constraint ties together must all be among these.
 _PLAYED = (
@@ -72,35 +57,51 @@ _INSERT_ON_SQLITE = f"""
     INSERT INTO games_move ({", ".join(_OF_A_MOVE)}) VALUES ({", ".join(f"%({name})s" for name in _OF_A_MOVE)})"""
 
 
+class Seats(NamedTuple):
+    players: Sequence[PlayerRow]  # by seat
+    fingerprint: str
+
+
 def read_game(game_id: int, *, lock: bool) -> Game:
-    return _one_game(_LOCKED_GAME if lock else _GAME, game_id)
-
-
-def read_game_and_fingerprint(game_id: int) -> tuple[Game, str | None]:
-    game = _one_game(_GAME_AND_FINGERPRINT, game_id)
-    return game, vars(game).pop("fingerprint")
-
-
-def _one_game(sql: str, game_id: int) -> Game:
-    for game in Game.objects.raw(sql, [min(game_id, LARGEST_ID)]):
-        return game
+    """On SQLite, any transaction holds the one lock."""
+    sql = f"SELECT {_GAME.sql} FROM games_game WHERE id = %s {'FOR UPDATE' if lock and ON_POSTGRESQL else ''}"
+    for row in fetch(sql, [min(game_id, LARGEST_ID)]):
+        return _GAME.instance(row)
     raise Refused(Code.NOT_FOUND)
+
+
+def read_games(game_ids: Collection[int]) -> list[tuple[Game, str]]:
+    """Those that exist, each with the fingerprint of its seats."""
+    rows = fetch_for(f"SELECT {_GAME.sql}, {FINGERPRINT} FROM games_game WHERE id {{}}", game_ids)
+    return [(_GAME.instance(row), row[-1]) for row in rows]
 
 
 def read_players(game_id: int) -> list[PlayerRow]:
     """By seat. It is a query of its own: joined to the game's, it would read from before the wait for the lock."""
-    players = list(Player.objects.raw(_PLAYERS, [game_id]))
-    users = {user.pk: user for user in User.objects.raw(_USERS, [game_id])}
-    for player in players:
-        player.user = users.get(player.user_id or 0)
-    return [player.as_row() for player in players]
+    sql = f"SELECT {_PLAYER.sql}, {_USER.sql} FROM {_SEATS_AND_USERS} WHERE p.game_id = %s ORDER BY p.seat"
+    return list(map(_player, fetch(sql, [game_id])))
+
+
+def read_seats(game_ids: Collection[int]) -> dict[int, Seats]:
+    """By game. One statement gives the players and their fingerprint, so it cannot vouch for others."""
+    sql = f"""
+        SELECT {_PLAYER.sql}, {_USER.sql}, {_A_SEAT}, p.game_id
+        FROM {_SEATS_AND_USERS} JOIN games_game ON games_game.id = p.game_id
+        WHERE p.game_id {{}} ORDER BY p.game_id, p.seat"""
+    by_game = {game_id: list(rows) for game_id, rows in groupby(fetch_for(sql, game_ids), itemgetter(-1))}
+    return {key: Seats(list(map(_player, rows)), "".join(row[-2] for row in rows)) for key, rows in by_game.items()}
+
+
+def _player(row: Sequence[Any]) -> PlayerRow:
+    user = _USER.values(row[len(_PLAYER.names) :])
+    return PlayerRow(**_PLAYER.values(row), user=UserRow(**user) if user["id"] else None)
 
 
 def read_user(user_id: int) -> UserRow | None:
-    """It is locked as `lock_account` does, and None once it is closing."""
-    sql = f"SELECT {', '.join(_OF_A_USER)} FROM accounts_user u WHERE id = %s AND NOT closing"
-    users = User.objects.raw(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])
-    return next((user.as_row() for user in users), None)
+    """It is locked as `User.locked` does, and None once it is closing."""
+    sql = f"SELECT {_USER.sql} FROM accounts_user u WHERE id = %s AND NOT closing"
+    rows = fetch(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])
+    return UserRow(**_USER.values(rows[0])) if rows else None
 
 
 def _typed(model: type[Model], names: Iterable[str]) -> str:
@@ -209,12 +210,15 @@ def _write_the_rest(change: Change) -> None:
     _write_players(game.id, change.before.players, change.after.players)
     for message in effects.messages:
         Message.objects.create(game_id=game.id, number=game.version, at=change.now, **message._asdict())
-    Note.objects.bulk_create(Note(game_id=game.id, version=note["version"], body=note) for note in effects.notes)
-    outbox.write(game.id, effects.notifications)
-    involved = Game.involved.through
-    involved.objects.bulk_create(
-        (involved(game_id=game.id, user_id=user_id) for user_id in effects.involved), ignore_conflicts=True
-    )
+    if effects.notes:
+        Note.objects.bulk_create(Note(game_id=game.id, version=note["version"], body=note) for note in effects.notes)
+    if effects.notifications:
+        outbox.write(game.id, effects.notifications)
+    if effects.involved:
+        involved = Game.involved.through
+        involved.objects.bulk_create(
+            (involved(game_id=game.id, user_id=user_id) for user_id in effects.involved), ignore_conflicts=True
+        )
 
 
 def _write_players(game_id: int, before: Sequence[PlayerRow], after: Sequence[PlayerRow]) -> None:

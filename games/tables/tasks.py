@@ -6,7 +6,7 @@ leave the other threads to live games.
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 
@@ -34,12 +34,25 @@ _woken_late: dict[tuple[int, datetime], datetime] = {}  # by game and deadline: 
 
 
 @app.task(name="games.meet_deadline")
-def meet_deadline(game_id: int, *, now: datetime | None = None) -> None:
+def meet_deadline(*game_ids: int, now: datetime | None = None) -> None:
+    """Of each of those games."""
+    left: Sequence[int] = game_ids
     try:
-        with suppress(Refused):  # there is no such game, or it has been set aside
-            if not optimistic.meet_deadline(game_id, now) and _is_due(game_id, now or timezone.now()):
-                with locked(game_id, only_to_catch_up=True, now=now):
-                    pass  # taking the lock applies whatever is due
+        left = optimistic.meet_deadlines(game_ids, now or timezone.now())
+    except Exception as error:
+        if faults.is_unavailable(error):
+            logger.warning("Some deadlines are left to the next sweep: %s", str(error).partition("\n")[0])
+            return
+        logger.exception("Some deadlines failed together, and are tried one by one.")
+    for game_id in left:
+        _catch_up(game_id, now)
+
+
+def _catch_up(game_id: int, now: datetime | None) -> None:
+    try:
+        if _is_due(game_id, now or timezone.now()):
+            with suppress(Refused), locked(game_id, only_to_catch_up=True, now=now):  # it may have been set aside
+                pass  # taking the lock applies whatever is due
     except Exception as error:
         if faults.is_unavailable(error):
             logger.warning("Game %s's deadline is left to the next sweep: %s", game_id, str(error).partition("\n")[0])

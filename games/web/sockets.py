@@ -38,7 +38,6 @@ TOO_MUCH = 4429
 MAX_SOCKETS = 60
 MAX_FRAMES, IN_SECONDS = 100, 5
 SECONDS_TO_READ = 10
-SECONDS_TO_GATHER = 0.1  # heartbeats that come this close together share their queries
 SECONDS_BETWEEN_LOGIN_CHECKS = 60
 
 
@@ -110,13 +109,15 @@ def with_user(application: Any) -> Any:
 class UserSocket(AsyncWebsocketConsumer):
     """A socket of JSON frames that only a known user may open."""
 
+    base_send: Any
     user: User
     language: str
     counted_for: int | None = None
     frames = 0
     frames_since = 0.0
     login_checked_at = 0.0
-
+    sending_since: float | None = None
+    watchdog: asyncio.TimerHandle | None = None
     listening_to: tuple[str, ...] = ()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
@@ -136,6 +137,8 @@ class UserSocket(AsyncWebsocketConsumer):
             pass
         finally:
             get_layer().close_channel(self.channel_name)
+            if self.watchdog:
+                self.watchdog.cancel()
             try:
                 await self.on_end()
             finally:
@@ -242,13 +245,21 @@ class UserSocket(AsyncWebsocketConsumer):
         """`frame` is None for anything but JSON text."""
 
     async def send_frame(self, frame: Frame) -> None:
-        """Pushes pile up behind a client that has stopped reading, so it is not waited for long."""
-        try:
-            async with asyncio.timeout(SECONDS_TO_READ):
-                await self.send(_as_text(frame))
-        except TimeoutError:
+        self.sending_since = time.monotonic()
+        self.watchdog = self.watchdog or asyncio.get_running_loop().call_later(SECONDS_TO_READ, self.check_reading)
+        await self.base_send({"type": "websocket.send", "text": _as_text(frame)})
+        self.sending_since = None
+
+    def check_reading(self) -> None:
+        """Pushes pile up behind a client that has stopped reading. A timeout for each frame costs 3% of a move."""
+        self.watchdog = None
+        if self.sending_since is None:
+            return
+        if (left := self.sending_since + SECONDS_TO_READ - time.monotonic()) > 0:
+            self.watchdog = asyncio.get_running_loop().call_later(left, self.check_reading)
+        else:
             logger.warning("A socket is dropped, as its client has stopped reading.")
-            await self.close_with(TRY_AGAIN_LATER)
+            self.tasks.create_task(self.close_with(TRY_AGAIN_LATER))
 
 
 def _as_text(frame: Frame) -> str:

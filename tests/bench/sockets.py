@@ -14,6 +14,7 @@ from tests.bench.servers import NODE, boardgame, uno
 
 FLOOR = Path(__file__).parent / "floor"
 MAX_MS = 100
+FIRST_TRY, STEP = 400, 100  # in tables
 PEER = "boardgame.io"
 
 
@@ -71,24 +72,36 @@ def floor(postgres, seconds):
     return {"moves_per_s": moves / seconds, "cpu_ms": {"postgres": (cpu_ms() - before) / moves}}
 
 
-def until_too_slow(title, server, size):
-    heading(f"Live tables {title}, until a p99 passes {MAX_MS} ms")
-    row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use")
-    for tables in size(range(50, 1001, 50), [6]):
+def find_the_limit(title, server, size):
+    """Half as many again while it keeps up, and then halving the gap. The answer has held twice."""
+    heading(f"Live tables {title}: how many keep both p99s under {MAX_MS} ms")
+    row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use", "bytes for a change")
+
+    def keeps_up(tables):
         run = driven(server, "live", tables=tables, warmup=size(5, 0), seconds=size(40, 5))
         figures = [percentile(run[kind], share) for kind in ("moves", "deadlines") for share in (0.5, 0.99)]
-        row(str(tables), *figures, run["cores"])
-        if max(figures) > MAX_MS:
-            break
+        row(str(tables), *figures, run["cores"], run["bytes"] / run["views"])
+        return max(figures) <= MAX_MS
+
+    if size(False, True):
+        keeps_up(6)
+        return
+    enough, too_many, tables = 0, None, FIRST_TRY
+    while too_many is None or too_many - enough > STEP:
+        enough, too_many = (tables, too_many) if keeps_up(tables) else (enough, tables)
+        tables = STEP * round(((enough + too_many) / 2 if too_many else enough * 1.5) / STEP)
+    while enough and not keeps_up(enough):
+        enough -= STEP
+    row("the limit", enough)
 
 
 def live(postgres, size):
-    until_too_slow("on one process", partial(uno, postgres), size)
-    until_too_slow("with Redis", partial(uno, postgres, redis=True), size)
+    find_the_limit("on one process", partial(uno, postgres), size)
+    find_the_limit("with Redis", partial(uno, postgres, redis=True), size)
 
 
 def no_set_up(postgres, size):
-    until_too_slow("with no set-up", uno, size)
+    find_the_limit("with no set-up", uno, size)
 
 
 def among_sleepers(postgres, size):

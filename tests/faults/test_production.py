@@ -80,8 +80,23 @@ def test_a_socket_that_opens_while_redis_is_away_is_pushed_to_once_it_is_back(sh
             shape.redis.start()
         with redis.from_url(shape.redis.url) as server:
             wait_for(lambda: server.pubsub_channels(f"*table.{ana.game_id}.*"))
+        assert ana.url != bia.url
         ana.post("chat", text="back")
         assert socket.view()["chat"][0]["text"] == "back"
+
+
+def test_a_process_pushes_to_its_own_sockets_while_redis_is_away(shape):
+    ana, _, bia = shape.site.players("Ana", "Caio", "Bia")
+    ana.open_table()
+    bia.game_id = ana.game_id
+    with ana.socket() as socket:
+        socket.view()
+        shape.redis.crash()
+        try:
+            bia.post("join")
+            assert len(socket.view()["players"]) == 2
+        finally:
+            shape.redis.start()
 
 
 def test_postgresql_crashing(shape, survives):

@@ -110,7 +110,7 @@ class BadLine:
 
     def __init__(self):
         self.loses_up = self.loses_down = False
-        self.move_ids = []
+        self.move_ids, self.lost = [], []
 
     def install(self, page):
         page.route_web_socket(re.compile("/ws/"), self._connect)
@@ -122,7 +122,7 @@ class BadLine:
         self.page_end = page_end
         server = page_end.connect_to_server()
         page_end.on_message(lambda frame: self._up(server, frame))
-        server.on_message(lambda frame: self.loses_down or page_end.send(frame))
+        server.on_message(lambda frame: self.lost.append(frame) if self.loses_down else page_end.send(frame))
 
     def _up(self, server, frame):
         if move := json.loads(frame).get("move"):

@@ -68,7 +68,7 @@ class Player:
 
 class Socket:
     def __init__(self, connection):
-        self.connection = connection
+        self.connection, self.shown = connection, None
 
     def send(self, **frame):
         self.connection.send(json.dumps(frame))
@@ -77,13 +77,24 @@ class Socket:
         """The next frame, or the next of one of those types."""
         while True:
             frame = json.loads(self.connection.recv(timeout=20))
+            self.shown = with_frame(self.shown, frame)
             if not kinds or frame["type"] in kinds:
                 return frame
 
     def view(self, where=lambda view: True):
-        while not where(view := self.next("view")["view"]):
+        while self.next("view", "changes") and not where(self.shown):
             pass
-        return view
+        return self.shown
+
+
+def with_frame(view, frame):
+    """The view that a page holds once that frame has come."""
+    if frame["type"] != "changes":
+        return frame.get("view", view)
+    seats = frame["changes"].get("players", {})
+    if isinstance(seats, dict):
+        seats = [seat | seats.get(str(at), {}) for at, seat in enumerate(view["players"])]
+    return view | frame["changes"] | {"players": seats}
 
 
 def _accepted(answer):

@@ -158,9 +158,9 @@ def close_waiting_tables():
 def be_present(name):
     """As a heartbeat from a visible page does."""
     from games.accounts.models import User
-    from games.tables.presence import note_heartbeats
+    from games.tables.presence import Heartbeat, note_heartbeats
 
-    note_heartbeats([(User.named(name).pk, True)])
+    note_heartbeats([Heartbeat(User.named(name).pk, is_visible=True)])
 
 
 def web_heartbeat():

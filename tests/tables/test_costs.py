@@ -2,7 +2,9 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
+import sys
+from collections import Counter
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import pytest
 from asgiref.testing import ApplicationCommunicator
@@ -18,6 +20,7 @@ from games.tables.services import make_move
 from games.tables.tasks import meet_deadline, sweep
 from games.tables.writing import optimistic
 from games.web.sockets import Login
+from tests.support import rigging
 from unosite.asgi import application
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -26,6 +29,7 @@ PLAY = {"do": "play", "card": "red-1", "id": "a"}
 ON_POSTGRESQL = connection.vendor == "postgresql"
 A_MOVE = ["WITH"] if ON_POSTGRESQL else ["BEGIN", "UPDATE", "INSERT", "COMMIT"]
 A_WINDOW = ["WITH"] if ON_POSTGRESQL else ["UPDATE"]
+MAX_OWN_CALLS, MAX_BYTES = 850, 1650  # for one move, at all four pages
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 
 
@@ -60,16 +64,21 @@ async def watching(player, path=""):
     socket = ApplicationCommunicator(application, scope)
     await socket.send_input({"type": "websocket.connect"})
     assert (await socket.receive_output(20))["type"] == "websocket.accept"
-    await next_view(socket)
+    await next_frame(socket, "waiting" if path else "view")
     yield socket
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})
     await socket.wait(20)
 
 
-async def next_view(socket):
-    while (frame := json.loads((await socket.receive_output(20))["text"]))["type"] != "view":
+async def next_frame(socket, *kinds):
+    """As text."""
+    while json.loads(text := (await socket.receive_output(20))["text"])["type"] not in kinds:
         pass
-    return frame["view"]
+    return text
+
+
+async def send_move(socket, move):
+    await socket.send_input({"type": "websocket.receive", "text": json.dumps({"type": "move", "move": move})})
 
 
 def verbs_of(action, *arguments):
@@ -130,11 +139,55 @@ def test_a_push_costs_no_query_for_a_watcher(table, statements, ana, bia, zeca):
     async def play_while_watched():
         async with watching(ana) as mover, watching(bia, "page/") as rival, watching(zeca, "page/") as spectator:
             statements.clear()
-            await mover.send_input({"type": "websocket.receive", "text": json.dumps({"type": "move", "move": PLAY})})
-            tops = [(await next_view(socket))["top"] for socket in (mover, rival, spectator)]
-            return tops, len([sql for sql in statements if not sql.startswith(("BEGIN", "PRAGMA"))])
+            await send_move(mover, PLAY)
+            frames = [await next_frame(socket, "view", "changes") for socket in (mover, rival, spectator)]
+            assert all('"top":"red-1"' in frame for frame in frames)
+            return len([sql for sql in statements if not sql.startswith(("BEGIN", "PRAGMA"))])
 
-    assert asyncio.run(play_while_watched()) == (["red-1"] * 3, 1 if ON_POSTGRESQL else 2)
+    assert asyncio.run(play_while_watched()) == (1 if ON_POSTGRESQL else 2)
+
+
+def test_a_move_at_four_pages_takes_few_calls_and_few_bytes(clock, statements, monkeypatch, ana, bia, caio, zeca):
+    """If a feature must raise these, see first what it does to `make bench ARGS=live`."""
+    players, calls = [ana, bia, caio, zeca], Counter()
+    hands = [f"red-{rank} green-{rank} green-skip blue-{rank} blue-skip yellow-{rank} wild" for rank in (1, 2, 3, 4)]
+    game_id = rigging.rig([player.name for player in players], hands, rules={"decks": 2}, cut_seconds=0)
+    for player in players:
+        player.game_id = game_id
+    ana.post("chat", text="Boa sorte!")
+
+    def count(frame, event, _):
+        if event == "call":
+            calls[frame.f_globals.get("__name__", "").partition(".")[0]] += 1
+
+    def counted(*task, run=threads._run):
+        sys.setprofile(count)
+        try:
+            return run(*task)
+        finally:
+            sys.setprofile(None)
+
+    async def play(sockets, seat):
+        await send_move(sockets[seat], {"do": "play", "card": f"red-{seat + 1}", "id": "a"})
+        return [await next_frame(socket, "changes", "waiting") for socket in sockets]
+
+    async def two_moves():
+        async with AsyncExitStack() as stack:
+            sockets = [await stack.enter_async_context(watching(player, "page/")) for player in players]
+            await play(sockets, 0)  # which loads what is loaded once
+            monkeypatch.setattr(threads, "_run", counted)
+            sys.setprofile(count)
+            try:
+                frames = await play(sockets, 1)
+            finally:
+                sys.setprofile(None)
+            assert all([await socket.receive_nothing() for socket in sockets])
+            return frames
+
+    frames = asyncio.run(two_moves())
+    assert [json.loads(frame)["changes"]["top"] for frame in frames] == ["red-2"] * 4
+    assert 0.5 * MAX_OWN_CALLS < calls["games"] <= MAX_OWN_CALLS
+    assert 0.5 * MAX_BYTES < len("".join(frames).encode()) <= MAX_BYTES
 
 
 def test_a_socket_leaves_nothing_behind_even_if_its_client_goes_during_a_push(table, statements, ana, bia):

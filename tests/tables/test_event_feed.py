@@ -84,7 +84,7 @@ def test_a_pause_with_no_move_is_news_until_a_page_has_shown_it(table, ana, bia)
         return [line["lines"] for line in story if line.get("version", 0) > seen]
 
     def visit(version):
-        presence.note_visits([presence.Visit(User.named("Bia"), bia.game_id, "page", True, presence.Seen(0, version))])
+        presence.note_seen(User.named("Bia"), bia.game_id, presence.Seen(0, version))
 
     table("red-1 red-2", "red-3 red-4", pace="days", public=False)
     before, after = bia.view()["version"], ana.post("pause")["version"]

@@ -41,7 +41,7 @@ def observe(site, cast, watcher, bia_hand, caio_hand, draw):
     with watcher.socket() as plain, watcher.socket("page/") as paged:
         for step in [lambda: None, *script]:
             step()
-            told += [plain.next(), paged.next(), watcher.view(), watcher.get("/games")["items"][:1]]
+            told += [plain.next(), paged.next("view", "changes"), watcher.view(), watcher.get("/games")["items"][:1]]
             told.append(watcher.request("POST", "moves", {"do": "cut", "card": "wild-draw4"}).json())
             told.append(watcher.request("GET", "record").json())
             page = httpx.get(f"{site.url}/games/{ana.game_id}/", cookies={"sessionid": watcher.cookie}, trust_env=False)

@@ -1,7 +1,6 @@
 """The socket protocol, on one process with no set-up and across two processes on Redis."""
 
 import itertools
-import json
 from contextlib import ExitStack
 
 import httpx
@@ -217,7 +216,7 @@ def test_redis_carries_each_hand_only_to_its_own_seat(big_site):
         assert [listener.get_message(timeout=20)["type"] for _ in range(2)] == ["psubscribe"] * 2
         version = ana.play("red-1")["version"]
         heard = (listener.get_message(timeout=20)["data"].decode() for _ in itertools.count())
-        pushes = itertools.islice((push for push in heard if json.loads(push)["common"]["version"] == version), 3)
+        pushes = itertools.islice((push for push in heard if f'"version":{version},' in push), 3)
         hands = [("green-2" in push, "yellow-3" in push) for push in pushes]
     assert hands == [(True, False), (False, True), (False, False)]
     assert bia.view()["version"] == version

@@ -44,7 +44,7 @@ def afresh(now, step, *arguments):
 
     from games.tables.writing import optimistic
 
-    optimistic._guesses = lambda game_id: ()
+    optimistic._read = lambda game_ids: {}
     with transaction.atomic():
         outcome = at(now, step, *arguments)
         transaction.set_rollback(True)
@@ -191,12 +191,10 @@ def test_a_mute_that_comes_in_the_middle_of_a_read_does_not_outlast_its_lifting(
     from games.accounts.models import FOR_GOOD
 
     table("red-1 red-2 red-3", "red-4 red-6 red-8")
-    read_players = store.read_players
+    read_seats = store.read_seats
     with monkeypatch.context() as racing:
         racing.setattr(
-            store,
-            "read_players",
-            lambda game_id: rigging.set_user("Ana", muted_until=FOR_GOOD) or read_players(game_id),
+            store, "read_seats", lambda ids: rigging.set_user("Ana", muted_until=FOR_GOOD) or read_seats(ids)
         )
         assert ana.refusal("chat", text="oi") == (403, "muted")
     rigging.set_user("Ana", muted_until=None)

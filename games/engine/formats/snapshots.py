@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -37,25 +37,27 @@ class Marks:
 
     def after_a_choice(self, seat: int, version: int, *, own: bool, planned: bool) -> Self:
         first_moves = {seat: version} | self.first_moves if own or planned else self.first_moves
-        return replace(self, first_moves=first_moves, unattended=0 if own else self.unattended + 1)
+        unattended = 0 if own else self.unattended + 1
+        is_same = (first_moves, unattended) == (self.first_moves, self.unattended)
+        return self if is_same else replace(self, first_moves=first_moves, unattended=unattended)
 
     def after(self, move: Move, before: Position, after: Position, version: int) -> Self:
-        marks = self
+        new: dict[str, Any] = {}
         if move.lands_a_card or after.turn != before.turn:
-            marks = replace(marks, moved=version, moved_by=move.seat if move.lands_a_card else None)
+            new.update(moved=version, moved_by=move.seat if move.lands_a_card else None)
         if move.swap is not None:
-            marks = replace(marks, swapped={**self.swapped, move.seat: version, move.swap: version})
+            new.update(swapped={**self.swapped, move.seat: version, move.swap: version})
         if move.do in ("draw", "challenge"):
-            marks = replace(marks, drew=version, paid=version if before.owed else self.paid)
+            new.update(drew=version, paid=version if before.owed else self.paid)
         if after.exposed != before.exposed:
-            marks = replace(marks, exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
+            new.update(exposed={seat: self.exposed.get(seat, version) for seat in after.exposed})
         if after.slaps is not None and before.slaps is None:
-            marks = replace(marks, nine=version)
+            new.update(nine=version)
         if after.silence and not before.silence:
-            marks = replace(marks, hushed=version, talks={})
+            new.update(hushed=version, talks={})
         if move.do == "talk":
-            marks = replace(marks, talks={**self.talks, move.seat: self.talks.get(move.seat, 0) + 1})
-        return marks
+            new.update(talks={**self.talks, move.seat: self.talks.get(move.seat, 0) + 1})
+        return replace(self, **new)
 
     def is_stale(self, move: Move, seen: int | None) -> bool:
         if seen is None:

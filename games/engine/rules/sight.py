@@ -11,7 +11,7 @@ from games.engine.rules.options import Options
 from games.engine.rules.position import Move, Position
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)  # frozen, it would take four times as long to make
 class Sight:
     seat: int | None  # None for a spectator
     hand: Cards

@@ -21,8 +21,8 @@ from games.accounts.sanctions import ban_message
 from games.engine.refusals import Code, Refused
 from games.groups import access
 from games.groups.models import Group, LoginRequest, Member
+from games.infra.layers import push_news
 from games.models import Game, Player
-from games.tables import pushes
 from games.web.guards import lock_account
 
 OPEN_FOR = timedelta(days=3)
@@ -88,7 +88,7 @@ def ask(group: Group, name: str) -> LoginRequest:
         while user.login_requests.filter(code=code).exists():
             code = _new_code()
         asked = group.login_requests.create(user=user, code=code, created_at=timezone.now())
-    pushes.push_news([user.pk])
+    push_news([user.pk])
     return asked
 
 

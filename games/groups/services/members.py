@@ -16,8 +16,8 @@ from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.groups import access
 from games.groups.models import Group, Member
 from games.groups.schemas import MemberChanges
+from games.infra.layers import push_news
 from games.lobby.services import invitations
-from games.tables import pushes
 from games.web.guards import lock_account, user_named
 
 MAX_MEMBERS = 500
@@ -123,7 +123,7 @@ def _put_out(group: Group, member: Member) -> None:
     member.user.notifications.filter(topic=group.topic).delete()
     member.delete()
     recheck_sockets(member.user_id)  # they may be watching one of its games
-    transaction.on_commit(lambda: pushes.push_news([member.user_id]))
+    transaction.on_commit(lambda: push_news([member.user_id]))
 
 
 def _check_not_the_last_organiser(group: Group, member: Member) -> None:

@@ -14,13 +14,14 @@ from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.history.replay import rematch_for
+from games.infra.sql import LARGEST_ID
 from games.lobby import queries
 from games.lobby.forms import BotForm, NewTableForm
 from games.lobby.services import invitations, opening, seats
 from games.lobby.services.opening import BOTS_OFFERED_AFTER
 from games.models import Game
 from games.tables import game_view, presence, typed_names
-from games.tables.queries import LARGEST_ID, game_to_watch
+from games.tables.queries import game_to_watch
 from games.tables.views import page_context, table_page
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, for_players

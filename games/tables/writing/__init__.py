@@ -26,22 +26,15 @@ def finish(table: Table) -> Change:
     return change
 
 
-def commit(writes: Sequence[store.Write]) -> list[AllViews | None]:
-    """Everyone's view of each result, or None where the game was no longer as it had been decided on."""
-    decided = [each.change for each in writes]
-    for change in decided:
+def commit(writes: Sequence[store.Write]) -> dict[int, AllViews]:
+    """By game, everyone's view of the result. A game that was no longer as it had been decided on is left out."""
+    decided = {each.change.after.game.id: each.change for each in writes}
+    for change in decided.values():
         game = change.after.game
         if game.deadline and game.deadline != change.before.game.deadline:
             game.woken = game.deadline < change.now + pushes.WAKE_HORIZON
     # First where that is possible, since a write with no transaction around it cannot be undone if they fail.
-    early = [all_views(change.after, change.now) if change.after.chat else None for change in decided]
-    written = store.write(writes)
-    return [
-        _publish(change, views or all_views(change.after, change.now)) if change.after.game.id in written else None
-        for change, views in zip(decided, early, strict=True)
-    ]
-
-
-def _publish(change: Change, views: AllViews) -> AllViews:
-    transaction.on_commit(partial(pushes.publish, change, views))
+    early = {key: all_views(change.after, change.now) for key, change in decided.items() if change.after.chat}
+    views = {key: early.get(key) or all_views(decided[key].after, decided[key].now) for key in store.write(writes)}
+    transaction.on_commit(partial(pushes.publish, [(decided[key], views[key]) for key in views]))
     return views

@@ -22,8 +22,9 @@ from games.engine.formats.records import Layout
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.infra import faults
+from games.infra.layers import push_news
 from games.models import Game, Player
-from games.tables import outages, pushes, store, typed_names
+from games.tables import outages, store, typed_names
 from games.tables.game_view import AllViews, all_views, view_for
 from games.tables.queries import check_may_watch, is_walkover, snapshot_of
 from games.tables.writing import commit, finish
@@ -104,7 +105,7 @@ class LockedTable(Table):
         was_full = len(self.before.players) >= was.settings.seats
         if was.status == "waiting" and self.game.notes and (self.game.status, self.is_full) != (was.status, was_full):
             guests = list(self.stored.invitations.values_list("guest", flat=True))
-            transaction.on_commit(partial(pushes.push_news, guests))  # their lobby says whether there is a seat
+            transaction.on_commit(partial(push_news, guests))  # their lobby says whether there is a seat
         change = finish(self)
         if change.is_empty:
             # The block may have written rows of its own, or called other actions, so only the revision is renewed.
@@ -112,7 +113,7 @@ class LockedTable(Table):
         elif self.game.set_aside_at:
             store.write([store.Write(change)])
         else:
-            [self._committed] = commit([store.Write(change)])
+            self._committed = commit([store.Write(change)]).get(self.game.id)
 
 
 @contextmanager

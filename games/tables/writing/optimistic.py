@@ -5,7 +5,7 @@ A cached state is only a guess. The write is what checks it, so any number of pr
 
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple, cast
@@ -23,19 +23,30 @@ from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION
 from games.infra import faults
+from games.models import Game
 from games.tables import chat, outages, store
 from games.tables.game_view import AllViews, view_for
 from games.tables.writing import commit, finish
 from games.tables.writing.locking import locked
 
-MAX_GAMES = 500
+MAX_GAMES = 1000
 
 Command = Callable[[Table, PlayerRow], None]  # it may be tried on several states, so it must do no I/O
 
 
+class Order(NamedTuple):
+    user: User
+    game_id: int
+    command: Command
+    seen: int = 0  # a version that the game is known to have reached
+
+
 class CachedState(NamedTuple):
     state: State
-    fingerprint: str  # as `store` read it with the state
+    fingerprint: str  # as `store` read it with the seats
+
+    def is_due(self, now: datetime) -> bool:
+        return self.state.game.deadline is not None and self.state.game.deadline <= now
 
 
 state_cache: OrderedDict[int, CachedState] = OrderedDict()  # by game, the least recently changed first
@@ -52,30 +63,42 @@ def act(user: User, game_id: int, command: Command, now: datetime | None = None)
             if is_fresh and not (refused.code == Code.NOT_FOUND and guess.state.game.group_id):
                 raise
             continue
-        if write and (views := _commit([write])[0]):
+        if write and (views := _commit([write]).get(game_id)):
             return cast(View, view_for(user, views))
     with locked(game_id, now=now) as table:
         command(table, table.player(user))
     return table.view(user)
 
 
-def act_together(orders: Sequence[tuple[User, int, Command]]) -> list[View | None]:
-    """The first try of `act` for several games at once, in one statement. None for each that needs the rest of it."""
-    writes: dict[int, store.Write] = {}  # by the order's place
-    guesses = {game_id: state_cache.get(game_id) for _, game_id, _ in orders}
-    for place, (user, game_id, command) in enumerate(orders):
-        if guess := guesses.pop(game_id, None):  # so only the first for each game
-            with suppress(Refused):
-                write = _decide(guess, user, command, None)
-                if write and store.is_plain(write.change):
-                    writes[place] = write
-    try:
-        results = dict(zip(writes, _commit(list(writes.values())), strict=True)) if writes else {}
-    except Error as error:
-        if not (isinstance(error, IntegrityError) or faults.is_busy(error)):
-            raise
-        results = {}  # one has a repeated id, or a whole table of the database is locked
-    return [view_for(user, views) if (views := results.get(place)) else None for place, (user, *_) in enumerate(orders)]
+def act_together(orders: Sequence[Order]) -> list[int | None]:
+    """One try at them all, in one write. Gives the version that each made, or None for one that is left to `act`."""
+    now, firsts = timezone.now(), {order.game_id: order for order in reversed(orders)}
+    # Another process has most likely moved on a game whose deadline has passed.
+    guesses = _states(
+        firsts, lambda one: one.state.game.version >= firsts[one.state.game.id].seen and not one.is_due(now)
+    )
+    writes = []
+    for game_id, guess in guesses.items():
+        with suppress(Refused):
+            write = _decide(guess, firsts[game_id].user, firsts[game_id].command, None)
+            if write and store.is_plain(write.change):
+                writes.append(write)
+    versions = {game_id: views["common"]["version"] for game_id, views in _commit_if_possible(writes).items()}
+    return [versions.pop(order.game_id, None) for order in orders]
+
+
+def meet_deadlines(game_ids: Collection[int], now: datetime) -> list[int]:
+    """Fires the timer that is due in each, if any is. Returns the games that may still need their lock."""
+    sound = [game_id for game_id in game_ids if not outages.knows_of_any(game_id)]
+    guesses = _states(sound, lambda one: one.is_due(now))
+    done = {game_id for game_id, guess in guesses.items() if not guess.is_due(now)}
+    writes = [write for game_id in guesses.keys() - done if (write := _fire(guesses[game_id], now))]
+    plain = [write for write in writes if store.is_plain(write.change)]
+    for together in (plain, *([write] for write in writes if not store.is_plain(write.change))):
+        written = _commit_if_possible(together)
+        games = (write.change.after.game for write in together)
+        done |= {game.id for game in games if game.id in written and (game.deadline is None or game.deadline > now)}
+    return [game_id for game_id in game_ids if game_id not in done]
 
 
 def _decide(guess: CachedState, user: User, command: Command, now: datetime | None) -> store.Write | None:
@@ -92,66 +115,76 @@ def _decide(guess: CachedState, user: User, command: Command, now: datetime | No
         return None
 
 
-def meet_deadline(game_id: int, now: datetime | None = None) -> bool:
-    """Fires the timer that is due, if any is. Says whether that was all, and the lock is not needed."""
-    for guess, is_fresh in () if outages.knows_of_any(game_id) else _guesses(game_id):
-        table = Table(guess.state, now or timezone.now())
-        if table.game.deadline is None or table.game.deadline > table.now:
-            if is_fresh:
-                return True
-            continue
-        uptime = store.Uptime(table.dealt.clock.counted_from, table.now - outages.WORKERS_WAIT_AFTER)
-        try:
-            if isinstance(timer := overdue_timer(table), Deal):
-                break
-            if timer:
-                timer.fire(table)
-            change = finish(table)
-        except Exception:
-            break  # under the lock the game is set aside
-        if _commit([store.Write(change, guess.fingerprint, uptime)])[0]:
-            return table.game.deadline is None or table.game.deadline > table.now
-    return False
+def _fire(guess: CachedState, now: datetime) -> store.Write | None:
+    """None for a deal, or if it goes wrong: under the lock the game is then set aside."""
+    table = Table(guess.state, now)
+    uptime = store.Uptime(table.dealt.clock.counted_from, now - outages.WORKERS_WAIT_AFTER)
+    try:
+        if isinstance(timer := overdue_timer(table), Deal):
+            return None
+        if timer:
+            timer.fire(table)
+        return store.Write(finish(table), guess.fingerprint, uptime)
+    except Exception:
+        return None
 
 
 def _guesses(game_id: int) -> Iterator[tuple[CachedState, bool]]:
     """The cached state and then the stored one, each with whether it has just been read."""
     if cached := state_cache.get(game_id):
         yield cached, False
-    if fresh := _read(game_id, cached):
-        _cache(game_id, fresh)
+    if fresh := _read([game_id]).get(game_id):
         yield fresh, True
 
 
-def _read(game_id: int, cached: CachedState | None) -> CachedState | None:
-    """None for a game that only the lock's way can deal with. It reuses what still holds of the cached state."""
-    game, fingerprint = store.read_game_and_fingerprint(game_id)
-    if not fingerprint or not game.started_at or game.set_aside_at or game.rules_version > RULES_VERSION:
-        return None
-    if game.next_game_at:
-        return None
-    if cached and cached.fingerprint == fingerprint:
-        if cached.state.game.revision == game.revision:
-            return cached
-        players = cached.state.players
-    else:
-        players = store.read_players(game_id)
-        if store.read_game_and_fingerprint(game_id)[1] != fingerprint:
-            return None  # they changed between the reads, so the fingerprint would vouch for the wrong players
-    try:
-        snapshot = Snapshot.from_json(game.snapshot)
-    except UnreadableSnapshot:
-        return None
-    row = game.as_row()
-    return CachedState(State(row, players, snapshot, chat.last_page(row, players)), fingerprint)
+def _states(game_ids: Collection[int], seems_current: Callable[[CachedState], bool]) -> dict[int, CachedState]:
+    cached = {game_id: one for game_id in game_ids if (one := state_cache.get(game_id)) and seems_current(one)}
+    return cached | _read([game_id for game_id in game_ids if game_id not in cached])
 
 
-def _commit(writes: list[store.Write]) -> list[AllViews | None]:
-    results = commit(writes)
-    for (change, fingerprint, _), views in zip(writes, results, strict=True):
-        if views and fingerprint:
+def _read(game_ids: Collection[int]) -> dict[int, CachedState]:
+    """Without the games that only the lock's way can deal with. It reuses what still holds of a cached state."""
+    found, seats, changed = {}, {}, []
+    for game, fingerprint in store.read_games(game_ids):
+        if not game.started_at or game.set_aside_at or game.next_game_at or game.rules_version > RULES_VERSION:
+            continue
+        cached = state_cache.get(game.pk)
+        if cached and cached.fingerprint == fingerprint:
+            if cached.state.game.revision == game.revision:
+                found[game.pk] = cached
+                continue
+            seats[game.pk] = store.Seats(cached.state.players, fingerprint)
+        changed.append(game)
+    seats |= store.read_seats([game.pk for game in changed if game.pk not in seats])
+    for game in changed:
+        with suppress(UnreadableSnapshot):
+            if game.pk in seats:
+                found[game.pk] = _state_of(game, seats[game.pk])
+                _cache(game.pk, found[game.pk])
+    return found
+
+
+def _state_of(game: Game, seats: store.Seats) -> CachedState:
+    row, snapshot = game.as_row(), Snapshot.from_json(game.snapshot)
+    return CachedState(State(row, seats.players, snapshot, chat.last_page(row, seats.players)), seats.fingerprint)
+
+
+def _commit(writes: list[store.Write]) -> dict[int, AllViews]:
+    written = commit(writes)
+    for change, fingerprint, _ in writes:
+        if change.after.game.id in written and fingerprint:
             _cache(change.after.game.id, None if change.alters_seats else CachedState(change.after, fingerprint))
-    return results
+    return written
+
+
+def _commit_if_possible(writes: list[store.Write]) -> dict[int, AllViews]:
+    """Nothing is written if one of them has a repeated id, or a whole table of the database is locked."""
+    try:
+        return _commit(writes) if writes else {}
+    except Error as error:
+        if not (isinstance(error, IntegrityError) or faults.is_busy(error)):
+            raise
+        return {}
 
 
 def _cache(game_id: int, cached: CachedState | None) -> None:

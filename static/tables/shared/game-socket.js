@@ -3,6 +3,7 @@
 import { isAttended, onTouchedAgain } from "../../web/attention.js";
 import { byId } from "../../web/dom.js";
 import { seatKey, session } from "../../web/storage.js";
+import { countOwnGame, showWaiting, TIME_ZONE } from "../../web/waiting.js";
 import { noteServerTime } from "./server-time.js";
 
 const HEARTBEAT_MS = 10_000;
@@ -32,6 +33,9 @@ export class GameSocket {
   #key;
   #lifetime;
   #read = 0;
+  /** @type {View} The last that this connection has brought, which the next frame's changes apply to. */
+  #view;
+  #views = 0;
 
   /**
    * @param {Lifetime} lifetime
@@ -41,6 +45,7 @@ export class GameSocket {
    */
   constructor(lifetime, view, lastMove, handlers) {
     this.#lifetime = lifetime;
+    this.#view = view;
     this.gameId = view.id;
     this.version = view.version;
     this.lastMove = lastMove;
@@ -99,7 +104,8 @@ export class GameSocket {
 
   #connect() {
     clearTimeout(this.#retryTimer);
-    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.lastMove}&version=${this.version}`;
+    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.lastMove}&version=${this.version}&${TIME_ZONE}`;
+    this.#views = 0;
     this.#webSocket = new WebSocket(address);
     this.#webSocket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     this.#webSocket.onclose = ({ code }) =>
@@ -164,7 +170,11 @@ export class GameSocket {
   /** @param {any} frame */
   #receive(frame) {
     this.#stopExpecting();
-    if (frame.type === "view") this.#show(frame.view, frame.story);
+    // A frame of changes has been lost. A new connection starts with a whole view.
+    if ((frame.n ?? this.#views) !== this.#views || (frame.type === "waiting" && !this.#views)) this.#drop();
+    else if (frame.type === "view") this.#show(frame.view, frame.story ?? []);
+    else if (frame.type === "changes") this.#show(withChanges(this.#view, frame.changes), frame.story ?? []);
+    else if (frame.type === "waiting") showWaiting(frame);
     else if (frame.type === "heartbeat") noteServerTime(frame.now);
     else if (frame.type === "connected") this.handlers.onConnected?.(frame.seats);
     else if (frame.type === "ack" || frame.type === "refused") this.#answer(frame);
@@ -176,6 +186,9 @@ export class GameSocket {
    */
   #show(view, logText) {
     const caughtUp = !this.#online;
+    this.#view = view;
+    this.#views++;
+    countOwnGame(view);
     noteServerTime(view.now);
     if (caughtUp) {
       this.#failures = 0;
@@ -212,6 +225,16 @@ export class GameSocket {
     byId("offline").hidden = online;
     document.body.dataset.line = online ? "online" : "offline";
   }
+}
+
+/**
+ * @param {View} view
+ * @param {any} changes its `players` is the new list, or the changes to each by seat
+ * @returns {View}
+ */
+function withChanges(view, { players = {}, ...others }) {
+  const seats = Array.isArray(players) ? players : view.players.map((seat, at) => ({ ...seat, ...players[at] }));
+  return { ...view, ...others, players: seats };
 }
 
 /** A refused socket looks just like a dead connection. The page itself tells if the login or the seat is gone. */

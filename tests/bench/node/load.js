@@ -42,10 +42,10 @@ async function race() {
 }
 
 async function live() {
-  const tally = { moves: [], deadlines: [] };
+  const tally = { moves: [], deadlines: [], bytes: 0, views: 0 };
   for (let number = 0; number < tables; number++) await new People(settings, number, tally).sitDown();
   await sleep(warmup * 1000);
-  Object.assign(tally, { moves: [], deadlines: [] });
+  Object.assign(tally, { moves: [], deadlines: [], bytes: 0, views: 0 });
   const before = cpuMs(pids.server);
   await sleep(seconds * 1000);
   return { ...tally, cores: (cpuMs(pids.server) - before) / (seconds * 1000) };

@@ -1,8 +1,9 @@
-// Four people at a live table with every house rule. Each has the two sockets and the heartbeats of a real page.
+// Four people at a live table with every house rule. Each has the socket and the heartbeats of a real page.
 const { setTimeout: sleep } = require("node:timers/promises");
 const { Table } = require("./uno-table.js");
 
 const HEARTBEAT_MS = 10_000;
+const HEARTBEAT = JSON.stringify({ type: "heartbeat", visible: true });
 // By kind of move: the chance that a person makes it, and the least and most seconds that it takes them.
 const HABITS = {
   slap: [0.93, 0.3, 0.9],
@@ -17,6 +18,11 @@ const CHAT_WITH_A_MOVE = 0.03;
 const between = (least, most) => least + Math.random() * (most - least);
 const clock = () => performance.timeOrigin + performance.now();
 
+function withChanges(view, { players = {}, ...rest }) {
+  const seats = Array.isArray(players) ? players : view.players.map((seat, at) => ({ ...seat, ...players[at] }));
+  return { ...view, ...rest, players: seats };
+}
+
 class People extends Table {
   timers = [];
   sentAt = new Map();
@@ -27,12 +33,10 @@ class People extends Table {
   }
 
   async sitDown() {
-    const own = await Promise.all(this.tokens.map((_, seat) => this.open(seat, "/ws/me/", () => {})));
     await this.deal();
-    own.forEach(async (socket, seat) => {
+    this.tokens.forEach(async (_, seat) => {
       await sleep(between(0, HEARTBEAT_MS));
-      const beat = JSON.stringify({ type: "heartbeat", visible: true });
-      setInterval(() => [socket, this.sockets[seat]].map((each) => each?.send(beat)), HEARTBEAT_MS);
+      setInterval(() => this.sockets[seat]?.send(HEARTBEAT), HEARTBEAT_MS);
     });
   }
 
@@ -40,14 +44,18 @@ class People extends Table {
     this.held = []; // when the last of the four sockets came to hold each version
     this.timed = [];
     await super.deal({}, "page/");
+    for (const socket of this.sockets) socket.send(HEARTBEAT);
     this.views.forEach((view) => this.plan(view));
   }
 
-  receive(seat, frame) {
+  receive(seat, frame, bytes) {
+    this.tally.bytes += bytes;
     if (frame.type === "ack") {
       this.timed.push({ kind: "moves", version: frame.version, from: this.sentAt.get(frame.id) });
-    } else if (frame.type === "view") {
-      const [before, view] = [this.views[seat], frame.view];
+    } else if (frame.type === "view" || frame.type === "changes") {
+      const before = this.views[seat];
+      const view = frame.view ?? withChanges(before, frame.changes);
+      this.tally.views++;
       this.views[seat] = view;
       if (!this.sockets.length) return;
       this.held.push({ version: Math.min(...this.views.map(({ version }) => version)), at: clock() });

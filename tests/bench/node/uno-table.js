@@ -30,7 +30,7 @@ class Table {
   async open(seat, path, onFrame) {
     const headers = { Authorization: `Bearer ${this.tokens[seat]}` };
     const socket = new WebSocket(`${this.url.replace("http", "ws")}${path}`, { headers });
-    socket.on("message", (data) => onFrame(JSON.parse(data)));
+    socket.on("message", (data) => onFrame(JSON.parse(data), data.length));
     socket.on("close", (code) => {
       throw new Error(`the server closed a socket with ${code}`);
     });
@@ -43,7 +43,7 @@ class Table {
     [this.sockets, this.views] = [[], []];
     const { id } = await this.post(0, "/games", { ...wanted, start_when_full: true });
     for (const seat of [1, 2, 3]) await this.post(seat, `/games/${id}/join`, {});
-    const open = (_, seat) => this.open(seat, `/ws/games/${id}/${suffix}`, (frame) => this.receive(seat, frame));
+    const open = (_, seat) => this.open(seat, `/ws/games/${id}/${suffix}`, this.receive.bind(this, seat));
     this.sockets = await Promise.all(this.tokens.map(open));
   }
 

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import rigging
 from tests.support.pages import BadLine, TablePage
 from tests.support.services import wait_for
 
@@ -135,3 +136,40 @@ def test_a_move_made_while_the_socket_closes_goes_by_the_next_one(deal, sit, err
     table.card("red-2").evaluate("card => { sockets.forEach((socket) => socket.close()); card.click(); }")
     table.expect_top("red-2")
     assert errors == []
+
+
+@pytest.mark.parametrize("noticed_by", ["the next change", "a heartbeat"])
+def test_a_page_that_lost_one_frame_of_changes_puts_itself_right(deal, sit, line, noticed_by):
+    ana, bia = deal(*HANDS)
+    table = sit(bia, before=line.install)
+    line.loses_down = True
+    ana.play("red-2")
+    wait_for(lambda: table.page.wait_for_timeout(50) or "red-2" in "".join(line.lost))
+    line.loses_down = False
+    if noticed_by == "a heartbeat":
+        table.page.evaluate("dispatchEvent(new Event('online'))")
+    else:
+        ana.post("chat", text="Sua vez")
+    table.expect_logged(f"{ana.name} played a red 2.")
+    table.online().card("red-6").click()
+    wait_for(lambda: ana.view()["top"] == "red-6")
+
+
+def test_a_table_has_one_socket_and_fetches_nothing_until_there_is_a_banner_to_show(deal, sit, visit, small_site):
+    ana, bia, mod = *deal(*HANDS), *small_site.players("Mod")
+    sockets, fetched = [], []
+    table = sit(bia, before=lambda page: page.on("websocket", lambda socket: sockets.append(socket.url)))
+    expect(table.page.locator("body")).to_have_attribute("data-site", "online")
+    table.page.on("request", lambda request: request.resource_type == "fetch" and fetched.append(request.url))
+    ana.play("red-2")
+    table.expect_logged(f"{ana.name} played a red 2.")
+    bia.play("red-6")
+    ana.play("red-3")
+    table.expect_logged(f"{ana.name} played a red 3.")
+    assert (len(sockets), fetched) == (1, [])
+
+    small_site.inside(rigging.make_moderator, mod.name)
+    admin = visit(f"/admin/accounts/user/{bia.get('/me')['id']}/change/", mod)
+    admin.get_by_label("Reason:").fill("Be kind")
+    admin.get_by_role("button", name="Warn").click()
+    expect(table["banners"]).to_contain_text("Be kind")
