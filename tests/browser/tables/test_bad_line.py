@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import rigging
+from tests.support.forms import page_of
 from tests.support.pages import BadLine, TablePage
 from tests.support.services import wait_for
 
@@ -169,7 +170,7 @@ def test_a_table_has_one_socket_and_fetches_nothing_until_there_is_a_banner_to_s
     assert (len(sockets), fetched) == (1, [])
 
     small_site.inside(rigging.make_moderator, mod.name)
-    admin = visit(f"/admin/accounts/user/{bia.get('/me')['id']}/change/", mod)
+    admin = visit(f"/admin/{small_site.inside(page_of, bia.name)}/change/", mod)
     admin.get_by_label("Reason:").fill("Be kind")
     admin.get_by_role("button", name="Warn").click()
     expect(table["banners"]).to_contain_text("Be kind")

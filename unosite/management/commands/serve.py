@@ -11,7 +11,6 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from games.infra import faults, process
 from games.infra.process import quieten_the_collector
@@ -21,17 +20,6 @@ from games.web import links
 from unosite import environment
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-
-
-class Sockets(WebSocketsSansIOProtocol):
-    def start_keepalive(self) -> None:
-        """uvicorn calls this once a socket is accepted, and has no public hook that does.
-
-        The handshake's headers would stay for as long as the socket: 4.7 KB, a fifth more, in `make bench ARGS=idle`.
-        """
-        super().start_keepalive()
-        self.request.headers.clear()
-        self.response.headers.clear()
 
 
 class Command(SiteCommand):
@@ -55,7 +43,7 @@ class Command(SiteCommand):
             proxy_headers=False,
             timeout_keep_alive=130,  # over Caddy's 2 minutes, or it would send on a connection that we are closing
             timeout_graceful_shutdown=3,
-            ws=Sockets,
+            ws="websockets-sansio",
             ws_max_size=settings.MAX_BODY_BYTES,
             ws_per_message_deflate=False,  # it nearly triples an idle socket's memory
         )
