@@ -6,13 +6,17 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 
-API_THREADS = 8
+THREADS = 8
+MUCH_READ = ("/games/", "/groups/", "/history/", "/players/", "/leaderboard/")
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
-pages: Any = get_asgi_application()
-# Under ASGI Django starts a thread for each request, and a burst of them fight over Python's lock and the database's
-# pool. Pages need that, as some wait long for a password's hash. Calls of the API are short, and queue for a few.
-api: Any = WSGIMiddleware(cast(Any, get_wsgi_application()), workers=API_THREADS)
+any_request: Any = get_asgi_application()
+# Under ASGI Django starts a thread for each request, which takes 8 ms, and a burst of them fight over Python's lock and
+# the database's pool. Some requests need that, as they wait long for a password's hash or a mail server. The API's
+# calls and the pages that are read most are short, and each kind queues for a few threads.
+_wsgi = cast(Any, get_wsgi_application())
+api: Any = WSGIMiddleware(_wsgi, workers=THREADS)
+much_read: Any = WSGIMiddleware(_wsgi, workers=THREADS)
 
 # These need the models, which the lines above load.
 from games.site.background import with_background  # noqa: E402
@@ -22,7 +26,9 @@ from games.web.sockets import with_user  # noqa: E402
 
 
 async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    await (api if scope["path"].startswith("/api/") else pages)(scope, receive, send)
+    path = scope["path"]
+    is_much_read = scope["method"] == "GET" and (path == "/" or path.startswith(MUCH_READ))
+    await (api if path.startswith("/api/") else much_read if is_much_read else any_request)(scope, receive, send)
 
 
 by_protocol = {"http": with_whole_body(http), "websocket": with_user(URLRouter(socket_patterns))}

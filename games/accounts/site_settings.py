@@ -20,6 +20,7 @@ from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.names import fold
+from games.infra.sql import Columns
 
 DIGITS_AS_LETTERS = str.maketrans("013457", "oieast")
 
@@ -104,7 +105,7 @@ class SiteSettings(models.Model):
 
     @classmethod
     def stored(cls) -> Self:
-        return cls.objects.filter(pk=cls.ONLY_ID).first() or cls(pk=cls.ONLY_ID)
+        return _columns_of(cls).in_bulk([cls.ONLY_ID]).get(cls.ONLY_ID) or cls(pk=cls.ONLY_ID)
 
     @classmethod
     def current(cls) -> Self:
@@ -132,6 +133,12 @@ class SiteSettings(models.Model):
     @cached_property
     def word_list(self) -> WordList:
         return WordList.of(self.barred_words)
+
+
+@lru_cache
+def _columns_of(model: type[SiteSettings]) -> Columns[Any]:
+    """Every page and every message reads them. The admin does so through a proxy."""
+    return Columns(model, "s")
 
 
 def context(request: HttpRequest) -> dict[str, object]:

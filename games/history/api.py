@@ -149,7 +149,7 @@ def leaderboard(request: ApiRequest, pace: Pace = "live") -> list[Figures]:
 
 
 def _past_game(result: Result) -> PastGame:
-    game, players = result.game, result.game.players.all()
+    game, players = result.game, result.game.seated
     series: PartOfASeries = {
         "first_game": game.series_id or game.pk,
         "number": game.series_number,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db.models import (
@@ -13,7 +13,6 @@ from django.db.models import (
     Exists,
     F,
     OuterRef,
-    Prefetch,
     Q,
     QuerySet,
     Subquery,
@@ -27,9 +26,11 @@ from games.accounts.faces import Face, faces_of
 from games.accounts.models import FormerName, User
 from games.accounts.names import fold
 from games.engine import bots
+from games.infra.sql import Columns, built_once
 from games.models import Game, Player, Result, Rivalry, Standing
 from games.models.results import PROVISIONAL_GAMES
 from games.tables.queries import is_in_the_group, series_games, with_users
+from games.tables.store import read_for_a_list
 from games.web.guards import user_named
 
 PAGE_LENGTH = 20
@@ -38,6 +39,8 @@ LEADERBOARD_LENGTH = 100
 COUNTED = "counted"  # as an outcome to search for: the games that are in a profile's figures
 GOING_ON, LEFT = "going_on", "left"  # how a series stands for a player, besides the outcomes of a game
 FIRST_DAY, LAST_DAY = date(2000, 1, 1), date(3000, 1, 1)  # that a search may name
+
+_RESULT = Columns(Result, "r")
 
 
 @dataclass(frozen=True)
@@ -56,8 +59,8 @@ Page = tuple[list[Result], int | None]  # newest first, and the `before` of the 
 
 def games(viewer: User, player: User, search: Search) -> Page:
     """The player's result in each game."""
-    found = _shown(viewer, player).alias(first_game=F("game"), verdict=F("outcome"))
-    return _page(found, player, search, PAGE_LENGTH)
+    found = _shown(viewer.pk, player.pk).alias(first_game=F("game"), verdict=F("outcome"))
+    return _page(list(_matching(found, player, search).values_list("pk")[: PAGE_LENGTH + 1]), PAGE_LENGTH)
 
 
 def games_and_series(viewer: User, player: User, search: Search, length: int = PAGE_LENGTH) -> Page:
@@ -65,29 +68,42 @@ def games_and_series(viewer: User, player: User, search: Search, length: int = P
 
     Each result has a `verdict`, which in a series is that of the whole, and the number of `starters`.
     """
-    shown = _shown(viewer, player)
+    if search == Search():
+        rows = _latest(viewer.pk, player.pk, are_own=viewer == player, length=length)
+    else:
+        rows = list(_matching(_with_series(_shown(viewer.pk, player.pk), player.pk), player, search)[: length + 1])
+    return _page(rows, length)
+
+
+@built_once
+def _latest(viewer_id: int, player_id: int, *, are_own: bool, length: int) -> QuerySet[Any, Any]:
+    shown = _shown(player_id if are_own else viewer_id, player_id)
+    return _with_series(shown, player_id).order_by("-pk")[: length + 1]
+
+
+def _with_series(shown: QuerySet[Result], player_id: int) -> QuerySet[Any, Any]:
     starters = Player.objects.filter(game=OuterRef("first_game")).order_by().values("game").annotate(all=Count("pk"))
-    found = (
+    return (
         shown.filter(~Exists(shown.filter(game=OuterRef("game__next_game_id"))))
         .annotate(first_game=Coalesce("game__series_id", "game", output_field=BigIntegerField()))
-        .annotate(verdict=_verdict(player), starters=Subquery(starters.values("all")))
+        .annotate(verdict=_verdict(player_id), starters=Subquery(starters.values("all")))
+        .values_list("pk", "verdict", "starters")
     )
-    return _page(found, player, search, length)
 
 
 def has_any(viewer: User, player: User) -> bool:
-    return _shown(viewer, player).exists()
+    return _shown(viewer.pk, player.pk).exists()
 
 
-def _shown(viewer: User, player: User) -> QuerySet[Result]:
-    found = Result.objects.filter(user=player)
-    if viewer == player:
+def _shown(viewer_id: int, player_id: int) -> QuerySet[Result]:
+    found = Result.objects.filter(user=player_id)
+    if viewer_id == player_id:
         return found
-    return found.filter(Q(game__public=True) | Q(Exists(Result.objects.filter(game=OuterRef("game"), user=viewer))))
+    return found.filter(Q(game__public=True) | Q(Exists(Result.objects.filter(game=OuterRef("game"), user=viewer_id))))
 
 
-def _verdict(player: User) -> Case:
-    seats = Player.objects.filter(user=player)
+def _verdict(player_id: int) -> Case:
+    seats = Player.objects.filter(user=player_id)
     return Case(
         When(game__series__isnull=True, then="outcome"),
         When(Exists(seats.filter(game=OuterRef("game"), seat=OuterRef("game__series_winner"))), then=Value("won")),
@@ -99,12 +115,21 @@ def _verdict(player: User) -> Case:
     )
 
 
-def _page(found: QuerySet[Result], player: User, search: Search, length: int) -> Page:
-    if search.opponent == player:
-        return [], None
-    with_games = Prefetch("game", Game.objects.prefetch_related(with_users()))
-    page = list(found.filter(_conditions(player, search)).order_by("-pk").prefetch_related(with_games)[: length + 1])
-    return page[:length], page[length - 1].pk if len(page) > length else None
+def _matching(found: QuerySet[Any, Any], player: User, search: Search) -> QuerySet[Any, Any]:
+    return found.none() if search.opponent == player else found.filter(_conditions(player, search)).order_by("-pk")
+
+
+def _page(rows: list[Any], length: int) -> Page:
+    """Each row is a result's id and, in a list that has them, its `verdict` and `starters`."""
+    results = _RESULT.in_bulk([row[0] for row in rows[:length]])
+    games = read_for_a_list([result.game_id for result in results.values()])
+    page = []
+    for pk, *more in rows[:length]:
+        if result := results.get(pk):  # a recount of the ratings may just have replaced it
+            result.game = games[result.game_id]
+            vars(result).update(zip(("verdict", "starters"), more, strict=False))
+            page.append(result)
+    return page, rows[length - 1][0] if len(rows) > length else None
 
 
 def _conditions(player: User, search: Search) -> Q:
@@ -157,9 +182,14 @@ def standings(player: User) -> QuerySet[Standing]:
 
 def recent_ratings(player: User, pace: str) -> list[int]:
     """Oldest first, beginning with the rating before the first of them."""
-    rated = Result.objects.filter(user=player, pace=pace, rated=True).order_by("-pk")[:CHART_LENGTH]
-    rows = [(rating or 0, change or 0) for rating, change in rated.values_list("rating", "rating_change")][::-1]
+    rows = [(rating or 0, change or 0) for rating, change in _last_rated(player.pk, pace=pace)][::-1]
     return [rows[0][0] - rows[0][1], *(rating for rating, _ in rows)] if rows else []
+
+
+@built_once
+def _last_rated(player_id: int, *, pace: str) -> QuerySet[Any, Any]:
+    rated = Result.objects.filter(user=player_id, pace=pace, rated=True)
+    return rated.order_by("-pk").values_list("rating", "rating_change")[:CHART_LENGTH]
 
 
 def head_to_head(viewer: User, player: User) -> Rivalry | None:

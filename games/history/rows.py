@@ -8,9 +8,10 @@ from django.utils.translation import ngettext
 
 from games.accounts.faces import Face, faces_of
 from games.engine import rules
+from games.engine.deciding.state import PlayerRow
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.history.queries import GOING_ON, LEFT
-from games.models import Game, Player, Result
+from games.models import Game, Result
 from games.web.templatetags import seconds
 
 A_RUN_OF_CUTS = 3
@@ -40,8 +41,8 @@ class Row(NamedTuple):
 def row_of(result: Result) -> Row:
     """For a result from `queries.games_and_series`."""
     game, ending = result.game, ending_of(result.game)
-    players = list(game.players.all())
-    faces = faces_of(map(Player.as_row, players))
+    players = game.seated
+    faces = faces_of(players)
     me = next(player for player in players if player.person == result.user_id)
     places = _series_places(game, players) if game.series else [player.place or 0 for player in players]
     ranked = sorted(players, key=lambda player: places[player.seat])
@@ -56,7 +57,7 @@ def row_of(result: Result) -> Row:
         _title(game, me, verdict, place, starters),
         verdict == Result.Outcome.WON,
         [faces[player.seat] for player in ranked],
-        [player.name for player in ranked if player != me],
+        [player.name for player in ranked if player is not me],
         winning_card(game, ending),
         highlight,
     )
@@ -77,12 +78,12 @@ def winning_card(game: Game, ending: Snapshot | None) -> rules.Card | None:
     return ending.position.top
 
 
-def _series_places(game: Game, players: list[Player]) -> list[int]:
+def _series_places(game: Game, players: list[PlayerRow]) -> list[int]:
     keys = [(player.seat != game.series_winner, -player.score) for player in players]
     return [1 + sum(other < key for other in keys) for key in keys]
 
 
-def _title(game: Game, me: Player, verdict: str, place: int | None, starters: int) -> str:
+def _title(game: Game, me: PlayerRow, verdict: str, place: int | None, starters: int) -> str:
     if verdict == LEFT:
         return _("Left the series")
     if place is None:
@@ -96,14 +97,14 @@ def _title(game: Game, me: Player, verdict: str, place: int | None, starters: in
     return _("%(place)s of %(players)s") % values
 
 
-def _series_highlight(game: Game, ranked: list[Player]) -> Highlight:
+def _series_highlight(game: Game, ranked: list[PlayerRow]) -> Highlight:
     scores = "\N{EN DASH}".join(str(player.score) for player in ranked[:SCORES_SHOWN])
     if game.series_winner is None:
         return Highlight("series", scores)
     return Highlight("trophy", f"{_('%(name)s won the series!') % {'name': ranked[0].name}} {scores}")
 
 
-def _highlight(result: Result, players: list[Player], me: Player, ending: Snapshot) -> Highlight:
+def _highlight(result: Result, players: list[PlayerRow], me: PlayerRow, ending: Snapshot) -> Highlight:
     """The rarest thing that happened to the player."""
     position = ending.position
     cards = len(position.hands[me.seat])

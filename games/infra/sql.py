@@ -1,11 +1,13 @@
-"""Literal SQL, for what every move, heartbeat or call runs. The ORM takes longer to build those than to run them."""
+"""For what every move, heartbeat or much-used page runs. The ORM takes longer to build those than to run them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache, wraps
 from typing import Any, Generic, TypeVar
 
 import orjson
 from django.db import DEFAULT_DB_ALIAS, connection
-from django.db.models import Model
+from django.db.models import BigIntegerField, DateTimeField, Expression, Model, QuerySet
 
 LARGEST_ID = 2**63 - 1
 ON_POSTGRESQL = connection.vendor == "postgresql"
@@ -21,6 +23,7 @@ class Columns(Generic[M]):
         fields: list[Any] = [field for field in model._meta.concrete_fields if not wanted or field.name in wanted]
         self.model, self.names = model, [field.attname for field in fields]
         self.sql = ", ".join(f"{alias}.{field.column}" for field in fields)
+        self._table = f"{model._meta.db_table} {alias}"
         self._converters = [
             (field.attname, convert, column)
             for field in fields
@@ -37,6 +40,41 @@ class Columns(Generic[M]):
 
     def instance(self, row: Sequence[Any]) -> M:
         return self.model.from_db(DEFAULT_DB_ALIAS, self.names, list(self.values(row).values()))
+
+    def in_bulk(self, ids: Collection[int]) -> dict[int, M]:
+        rows = fetch_for(f"SELECT {self.sql} FROM {self._table} WHERE id {{}}", ids)
+        return {instance.pk: instance for instance in map(self.instance, rows)}
+
+
+class _Parameter(Expression):
+    def __init__(self, position: int, kind: type) -> None:
+        super().__init__(DateTimeField() if issubclass(kind, datetime) else BigIntegerField())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "%s", [self]
+
+    def value_among(self, values: Sequence[object]) -> object:
+        return self.output_field.get_db_prep_value(values[self.position], connection)
+
+
+def built_once(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., list[Any]]:
+    """Turns a function that builds a `values_list` of numbers and text into one that returns its rows, as tuples.
+
+    It is built once for each mix of keyword arguments. The positional ones are ids and times, for which it is given
+    stand-ins. So it must take the time as one of those, and never read the clock.
+    """
+
+    @lru_cache
+    def statement(*kinds: type, **shape: object) -> tuple[str, Sequence[object]]:
+        return build(*(_Parameter(*each) for each in enumerate(kinds)), **shape).query.sql_with_params()
+
+    @wraps(build)
+    def rows(*values: int | datetime, **shape: object) -> list[Any]:
+        sql, params = statement(*map(type, values), **shape)
+        return fetch(sql, [each.value_among(values) if isinstance(each, _Parameter) else each for each in params])
+
+    return rows
 
 
 def fetch(sql: str, values: Any) -> list[Any]:

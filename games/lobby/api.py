@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated, cast
 
@@ -6,6 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from games.engine.bots import Level
+from games.engine.deciding.state import PlayerRow
 from games.engine.formats import Request, game_view
 from games.engine.formats.game_view import Settings, View
 from games.engine.formats.requests import Once, Someone, example
@@ -13,12 +15,13 @@ from games.engine.formats.table_settings import NewTable, TableChanges
 from games.engine.refusals import Refused
 from games.engine.timing import Pace
 from games.lobby import queries
-from games.lobby.queries import LOBBY_LENGTH, Wins
+from games.lobby.queries import Wins
 from games.lobby.services import invitations, opening, seats
 from games.models import Game, Invitation
 from games.tables.api import once
 from games.tables.game_view import current_view, settings_for, view_of
 from games.tables.queries import game_by_invite, game_to_watch, games_of
+from games.tables.store import read_for_a_list
 from games.web.api import ApiRequest, answers, page_after
 
 PAGE_LENGTH = 20
@@ -98,8 +101,8 @@ def my_games(
 def lobby(request: ApiRequest) -> Lobby:
     """Other people's public tables: the 30 newest with a free seat, and the 30 newest to watch."""
     return {
-        "open": [_outline(request, game) for game in queries.open_tables(request.auth)[:LOBBY_LENGTH]],
-        "running": [_outline(request, game) for game in queries.games_to_watch(request.auth)[:LOBBY_LENGTH]],
+        "open": _outlines(request, queries.open_tables(request.auth)),
+        "running": _outlines(request, queries.games_to_watch(request.auth)),
         "playing": queries.people_playing(),
         "here": queries.company(request.auth).here,
     }
@@ -220,8 +223,13 @@ def _invited(request: ApiRequest, invitation: Invitation) -> Invited:
     }
 
 
-def _outline(request: ApiRequest, game: Game) -> Outline:
-    players = [player.name for player in game.players.all()]
+def _outlines(request: ApiRequest, game_ids: list[int]) -> list[Outline]:
+    games = read_for_a_list(game_ids)
+    return [_outline(request, games[each], games[each].seated) for each in game_ids if each in games]
+
+
+def _outline(request: ApiRequest, game: Game, seated: Sequence[PlayerRow] = ()) -> Outline:
+    players = [player.name for player in seated or game.players.all()]
     settings = settings_for(request.auth, game)
     return {"id": game.pk, "status": cast(game_view.Status, game.status), "players": players, **settings}
 

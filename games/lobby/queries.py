@@ -1,10 +1,10 @@
-"""Lists of games. Each carries `my_seat` where the user has one, and costs a fixed number of queries."""
+"""Lists of games, and who is there to play with. Each costs a fixed number of queries."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
@@ -15,14 +15,14 @@ from games.accounts.models import User
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Options
 from games.engine.timing import PACES, Pace
+from games.infra.sql import built_once
 from games.models import Game, Invitation, LoggedMove, Message, Player
-from games.tables.queries import game_to_watch, games_of, with_users
+from games.tables.queries import game_to_watch
 
 LOBBY_LENGTH = 30
 GAMES_LOOKED_BACK_ON = 50
 JUST_OPENED = timedelta(minutes=2)
 END_SHOWN_FOR = timedelta(days=14)
-BY_URGENCY = (F("awaited_until").asc(nulls_last=True), F("pk").desc())
 
 Seated = Sequence[tuple[Player, Face]]
 
@@ -42,38 +42,58 @@ def seated(game: Game) -> Seated:
     return list(zip(players, faces_of(map(Player.as_row, players)), strict=True))
 
 
-def current_games(user: User) -> list[Game]:
-    """Those that wait for the user come first, by time left."""
-    games = _with_my_news(user, games_of(user, players__ended=False)).defer(None).order_by(*BY_URGENCY)
-    return sorted(games, key=lambda game: game.my_seat not in game.awaited)  # type: ignore[attr-defined]
+class MySeat(NamedTuple):
+    game_id: int
+    seat: int
+    bot_plays: bool
+    unread: int | None  # messages of others
 
 
-def ended_unseen(user: User) -> QuerySet[Game]:
-    """Games over days that ended while the user was gone, until they have looked. Of a series, only the latest."""
-    games = games_of(user, players__missed_the_end=True).filter(ended_at__gt=timezone.now() - END_SHOWN_FOR)
-    next_has_ended = Exists(Player.objects.filter(game=OuterRef("next_game_id"), user=user, ended=True))
-    return _with_my_news(user, games.exclude(next_has_ended))[:LOBBY_LENGTH]
+def current_seats(user: User) -> list[MySeat]:
+    """By the time that their games have left."""
+    return [MySeat(*row) for row in _current_seats(user.pk)]
 
 
-def _with_my_news(user: User, games: QuerySet[Game]) -> QuerySet[Game]:
-    """Adds `my_bot_plays`, and `unread` for the messages of others."""
+@built_once
+def _current_seats(user_id: int) -> QuerySet[Any, Any]:
+    by_urgency = (F("game__awaited_until").asc(nulls_last=True), "-game_id")
+    return _with_news(user_id, Player.objects.filter(user=user_id, ended=False).order_by(*by_urgency))
+
+
+def ended_unseen(user: User) -> list[MySeat]:
+    """In games over days that ended while the user was gone, until they have looked. Of a series, only the latest."""
+    return [MySeat(*row) for row in _ended_unseen(user.pk, timezone.now() - END_SHOWN_FOR)]
+
+
+@built_once
+def _ended_unseen(user_id: int, since: datetime) -> QuerySet[Any, Any]:
+    seats = Player.objects.filter(user=user_id, missed_the_end=True, game__ended_at__gt=since)
+    next_has_ended = Exists(Player.objects.filter(game=OuterRef("game__next_game_id"), user=user_id, ended=True))
+    return _with_news(user_id, seats.exclude(next_has_ended).order_by("-game_id"))[:LOBBY_LENGTH]
+
+
+def _with_news(user_id: int, seats: QuerySet[Player]) -> QuerySet[Any, Any]:
     unread = (
-        Message.objects.filter(game=OuterRef("pk"), number__gt=OuterRef("my_seen_chat"), hidden=False)
-        .exclude(author=user)
-        .exclude(author__in=user.blocked.all())
+        Message.objects.filter(game=OuterRef("game"), number__gt=OuterRef("seen_chat"), hidden=False)
+        .exclude(author=user_id)
+        .exclude(author__in=User.objects.filter(blocked_by=user_id))
         .order_by()
         .values("game")
         .annotate(count=Count("pk"))
     )
-    mine = games.defer("snapshot").annotate(my_bot_plays=F("players__away"), my_seen_chat=F("players__seen_chat"))
-    return mine.annotate(unread=Subquery(unread.values("count")))
+    return seats.filter(game__lesson=False).values_list("game", "seat", "away", Subquery(unread.values("count")))
 
 
 def is_a_newcomer(user: User) -> bool:
     """Until they have finished a game, or taken the lesson and left it."""
-    if user.seats.filter(game__status=Game.Status.FINISHED).exists():
+    if _a_finished_game(user.pk):
         return False
     return not user.took_the_lesson or user.seats.filter(game__lesson=True, ended=False).exists()
+
+
+@built_once
+def _a_finished_game(user_id: int) -> QuerySet[Any, Any]:
+    return Player.objects.filter(user=user_id, game__status=Game.Status.FINISHED).order_by().values_list("game")[:1]
 
 
 def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
@@ -83,10 +103,22 @@ def invitations_to(user: User, game_id: int) -> QuerySet[Invitation]:
     return game.invitations.filter(game__status=Game.Status.WAITING).select_related("guest", "sender")
 
 
-def open_tables(user: User) -> QuerySet[Game]:
-    """A rematch is left out: its seats are meant for the same people."""
-    waiting = _public_games(user, Game.Status.WAITING).filter(rematch_of=None)
-    return waiting.annotate(taken=Count("players")).filter(taken__lt=F("seats"))
+def open_tables(user: User, start: int = 0, stop: int = LOBBY_LENGTH) -> list[int]:
+    """Other people's public tables that have a free seat, newest first, by their ids."""
+    return [game_id for (game_id,) in _public_games(user.pk, status=Game.Status.WAITING, start=start, stop=stop)]
+
+
+def games_to_watch(user: User, start: int = 0, stop: int = LOBBY_LENGTH) -> list[int]:
+    return [game_id for (game_id,) in _public_games(user.pk, status=Game.Status.PLAYING, start=start, stop=stop)]
+
+
+@built_once
+def _public_games(user_id: int, *, status: Game.Status, start: int, stop: int) -> QuerySet[Any, Any]:
+    mine = Exists(Player.objects.filter(game=OuterRef("pk"), user=user_id))
+    games = Game.objects.filter(~mine, status=status, public=True)
+    if status == Game.Status.WAITING:  # a rematch's seats are meant for the same people
+        games = games.filter(rematch_of=None).alias(taken=Count("players")).filter(taken__lt=F("seats"))
+    return games.order_by("-pk").values_list("pk")[start:stop]
 
 
 def live_game_of(user: User) -> Game | None:
@@ -126,27 +158,23 @@ def _as_expected(pace: Pace) -> Q:
 
 def company(user: User) -> Company:
     """By the heartbeats of visible pages, so a seat in a game over days counts for nothing."""
-    present = User.objects.filter(present_until__gt=timezone.now(), is_active=True).exclude(pk=user.pk)
-    welcome = present.exclude(blocked=user).exclude(blocked_by=user).exclude(banned_until__gt=timezone.now())
+    others = _others_here(user.pk, timezone.now())
+    return Company(here=len(others), strangers=sum(is_a_stranger for (is_a_stranger,) in others))
+
+
+@built_once
+def _others_here(user_id: int, now: datetime) -> QuerySet[Any, Any]:
+    present = User.objects.filter(present_until__gt=now, is_active=True).exclude(pk=user_id)
+    welcome = present.exclude(blocked=user_id).exclude(blocked_by=user_id).exclude(banned_until__gt=now)
     is_busy = Exists(_in_a_live_game().filter(user=OuterRef("pk"), away=False))
-    is_known = Exists(user.memberships.filter(group__members__user=OuterRef("pk")))
-    counts = welcome.aggregate(here=Count("pk"), strangers=Count("pk", filter=Q(~is_busy, ~is_known)))
-    return Company(**counts)
+    is_known = Exists(User.objects.filter(pk=user_id, memberships__group__members__user=OuterRef("pk")))
+    return welcome.annotate(is_a_stranger=Q(~is_busy, ~is_known)).values_list("is_a_stranger")
 
 
 def people_playing() -> int:
     """For the API, which has always counted seats."""
     seats = Player.objects.filter(ended=False, user__isnull=False, away=False)
     return seats.filter(game__status=Game.Status.PLAYING, game__lesson=False).values("user").distinct().count()
-
-
-def games_to_watch(user: User) -> QuerySet[Game]:
-    return _public_games(user, Game.Status.PLAYING)
-
-
-def _public_games(user: User, status: Game.Status) -> QuerySet[Game]:
-    others = Game.objects.filter(status=status, public=True).exclude(players__user=user)
-    return others.defer("snapshot").prefetch_related(with_users()).order_by("-pk")
 
 
 def played_with(user: User) -> QuerySet[User]:

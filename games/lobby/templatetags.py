@@ -25,7 +25,7 @@ class SentGame(NamedTuple):
 @register.filter
 def names_for(game: Game, reader: User) -> str:
     """The others, since a row has room for few. Someone who sits alone reads their own."""
-    players = game.players.all()
+    players = game.seated
     return ", ".join(player.name for player in [each for each in players if each.user_id != reader.pk] or players)
 
 

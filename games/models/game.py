@@ -171,6 +171,8 @@ class Game(Named):
 
     objects = GameQuerySet.as_manager()
 
+    seated: list[PlayerRow]  # only on one from `store.read_for_a_list`
+
     class Meta:
         verbose_name = _("game")
         verbose_name_plural = _("games")

@@ -88,6 +88,14 @@ def read_games_awaiting(user_ids: Collection[int]) -> dict[int, list[int]]:
     return games
 
 
+def read_play_now_tables(user_ids: Collection[int]) -> list[int]:
+    """The games that have not ended, and that Play now opened or found for any of them."""
+    sql = """
+        SELECT g.id FROM games_player p JOIN games_game g ON g.id = p.game_id
+        WHERE p.user_id {} AND NOT p.ended AND (p.by_play_now OR g.play_now)"""
+    return [game_id for (game_id,) in fetch_for(sql, user_ids)]
+
+
 def queue_for_a_seat(pace: str) -> None:
     """Until the transaction ends, nobody else looks for a table of that pace. SQLite's own lock does the same."""
     if ON_POSTGRESQL:

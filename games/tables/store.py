@@ -92,6 +92,17 @@ def read_seats(game_ids: Collection[int]) -> dict[int, Seats]:
     return {key: Seats(list(map(_player, rows)), "".join(row[-2] for row in rows)) for key, rows in by_game.items()}
 
 
+def read_for_a_list(game_ids: Collection[int]) -> dict[int, Game]:
+    """By id, each with who is `seated`. It takes a third of the time of `prefetch_related`."""
+    games = _GAME.in_bulk(game_ids)
+    for game in games.values():
+        game.seated = []
+    sql = f"SELECT {_PLAYER.sql}, {_USER.sql}, p.game_id FROM {_SEATS_AND_USERS} WHERE p.game_id {{}} ORDER BY p.seat"
+    for row in fetch_for(sql, games):
+        games[row[-1]].seated.append(_player(row))
+    return games
+
+
 def _player(row: Sequence[Any]) -> PlayerRow:
     user = _USER.values(row[len(_PLAYER.names) :])
     return PlayerRow(**_PLAYER.values(row), user=UserRow(**user) if user["id"] else None)

@@ -1,20 +1,23 @@
 """Cards, faces and games, in pages."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django import template
-from django.templatetags.static import static
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import get_language
 
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import rules
+from games.engine.deciding.state import PlayerRow
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.rules import options
-from games.models import Game, Player
+from games.models import Game
 from games.tables import chat, queries
 from games.web import words
 from games.web.log_text import COLOR_NAMES, card_name
@@ -42,12 +45,13 @@ def color_name(color: str) -> str:
 
 @register.simple_tag
 def card(face: str) -> str:
-    return format_html(
-        '<svg class="card" viewBox="0 0 100 150" role="img" aria-label="{}"><use href="{}#{}"/></svg>',
-        card_name(face),
-        static("cards.svg"),
-        face,
-    )
+    return _card(face, get_language(), staticfiles_storage.url("cards.svg"))
+
+
+@lru_cache(maxsize=256)
+def _card(face: str, language: str, sprite: str) -> str:
+    picture = '<svg class="card" viewBox="0 0 100 150" role="img" aria-label="{}"><use href="{}#{}"/></svg>'
+    return format_html(picture, card_name(face), sprite, face)
 
 
 @register.simple_tag
@@ -72,8 +76,9 @@ def preset_name(game: Game) -> object:
 @register.filter
 def house_rules(game: Game) -> list[tuple[words.HouseRule, bool]]:
     """Each rule in which the table differs from that preset, and whether it plays with it."""
-    differing = options.differences(game.options, options.nearest(game.options))
-    return [(words.all_rules()[name], getattr(game.options, name)) for name in differing]
+    rules_in_play = game.options
+    differing = options.differences(rules_in_play, options.nearest(rules_in_play))
+    return [(words.all_rules()[name], getattr(rules_in_play, name)) for name in differing]
 
 
 @register.filter
@@ -87,10 +92,13 @@ def rules_url(game: Game) -> str:
 @register.simple_tag
 def animal(avatar: str, color: str = "") -> str:
     """With no colour it takes that of an element around it."""
+    return _animal(avatar, color, staticfiles_storage.url("faces.svg"))
+
+
+@lru_cache(maxsize=256)
+def _animal(avatar: str, color: str, sprite: str) -> str:
     tint = format_html(' data-tint="{}"', color) if color else ""
-    return format_html(
-        '<svg class="face"{} aria-hidden="true"><use href="{}#{}"/></svg>', tint, static("faces.svg"), avatar
-    )
+    return format_html('<svg class="face"{} aria-hidden="true"><use href="{}#{}"/></svg>', tint, sprite, avatar)
 
 
 @register.simple_tag
@@ -99,10 +107,8 @@ def face(of: Face) -> str:
 
 
 @register.simple_tag
-def huddle(players: Iterable[Player]) -> str:
-    faces = format_html_join(
-        "", "{}", ([face(each)] for each in faces_of(map(Player.as_row, players))[:MAX_IN_A_HUDDLE])
-    )
+def huddle(players: Iterable[PlayerRow]) -> str:
+    faces = format_html_join("", "{}", ([face(each)] for each in faces_of(players)[:MAX_IN_A_HUDDLE]))
     return format_html('<span class="huddle">{}</span>', faces)
 
 
@@ -110,7 +116,7 @@ class Preview(NamedTuple):
     top: rules.Card
     color: rules.Color
     my_cards: int
-    on_turn: Player
+    on_turn: PlayerRow
     face_on_turn: Face
 
 
@@ -122,13 +128,13 @@ def preview_of(game: Game, seat: int) -> Preview | None:
         return None
     if sight.turn is None or seat in sight.resigned:
         return None
-    players = game.players.all()
+    players = game.seated
     return Preview(
         sight.top,
         sight.color,
         sight.hand_sizes[seat],
         players[sight.turn],
-        faces_of(map(Player.as_row, players))[sight.turn],
+        faces_of(players)[sight.turn],
     )
 
 

@@ -23,6 +23,7 @@ from django.contrib.staticfiles.storage import StaticFilesStorage, staticfiles_s
 from django.http import HttpRequest
 from django.urls import resolve
 from django.utils import translation
+from django.utils.encoding import filepath_to_uri
 from servestatic.compress import Compressor
 from servestatic.middleware import ServeStaticMiddleware
 
@@ -42,7 +43,7 @@ class HashedFolderStorage(StaticFilesStorage):
             return f"/{name}" if name in GENERATED else super().url(name)
         if name in GENERATED:
             name = f"{translation.get_language()}/{name}"
-        return super().url(f"{self.version}/{name}")
+        return f"{self.base_url}{self.version}/{filepath_to_uri(name)}"  # `urljoin` would be a twentieth of a page
 
     @cached_property
     def version(self) -> str | None:

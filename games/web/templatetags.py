@@ -1,11 +1,13 @@
 import secrets
 from datetime import date
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from django import template
 from django.urls import reverse
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
+from django.utils.translation import get_language
 
 from games.accounts import logins
 from games.models.game import Named
@@ -69,7 +71,12 @@ def whatsapp_link(text: str, url: str = "") -> str:
 @register.filter(expects_localtime=True)
 def day(when: date) -> str:
     """The browser writes it again, as its reader's locale does."""
-    return format_html('<time datetime="{}" data-day>{}</time>', f"{when:%Y-%m-%d}", date_format(when))
+    return _day(date(when.year, when.month, when.day), get_language())
+
+
+@lru_cache(maxsize=1024)
+def _day(when: date, language: str) -> str:
+    return format_html('<time datetime="{}" data-day>{}</time>', when.isoformat(), date_format(when))
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """A table's rules, clocks and series, in the reader's language."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -116,9 +117,11 @@ def goal_in_words(goal: dict[str, int]) -> str:
     return ngettext("Series to %(count)s point", "Series to %(count)s points", count) % {"count": count}
 
 
-def series_in_words(game: Any) -> str:
+def series_in_words(game: Any, seated: Sequence[Any] = ()) -> str:
     """One game's line of the score sheet, with the winner or the leader first."""
-    players = sorted(game.players.all(), key=lambda player: (player.seat != game.series_winner, -player.score))
+    players = sorted(
+        seated or game.players.all(), key=lambda player: (player.seat != game.series_winner, -player.score)
+    )
     scores = ", ".join(f"{player.name} {player.score}" for player in players)
     values = {"series": goal_in_words(game.series), "number": game.series_number, "scores": scores}
     line = gettext("%(series)s, game %(number)s: %(scores)s.") % values

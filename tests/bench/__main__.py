@@ -7,7 +7,7 @@ import re
 import resource
 from pathlib import Path
 
-from tests.bench import bad_day, groups, history, long_game, pure, sleepers, sockets
+from tests.bench import bad_day, groups, history, long_game, pages, pure, sleepers, sockets
 from tests.support.services import Postgres
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
     "idle": sockets.idle,
     "soak": sockets.soak,
     "long-game": long_game.long_game,
+    "pages": pages.pages,
     "history": history.pages,
     "groups": groups.group_page,
     "bad-day": bad_day.bad_day,

@@ -5,9 +5,10 @@ from django.test.utils import CaptureQueriesContext
 
 from games.accounts.models import User
 from games.engine.formats.record_files import read_records
+from games.infra.layers import get_layer, user_group
 from games.lobby.queries import ended_unseen
 from games.profiles.services import block
-from games.tables import presence, pushes
+from games.tables import presence
 from tests.support import rigging
 from tests.support.groups import Circle
 
@@ -22,10 +23,6 @@ HANDS_OF_THREE = ("red-1 red-2 red-9", "red-3 red-4 green-0", "green-1 green-2")
 DAYS = {"pace": "days", "cut_seconds": 0, "forced": False}
 
 
-def ids(page):
-    return [game.pk for game in page.games]
-
-
 def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(table, ana, bia, zeca):
     running = table("red-1 red-2", "red-3 red-4")
     table("red-1 red-2", "red-3 red-4", public=False)
@@ -33,10 +30,10 @@ def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(table, ana, bia
     ana.open_table(public=False)
     ana.open_table(bia, seats=2)
     mine = zeca.open_table()["id"]
-    lobby = zeca.browser.get("/").context
-    assert ids(lobby["mine"]) == [mine]
-    assert ids(lobby["open"]) == [waiting]
-    assert ids(lobby["running"]) == [running]
+    lobby = zeca.browser.get("/").context["pages"]
+    assert lobby["mine"].ids == [mine]
+    assert lobby["open"].ids == [waiting]
+    assert lobby["running"].ids == [running]
     assert ana.browser.get("/").text.count("Your turn") == 2
     assert bia.browser.get("/").text.count("Your turn") == 0
 
@@ -101,17 +98,17 @@ def test_the_lobby_hears_when_a_turn_is_given_more_time(
 ):
     table("red-1 red-2", "red-3 red-4", pace="days", public=False, turn=1)
     told = []
-    monkeypatch.setattr(pushes, "push_to_user", lambda user_id, game_id, awaited: told.append(user_id))
+    monkeypatch.setattr(get_layer(), "publish", told.extend)
     with django_capture_on_commit_callbacks(execute=True):
         ana.post("more-time")
-    assert told == [User.named("Bia").pk]
+    assert [group for group, push in told if push["type"] == "game.changed"] == [user_group(User.named("Bia").pk)]
 
 
 def test_games_that_wait_for_me_come_first_by_time_left(table, ana):
     slow, theirs, urgent = (
         table(*HANDS, pace="days", turn_seconds=seconds, turn=turn) for seconds, turn in [(DAY, 0), (60, 1), (3600, 0)]
     )
-    assert ids(ana.browser.get("/").context["mine"]) == [urgent, slow, theirs]
+    assert ana.browser.get("/").context["pages"]["mine"].ids == [urgent, slow, theirs]
     assert "<b>2</b>" in ana.browser.get("/rules/").text
     assert ana.browser.get("/games/next/").url == f"/games/{urgent}/"
     assert ana.browser.get(f"/games/next/?after={urgent}").url == f"/games/{slow}/"

@@ -111,7 +111,7 @@ def test_a_rematch_seats_the_same_people_and_bots_and_starts_when_all_are_back(t
     bia.press("rematch")
     second = ana.view()["rematch"]
     assert zeca.refusal(f"/games/{second}/join") == (403, "rematch_only")
-    assert zeca.browser.get("/").context["open"].games == []
+    assert zeca.browser.get("/").context["open_tables"] == []
     assert ana.press("rematch").redirect_chain == [(f"/games/{second}/", 302)]
     view = ana.get(f"/games/{second}")
     assert sorted(seat["name"] for seat in view["players"]) == ["Ana", "Bia", "Capivara"]

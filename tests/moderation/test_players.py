@@ -168,7 +168,9 @@ def test_closing_an_account_clears_its_chat_from_open_tables_but_not_the_reports
     number = ana.post("chat", text="rude")["version"]
     bia.press(f"report/{number}", reason="Rude")
     pushed = []
-    monkeypatch.setattr(pushes, "push_views", lambda views, only_for: pushed.append(views["common"]["chat"]))
+    monkeypatch.setattr(
+        pushes, "publish", lambda committed: pushed.extend(views["common"]["chat"] for _, views in committed)
+    )
     with django_capture_on_commit_callbacks(execute=True):
         close_account(User.named("Ana"))
     assert pushed == [[]]

@@ -75,10 +75,10 @@ class Site:
         assert self._http.get(f"{self.urls[-1]}/healthz").status_code == 200
         return server
 
-    def command(self, *arguments, **options):
+    def command(self, *arguments, timeout=60, **options):
         command = [BIN / "unosite", *arguments]
         return subprocess.run(
-            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=60, **options
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, timeout=timeout, **options
         )
 
     def audit(self):

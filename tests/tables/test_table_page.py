@@ -2,7 +2,7 @@
 
 import pytest
 
-from games.models import Game
+from games.tables.store import read_for_a_list
 from games.tables.templatetags import preview_of
 from tests.support import rigging
 
@@ -33,5 +33,5 @@ def test_another_game_takes_no_next_page(ana, bia):
 def test_whoever_has_resigned_has_no_preview_of_their_hand(ana, bia, caio):
     ana.game_id = rigging.rig([ana.name, bia.name, caio.name], ["red-1 red-2"] * 3, pace="days")
     ana.move("resign")
-    game = Game.objects.get(pk=ana.game_id)
+    [game] = read_for_a_list([ana.game_id]).values()
     assert (preview_of(game, 0), preview_of(game, 1).my_cards) == (None, 2)

@@ -21,15 +21,11 @@ class Change:
     effects: Effects
     only_for: int | None  # the one user to push it to
     lobby_news: dict[int, bool]  # for each user whose list of games it alters, whether it now waits for them
+    alters_seats: bool
 
     @property
     def is_news(self) -> bool:
         return self.after.game.version != self.before.game.version
-
-    @property
-    def alters_seats(self) -> bool:
-        before, after = self.before.players, self.after.players
-        return len(before) != len(after) or any(map(changed_fields, before, after))
 
     @property
     def own_news_for(self) -> list[int]:
@@ -52,7 +48,8 @@ def finish(table: Table) -> Change:
         timer = next_timer(table)
         game.deadline = timer.at if timer else None
     after = State(game, table.players, table.snapshot, table.chat)
-    return Change(table.before, after, table.now, table.effects, table.only_for, lobby_news)
+    alters_seats = list(map(vars, table.before.players)) != list(map(vars, table.players))
+    return Change(table.before, after, table.now, table.effects, table.only_for, lobby_news, alters_seats)
 
 
 def _follow_change(table: Table) -> None:

@@ -1,6 +1,7 @@
 """The house rules that a table can switch, and their presets."""
 
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 Preset = Literal["brazilian", "classic"]
@@ -54,5 +55,6 @@ def differences(options: Options, preset: Preset) -> list[str]:
     return [name for name in SWITCHES if getattr(options, name) != getattr(PRESETS[preset], name)]
 
 
+@lru_cache
 def nearest(options: Options) -> Preset:
     return min(PRESETS, key=lambda preset: len(differences(options, preset)))

@@ -149,6 +149,8 @@ def use(asked: LoginRequest) -> tuple[User, str] | None:
 def awaiting(member: Member) -> list[tuple[User, bool]]:
     """Those who ask and for whom this member may vouch, each with whether the member has."""
     requests = still_waiting().filter(group=member.group_id)
+    if not requests.exists():
+        return []
     askers = User.objects.filter(pk__in=requests.values("user"), name_only=True).order_by("name_key")
     return [
         (user, requests.filter(user=user, vouchers=member.user_id).exists())

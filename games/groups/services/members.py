@@ -127,19 +127,22 @@ def _put_out(group: Group, member: Member) -> None:
 
 
 def _check_not_the_last_organiser(group: Group, member: Member) -> None:
-    if member.is_organiser and not lasting().filter(group=group, is_organiser=True).exclude(pk=member.pk).exists():
+    if (
+        member.is_organiser
+        and not lasting(timezone.now()).filter(group=group, is_organiser=True).exclude(pk=member.pk).exists()
+    ):
         raise Refused(Code.LAST_ORGANISER)
 
 
-def lasting() -> QuerySet[Member]:
+def lasting(now: datetime) -> QuerySet[Member]:
     """Members whose accounts are neither closing nor banned for long."""
     active = Member.objects.filter(user__is_active=True)
-    return active.exclude(user__banned_until__gt=timezone.now() + A_BAN_IS_WAITED_OUT_FOR)
+    return active.exclude(user__banned_until__gt=now + A_BAN_IS_WAITED_OUT_FOR)
 
 
 def find_an_organiser(group: Group) -> None:
     """When a closing or a ban has taken the last one: the oldest member, and one with a password if there is any."""
-    members = lasting().filter(group=group)
+    members = lasting(timezone.now()).filter(group=group)
     heir = members.order_by("-is_organiser", "user__name_only", "pk").first()
     if heir and not heir.is_organiser:
         members.filter(pk=heir.pk).update(is_organiser=True)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 from operator import itemgetter
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet, Sum
@@ -19,6 +20,7 @@ from games.groups import access
 from games.groups.models import Group, Round, RoundTable, Score, Season, Total
 from games.groups.schemas import Climb, Line
 from games.groups.services import members
+from games.infra.sql import built_once
 from games.models import Game, LoggedMove, Player
 from games.notifications import outbox
 from games.notifications.base import NAMES, Words
@@ -170,7 +172,7 @@ def behind(now: datetime) -> QuerySet[Group]:
     mine = {"group": OuterRef("pk")}
     open_tables = RoundTable.objects.filter(counted=False)
     annulled = Game.objects.filter(Exists(Score.objects.filter(game=OuterRef("pk"))), annulled=True, **mine)
-    lasting = members.lasting().filter(**mine)
+    lasting = members.lasting(now).filter(**mine)
     return Group.objects.filter(
         Exists(open_tables.filter(game__status__in=Game.OVER, game__next_game_at=None, **mine))
         | Exists(uncounted(Game.objects.filter(round_table__counted=False, group__closed_at=None, **mine)))
@@ -181,9 +183,14 @@ def behind(now: datetime) -> QuerySet[Group]:
     )
 
 
+@built_once
+def _if_behind(group_id: int, now: datetime) -> QuerySet[Any, Any]:
+    return behind(now).filter(pk=group_id).values_list("pk")
+
+
 def catch_up_if_behind(group_id: int, now: datetime | None = None) -> bool:
     now = now or timezone.now()
-    if not behind(now).filter(pk=group_id).exists():
+    if not _if_behind(group_id, now):
         return False
     with access.changing(group_id) as group:
         catch_up(group, now)

@@ -77,10 +77,11 @@ def group(request: PlayerRequest, group_id: int) -> HttpResponse:
     _welcome_back(request, me)
     group, season = me.group, me.group.seasons.latest()
     lines, running = seasons.standings(season), list(_running(request, group)[:RUNNING_SHOWN])
-    last_season = season if season.ended_at else group.seasons.filter(number=season.number - 1).first()
-    in_count, is_new = group.members.who_are_in().count(), is_a_newcomer(request.user)
-    next_game, favoured = queries.next_game(group), group.members.who_are_in().exclude(head_start_ms=0)
-    head_starts = favoured.select_related("user").order_by("pk")[:LINES_SHOWN] if next_game.options.slap else []
+    last_season = season if season.ended_at else _season_before(season)
+    who_are_in, next_game = group.members.who_are_in(), queries.next_game(group)
+    all_head_starts = list(who_are_in.values_list("head_start_ms", flat=True))
+    in_count, is_new = len(all_head_starts), is_a_newcomer(request.user)
+    head_starts = _favoured(who_are_in) if any(all_head_starts) and next_game.options.slap else []
     context = {
         "me": me,
         "group": group,
@@ -119,6 +120,14 @@ def _next_step(me: Member, running: list[Any], in_count: int, *, is_new: bool) -
     if me.is_organiser and in_count < MIN_PLAYERS:
         return "invite"
     return "learn" if is_new else None
+
+
+def _season_before(season: Season) -> Season | None:
+    return season.group.seasons.filter(number=season.number - 1).first() if season.number > 1 else None
+
+
+def _favoured(members: QuerySet[Member]) -> list[Member]:
+    return list(members.exclude(head_start_ms=0).select_related("user").order_by("pk")[:LINES_SHOWN])
 
 
 def _first_members(group: Group) -> QuerySet[Member]:

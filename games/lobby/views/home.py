@@ -1,6 +1,7 @@
 """The front page and the lobby, and the buttons and links that lead from them to a table."""
 
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -24,6 +25,7 @@ from games.lobby.views.waiting_room import seating_of
 from games.models import Game, Invitation
 from games.tables import typed_names
 from games.tables.queries import awaiting, game_by_invite, is_in_the_group
+from games.tables.store import read_for_a_list
 from games.web.forms import refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players
 from games.web.links import local_path, preview_links
@@ -47,17 +49,25 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def _lobby(request: HttpRequest, user: User) -> dict[str, object]:
-    current, invited = queries.current_games(user), list(Invitation.awaiting(user))
-    my_turn = [game for game in current if game.my_seat in game.awaited]  # type: ignore[attr-defined]
-    mine = page_of(request, "mine", [*my_turn, *queries.ended_unseen(user), *current[len(my_turn) :]])
+    waiting, current, invited = set(awaiting(user)), queries.current_seats(user), list(Invitation.awaiting(user))
+    my_turn = [seat for seat in current if seat.game_id in waiting]
+    seats = {seat.game_id: seat for seat in (*my_turn, *queries.ended_unseen(user), *current)}
+    pages = {
+        "mine": page_of(request, "mine", lambda start, stop: list(seats)[start:stop]),
+        "open": page_of(request, "open", partial(queries.open_tables, user)),
+        "running": page_of(request, "running", partial(queries.games_to_watch, user)),
+    }
+    found = read_for_a_list([game_id for page in pages.values() for game_id in page.ids])
+    games = {key: [found[game_id] for game_id in page.ids if game_id in found] for key, page in pages.items()}
     with_a_seat = [each for each in invited if len(each.game.players.all()) < each.game.seats]
     is_new = queries.is_a_newcomer(user)
-    urgent = [*(game for game in mine.games if game in my_turn), *with_a_seat]
+    urgent = [*(game for game in games["mine"] if game.pk in waiting), *with_a_seat]
     return {
         "invitations": invited,
-        "mine": mine,
-        "open": page_of(request, "open", queries.open_tables(user)),
-        "running": page_of(request, "running", queries.games_to_watch(user)),
+        "pages": pages,
+        "my_games": [(game, seats[game.pk]) for game in games["mine"]],
+        "open_tables": games["open"],
+        "to_watch": games["running"],
         "company": queries.company(user),
         "is_new": is_new,
         "next_step": urgent[0] if urgent else "lesson" if is_new else "start",  # it has the one yellow button

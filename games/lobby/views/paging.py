@@ -1,31 +1,28 @@
 """The lobby's lists turn their pages apart. The page numbers are in the address, which a redraw fetches again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
-
-from games.models import Game
 
 PAGE_LENGTH = 6
 LAST_PAGE = 9999
 
 
 class GamesPage(NamedTuple):
-    games: list[Game]
+    ids: list[int]
     previous: str | None
     next: str | None
 
 
-def page_of(request: HttpRequest, key: str, games: Sequence[Game] | QuerySet[Game]) -> GamesPage:
+def page_of(request: HttpRequest, key: str, ids_between: Callable[[int, int], list[int]]) -> GamesPage:
     """A page that has emptied since it was opened gives way to the first."""
     asked = request.GET.get(key, "")
     number = min(max(int(asked[:9]), 1), LAST_PAGE) if asked.isdecimal() else 1
     start = (number - 1) * PAGE_LENGTH
-    found = list(games[start : start + PAGE_LENGTH + 1])
+    found = ids_between(start, start + PAGE_LENGTH + 1)
     if start and not found:
-        number, found = 1, list(games[: PAGE_LENGTH + 1])
+        number, found = 1, ids_between(0, PAGE_LENGTH + 1)
 
     def address(page: int) -> str:
         query = request.GET.copy()

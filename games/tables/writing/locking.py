@@ -9,7 +9,6 @@ from functools import partial
 from typing import cast
 
 from django.db import Error, transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from games.accounts.models import User
@@ -23,10 +22,10 @@ from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.infra import faults
 from games.infra.layers import push_news
-from games.models import Game, Player
+from games.models import Game
 from games.tables import outages, store, typed_names
 from games.tables.game_view import AllViews, all_views, view_for
-from games.tables.queries import check_may_watch, is_walkover, snapshot_of
+from games.tables.queries import check_may_watch, is_walkover, read_play_now_tables, snapshot_of
 from games.tables.writing import commit, finish
 
 logger = logging.getLogger(__name__)
@@ -75,10 +74,11 @@ class LockedTable(Table):
     def _stop_waiting_for_strangers(self) -> None:
         """Its people give up the live seats that Play now found them, or a stranger would be dealt in with nobody."""
         people = self.user_ids
-        theirs = Player.objects.filter(Q(by_play_now=True) | Q(game__play_now=True), user__in=people, ended=False)
-        waiting = Game.objects.filter(pk__in=theirs.values("game"), status=Game.Status.WAITING, pace=Game.Pace.LIVE)
+        if not (theirs := set(read_play_now_tables(people)) - {self.game.id}):
+            return
+        waiting = Game.objects.filter(pk__in=theirs, status=Game.Status.WAITING, pace=Game.Pace.LIVE)
         # Waiting for a second game's lock could deadlock. Play now itself passes over a table that is skipped here.
-        free = waiting.exclude(pk=self.game.id).select_for_update(skip_locked=True)
+        free = waiting.select_for_update(skip_locked=True)
         for game_id in list(free.values_list("pk", flat=True)):
             with locked(game_id, even_if_broken=True, now=self.now) as table:
                 for player in [player for player in table.players if player.user_id in people]:
