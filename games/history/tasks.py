@@ -1,6 +1,6 @@
 """A worker enters each game in the ratings after it ends, so that no move waits for it.
 
-Games that end together are entered one after the other, each once. A recount writes in short batches.
+Games that end together are entered a few at a time, in order and each once. A recount writes in short batches.
 """
 
 import logging

@@ -11,7 +11,7 @@ from kombu.transport import memory
 
 from games.infra import faults
 from games.infra.postgresql.base import DatabaseWrapper
-from games.infra.process import quieten_the_collector
+from games.infra.process import tune_the_interpreter
 
 logger = logging.getLogger(__name__)
 
@@ -19,7 +19,7 @@ MAX_SECONDS_TO_WAIT = 0.2
 
 app = Celery("unosite")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-worker_ready.connect(quieten_the_collector)
+worker_ready.connect(tune_the_interpreter)
 
 _busy: dict[object, threading.Lock] = {}  # by job
 _asked_again: set[object] = set()

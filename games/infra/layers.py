@@ -108,7 +108,9 @@ class RedisLayer(InProcessLayer):
     def __init__(self, url: str, prefix: str, timeouts: dict[str, Any]) -> None:
         super().__init__()
         self._url, self._prefix = url, prefix
-        self._signature = secrets.token_hex(8).encode()  # by which it knows its own pushes when they come back
+        # Each push begins with its sender, so that it need not read its own when they come back.
+        self._sender = {"sender": secrets.token_hex(8)}
+        self._own_start = orjson.dumps(self._sender).removesuffix(b"}")
         self._redis = redis.Redis.from_url(url, **timeouts)
         self.outgoing = BackgroundQueue("pushes", self._send)
         self._listening: asyncio.Task[None] | None = None
@@ -123,7 +125,7 @@ class RedisLayer(InProcessLayer):
         pipeline = self._redis.pipeline(transaction=False)
         for pushes in waiting:
             for group, message in pushes:
-                pipeline.publish(self._prefix + group, self._signature + orjson.dumps(message))
+                pipeline.publish(self._prefix + group, orjson.dumps(self._sender | message))
         pipeline.execute()
 
     async def group_add(self, group: str, channel: str) -> None:
@@ -164,9 +166,9 @@ class RedisLayer(InProcessLayer):
                 await subscriber.subscribe(*(self._prefix + group for group in self._groups))
             while True:
                 heard = await subscriber.get_message(timeout=None)
-                if heard and not heard["data"].startswith(self._signature):
+                if heard and not heard["data"].startswith(self._own_start):
                     group = heard["channel"].decode().removeprefix(self._prefix)
-                    self._deliver([(group, orjson.loads(heard["data"][len(self._signature) :]))])
+                    self._deliver([(group, orjson.loads(heard["data"]))])
 
 
 def user_group(user_id: int) -> str:

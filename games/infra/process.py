@@ -1,4 +1,4 @@
-"""What this process alone knows of itself, and the limits that it sets on its files and its garbage collector."""
+"""What this process alone knows of itself, and the limits that it sets on its files and its interpreter."""
 
 import errno
 import gc
@@ -69,7 +69,7 @@ def collect_less_often() -> None:
     gc.set_threshold(10_000, 10, 10)
 
 
-def quieten_the_collector(**signal: Any) -> None:
+def tune_the_interpreter(**signal: Any) -> None:
     """Call it once a process has started. A full collection stops every thread, and walks all that is not frozen."""
     _ = get_resolver().url_patterns  # which imports the rest of the site
     gc.collect()

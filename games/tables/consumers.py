@@ -107,9 +107,8 @@ class TableSocket(UserSocket):
         await self.send_frame({"type": "refused", "id": sent_id, **Refused(Code.MALFORMED, cause=cause).as_json()})
 
     async def heartbeat(self, frame: Frame) -> None:
-        await self.answer_heartbeat(
-            (await presence.heartbeats.submit(presence.Heartbeat(game_id=self.game_id))).version
-        )
+        heard = await presence.heartbeats.submit(presence.Heartbeat(game_id=self.game_id))
+        await self.answer_heartbeat(heard.version)
 
     async def answer_heartbeat(self, version: int | None) -> None:
         """It heals a lost push, and lets the client tell a quiet table from a dead line."""

@@ -11,6 +11,8 @@ from games.tables.consumers import TableSocket
 from games.tables.presence import Heartbeat, Seen
 from games.web.sockets import Frame, UserSocket
 
+FRAMES = "2"  # raise it, here and in `game-socket.js`, when a page left open through an upgrade could not read them
+
 
 class TellsWhatWaits(UserSocket):
     """It keeps a page's count of the games that wait for its user."""
@@ -55,7 +57,7 @@ class MySocket(TellsWhatWaits):
 
 
 class PageSocket(TableSocket, TellsWhatWaits):
-    """For a table's page: that socket's job and the table's, plus the log in words and who is connected.
+    """For a table's page. It does the jobs of both its bases, and adds the log in words and who is connected.
 
     The first view is sent whole, and after it only what differs. The frames are numbered, so that a page which has
     lost one knows to connect again.
@@ -70,6 +72,9 @@ class PageSocket(TableSocket, TellsWhatWaits):
     connected: list[int] | None = None
 
     async def on_connect(self) -> None:
+        if self.parameter("version") and self.parameter("frames") != FRAMES:
+            await self.accept()
+            await self.close_with()  # which leads it to the lobby, and to the scripts of today
         self.last_sent = Seen(self.number("since"), self.number("version"))
         await super().on_connect()
         if self.shown:
@@ -128,9 +133,10 @@ class PageSocket(TableSocket, TellsWhatWaits):
             self.seen = self.last_sent
         heard = await self.note_visit()
         await self.answer_heartbeat(heard.version)
-        if self.waiting is waited and heard.waiting != waited:  # unless a push has said more since
-            self.waiting = heard.waiting
-            await self.tell_waiting()
+        async with self.one_at_a_time:
+            if self.waiting is waited and heard.waiting != waited:  # unless a push has said more since
+                self.waiting = heard.waiting
+                await self.tell_waiting()
         if self.over_days:  # a live game moves on between any two heartbeats, so there it is stored only on leaving
             await self.note_seen()
         await self.note_end_if_seen()
@@ -193,4 +199,4 @@ def changes_between(before: Any, after: Any) -> Frame:
 
 
 def _differing(before: Frame, after: Frame) -> Frame:
-    return {key: value for key, value in after.items() if value != before[key]}
+    return {key: value for key, value in after.items() if key not in before or value != before[key]}

@@ -10,11 +10,12 @@ from django.test.utils import CaptureQueriesContext
 from games.accounts.models import User
 from games.engine.formats.requests import SentMove
 from games.infra.threads import Batches
-from games.models import Game, LoggedMove
+from games.models import Game, LoggedMove, Player
 from games.tables import pushes
 from games.tables.game_view import current_view
 from games.tables.services import make_move, try_moves
 from games.tables.tasks import meet_deadline
+from games.tables.writing import optimistic
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -75,6 +76,13 @@ def test_one_that_is_stale_refused_or_second_at_its_table_is_left_undone(games):
     sent = [(ana, games[0], PLAY), (bia, games[1], PLAY), (ana, games[2], PLAY), (ana, games[2], PLAY)]
     assert tops(sent) == [None, None, "red-1", None]
     assert moved() == games[2:]
+
+
+@pytest.mark.breaks_a_game
+def test_a_game_that_cannot_be_read_fails_no_other_move(games):
+    optimistic.state_cache.pop(games[0])
+    Player.objects.filter(game=games[0], seat=1).update(user=None, bot="dozy")
+    assert tops([(User.named("Ana"), game_id, PLAY) for game_id in games]) == [None, "red-1", "red-1"]
 
 
 def test_a_repeated_id_leaves_them_all_to_be_made_alone(games, ana, bia):

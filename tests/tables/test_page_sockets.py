@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.support import rigging
 from tests.support.services import wait_for
@@ -90,3 +91,10 @@ def test_whoever_moves_reads_set_phrases_in_their_own_language(small_site, langu
     with ana.socket(headers={"Authorization": f"Bearer {ana.token}", "Accept-Language": language}) as socket:
         socket.send(type="move", move={"do": "play", "card": "red-1"})
         assert socket.view(lambda view: view["top"] == "red-1")["chat"][0]["text"] == words
+
+
+def test_a_page_that_reads_other_frames_is_sent_away_and_not_left_standing(small_site):
+    ana, _ = players = small_site.players("Ana", "Bia")
+    small_site.table(players, *HANDS)
+    with ana.socket("page/?since=0&version=1") as socket, pytest.raises(ConnectionClosed, match="4403"):
+        socket.next()

@@ -73,10 +73,13 @@ def act(user: User, game_id: int, command: Command, now: datetime | None = None)
 def act_together(orders: Sequence[Order]) -> list[int | None]:
     """One try at them all, in one write. Gives the version that each made, or None for one that is left to `act`."""
     now, firsts = timezone.now(), {order.game_id: order for order in reversed(orders)}
-    # Another process has most likely moved on a game whose deadline has passed.
-    guesses = _states(
-        firsts, lambda one: one.state.game.version >= firsts[one.state.game.id].seen and not one.is_due(now)
-    )
+
+    def seems_current(cached: CachedState) -> bool:
+        """Another process has most likely moved on a game whose deadline has passed."""
+        game = cached.state.game
+        return game.version >= firsts[game.id].seen and not cached.is_due(now)
+
+    guesses = _states(firsts, seems_current)
     writes = []
     for game_id, guess in guesses.items():
         with suppress(Refused):
@@ -138,8 +141,10 @@ def _guesses(game_id: int) -> Iterator[tuple[CachedState, bool]]:
 
 
 def _states(game_ids: Collection[int], seems_current: Callable[[CachedState], bool]) -> dict[int, CachedState]:
-    cached = {game_id: one for game_id in game_ids if (one := state_cache.get(game_id)) and seems_current(one)}
-    return cached | _read([game_id for game_id in game_ids if game_id not in cached])
+    states = {game_id: one for game_id in game_ids if (one := state_cache.get(game_id)) and seems_current(one)}
+    with suppress(Exception):  # each of those is then dealt with alone, so a broken game spoils no other
+        states |= _read([game_id for game_id in game_ids if game_id not in states])
+    return states
 
 
 def _read(game_ids: Collection[int]) -> dict[int, CachedState]:

@@ -10,6 +10,7 @@ const HEARTBEAT_MS = 10_000;
 const ANSWER_MS = 4000;
 const RETRY_MS = [100, 500, 1000, 2000, 4000];
 const CLOSE_FORBIDDEN = 4403;
+const FRAMES = 2; // as in `page_sockets.py`
 
 /**
  * @typedef {object} Handlers
@@ -104,7 +105,8 @@ export class GameSocket {
 
   #connect() {
     clearTimeout(this.#retryTimer);
-    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?since=${this.lastMove}&version=${this.version}&${TIME_ZONE}`;
+    const query = `frames=${FRAMES}&since=${this.lastMove}&version=${this.version}&${TIME_ZONE}`;
+    const address = `${location.origin.replace("http", "ws")}/ws/games/${this.gameId}/page/?${query}`;
     this.#views = 0;
     this.#webSocket = new WebSocket(address);
     this.#webSocket.onmessage = (message) => this.#receive(JSON.parse(message.data));

@@ -13,7 +13,7 @@ from django.db import connection
 from django.urls import reverse
 
 from games.infra import faults, process
-from games.infra.process import quieten_the_collector
+from games.infra.process import tune_the_interpreter
 from games.management import SiteCommand
 from games.site import background, first_start
 from games.web import links
@@ -48,7 +48,7 @@ class Command(SiteCommand):
             ws_per_message_deflate=False,  # it nearly triples an idle socket's memory
         )
         config.load()
-        quieten_the_collector()
+        tune_the_interpreter()
         # uvicorn raises the signal again once it has stopped; as an interrupt, it lets the worker stop too.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
