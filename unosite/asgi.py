@@ -7,7 +7,7 @@ from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 
 THREADS = 8
-MUCH_READ = ("/games/", "/groups/", "/history/", "/players/", "/leaderboard/")
+LISTS = ("/groups/", "/history/", "/players/", "/leaderboard/")
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 any_request: Any = get_asgi_application()
@@ -15,8 +15,7 @@ any_request: Any = get_asgi_application()
 # the database's pool. Some requests need that, as they wait long for a password's hash or a mail server. The API's
 # calls and the pages that are read most are short, and each kind queues for a few threads.
 _wsgi = cast(Any, get_wsgi_application())
-api: Any = WSGIMiddleware(_wsgi, workers=THREADS)
-much_read: Any = WSGIMiddleware(_wsgi, workers=THREADS)
+api, games_pages, lists = (cast(Any, WSGIMiddleware(_wsgi, workers=THREADS)) for _ in range(3))
 
 # These need the models, which the lines above load.
 from games.site.background import with_background  # noqa: E402
@@ -25,10 +24,16 @@ from games.web.middleware import with_whole_body  # noqa: E402
 from games.web.sockets import with_user  # noqa: E402
 
 
+def handler_for(method: str, path: str) -> Any:
+    if path.startswith("/api/"):
+        return api
+    if method == "GET" and path.startswith("/games/"):
+        return games_pages
+    return lists if method == "GET" and (path == "/" or path.startswith(LISTS)) else any_request
+
+
 async def http(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    path = scope["path"]
-    is_much_read = scope["method"] == "GET" and (path == "/" or path.startswith(MUCH_READ))
-    await (api if path.startswith("/api/") else much_read if is_much_read else any_request)(scope, receive, send)
+    await handler_for(scope["method"], scope["path"])(scope, receive, send)
 
 
 by_protocol = {"http": with_whole_body(http), "websocket": with_user(URLRouter(socket_patterns))}

@@ -9,6 +9,8 @@ from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
 from django.db.models import Q, Sum
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
@@ -240,9 +242,10 @@ class Banner(models.Model):
     def __str__(self) -> str:
         return self.get_kind_display()
 
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        super().save(*args, **kwargs)
-        transaction.on_commit(partial(push_news, [self.user_id]))
+
+@receiver([post_save, post_delete], sender=Banner)
+def _redraw_banners(instance: Banner, **signal: Any) -> None:
+    transaction.on_commit(partial(push_news, [instance.user_id]))
 
 
 class KeptMute(models.Model):

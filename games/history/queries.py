@@ -59,7 +59,7 @@ Page = tuple[list[Result], int | None]  # newest first, and the `before` of the 
 
 def games(viewer: User, player: User, search: Search) -> Page:
     """The player's result in each game."""
-    found = _shown(viewer.pk, player.pk).alias(first_game=F("game"), verdict=F("outcome"))
+    found = _shown(viewer.pk, player.pk, are_own=viewer == player).alias(first_game=F("game"), verdict=F("outcome"))
     return _page(list(_matching(found, player, search).values_list("pk")[: PAGE_LENGTH + 1]), PAGE_LENGTH)
 
 
@@ -71,14 +71,14 @@ def games_and_series(viewer: User, player: User, search: Search, length: int = P
     if search == Search():
         rows = _latest(viewer.pk, player.pk, are_own=viewer == player, length=length)
     else:
-        rows = list(_matching(_with_series(_shown(viewer.pk, player.pk), player.pk), player, search)[: length + 1])
+        shown = _shown(viewer.pk, player.pk, are_own=viewer == player)
+        rows = list(_matching(_with_series(shown, player.pk), player, search)[: length + 1])
     return _page(rows, length)
 
 
 @built_once
 def _latest(viewer_id: int, player_id: int, *, are_own: bool, length: int) -> QuerySet[Any, Any]:
-    shown = _shown(player_id if are_own else viewer_id, player_id)
-    return _with_series(shown, player_id).order_by("-pk")[: length + 1]
+    return _with_series(_shown(viewer_id, player_id, are_own=are_own), player_id).order_by("-pk")[: length + 1]
 
 
 def _with_series(shown: QuerySet[Result], player_id: int) -> QuerySet[Any, Any]:
@@ -92,12 +92,12 @@ def _with_series(shown: QuerySet[Result], player_id: int) -> QuerySet[Any, Any]:
 
 
 def has_any(viewer: User, player: User) -> bool:
-    return _shown(viewer.pk, player.pk).exists()
+    return _shown(viewer.pk, player.pk, are_own=viewer == player).exists()
 
 
-def _shown(viewer_id: int, player_id: int) -> QuerySet[Result]:
+def _shown(viewer_id: int, player_id: int, *, are_own: bool) -> QuerySet[Result]:
     found = Result.objects.filter(user=player_id)
-    if viewer_id == player_id:
+    if are_own:
         return found
     return found.filter(Q(game__public=True) | Q(Exists(Result.objects.filter(game=OuterRef("game"), user=viewer_id))))
 

@@ -18,13 +18,15 @@ from games.engine.formats.requests import Sent, SentChat, SentMove, SentOrders, 
 from games.engine.refusals import Code, Refused
 from games.infra import faults
 from games.infra.threads import Batches, in_thread
-from games.tables import game_view, presence, pushes, services
+from games.tables import game_view, presence, pushes, queries, services
 from games.web.sockets import Frame, UserSocket
 
 SECONDS_TO_WAIT_FOR_A_GAME = 8  # PostgreSQL has ended a frozen transaction by then
 
 _turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 _moves = Batches(services.try_moves)
+# Apart from the rest of a page's heartbeat, whose write or whose trip to Redis must not hold up the answer.
+_versions = Batches(queries.read_versions, presence.SECONDS_TO_GATHER)
 
 # By a frame's type, which is also the key of its body.
 ACTIONS: dict[str, tuple[type[Shape], Callable[[User, int, Any], View]]] = {
@@ -107,11 +109,8 @@ class TableSocket(UserSocket):
         await self.send_frame({"type": "refused", "id": sent_id, **Refused(Code.MALFORMED, cause=cause).as_json()})
 
     async def heartbeat(self, frame: Frame) -> None:
-        heard = await presence.heartbeats.submit(presence.Heartbeat(game_id=self.game_id))
-        await self.answer_heartbeat(heard.version)
-
-    async def answer_heartbeat(self, version: int | None) -> None:
         """It heals a lost push, and lets the client tell a quiet table from a dead line."""
+        version = await _versions.submit(self.game_id)
         async with self.one_at_a_time:
             await self.check_login_now_and_then()
             if version is None or version > self.version:

@@ -126,13 +126,13 @@ class PageSocket(TableSocket, TellsWhatWaits):
             await self.note_end_if_seen()
 
     async def heartbeat(self, frame: Frame) -> None:
-        self.visible, waited = frame.get("visible") is True, self.waiting
+        self.visible = frame.get("visible") is True
         if self.room or (self.visible and self.may_cut_over_days):
             await self.note_page_heard()
         if self.visible:
             self.seen = self.last_sent
-        heard = await self.note_visit()
-        await self.answer_heartbeat(heard.version)
+        await super().heartbeat(frame)
+        waited, heard = self.waiting, await self.note_visit()
         async with self.one_at_a_time:
             if self.waiting is waited and heard.waiting != waited:  # unless a push has said more since
                 self.waiting = heard.waiting

@@ -5,7 +5,7 @@ Who is connected to a table lives in the cache, since losing that costs only a d
 
 import logging
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -39,19 +39,18 @@ class Seen(NamedTuple):
 
 
 class Heartbeat(NamedTuple):
-    """A program's has only a game, and that of a page with no table has none."""
+    """The last three are for a table's page."""
 
-    user_id: int = 0
-    is_visible: bool = False
+    user_id: int
+    is_visible: bool
     game_id: int = 0
-    page: str = ""  # a name for the table's page that it comes from
+    page: str = ""  # its own name
     is_last: bool = False  # as that page closes
 
 
 class Heard(NamedTuple):
     waiting: frozenset[int]  # the games that wait for the user
-    version: int | None  # None if there is no such game
-    connected: list[int]  # the seats that have its page open
+    connected: list[int]  # the seats that have the table's page open
 
 
 def arrive(user: User, language: str, time_zone: str) -> frozenset[int]:
@@ -63,13 +62,9 @@ def arrive(user: User, language: str, time_zone: str) -> frozenset[int]:
 
 def note_heartbeats(beats: Sequence[Heartbeat]) -> list[Heard]:
     _note_present({beat.user_id for beat in beats if beat.is_visible})
-    versions, seats = queries.read_versions_and_seats({beat.game_id for beat in beats if beat.game_id})
-    connected = _note_pages([beat for beat in beats if beat.page], seats)
-    waiting = queries.read_games_awaiting({beat.user_id for beat in beats if beat.user_id})
-    return [
-        Heard(frozenset(waiting.get(beat.user_id, ())), versions.get(beat.game_id), connected.get(beat.game_id, []))
-        for beat in beats
-    ]
+    connected = _note_pages([beat for beat in beats if beat.page])
+    waiting = queries.read_games_awaiting({beat.user_id for beat in beats})
+    return [Heard(frozenset(waiting[beat.user_id]), connected.get(beat.game_id, [])) for beat in beats]
 
 
 heartbeats = Batches(note_heartbeats, SECONDS_TO_GATHER)
@@ -114,12 +109,12 @@ def note_cancelling_seen(user: User, game_id: int) -> None:
         user.banners.filter(kind=Banner.Kind.CANCELLED, reason=f"#{game_id}").delete()
 
 
-def _note_pages(beats: Sequence[Heartbeat], seats: Mapping[int, Mapping[int, int]]) -> dict[int, list[int]]:
+def _note_pages(beats: Sequence[Heartbeat]) -> dict[int, list[int]]:
     """Returns the seats that are connected to each of their games.
 
     A player may have several pages open, and stays connected until the last one goes.
     """
-    now, changed, seats = time.time(), {}, {beat.game_id: seats[beat.game_id] for beat in beats}
+    now, changed, seats = time.time(), {}, queries.read_seat_numbers({beat.game_id for beat in beats})
     try:
         found = cache.get_many([_key(game_id, user_id) for game_id, users in seats.items() for user_id in users])
         for beat in (beat for beat in beats if beat.user_id in seats[beat.game_id]):

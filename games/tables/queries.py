@@ -4,7 +4,7 @@ The queries of every join, view and heartbeat are literal SQL.
 """
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, cast
 
@@ -61,18 +61,18 @@ def read_admission(game_id: int, user_id: int) -> Admission:
     return Admission(*fetch(sql, {"game": game_id, "user": user_id})[0])
 
 
-def read_versions_and_seats(game_ids: Collection[int]) -> tuple[dict[int, int], dict[int, dict[int, int]]]:
-    """Both are by game, and the seats then by user."""
-    sql = """
-        SELECT g.id, g.version, p.user_id, p.seat
-        FROM games_game g LEFT JOIN games_player p ON p.game_id = g.id WHERE g.id {}"""
-    versions = {}
+def read_versions(game_ids: Sequence[int]) -> list[int | None]:
+    """None for a game that does not exist."""
+    return list(map(dict(fetch_for("SELECT id, version FROM games_game WHERE id {}", game_ids)).get, game_ids))
+
+
+def read_seat_numbers(game_ids: Collection[int]) -> dict[int, dict[int, int]]:
+    """By game, and then by user."""
+    sql = "SELECT game_id, user_id, seat FROM games_player WHERE game_id {} AND user_id IS NOT NULL"
     seats: dict[int, dict[int, int]] = {game_id: {} for game_id in game_ids}
-    for game_id, version, user_id, seat in fetch_for(sql, game_ids):
-        versions[game_id] = version
-        if user_id:
-            seats[game_id][user_id] = seat
-    return versions, seats
+    for game_id, user_id, seat in fetch_for(sql, game_ids):
+        seats[game_id][user_id] = seat
+    return seats
 
 
 def read_games_awaiting(user_ids: Collection[int]) -> dict[int, list[int]]:

@@ -32,8 +32,11 @@ _COMPARED = ", ".join(
         "CASE WHEN games_game.pace = 'days' THEN u.present_until END",  # it moves with every heartbeat
     ]
 )
-_A_SEAT = f"ROW({_COMPARED})::text" if ON_POSTGRESQL else f"json_array({_COMPARED})"
-_ALL_SEATS = f"string_agg({_A_SEAT}, '' ORDER BY p.seat)" if ON_POSTGRESQL else f"group_concat({_A_SEAT}, '')"
+_ALL_SEATS = (
+    f"string_agg(ROW({_COMPARED})::text, '' ORDER BY p.seat)"
+    if ON_POSTGRESQL
+    else f"group_concat(json_array({_COMPARED}))"
+)
 _SEATS_AND_USERS = "games_player p LEFT JOIN accounts_user u ON u.id = p.user_id"
 # One text that differs whenever a game's seats do, or their accounts, which change without any write to the game.
 FINGERPRINT = f"(SELECT {_ALL_SEATS} FROM {_SEATS_AND_USERS} WHERE p.game_id = games_game.id)"
@@ -85,11 +88,11 @@ def read_players(game_id: int) -> list[PlayerRow]:
 def read_seats(game_ids: Collection[int]) -> dict[int, Seats]:
     """By game. One statement gives the players and their fingerprint, so it cannot vouch for others."""
     sql = f"""
-        SELECT {_PLAYER.sql}, {_USER.sql}, {_A_SEAT}, p.game_id
+        SELECT {_PLAYER.sql}, {_USER.sql}, {FINGERPRINT}, p.game_id
         FROM {_SEATS_AND_USERS} JOIN games_game ON games_game.id = p.game_id
         WHERE p.game_id {{}} ORDER BY p.game_id, p.seat"""
     by_game = {game_id: list(rows) for game_id, rows in groupby(fetch_for(sql, game_ids), itemgetter(-1))}
-    return {key: Seats(list(map(_player, rows)), "".join(row[-2] for row in rows)) for key, rows in by_game.items()}
+    return {key: Seats(list(map(_player, rows)), rows[0][-2]) for key, rows in by_game.items()}
 
 
 def read_for_a_list(game_ids: Collection[int]) -> dict[int, Game]:

@@ -13,12 +13,14 @@ from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.test.utils import CaptureQueriesContext
 
+from games.engine.deciding import commands
 from games.engine.formats.requests import SentMove
 from games.infra import process, threads
 from games.tables import pushes
 from games.tables.services import make_move
 from games.tables.tasks import meet_deadline, sweep
 from games.tables.writing import optimistic
+from games.tables.writing.locking import locked
 from games.web.sockets import Login
 from tests.support import rigging
 from unosite.asgi import application
@@ -97,6 +99,27 @@ def test_a_move_is_one_write_and_no_read_at_any_table(table, settings, ana, seat
         ana.post("chat", text=str(number))
     user = Login(token=ana.token).user()
     assert verbs_of(make_move, user, ana.game_id, SentMove.model_validate(PLAY)) == A_MOVE
+
+
+def test_the_same_holds_for_people_who_sit_in_another_order_than_they_signed_up(ana, bia, clock):
+    bia.game_id = rigging.rig([bia.name, ana.name], [*HANDS, "green-1 green-2"])
+    bia.refused("draw")
+    assert verbs_of(make_move, Login(token=bia.token).user(), bia.game_id, SentMove.model_validate(PLAY)) == A_MOVE
+
+
+def test_a_worker_whose_stale_state_seemed_due_reads_the_game_at_its_next_deadline(table, clock, ana, bia):
+    game_id = table(*HANDS)
+    ana.play("red-1")
+    the_workers = optimistic.state_cache[game_id]
+    clock.skip(2)
+    bia.play("red-4")
+    optimistic.state_cache[game_id] = the_workers
+    clock.skip(1.5)
+    meet_deadline(game_id)
+    with locked(game_id) as elsewhere:
+        commands.move(elsewhere, elsewhere.players[0], SentMove(do="play", card="red-2"))
+    clock.skip(1.5)
+    assert verbs_of(meet_deadline, game_id) == ["SELECT", "SELECT", *A_WINDOW]
 
 
 def test_closing_a_window_is_one_write_and_a_bots_move_costs_what_a_persons_does(table, clock, ana):

@@ -1,6 +1,9 @@
 """A page's one socket sends only what has changed, and that adds up to the view that a program is sent."""
 
+import json
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -98,3 +101,16 @@ def test_a_page_that_reads_other_frames_is_sent_away_and_not_left_standing(small
     small_site.table(players, *HANDS)
     with ana.socket("page/?since=0&version=1") as socket, pytest.raises(ConnectionClosed, match="4403"):
         socket.next()
+
+
+def test_a_heartbeat_is_answered_while_presence_waits_for_the_write_lock(small_site):
+    ana, _ = players = small_site.players("Ana", "Bia")
+    small_site.table(players, *HANDS, turn_seconds=600)
+    with ana.socket("page/") as socket, closing(sqlite3.connect(small_site.folder / "data/uno.sqlite3", 20)) as holder:
+        socket.next("waiting")
+        holder.execute("BEGIN IMMEDIATE")
+        for _ in range(2):
+            socket.send(type="heartbeat", visible=True)
+            assert json.loads(socket.connection.recv(timeout=10))["type"] == "heartbeat"
+        holder.rollback()
+        assert socket.next()["type"] == "connected"

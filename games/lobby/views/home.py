@@ -61,7 +61,7 @@ def _lobby(request: HttpRequest, user: User) -> dict[str, object]:
     games = {key: [found[game_id] for game_id in page.ids if game_id in found] for key, page in pages.items()}
     with_a_seat = [each for each in invited if len(each.game.players.all()) < each.game.seats]
     is_new = queries.is_a_newcomer(user)
-    urgent = [*(game for game in games["mine"] if game.pk in waiting), *with_a_seat]
+    urgent = [*(game for game in games["mine"] if seats[game.pk].seat in game.awaited), *with_a_seat]
     return {
         "invitations": invited,
         "pages": pages,

@@ -3,6 +3,7 @@
 A cached state is only a guess. The write is what checks it, so any number of processes may hold different ones.
 """
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -28,6 +29,8 @@ from games.tables import chat, outages, store
 from games.tables.game_view import AllViews, view_for
 from games.tables.writing import commit, finish
 from games.tables.writing.locking import locked
+
+logger = logging.getLogger(__name__)
 
 MAX_GAMES = 1000
 
@@ -101,7 +104,10 @@ def meet_deadlines(game_ids: Collection[int], now: datetime) -> list[int]:
         written = _commit_if_possible(together)
         games = (write.change.after.game for write in together)
         done |= {game.id for game in games if game.id in written and (game.deadline is None or game.deadline > now)}
-    return [game_id for game_id in game_ids if game_id not in done]
+    left = [game_id for game_id in game_ids if game_id not in done]
+    for game_id in left:
+        _cache(game_id, None)  # or a stale state would seem due at each of the game's later deadlines
+    return left
 
 
 def _decide(guess: CachedState, user: User, command: Command, now: datetime | None) -> store.Write | None:
@@ -142,8 +148,11 @@ def _guesses(game_id: int) -> Iterator[tuple[CachedState, bool]]:
 
 def _states(game_ids: Collection[int], seems_current: Callable[[CachedState], bool]) -> dict[int, CachedState]:
     states = {game_id: one for game_id in game_ids if (one := state_cache.get(game_id)) and seems_current(one)}
-    with suppress(Exception):  # each of those is then dealt with alone, so a broken game spoils no other
+    try:
         states |= _read([game_id for game_id in game_ids if game_id not in states])
+    except Exception as error:
+        if not faults.is_unavailable(error):
+            logger.warning("Some games cannot be read together, and are dealt with one by one: %r", error)
     return states
 
 

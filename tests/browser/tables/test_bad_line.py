@@ -174,3 +174,6 @@ def test_a_table_has_one_socket_and_fetches_nothing_until_there_is_a_banner_to_s
     admin.get_by_label("Reason:").fill("Be kind")
     admin.get_by_role("button", name="Warn").click()
     expect(table["banners"]).to_contain_text("Be kind")
+    admin.get_by_label("Reason:").fill("Wrong player")
+    admin.get_by_role("button", name="Withdraw").click()
+    expect(table["banners"]).not_to_contain_text("Be kind")
