@@ -54,7 +54,7 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     assert view["turn"] == view["seat"]
     assert bool(view["legal"])
     assert Game.objects.get(pk=view["id"]).deadline > now + timedelta(days=6)
-    assert all(player.get("/").context[part] for part in ("invitations", "mine", "open", "running"))
+    assert all(player.get("/").context[part] for part in ("invitations", "my_games", "open_tables", "to_watch"))
     group = player.get(Group.objects.get().get_absolute_url()).context
     assert group["champions"]
     assert [step.line["games"] for step in group["ranked"]] == [1] * 8
