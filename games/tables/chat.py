@@ -15,7 +15,6 @@ from games.engine.formats.game_view import ChatLine, ChatPage, Reaction
 from games.engine.formats.requests import ChatMode, Phrase
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import GameEvent
-from games.infra.sql import LARGEST_ID
 from games.models import Game, Message
 from games.tables import queries
 from games.tables.queries import game_to_watch
@@ -51,8 +50,7 @@ def mode_of(game: GameRow) -> ChatMode:
 
 def limit_now(game_id: int, site: SiteSettings) -> ChatMode:
     """What the game's `chat_limit` should be, with its group asked afresh."""
-    of_its_group = Game.objects.filter(pk=min(game_id, LARGEST_ID)).values_list("group__table", flat=True).first()
-    return strictest(site.chat_mode, (of_its_group or {}).get("chat_mode"))
+    return strictest(site.chat_mode, queries.read_group_table(game_id).get("chat_mode"))
 
 
 def first_limit(game: Game) -> ChatMode:

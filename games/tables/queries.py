@@ -49,6 +49,12 @@ def read_messages(game_id: int, before: int, most: int) -> list[dict[str, Any]]:
     return [_OF_A_MESSAGE.values(row) | {"name": row[-1]} for row in fetch(sql, [game_id, before, most])]
 
 
+def read_group_table(game_id: int) -> dict[str, Any]:
+    """The saved settings of the game's group, if it has one."""
+    sql = 'SELECT CAST(r."table" AS text) FROM groups_group r JOIN games_game g ON g.group_id = r.id WHERE g.id {}'
+    return next((orjson.loads(table) for (table,) in fetch_for(sql, [game_id])), {})
+
+
 def read_admission(game_id: int, user_id: int) -> Admission:
     sql = """
         SELECT

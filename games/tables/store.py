@@ -13,7 +13,7 @@ from django.db.models import Model
 
 from games.accounts.models import User
 from games.engine.deciding.changes import Change
-from games.engine.deciding.state import MoveMade, PlayerRow, UserRow, changed_fields
+from games.engine.deciding.state import MessageSent, MoveMade, PlayerRow, UserRow, changed_fields
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
 from games.infra.sql import LARGEST_ID, ON_POSTGRESQL, Columns, as_json, fetch, fetch_for
@@ -47,6 +47,7 @@ _PLAYED = (
     *("has_chat", "ended_at", "to_enter"),
 )
 _OF_A_MOVE = ("game_id", "version", "at", "number", "seat", "body", "events", "own", "client_id")
+_OF_A_MESSAGE = ("game_id", "number", "at", "hidden", *MessageSent._fields)
 _AS_DECIDED_ON = f"""
     games_game.id = c.id
     AND (c.fingerprint IS NULL OR games_game.revision = c.old_revision AND {FINGERPRINT} = c.fingerprint)
@@ -56,8 +57,6 @@ _AS_DECIDED_ON = f"""
 _SET = ", ".join([*(f"{name} = c.{name}" for name in _PLAYED), "snapshot = COALESCE(c.snapshot, games_game.snapshot)"])
 # SQLite runs in the process, so it takes a statement for each row, with parameters in place of `c`.
 _UPDATE_ON_SQLITE = re.sub(r"\bc\.(\w+)", r"%(\1)s", f"UPDATE games_game SET {_SET} WHERE {_AS_DECIDED_ON}")
-_INSERT_ON_SQLITE = f"""
-    INSERT INTO games_move ({", ".join(_OF_A_MOVE)}) VALUES ({", ".join(f"%({name})s" for name in _OF_A_MOVE)})"""
 
 
 class Seats(NamedTuple):
@@ -123,6 +122,20 @@ def _typed(model: type[Model], names: Iterable[str]) -> str:
     return ", ".join(f"{name} {fields[name].db_type(connection)}" for name in names)
 
 
+def _insert_on_postgresql(model: type[Model], names: Sequence[str]) -> str:
+    return f"""
+        INSERT INTO {model._meta.db_table} ({", ".join(names)})
+        SELECT * FROM json_to_recordset(%s) AS given({_typed(model, names)}) WHERE game_id IN (SELECT id FROM change)"""
+
+
+def _insert_on_sqlite(model: type[Model], names: Sequence[str]) -> str:
+    return (
+        f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES ({', '.join(f'%({name})s' for name in names)})"
+    )
+
+
+_INSERTS_ON_SQLITE = _insert_on_sqlite(LoggedMove, _OF_A_MOVE), _insert_on_sqlite(Message, _OF_A_MESSAGE)
+
 # A row that someone has locked is skipped, so that no game waits for another's.
 _WRITE_ON_POSTGRESQL = f"""
     WITH change AS (
@@ -130,11 +143,8 @@ _WRITE_ON_POSTGRESQL = f"""
             id bigint, old_revision bigint, fingerprint text, snapshot text,
             up_since timestamptz, heard_since timestamptz, now timestamptz, {_typed(Game, _PLAYED)}
         ), LATERAL (SELECT FROM games_game WHERE {_AS_DECIDED_ON} FOR NO KEY UPDATE SKIP LOCKED) AS free
-    ), logged AS (
-        INSERT INTO games_move ({", ".join(_OF_A_MOVE)})
-        SELECT * FROM json_to_recordset(%s) AS m({_typed(LoggedMove, _OF_A_MOVE)})
-        WHERE game_id IN (SELECT id FROM change)
-    )
+    ), logged AS ({_insert_on_postgresql(LoggedMove, _OF_A_MOVE)}
+    ), said AS ({_insert_on_postgresql(Message, _OF_A_MESSAGE)})
     UPDATE games_game SET {_SET} FROM change c
     WHERE games_game.id = c.id AND games_game.id = ANY(ARRAY(SELECT id FROM change)) RETURNING c.id"""
 
@@ -160,16 +170,20 @@ def write(writes: Sequence[Write]) -> set[int]:
         each.change.after.game.revision = new_revision()
     games, others = list(map(_game_row, writes)), [each.change for each in writes if not is_plain(each.change)]
     moves = [_move_row(each.change, made) for each in writes for made in each.change.effects.moves]
-    is_one_statement = (ON_POSTGRESQL or len(games) + len(moves) == 1) and not others
+    messages = [_message_row(each.change, sent) for each in writes for sent in each.change.effects.messages]
+    is_one_statement = (ON_POSTGRESQL or len(games) + len(moves) + len(messages) == 1) and not others
     # Inside a caller's transaction it takes a savepoint, so that a repeated id does not ruin the whole.
     with nullcontext() if is_one_statement and not connection.in_atomic_block else transaction.atomic():
         if ON_POSTGRESQL:
-            written = {game_id for (game_id,) in fetch(_WRITE_ON_POSTGRESQL, [as_json(games), as_json(moves)])}
+            written = {
+                game_id for (game_id,) in fetch(_WRITE_ON_POSTGRESQL, list(map(as_json, (games, moves, messages))))
+            }
         else:
             written = {game["id"] for game in games if _run_on_sqlite(_UPDATE_ON_SQLITE, game)}
-            for move in moves:
-                if move["game_id"] in written:
-                    _run_on_sqlite(_INSERT_ON_SQLITE, move)
+            for insert, rows in zip(_INSERTS_ON_SQLITE, (moves, messages), strict=True):
+                for row in rows:
+                    if row["game_id"] in written:
+                        _run_on_sqlite(insert, row)
         for change in others:
             if change.after.game.id in written:
                 _write_the_rest(change)
@@ -179,7 +193,7 @@ def write(writes: Sequence[Write]) -> set[int]:
 def is_plain(change: Change) -> bool:
     """Whether it takes only the first statement of `write`, as all but a few of a live game's changes do."""
     effects = change.effects
-    has_rows = effects.messages or effects.notes or effects.notifications or effects.involved
+    has_rows = effects.notes or effects.notifications or effects.involved
     return not (has_rows or _other_columns(change) or change.alters_seats)
 
 
@@ -196,6 +210,11 @@ def _move_row(change: Change, made: MoveMade) -> dict[str, Any]:
     game, body = change.after.game, logged(made.move)
     of_the_move = (made.number, body.get("seat"), body, made.events, made.own, made.client_id)
     return dict(zip(_OF_A_MOVE, (game.id, game.version, change.now, *of_the_move), strict=True))
+
+
+def _message_row(change: Change, sent: MessageSent) -> dict[str, Any]:
+    game = change.after.game
+    return dict(zip(_OF_A_MESSAGE, (game.id, game.version, change.now, False, *sent), strict=True))
 
 
 def _run_on_sqlite(sql: str, row: dict[str, Any]) -> int:
@@ -222,8 +241,6 @@ def _write_the_rest(change: Change) -> None:
     if columns := _other_columns(change):
         Game.objects.filter(pk=game.id).update(revision=game.revision, **columns)
     _write_players(game.id, change.before.players, change.after.players)
-    for message in effects.messages:
-        Message.objects.create(game_id=game.id, number=game.version, at=change.now, **message._asdict())
     if effects.notes:
         Note.objects.bulk_create(Note(game_id=game.id, version=note["version"], body=note) for note in effects.notes)
     if effects.notifications:

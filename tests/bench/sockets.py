@@ -75,7 +75,7 @@ def floor(postgres, seconds):
 def find_the_limit(title, server, size):
     """Half as many again while it keeps up, and then halving the gap. The answer has held twice."""
     heading(f"Live tables {title}: how many keep both p99s under {MAX_MS} ms")
-    row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use", "bytes for a change")
+    row("tables", "a move's p50", "its p99", "a deadline's p50", "its p99", "cores in use", "bytes a change")
 
     def keeps_up(tables):
         run = driven(server, "live", tables=tables, warmup=size(5, 0), seconds=size(40, 5))

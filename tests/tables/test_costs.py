@@ -14,10 +14,10 @@ from django.db.backends.utils import CursorWrapper
 from django.test.utils import CaptureQueriesContext
 
 from games.engine.deciding import commands
-from games.engine.formats.requests import SentMove
+from games.engine.formats.requests import SentChat, SentMove
 from games.infra import process, threads
 from games.tables import pushes
-from games.tables.services import make_move
+from games.tables.services import make_move, say
 from games.tables.tasks import meet_deadline, sweep
 from games.tables.writing import optimistic
 from games.tables.writing.locking import locked
@@ -101,7 +101,14 @@ def test_a_move_is_one_write_and_no_read_at_any_table(table, settings, ana, seat
     assert verbs_of(make_move, user, ana.game_id, SentMove.model_validate(PLAY)) == A_MOVE
 
 
-def test_the_same_holds_for_people_who_sit_in_another_order_than_they_signed_up(ana, bia, clock):
+def test_a_message_reads_the_sites_and_the_groups_limits_and_is_then_written_as_a_move_is(table, ana):
+    table(*HANDS)
+    ana.refused("draw")
+    user = Login(token=ana.token).user()
+    assert verbs_of(say, user, ana.game_id, SentChat(text="oi")) == ["SELECT", "SELECT", *A_MOVE]
+
+
+def test_a_move_costs_the_same_for_people_who_sit_in_another_order_than_they_signed_up(ana, bia, clock):
     bia.game_id = rigging.rig([bia.name, ana.name], [*HANDS, "green-1 green-2"])
     bia.refused("draw")
     assert verbs_of(make_move, Login(token=bia.token).user(), bia.game_id, SentMove.model_validate(PLAY)) == A_MOVE
