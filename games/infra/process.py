@@ -74,7 +74,7 @@ def tune_the_interpreter(**signal: Any) -> None:
     _ = get_resolver().url_patterns  # which imports the rest of the site
     gc.collect()
     gc.freeze()
-    # Each one walks all that the running games have made since the last, however little of it is garbage.
-    gc.set_threshold(30_000, 10, 10)
+    # Each one walks every running game's state and views, for 70 ms at 500 tables, and only closed sockets are garbage.
+    gc.set_threshold(80_000, 10, 10)
     # A thread that is back from the database waits this long for one that computes. Python's own 5 ms add up.
     sys.setswitchinterval(0.001)
