@@ -245,7 +245,8 @@ class Banner(models.Model):
 
 @receiver([post_save, post_delete], sender=Banner)
 def _redraw_banners(instance: Banner, **signal: Any) -> None:
-    transaction.on_commit(partial(push_news, [instance.user_id]))
+    if instance.kind != Banner.Kind.BANNED:  # only the first request after a ban is told why, and it must be a page
+        transaction.on_commit(partial(push_news, [instance.user_id]))
 
 
 class KeptMute(models.Model):
