@@ -95,7 +95,7 @@ def read_seats(game_ids: Collection[int]) -> dict[int, Seats]:
 
 
 def read_for_a_list(game_ids: Collection[int]) -> dict[int, Game]:
-    """By id, each with who is `seated`. It takes a third of the time of `prefetch_related`."""
+    """By id, each with who is `seated`. Unlike `prefetch_related`, it makes no model for a seat or its user."""
     games = _GAME.in_bulk(game_ids)
     for game in games.values():
         game.seated = []

@@ -43,7 +43,7 @@ class HashedFolderStorage(StaticFilesStorage):
             return f"/{name}" if name in GENERATED else super().url(name)
         if name in GENERATED:
             name = f"{translation.get_language()}/{name}"
-        return f"{self.base_url}{self.version}/{filepath_to_uri(name)}"  # `urljoin` would be a twentieth of a page
+        return f"{self.base_url}{self.version}/{filepath_to_uri(name)}"  # `urljoin` is slow, and pages ask often
 
     @cached_property
     def version(self) -> str | None:

@@ -11,7 +11,7 @@ from games.engine.rules.options import Options
 from games.engine.rules.position import Move, Position
 
 
-@dataclass(slots=True, kw_only=True)  # frozen, it would take four times as long to make
+@dataclass(slots=True, kw_only=True)  # frozen, it would be slower to make, and each move makes several
 class Sight:
     seat: int | None  # None for a spectator
     hand: Cards
