@@ -1,4 +1,4 @@
-"""The standing cast: Ana hosts, Bia and Caio sit with her, and Zeca is a stranger."""
+"""The standing cast: Ana hosts, Bia and Caio sit with her, Duda makes up two pairs, and Zeca is a stranger."""
 
 import shutil
 from datetime import UTC, datetime, timedelta
@@ -95,6 +95,11 @@ def bia(person):
 @pytest.fixture
 def caio(person):
     return person("Caio")
+
+
+@pytest.fixture
+def duda(person):
+    return person("Duda")
 
 
 @pytest.fixture
@@ -208,6 +213,19 @@ def table(clock, ana, bia, caio, zeca):
         cast = [ana, bia, caio][: min(people, len(hands))]
         game_id = rigging.rig([player.name for player in cast], hands, **layout)
         ana.game_id = bia.game_id = caio.game_id = zeca.game_id = game_id
+        return game_id
+
+    return deal
+
+
+@pytest.fixture
+def pairs(clock, ana, bia, caio, duda, zeca):
+    """Deals the given hands to Ana and Caio against Bia and Duda, who sit in the order of the alphabet."""
+
+    def deal(*hands, rules=None, **layout):
+        rules = {"teams": 2, **(rules or {})}
+        game_id = rigging.rig(["Ana", "Bia", "Caio", "Duda"], hands, rules=rules, **{"cut_seconds": 0, **layout})
+        ana.game_id = bia.game_id = caio.game_id = duda.game_id = zeca.game_id = game_id
         return game_id
 
     return deal

@@ -7,7 +7,7 @@ from http import HTTPStatus
 from django.utils.translation import gettext_lazy as _
 
 from games.engine.formats.game_view import Refusal
-from games.engine.rules import Objection
+from games.engine.rules import MAX_PLAYERS, Objection, Options
 
 
 class Code(StrEnum):
@@ -41,6 +41,7 @@ class Code(StrEnum):
     ALREADY_SEATED = auto()
     TOO_MANY_TABLES = auto()
     TOO_FEW_PLAYERS = auto()
+    UNEVEN_TEAMS = auto()
     REMOVE_SELF = auto()
     SET_ASIDE = auto()
     NEVER_DEALT = auto()
@@ -121,6 +122,7 @@ RULES = {
     Objection.ALREADY_SLAPPED: _("You have already slapped."),
     Objection.NOTHING_TO_CALL: _("You have no UNO to call."),
     Objection.CATCH_SELF: _("You cannot catch yourself. Call UNO!"),
+    Objection.CATCH_PARTNER: _("You cannot catch your partner."),
     Objection.NOT_EXPOSED: _("That player has no UNO left to call."),
     Objection.NO_SILENCE: _("There is no silence now."),
     Objection.NOTHING_TO_KEEP: _("You can pass only after drawing, at a table where a drawn card may be kept."),
@@ -155,6 +157,7 @@ TABLE = {
     Code.ALREADY_SEATED: _("%(name)s is already at this table."),
     Code.TOO_MANY_TABLES: _("You have too many tables waiting for players. Start or cancel one first."),
     Code.TOO_FEW_PLAYERS: _("A game needs at least two players."),
+    Code.UNEVEN_TEAMS: _("It takes %(needed)s players to make %(teams)s equal teams, and the table has %(seated)s."),
     Code.REMOVE_SELF: _("To give up your own seat, leave the table."),
     Code.SET_ASIDE: _("Something is wrong with this game, so it is set aside until a moderator has looked at it."),
     Code.NEVER_DEALT: _("This table was closed before any cards were dealt."),
@@ -227,6 +230,7 @@ REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLI
 # Closer sentences, for some of the codes above.
 SOMEONE_WAS_FIRST = _("Too late: %(name)s was first.")
 REMOVED_FROM_THE_GROUP = _("You were removed from this group. Only an organiser can let you back in.")
+NOBODY_SITS_THERE = _("Nobody sits in that seat yet. Wait for someone, or add a bot.")
 HAND_WAS_SWAPPED = _("Your hand was swapped before your plan arrived.")
 WOULD_COST_A_CARD = _("Shh! In a real game that message would have cost you a card.")
 TALKED_ENOUGH = _("You have broken this silence three times, so your message was not sent.")
@@ -249,3 +253,9 @@ class TooFast(Refused):
     def __init__(self, seconds: int) -> None:
         super().__init__(Code.TOO_FAST, time=f"{seconds} s" if seconds < 120 else f"{math.ceil(seconds / 60)} min")
         self.seconds = seconds
+
+
+def uneven_teams(options: Options, seated: int) -> Refused:
+    """It names the next number of players that would do, or the last if no table is that large."""
+    needed = min(options.players_needed(seated), MAX_PLAYERS - MAX_PLAYERS % options.teams)
+    return Refused(Code.UNEVEN_TEAMS, needed=needed, teams=options.teams, seated=seated)

@@ -67,8 +67,16 @@ def seed_of(match_seed: str, number: int) -> str:
     return sha256(f"{match_seed} {number}".encode(errors="backslashreplace")).hexdigest()
 
 
+class Entrant(NamedTuple):
+    level: bots.Level
+    knows_of_teams: bool = True
+
+    def __str__(self) -> str:
+        return self.level if self.knows_of_teams else f"{self.level}, unaware"
+
+
 class Played(NamedTuple):
-    winner: bots.Level
+    winner: Entrant
     moves: int
     turns: int
     seconds: float
@@ -77,7 +85,7 @@ class Played(NamedTuple):
 
 @dataclass(frozen=True)
 class Match:
-    levels: tuple[bots.Level, ...]
+    entrants: tuple[Entrant, ...]  # by seat
     seed: str
     options: rules.Options
     equal_reflexes: bool
@@ -88,23 +96,23 @@ class Match:
 
     def game(self, number: int) -> Played:
         """Everyone moves on one seat after each game, so that no level keeps the first move."""
-        shift = number % len(self.levels)
-        levels = self.levels[shift:] + self.levels[:shift]
+        shift = number % len(self.entrants)
+        entrants = self.entrants[shift:] + self.entrants[:shift]
         seed = seed_of(self.seed, number)
-        steps = list(play(seed, [self._personality(level) for level in levels], self.options, PACES["live"]))
+        steps = list(play(seed, list(map(self._personality, entrants)), self.options, PACES["live"]))
         winner = steps[-1].position.winner
         assert winner is not None
-        names = [f"{name} ({level})" for name, level in zip(bots.NAMES, levels, strict=False)]
+        names = [f"{name} ({entrant})" for name, entrant in zip(bots.NAMES, entrants, strict=False)]
         return Played(
-            winner=levels[winner],
+            winner=entrants[winner],
             moves=len(steps),
             turns=sum(step.move.do in ("play", "draw") for step in steps),
             seconds=(steps[-1].at - START).total_seconds(),
             record=json.dumps(export(names, self.options, seed, DEALER, (logged(step.move) for step in steps))),
         )
 
-    def _personality(self, level: bots.Level) -> bots.Personality:
-        personality = bots.LEVELS[level]
+    def _personality(self, entrant: Entrant) -> bots.Personality:
+        personality = replace(bots.LEVELS[entrant.level], knows_of_teams=entrant.knows_of_teams)
         return replace(personality, reflexes=bots.LEVELS["normal"].reflexes) if self.equal_reflexes else personality
 
 
@@ -196,8 +204,8 @@ class _Game:
         if stage == "go":
             reaction = timedelta(seconds=self.dice.uniform(*REACTION_SECONDS))
             return cast(datetime, shown_at) + reaction, partial(self._move, player, rules.Move("slap", seat))
-        sight = rules.see(snapshot.position, seat)
-        scheduled = bots.Bot(bots.LEVELS["normal"], sight, bots.BLANK, snapshot.clock, table.game.seed).next_move()
+        sight, memory = rules.see(snapshot.position, seat), snapshot.memory_of(seat)
+        scheduled = bots.Bot(bots.LEVELS["normal"], sight, memory, snapshot.clock, table.game.seed).next_move()
         if stage == "wait" or scheduled is None or scheduled.at >= until:
             return None
         return scheduled.at, partial(self._move, player, scheduled.decide())

@@ -13,8 +13,8 @@ from games.engine.refusals import Code, Refused
 from games.engine.timing import MAX_HEAD_START_MS
 from games.groups.models import Group
 from games.groups.schemas import GroupChanges, MemberChanges, NewGroup, NewRound
-from games.lobby.forms import NewTableForm
 from games.lobby.presets import TABLE_KINDS, TableKind
+from games.lobby.table_form import NewTableForm
 from games.tables import typed_names
 from games.web.forms import LinesField, SetTimeField
 

@@ -141,6 +141,7 @@ class RoundTable(models.Model):
     group = models.ForeignKey(Group, models.CASCADE, related_name="tables", db_index=False)
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
     people = models.JSONField()  # users' ids, by seat; none for a series' later games, which are no new meeting
+    teams = models.PositiveSmallIntegerField(default=0, db_default=0)  # bots sit after its people, to make them equal
     game = models.OneToOneField(Game, models.CASCADE, null=True, related_name="round_table")
     counted = models.BooleanField(default=False)  # its game has ended, has its scores, and awaits no next game
 

@@ -177,7 +177,7 @@ def whole_season(season: Season) -> WholeSeason:
 
 
 def past_game(game: Any) -> GroupGame:
-    points = [player.points for player in game.players.all()]
+    points = [0 if player.bot else player.points for player in game.players.all()]
     return {
         "id": game.pk,
         "round": game.round,

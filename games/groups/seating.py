@@ -1,10 +1,17 @@
 """Who sits with whom in a round. It is pure, and takes people as ids."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations
 from random import Random
+from typing import NamedTuple
+
+from games.engine.deciding.teams import Partnerships, in_teams
+from games.engine.formats.table_settings import TableSettings
+from games.engine.rules import Options
+from games.engine.rules.options import A_PAIR
 
 Seating = Sequence[Sequence[int]]  # one round's tables
 
@@ -17,17 +24,72 @@ SWAPS_WEIGHED = 300_000  # at most, so that a large group is seated in a fractio
 MAX_STEPS = 2000
 
 
+class Seated(NamedTuple):
+    """One table of a round. If its people do not divide into its teams, bots sit after them."""
+
+    people: list[int]
+    teams: int = 0
+
+    @property
+    def bots(self) -> int:
+        return Options(teams=self.teams).players_needed(len(self.people)) - len(self.people)
+
+    def partners(self) -> list[list[int | None]]:
+        return in_teams([*self.people, *[None] * self.bots], self.teams) if self.teams else []
+
+
+def next_round(
+    people: Sequence[int],
+    table: TableSettings,
+    past: Sequence[Sequence[Seated]],
+    blocks: Iterable[tuple[int, int]],
+    dice: Random,
+) -> list[Seated]:
+    """First who meets at each table, and then who are partners there. Having a bot for one takes turns too."""
+    meetings = [[each.people for each in tables] for tables in past]
+    if not table.rules.options().teams:
+        return list(map(Seated, seat(people, table_sizes(len(people), table.seats), meetings, blocks, dice)))
+    sizes, teams = zip(*team_tables(len(people), table), strict=True)
+    had = Partnerships([[team for each in tables for team in each.partners()] for tables in past])
+    met = map(Seated, seat(people, sizes, meetings, blocks, dice), teams)
+    return [each._replace(people=had.freshest(each.people, each.teams, dice, each.bots)) for each in met]
+
+
 def table_sizes(people: int, seats: int) -> list[int]:
     """As few as fit, as equal as can be, and with nobody alone."""
     tables = min(-(-people // seats), people // 2)
     return [(people + table) // tables for table in reversed(range(tables))]
 
 
+def team_tables(people: int, table: TableSettings) -> list[tuple[int, int]]:
+    """The people and the teams of each table. There are as few tables as fit, and then as few bots, evenly spread.
+
+    A table of pairs has as many as it needs. Larger teams keep their number, and may be smaller than the seats allow.
+    """
+    teams = table.rules.options().teams
+    step, least = (
+        (A_PAIR, 2) if table.is_in_pairs else (teams, A_PAIR)
+    )  # a table grows by a pair, or by one for each team
+    most = teams if table.is_in_pairs else table.seats // teams
+    tables = math.ceil(people / (step * most))
+    steps = max(math.ceil(people / step), tables * least)
+    sizes = [step * ((steps + each) // tables) for each in reversed(range(tables))]
+    bots = sum(sizes) - people
+    return [
+        (size - (bots + each) // tables, size // A_PAIR if table.is_in_pairs else teams)
+        for each, size in enumerate(sizes)
+    ]
+
+
 def seat(
-    people: Sequence[int], seats: int, past: Sequence[Seating], blocks: Iterable[tuple[int, int]], dice: Random
+    people: Sequence[int],
+    sizes: Sequence[int],
+    past: Sequence[Seating],
+    blocks: Iterable[tuple[int, int]],
+    dice: Random,
 ) -> list[list[int]]:
     """Everyone is measured against their fair share of the rounds that they played, so a newcomer starts level."""
-    people, sizes = dice.sample(people, len(people)), table_sizes(len(people), seats)
+    people = dice.sample(people, len(people))
     index = {person: at for at, person in enumerate(people)}
     costs = _costs_of_meeting(people, past)
     for one, other in blocks:

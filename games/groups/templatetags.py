@@ -22,7 +22,7 @@ class Seats(NamedTuple):
     faces: Sequence[Face]
     by_place: list[tuple[Player, Face]]
     awaited: list[Player]
-    winner: Player | None
+    winners: list[Player]
     lead: Face  # of the winner, or of whoever is awaited
 
     @property
@@ -35,9 +35,9 @@ def seats_of(game: Game) -> Seats:
     seats = seated(game)
     players, faces = [player for player, _face in seats], [face for _player, face in seats]
     awaited = [player for player in players if player.seat in game.awaited]
-    winner = next((player for player in players if player.seat == game.winner and not player.away), None)
+    winners = list(filter(game.was_won_by, players))
     by_place = sorted(seats, key=lambda seat: seat[0].place or 0)
-    return Seats(faces, by_place, awaited, winner, faces[(winner or [*awaited, *players][0]).seat])
+    return Seats(faces, by_place, awaited, winners, faces[(winners or awaited or players)[0].seat])
 
 
 @register.filter

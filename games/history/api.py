@@ -44,6 +44,7 @@ class PastGame(Counts):
     pace: Pace
     ended_at: str
     players: list[str]
+    teams: int  # seat s was in team s mod this, unless it is 0
     winner: int | None
     stand_in_won: bool
     outcome: Outcome
@@ -85,6 +86,14 @@ class HeadToHead(TypedDict):
     behind: int
 
 
+class Partner(TypedDict):
+    """The caller's games in one team with that player."""
+
+    name: str
+    games: int
+    wins: int
+
+
 class Profile(TypedDict):
     name: str
     avatar: str
@@ -96,6 +105,7 @@ class Profile(TypedDict):
 class Search(Schema):
     player: str | None = Field(None, description="Someone else's history, without their private games")
     opponent: str | None = Field(None, description="A player, a bot, or Anon for closed accounts")
+    partner: str | None = Field(None, description="A player who was in the same team")
     name: str | None = Field(None, pattern=r"^[^\x00]*$", description="Any part of an opponent's name")
     outcome: Outcome | None = None
     pace: Pace | None = None
@@ -121,7 +131,9 @@ def history(request: ApiRequest, search: Query[Search]) -> HistoryPage:
     """Ended games, newest first, 20 at a time. A game enters it a moment after its last move."""
     player = user_named(search.player) if search.player else request.auth
     opponent = queries.opponent_named(search.opponent) if search.opponent else None
-    wanted = queries.Search(opponent, **search.model_dump(exclude={"player", "opponent"}, exclude_none=True))
+    partner = user_named(search.partner) if search.partner else None
+    others = search.model_dump(exclude={"player", "opponent", "partner"}, exclude_none=True)
+    wanted = queries.Search(opponent, partner=partner, **others)
     results, before = queries.games(request.auth, player, wanted)
     return {
         "items": [_past_game(result) for result in results],
@@ -140,6 +152,13 @@ def profile(request: ApiRequest, name: str) -> Profile:
         "standings": [_figures(player.username, standing) for standing in queries.standings(player)],
         "head_to_head": {"games": met.games, "ahead": met.ahead, "behind": met.behind} if met else None,
     }
+
+
+@router.get("/me/partners", response=answers(list[Partner]))
+def partners(request: ApiRequest) -> list[Partner]:
+    """The 100 people with whom the caller has won most."""
+    best = queries.partners(request.auth)[: queries.LEADERBOARD_LENGTH]
+    return [{"name": each.partner.username, "games": each.games, "wins": each.wins} for each in best]
 
 
 @router.get("/leaderboard", response=answers(list[Figures]))
@@ -161,6 +180,7 @@ def _past_game(result: Result) -> PastGame:
         "pace": cast(Pace, result.pace),
         "ended_at": result.ended_at.isoformat(),
         "players": [player.name for player in players],
+        "teams": game.options.teams,
         "winner": game.winner,
         "stand_in_won": any(player.away and player.seat == game.winner for player in players),
         "outcome": cast(Outcome, result.outcome),

@@ -1,5 +1,6 @@
 """How each player of a match did: their place, what they were left with, and their hand's size along the way."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -10,6 +11,7 @@ from games.accounts.faces import Face
 from games.history import charts
 from games.history.timeline import Step
 from games.models import Game, Player
+from games.web.words import names_of
 
 
 class Finisher(NamedTuple):
@@ -47,6 +49,25 @@ def finishers_of(game: Game, steps: list[Step], faces: list[Face]) -> list[Finis
         )
 
     return sorted(map(finisher, game.players.all()), key=lambda each: each.place)
+
+
+class TeamStep(NamedTuple):
+    place: int
+    faces: list[Face]
+    name: str
+
+
+def podium_of(game: Game, finishers: list[Finisher]) -> Sequence[Finisher | TeamStep]:
+    """Partners who finished together share a step, and the steps are counted."""
+    if not game.options.teams:
+        return finishers
+    steps: dict[tuple[int, int], list[Finisher]] = {}
+    for each in finishers:
+        steps.setdefault((each.place, game.options.team_of(each.seat)), []).append(each)
+    return [
+        TeamStep(1 + sum(other < place for other, _other_team in steps), [each.face for each in team], names_of(team))
+        for (place, _team), team in steps.items()
+    ]
 
 
 def _left_with(player: Player, cards: int) -> str:

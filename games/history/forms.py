@@ -25,6 +25,7 @@ class SearchForm(forms.Form):
     )
     # One person exactly, as their profile links to it. Their name may be part of someone else's.
     rival = forms.ModelChoiceField(User.objects.all(), required=False, widget=forms.HiddenInput)
+    partner = forms.ModelChoiceField(User.objects.all(), required=False, widget=forms.HiddenInput)
     outcome = forms.ChoiceField(
         label=_("Result"),
         required=False,

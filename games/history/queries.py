@@ -26,12 +26,14 @@ from games.accounts.faces import Face, faces_of
 from games.accounts.models import FormerName, User
 from games.accounts.names import fold
 from games.engine import bots
+from games.engine.deciding.teams import in_teams
 from games.infra.sql import Columns, built_once
-from games.models import Game, Player, Result, Rivalry, Standing
+from games.models import Game, Partnership, Player, Result, Rivalry, Standing
 from games.models.results import PROVISIONAL_GAMES
 from games.tables.queries import is_in_the_group, series_games, with_users
 from games.tables.store import read_for_a_list
 from games.web.guards import user_named
+from games.web.words import names_of
 
 PAGE_LENGTH = 20
 CHART_LENGTH = 100
@@ -47,6 +49,7 @@ _RESULT = Columns(Result, "r")
 class Search:
     opponent: User | str | None = None  # text is the name on a seat that has no user
     name: str = ""  # any part of an opponent's
+    partner: User | None = None
     outcome: str = ""
     pace: str = ""
     since: date | None = None
@@ -106,7 +109,7 @@ def _verdict(player_id: int) -> Case:
     seats = Player.objects.filter(user=player_id)
     return Case(
         When(game__series__isnull=True, then="outcome"),
-        When(Exists(seats.filter(game=OuterRef("game"), seat=OuterRef("game__series_winner"))), then=Value("won")),
+        When(Exists(seats.filter(game=OuterRef("game"), won_series=True)), then=Value("won")),
         When(game__series_winner__isnull=False, then=Value("lost")),
         When(Exists(seats.filter(game=OuterRef("game__next_game_id"))), then=Value(GOING_ON)),
         When(game__next_game_id__isnull=False, then=Value(LEFT)),
@@ -116,7 +119,11 @@ def _verdict(player_id: int) -> Case:
 
 
 def _matching(found: QuerySet[Any, Any], player: User, search: Search) -> QuerySet[Any, Any]:
-    return found.none() if search.opponent == player else found.filter(_conditions(player, search)).order_by("-pk")
+    return (
+        found.none()
+        if player in (search.opponent, search.partner)
+        else found.filter(_conditions(player, search)).order_by("-pk")
+    )
 
 
 def _page(rows: list[Any], length: int) -> Page:
@@ -150,15 +157,22 @@ def _conditions(player: User, search: Search) -> Q:
     if isinstance(search.opponent, str):
         conditions &= _dealt_to(Q(user=None, name=search.opponent))
     elif search.opponent:
-        conditions &= _dealt_to(Q(user=search.opponent))
+        conditions &= _dealt_to(Q(user=search.opponent)) & ~_as_partners(player, search.opponent)
+    if search.partner:
+        conditions &= _as_partners(player, search.partner)
     if search.name:
         conditions &= _dealt_to(_called(search.name, but=player))
     return conditions
 
 
 def _dealt_to(seat: Q) -> Q:
-    """Nobody joins a series later, so its first game has everyone."""
+    """Only a bot joins a series later, so its first game has everyone."""
     return Q(Exists(Player.objects.filter(seat, game=OuterRef("first_game"))))
+
+
+def _as_partners(player: User, other: User) -> Q:
+    mine = Result.objects.filter(game=OuterRef("game"), user=player, team=OuterRef("team"))
+    return Q(Exists(Result.objects.filter(Exists(mine), game=OuterRef("first_game"), user=other)))
 
 
 def _called(part: str, but: User) -> Q:
@@ -194,6 +208,12 @@ def _last_rated(player_id: int, *, pace: str) -> QuerySet[Any, Any]:
 
 def head_to_head(viewer: User, player: User) -> Rivalry | None:
     return Rivalry.objects.filter(user=viewer, rival=player).first()
+
+
+def partners(player: User) -> QuerySet[Partnership]:
+    """The most wins first, and of equals the one that took fewer games."""
+    found = player.partnerships.filter(partner__closing=False).select_related("partner")
+    return found.order_by("-wins", "games", "pk")
 
 
 def may_challenge(viewer: User, player: User) -> bool:
@@ -234,7 +254,8 @@ def sheet(user: User, game: Game) -> list[SheetLine]:
         players = list(each.players.all())
         if not is_open and each.seat_of(user) is None:
             break
-        gains = [(player.name, player.score - before.get(player.key, 0)) for player in players]
+        teams = in_teams(players, each.options.teams)
+        gains = [(names_of(team), team[0].score - max(before.get(one.key, 0) for one in team)) for team in teams]
         face = None if each.winner is None else faces_of(map(Player.as_row, players))[each.winner]
         lines.append(SheetLine(each, [(name, gain) for name, gain in gains if gain], face))
         before = {player.key: player.score for player in players}

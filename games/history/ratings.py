@@ -1,12 +1,13 @@
 """From an ended game to each person's result, and from results to ratings."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import permutations
 
 from openskill.models import PlackettLuce, PlackettLuceRating
 
-from games.models import Game, Player, Result, Rivalry, Standing
+from games.models import Game, Partnership, Player, Result, Rivalry, Standing
 from games.tables.queries import is_for_ratings, snapshot_of
 
 # The event, and what it counts as for its `seat` and for its `target`.
@@ -42,7 +43,7 @@ def results_of(game: Game) -> list[Result]:
     def outcome(player: Player) -> Result.Outcome:
         if not counts:
             return Result.Outcome.NONE
-        return Result.Outcome.WON if player.seat == game.winner and not player.away else Result.Outcome.LOST
+        return Result.Outcome.WON if game.was_won_by(player) else Result.Outcome.LOST
 
     return [
         Result(
@@ -52,6 +53,7 @@ def results_of(game: Game) -> list[Result]:
             ended_at=game.ended_at,
             outcome=outcome(player),
             place=player.place or 0,
+            team=game.options.team_of(player.seat) if game.options.teams else None,
             slaps=slaps[player.seat],
             rated=rated and (not game.walkover or player.seat in snapshot.position.resigned),
             **{name: tally[player.seat, name] for name in Result.COUNTS},
@@ -62,11 +64,17 @@ def results_of(game: Game) -> list[Result]:
 
 
 class Ledger:
-    """Standings and rivalries in memory, to which games are added in order. Saving them is the caller's job."""
+    """Standings, rivalries and partnerships in memory, to which games are added in order. The caller saves them."""
 
-    def __init__(self, standings: Iterable[Standing] = (), rivalries: Iterable[Rivalry] = ()) -> None:
+    def __init__(
+        self,
+        standings: Iterable[Standing] = (),
+        rivalries: Iterable[Rivalry] = (),
+        partnerships: Iterable[Partnership] = (),
+    ) -> None:
         self.standings = {(standing.user_id, standing.pace): standing for standing in standings}
         self.rivalries = {(rivalry.user_id, rivalry.rival_id): rivalry for rivalry in rivalries}
+        self.partnerships = {(each.user_id, each.partner_id): each for each in partnerships}
 
     def enter(self, results: Sequence[Result]) -> None:
         """One game's results, whose ratings it fills in."""
@@ -77,16 +85,30 @@ class Ledger:
         for result in results:
             _count(self._standing(result), result)
         for mine, theirs in permutations(results, 2):
-            pair = (mine.user_id, theirs.user_id)
-            if pair not in self.rivalries:
-                self.rivalries[pair] = Rivalry(user_id=mine.user_id, rival_id=theirs.user_id)
-            self.rivalries[pair].games += 1
-            self.rivalries[pair].ahead += mine.place < theirs.place
-            self.rivalries[pair].behind += mine.place > theirs.place
-        if all(result.rated for result in results):
-            self._rate(results)
-        elif any(result.rated for result in results):
-            self._rate_walkover(results)
+            if mine.team is not None and mine.team == theirs.team:
+                self._count_partners(mine, theirs)
+            else:
+                self._count_rivals(mine, theirs)
+        if any(result.rated for result in results):
+            teams = _in_teams(results)
+            rate = self._rated if all(result.rated for result in results) else self._rated_in_a_walkover
+            for result, skill in list(rate(teams)):  # all from the skills before this game
+                self._set_skill(result, skill)
+
+    def _count_rivals(self, mine: Result, theirs: Result) -> None:
+        pair = (mine.user_id, theirs.user_id)
+        if pair not in self.rivalries:
+            self.rivalries[pair] = Rivalry(user_id=mine.user_id, rival_id=theirs.user_id)
+        self.rivalries[pair].games += 1
+        self.rivalries[pair].ahead += mine.place < theirs.place
+        self.rivalries[pair].behind += mine.place > theirs.place
+
+    def _count_partners(self, mine: Result, theirs: Result) -> None:
+        pair = (mine.user_id, theirs.user_id)
+        if pair not in self.partnerships:
+            self.partnerships[pair] = Partnership(user_id=mine.user_id, partner_id=theirs.user_id)
+        self.partnerships[pair].games += 1
+        self.partnerships[pair].wins += mine.outcome == Result.Outcome.WON
 
     def _standing(self, result: Result) -> Standing:
         key = (result.user_id, result.pace)
@@ -94,22 +116,24 @@ class Ledger:
             self.standings[key] = Standing(user_id=result.user_id, pace=result.pace)
         return self.standings[key]
 
-    def _rate(self, results: Sequence[Result]) -> None:
-        after = MODEL.rate([self._team(result) for result in results], ranks=[result.place for result in results])
-        for result, [skill] in zip(results, after, strict=True):
-            self._set_skill(result, skill)
+    def _rated(self, teams: list[list[Result]]) -> Iterator[tuple[Result, PlackettLuceRating]]:
+        """A team ranks by its best place. One who left it is rated as if all of it had finished where they did."""
+        best = [min(result.place for result in team) for team in teams]
+        rate = cache(lambda *ranks: MODEL.rate(list(map(self._skills, teams)), ranks=list(ranks)))
+        for at, team in enumerate(teams):
+            for member, result in enumerate(team):
+                yield result, rate(*best[:at], result.place, *best[at + 1 :])[at][member]
 
-    def _rate_walkover(self, results: Sequence[Result]) -> None:
-        """Each who resigned loses to the last player left, who gains nothing."""
-        winner = next(result for result in results if not result.rated)
-        for result in results:
-            if result.rated:
-                _, [skill] = MODEL.rate([self._team(winner), self._team(result)])
-                self._set_skill(result, skill)
+    def _rated_in_a_walkover(self, teams: list[list[Result]]) -> Iterator[tuple[Result, PlackettLuceRating]]:
+        """Each who resigned loses to the last ones left, or to others if those are partners. Nobody gains."""
+        last_left_first = sorted(teams, key=lambda team: all(result.rated for result in team))
+        for team in teams:
+            rivals = next(other for other in last_left_first if other is not team)
+            _, skills = MODEL.rate([self._skills(rivals), self._skills(team)])
+            yield from ((result, skill) for result, skill in zip(team, skills, strict=True) if result.rated)
 
-    def _team(self, result: Result) -> list[PlackettLuceRating]:
-        standing = self._standing(result)
-        return [MODEL.rating(standing.mu, standing.sigma)]
+    def _skills(self, team: list[Result]) -> list[PlackettLuceRating]:
+        return [MODEL.rating(standing.mu, standing.sigma) for standing in map(self._standing, team)]
 
     def _set_skill(self, result: Result, skill: PlackettLuceRating) -> None:
         standing = self._standing(result)
@@ -117,6 +141,14 @@ class Ledger:
         result.rating_change = result.rating - (FIRST_RATING if standing.rating is None else standing.rating)
         standing.mu, standing.sigma, standing.rating = skill.mu, skill.sigma, result.rating
         standing.rated_games += 1
+
+
+def _in_teams(results: Sequence[Result]) -> list[list[Result]]:
+    """With no teams, each is alone."""
+    teams: dict[int, list[Result]] = {}
+    for at, result in enumerate(results):
+        teams.setdefault(at if result.team is None else result.team, []).append(result)
+    return list(teams.values())
 
 
 def _count(standing: Standing, result: Result) -> None:

@@ -9,10 +9,12 @@ from django.utils.translation import ngettext
 from games.accounts.faces import Face, faces_of
 from games.engine import rules
 from games.engine.deciding.state import PlayerRow
+from games.engine.deciding.teams import in_teams
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.history.queries import GOING_ON, LEFT
 from games.models import Game, Result
 from games.web.templatetags import seconds
+from games.web.words import company_in_words, series_won_in_words
 
 A_RUN_OF_CUTS = 3
 SCORES_SHOWN = 4
@@ -28,7 +30,7 @@ class Row(NamedTuple):
     title: str
     won: bool
     faces: list[Face]  # the best placed first
-    others: list[str]
+    others: str
     card: rules.Card | None
     highlight: Highlight | None
 
@@ -44,10 +46,19 @@ def row_of(result: Result) -> Row:
     players = game.seated
     faces = faces_of(players)
     me = next(player for player in players if player.person == result.user_id)
-    places = _series_places(game, players) if game.series else [player.place or 0 for player in players]
+    places = _series_places(players) if game.series else [player.place or 0 for player in players]
     ranked = sorted(players, key=lambda player: places[player.seat])
     verdict, starters = result.verdict, result.starters  # type: ignore[attr-defined]
     place = None if verdict in (LEFT, Result.Outcome.NONE) else places[me.seat]
+    others = ", ".join(player.name for player in ranked if player is not me)
+    if (options := game.options).teams:  # a place is then among the teams
+        rivals = in_teams(places, options.teams)
+        del rivals[options.team_of(me.seat)]
+        place, starters = (
+            place and 1 + sum(min(team) < place for team in rivals),
+            starters * options.teams // len(players),
+        )
+        others = company_in_words(me, ranked, options)
     if game.series:
         highlight: Highlight | None = _series_highlight(game, ranked)
     else:
@@ -57,7 +68,7 @@ def row_of(result: Result) -> Row:
         _title(game, me, verdict, place, starters),
         verdict == Result.Outcome.WON,
         [faces[player.seat] for player in ranked],
-        [player.name for player in ranked if player is not me],
+        others,
         winning_card(game, ending),
         highlight,
     )
@@ -78,8 +89,8 @@ def winning_card(game: Game, ending: Snapshot | None) -> rules.Card | None:
     return ending.position.top
 
 
-def _series_places(game: Game, players: list[PlayerRow]) -> list[int]:
-    keys = [(player.seat != game.series_winner, -player.score) for player in players]
+def _series_places(players: list[PlayerRow]) -> list[int]:
+    keys = [(not player.won_series, -player.score) for player in players]
     return [1 + sum(other < key for other in keys) for key in keys]
 
 
@@ -94,14 +105,18 @@ def _title(game: Game, me: PlayerRow, verdict: str, place: int | None, starters:
     # Everyone else resigned, which puts someone who was away first, though it is no win.
     if place == 1 and me.away:
         return _("Away at the end")
+    if game.options.teams:
+        is_a_win = verdict == Result.Outcome.WON
+        return _("%(place)s of %(players)s teams") % values if is_a_win or place > 1 else _("Resigned")
     return _("%(place)s of %(players)s") % values
 
 
 def _series_highlight(game: Game, ranked: list[PlayerRow]) -> Highlight:
-    scores = "\N{EN DASH}".join(str(player.score) for player in ranked[:SCORES_SHOWN])
+    by_team = {game.options.team_of(player.seat): str(player.score) for player in ranked}
+    scores = "\N{EN DASH}".join(list(by_team.values())[:SCORES_SHOWN])
     if game.series_winner is None:
         return Highlight("series", scores)
-    return Highlight("trophy", f"{_('%(name)s won the series!') % {'name': ranked[0].name}} {scores}")
+    return Highlight("trophy", f"{series_won_in_words(ranked)} {scores}")
 
 
 def _highlight(result: Result, players: list[PlayerRow], me: PlayerRow, ending: Snapshot) -> Highlight:
@@ -116,6 +131,8 @@ def _highlight(result: Result, players: list[PlayerRow], me: PlayerRow, ending: 
         return Highlight("clock", _("A bot stood in"))
     if not cards and any(event["kind"] == "cut" for entry in ending.log[-1:] for event in entry["events"]):
         return Highlight("cut", _("Won with a cut"))
+    if position.winner is not None and cards and position.options.are_partners(me.seat, position.winner):
+        return Highlight("trophy", _("%(name)s won it for the team") % {"name": players[position.winner].name})
     if cards == 1 and me.seat != position.winner:
         return Highlight("cards", _("One card from winning"))
     if count := result.catches:

@@ -19,7 +19,7 @@ from games.history.ratings import COUNTED_MOVES, Ledger, results_of
 from games.infra import faults
 from games.infra.celery import PeriodicTask, app
 from games.infra.threads import giving_way
-from games.models import Game, LoggedMove, Result, Rivalry, Standing
+from games.models import Game, LoggedMove, Partnership, Result, Rivalry, Standing
 from games.models.bookkeeping import Lease
 
 LEASE_LASTS = timedelta(seconds=30)
@@ -139,12 +139,16 @@ def _enter(games: list[Game]) -> None:
     ledger = Ledger(
         Standing.objects.filter(user__in=people, pace__in={game.pace for game in games}),
         Rivalry.objects.filter(user__in=people, rival__in=people),
+        Partnership.objects.filter(user__in=people, partner__in=people)
+        if any(game.options.teams for game in games)
+        else (),
     )
     for results in by_game:
         ledger.enter(results)
     Result.objects.bulk_create(chain(*by_game))
     _store(Standing, ledger.standings.values(), "user", "pace")
     _store(Rivalry, ledger.rivalries.values(), "user", "rival")
+    _store(Partnership, ledger.partnerships.values(), "user", "partner")
 
 
 def _store(model: type[Model], rows: Iterable[Model], *key: str) -> None:
@@ -196,6 +200,7 @@ def _count_again(lease: RatingsLease, results_for: Callable[[list[int]], ByGame]
             _store(Result, changed, "game", "user")
     _replace(lease, Standing, ledger.standings, "user", "pace")
     _replace(lease, Rivalry, ledger.rivalries, "user", "rival")
+    _replace(lease, Partnership, ledger.partnerships, "user", "partner")
     return len(game_ids)
 
 

@@ -7,7 +7,7 @@ from django.urls import Resolver404, resolve, reverse
 from games.accounts.faces import faces_of
 from games.accounts.models import User
 from games.history import figures, queries, replay, timeline
-from games.history.finishers import finishers_of
+from games.history.finishers import finishers_of, podium_of
 from games.history.forms import SearchForm
 from games.history.replay import result_for
 from games.history.rows import row_of
@@ -19,6 +19,7 @@ from games.web.guards import PlayerRequest, for_players
 from games.web.links import link_to, local_path
 
 ON_A_PROFILE = 3
+PARTNERS_SHOWN = 6
 LISTS_OF_MATCHES = ("history", "history_of", "profile")
 
 
@@ -34,6 +35,7 @@ def history(request: PlayerRequest, user_id: int | None = None) -> HttpResponse:
         "has_any": bool(results) or queries.has_any(request.user, player),
         "rows": list(map(row_of, results)),
         "older": older,
+        "partners": queries.partners(player)[:PARTNERS_SHOWN] if player == request.user and not request.GET else [],
     }
     return render(request, "history/history.html", context)
 
@@ -49,6 +51,7 @@ def profile(request: PlayerRequest, user_id: int) -> HttpResponse:
         "total": figures.total_of(standings),
         "ratings": [(row, figures.rating_line(player, row)) for row in standings if row.rated_games],
         "rivalry": queries.head_to_head(request.user, player),
+        "partnership": None if player == request.user else request.user.partnerships.filter(partner=player).first(),
         "rows": list(map(row_of, latest)),
         "others": [] if player == request.user else [player],
     }
@@ -77,13 +80,15 @@ def match(request: PlayerRequest, game_id: int) -> HttpResponse:
     seat = next((player.seat for player in players if str(player.seat) == request.GET.get("seat")), None)
     faces = list(faces_of(map(Player.as_row, players)))
     steps = timeline.steps_of(replay.frames_of(game, seat), faces)
+    finishers = finishers_of(game, steps, faces)
     context = {
         "game": game,
         "seat": seat,
         "way_back": _way_back(request),
         "address": link_to(request, request.path),
         "steps": steps,
-        "finishers": finishers_of(game, steps, faces),
+        "finishers": finishers,
+        "podium": podium_of(game, finishers),
         "highlights": timeline.highlights(steps),
         "sheet": queries.sheet(request.user, game),
         "boot": {"view": {**ended, "seat": seat}, "frames": [step.frame.as_json() for step in steps], **card_words()},

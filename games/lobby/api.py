@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from games.engine.bots import Level
 from games.engine.deciding.state import PlayerRow
-from games.engine.formats import Request, game_view
+from games.engine.formats import Request, Seat, game_view
 from games.engine.formats.game_view import Settings, View
 from games.engine.formats.requests import Once, Someone, example
 from games.engine.formats.table_settings import NewTable, TableChanges
@@ -16,7 +16,7 @@ from games.engine.refusals import Refused
 from games.engine.timing import Pace
 from games.lobby import queries
 from games.lobby.queries import Wins
-from games.lobby.services import invitations, opening, seats
+from games.lobby.services import arranging, invitations, opening, seats
 from games.models import Game, Invitation
 from games.tables.api import once
 from games.tables.game_view import current_view, settings_for, view_of
@@ -45,6 +45,18 @@ class NewBot(Once):
     model_config = example(level="normal")
 
     level: Level = "normal"
+
+
+class SeatChange(Someone):
+    model_config = example(name="Capivara", seat=2)
+
+    seat: Seat
+
+
+class Rematch(Request):
+    model_config = example()
+
+    new_partners: bool = Field(False, description="With teams, for the first who asks. Otherwise they stay together")
 
 
 class GamesPage(TypedDict):
@@ -151,6 +163,24 @@ def remove(request: ApiRequest, id: int, body: Someone) -> View:
     return seats.remove(request.auth, id, body.name)
 
 
+@router.post("/games/{int:id}/seat", response=answers(View))
+def move_to_seat(request: ApiRequest, id: int, body: SeatChange) -> View:
+    """Before the deal, the host moves someone to that seat, changing places with whoever is there."""
+    return arranging.move(request.auth, id, body.name, body.seat)
+
+
+@router.post("/games/{int:id}/draw-seats", response=answers(View))
+def draw_seats(request: ApiRequest, id: int, body: Once = Once()) -> View:
+    """Before the deal, the host has the seats drawn by lot, and so the partners."""
+    return once(request, body, lambda: arranging.draw(request.auth, id))
+
+
+@router.post("/games/{int:id}/fill-teams", response=answers(View))
+def fill_teams(request: ApiRequest, id: int) -> View:
+    """Host only. Seats as many bots as make the teams equal, adding seats if it must."""
+    return arranging.fill_teams(request.auth, id)
+
+
 @router.post("/games/{int:id}/settings", response=answers(View))
 def change_settings(request: ApiRequest, id: int, body: TableChanges) -> View:
     """Host only, until the deal. It takes the keys of `POST /games`."""
@@ -159,13 +189,16 @@ def change_settings(request: ApiRequest, id: int, body: TableChanges) -> View:
 
 @router.post("/games/{int:id}/start", response=answers(View))
 def start(request: ApiRequest, id: int) -> View:
-    """Host only. Two players are enough."""
+    """Host only. Two players are enough, unless they must divide into teams."""
     return seats.start(request.auth, id)
 
 
 @router.post("/games/{int:id}/start-with-bots", response=answers(View))
 def start_with_bots(request: ApiRequest, id: int) -> View:
-    """Bots make the table up to four, and it is dealt. For the host, or after 15 s anyone at a `play-now` table."""
+    """Bots make the table up to four, or to equal teams, and it is dealt.
+
+    For the host, or after 15 s anyone at a `play-now` table.
+    """
     return opening.start_with_bots(request.auth, id)
 
 
@@ -176,9 +209,9 @@ def cancel(request: ApiRequest, id: int) -> View:
 
 
 @router.post("/games/{int:id}/rematch", response=answers(View))
-def rematch(request: ApiRequest, id: int) -> View:
+def rematch(request: ApiRequest, id: int, body: Rematch = Rematch()) -> View:
     """Seats the caller at the same table again, invites the others, and answers with it. It starts when all are in."""
-    return _view_of(request, invitations.rematch(request.auth, id))
+    return _view_of(request, invitations.rematch(request.auth, id, new_partners=body.new_partners))
 
 
 @router.get("/games/{int:id}/tally", response=answers(list[Wins]))

@@ -152,8 +152,10 @@ def _as_expected(pace: Pace) -> Q:
     """One rated game by the usual rules, with clocks from half to twice the usual."""
     clocks = {name: getattr(PACES[pace], name) for name in ("turn_seconds", "slap_seconds", "cut_seconds")}
     ranges = {f"{name}__range": (usual / 2, usual * 2) for name, usual in clocks.items()}
-    rules = {f"rules__{name}": usual for name, usual in asdict(Options()).items()}
-    return Q(**ranges, **rules, series__isnull=True, rated=True, slap_mode="ahead" if pace == "days" else "window")
+    usual = Q(**ranges, series__isnull=True, rated=True, slap_mode="ahead" if pace == "days" else "window")
+    for name, value in asdict(Options()).items():
+        usual &= Q(**{f"rules__{name}": value}) | ~Q(rules__has_key=name)  # a table may be older than an option
+    return usual
 
 
 def company(user: User) -> Company:
@@ -185,14 +187,20 @@ def played_with(user: User) -> QuerySet[User]:
     return welcome.annotate(last_game=Max("seats__game")).order_by("-last_game", "name_key")
 
 
+def run_up_to(game: Game) -> QuerySet[Game]:
+    """That game, and those of which it is a rematch."""
+    first = game.first_game_id or game.pk
+    return Game.objects.filter(Q(pk=first) | Q(first_game_id=first), pk__lte=game.pk)
+
+
 def tally(game: Game) -> list[Wins]:
     """Over a game and its rematches, for those who sat in the last of them up to this one. The most wins first."""
-    first = game.first_game_id or game.pk
-    run = Game.objects.filter(Q(pk=first) | Q(first_game_id=first), pk__lte=game.pk, status=Game.Status.FINISHED)
-    seats = list(Player.objects.filter(game__in=run).annotate(winner=F("game__winner"), void=F("game__annulled")))
-    wins = Counter(seat.key for seat in seats if seat.seat == seat.winner and not (seat.away or seat.void))
-    last = max((seat.game_id for seat in seats), default=None)
-    rows = [Wins(name=seat.name, wins=wins[seat.key]) for seat in seats if seat.game_id == last]
+    finished = run_up_to(game).filter(status=Game.Status.FINISHED).only("winner", "annulled", "rules")
+    run = list(finished.order_by("pk").prefetch_related("players"))
+    wins = Counter(
+        seat.key for each in run for seat in each.players.all() if each.was_won_by(seat) and not each.annulled
+    )
+    rows = [Wins(name=seat.name, wins=wins[seat.key]) for last in run[-1:] for seat in last.players.all()]
     return sorted(rows, key=lambda row: -row["wins"])
 
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.lobby.views import home, waiting_room
+from games.lobby.views import home, teams, waiting_room
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -18,6 +18,9 @@ urlpatterns = [
     path("games/<int:game_id>/leave/", waiting_room.leave, name="leave"),
     path("games/<int:game_id>/bots/", waiting_room.add_bot, name="add_bot"),
     path("games/<int:game_id>/remove/", waiting_room.remove, name="remove"),
+    path("games/<int:game_id>/seat/", teams.move_to_seat, name="move_to_seat"),
+    path("games/<int:game_id>/draw-seats/", teams.draw_seats, name="draw_seats"),
+    path("games/<int:game_id>/fill-teams/", teams.fill_teams, name="fill_teams"),
     path("games/<int:game_id>/start/", waiting_room.start, name="start"),
     path("games/<int:game_id>/start-with-bots/", waiting_room.start_with_bots, name="start_with_bots"),
     path("games/<int:game_id>/leave-for-bots/", home.leave_for_bots, name="leave_for_bots"),

@@ -4,7 +4,7 @@ from games.models.bookkeeping import Heartbeat, IdempotencyKey, Lease, Notificat
 from games.models.game import Game, Player, RemovedName
 from games.models.moderation import AuditEntry, Report
 from games.models.play import Invitation, LoggedMove, Message, Note
-from games.models.results import Result, Rivalry, Standing
+from games.models.results import Partnership, Result, Rivalry, Standing
 
 __all__ = [
     "AuditEntry",
@@ -18,6 +18,7 @@ __all__ = [
     "Note",
     "Notification",
     "Outage",
+    "Partnership",
     "PendingGameUpdate",
     "Player",
     "RemovedName",

@@ -119,8 +119,8 @@ class Game(Named):
     # By user id. As secret as on a seat, and kept so that leaving and sitting down again earns no second try.
     slaps_of_leavers = models.JSONField(default=dict, db_default={})
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch_of")
-    # These are a rematch's: the first game of the run, and the last one's seats, as users' ids and bots' names.
-    first_game_id = models.BigIntegerField(null=True)
+    first_game_id = models.BigIntegerField(null=True)  # of the run, in a rematch
+    # Users' ids and bots' names, with the places that are kept: a rematch's, and those that leavers of a team had.
     seating_order = models.JSONField(default=list, db_default=[])
 
     series = models.JSONField(null=True)  # its goal: {"points": N} or {"wins": N}
@@ -258,6 +258,12 @@ class Game(Named):
     def options(self) -> Options:
         return Options(**self.rules)
 
+    def was_won_by(self, player: "Player | PlayerRow") -> bool:
+        """What a stand-in wins is not its player's, and a partner who resigned has a lower place."""
+        if self.winner is None or player.away:
+            return False
+        return player.seat == self.winner or (player.place == 1 and self.options.are_partners(player.seat, self.winner))
+
 
 class Player(models.Model):
     """A seat at a table, taken by a user or a bot."""
@@ -289,6 +295,7 @@ class Player(models.Model):
     replaced = models.BooleanField(default=False)  # by a moderator: away, with no way back
     place = models.PositiveSmallIntegerField(null=True)  # from 1, fixed as the game ends; equals share one
     score = models.PositiveIntegerField(default=0, db_default=0)  # in a series, with this game's once it has ended
+    won_series = models.BooleanField(default=False, db_default=False)  # as `series_winner`, or as their partner
     head_start_ms = models.PositiveSmallIntegerField(_("head start (ms)"), default=0, db_default=0)  # on the slap
     # They made a move that the snapshot does not know of: earlier in the series, or under an earlier release.
     moved_before = models.BooleanField(default=False, db_default=False)

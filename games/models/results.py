@@ -48,6 +48,7 @@ class Result(Tally):
     ended_at = models.DateTimeField()
     outcome = models.CharField(max_length=4, choices=Outcome)
     place = models.PositiveSmallIntegerField()  # from 1; equals share one
+    team = models.PositiveSmallIntegerField(null=True)
     slaps = models.JSONField(default=list)  # the ms of those that the person made themselves
     rated = models.BooleanField()
     rating = models.IntegerField(null=True)  # after the game
@@ -102,7 +103,7 @@ class Standing(Tally):
 
 
 class Rivalry(models.Model):
-    """Head to head, from one side."""
+    """Head to head, from one side. Games as partners are no part of it."""
 
     user = _person(related_name="rivalries")
     rival = _person(related_name="+")
@@ -115,3 +116,18 @@ class Rivalry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user_id} against {self.rival_id}"
+
+
+class Partnership(models.Model):
+    """The games that two people have played in one team, from one side."""
+
+    user = _person(related_name="partnerships")
+    partner = _person(related_name="+")
+    games = models.PositiveIntegerField(default=0)
+    wins = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "partner"], name="one_partnership_for_a_pair")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} with {self.partner_id}"

@@ -13,6 +13,7 @@ from games.accounts.models import Banner
 from games.engine import rules
 from games.engine.deciding import absence, pauses, series
 from games.engine.deciding.state import PlayerRow
+from games.engine.deciding.teams import team_with
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Objection
 from games.lobby.services import seats
@@ -163,21 +164,26 @@ def _annul(action: ModerationAction, table: LockedTable) -> None:
         raise Refused(Code.NOTHING_TO_ANNUL)
     table.game.annulled = table.game.to_enter = True
     if table.game.settings.series:
-        winner = table.players[cast(int, table.game.winner)]
+        team = team_with(cast(int, table.game.winner), table.players, table.game.options)
         earlier = Player.objects.filter(game__next_game_id=table.game.id, game__in=series_games(table.stored))
-        before = next((player.score for player in earlier if player.key == winner.key), 0)
-        _strike_from_the_series(table, winner.key, winner.score - before)
+        before = next((player.score for player in earlier if player.key in _keys(team)), 0)
+        _strike_from_the_series(table, team, team[0].score - before)
 
 
-def _strike_from_the_series(table: LockedTable, scorer: int | str, gain: int) -> None:
+def _strike_from_the_series(table: LockedTable, team: list[PlayerRow], gain: int) -> None:
     """Scores are carried from game to game. Each is held until the next is, so that none is dealt with the old one."""
     with ExitStack() as locks:
-        while player := next((player for player in table.players if player.key == scorer), None):
+        while member := next((player for player in table.players if player.key in _keys(team)), None):
+            team = team_with(member.seat, table.players, table.game.options)  # a bot may have joined it
             table.touch()
-            series.strike(table.game, table.players, player, gain)
+            series.strike(table.game, table.players, team, gain)
             if table.game.next_game_id is None:
                 return
             table = locks.enter_context(locked(table.game.next_game_id, even_if_broken=True))
+
+
+def _keys(team: list[PlayerRow]) -> list[int | str]:
+    return [player.key for player in team]
 
 
 def _unname(action: ModerationAction, table: LockedTable) -> None:

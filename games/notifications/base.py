@@ -15,7 +15,7 @@ from games.engine.deciding.table import Table
 from games.models import Game, Notification, Player
 from games.web.links import absolute
 from games.web.log_text import Narrator, log_between
-from games.web.words import day_and_time
+from games.web.words import company_in_words, day_and_time
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -122,6 +122,8 @@ class Kind:
         me = next((player for player in players if player.user_id == self.user.pk), None)
         others = ", ".join(player.name for player in players if player != me)
         about = _("%(table)s, with %(names)s") % {"table": game.name_for(self.user), "names": others}
+        if me and game.options.teams and game.started_at:
+            about = f"{game.name_for(self.user)}, {company_in_words(me, players, game.options)}"
         lines = _missed_moves(game, players, me) + self.lines(game, me) if me else []
         return Letter(str(self.label), about, lines, absolute(game.get_absolute_url()))
 

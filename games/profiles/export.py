@@ -18,7 +18,7 @@ PROFILE = (
     *("present_until", "last_visit_at", "channels_off", "large_print"),
 )
 STANDING = ("pace", "rating", "games", "rated_games", "wins", "streak", "best_streak", "best_slap", *Standing.COUNTS)
-RESULT = ("game", "pace", "ended_at", "outcome", "place", "rating", "rating_change", "slaps", *Result.COUNTS)
+RESULT = ("game", "pace", "ended_at", "outcome", "place", "team", "rating", "rating_change", "slaps", *Result.COUNTS)
 # The reasons for these are written to the player. Those for the rest are the moderators' own.
 SANCTIONS = (AuditEntry.Action.WARN, AuditEntry.Action.MUTE, AuditEntry.Action.BAN, AuditEntry.Action.NEW_NAME)
 

@@ -97,14 +97,14 @@ def common_view(state: State, now: datetime) -> CommonView:
     sight = rules.see(snapshot.position, None) if snapshot else None
     seats = {player.user_id: player.seat for player in players if player.user_id}
     messages = state.chat or chat.last_page(game, players)
-    faces = faces_of(players)
+    faces, teams = faces_of(players), game.options.teams
     common: CommonView = {
         "id": game.id,
         "version": game.version,
         "now": now.isoformat(),
         "status": game.status,
         "host": seats.get(game.host_id or 0),
-        "players": [_seat(game, player, faces[player.seat], sight, now) for player in players],
+        "players": [_seat(game, player, faces[player.seat], teams, sight, now) for player in players],
         "awaited": game.awaited,
         "chat": messages["items"],
         "older_chat": messages["older_chat"],
@@ -161,6 +161,7 @@ def _own(
         "seat": seat,
         "invite": None if seat is None else game.invite,
         "hand": [],
+        "partner_hands": [],
         "drawn": None,
         "legal": [],
         "soon": [],
@@ -184,6 +185,8 @@ def _own(
         return own
     sight = rules.see(snapshot.position, seat)
     own["hand"], own["drawn"] = list(sight.hand), sight.drawn
+    if sight.partner_hands and player and not player.replaced:
+        own["partner_hands"] = [{"seat": other, "hand": list(hand)} for other, hand in sight.partner_hands.items()]
     # A move is one way to come back, so a pause for absence still offers them.
     if (
         player
@@ -242,7 +245,9 @@ def settings_for(user: User, game: Game) -> Settings:
 
 def piles_of(sight: rules.Sight | None) -> Piles:
     if sight is None:
-        return Piles(top=None, color=None, turn=None, direction=1, owed=0, draw_size=0, silence=False, winner=None)
+        return Piles(
+            top=None, color=None, turn=None, direction=1, owed=0, draw_size=0, silence=False, winner=None, winners=[]
+        )
     return Piles(
         top=sight.top,
         color=sight.color,
@@ -252,10 +257,13 @@ def piles_of(sight: rules.Sight | None) -> Piles:
         draw_size=sight.draw_size,
         silence=sight.silence,
         winner=sight.winner,
+        winners=sight.winners,
     )
 
 
-def _seat(game: GameRow, player: PlayerRow, face: Face, sight: rules.Sight | None, now: datetime) -> SeatView:
+def _seat(
+    game: GameRow, player: PlayerRow, face: Face, teams: int, sight: rules.Sight | None, now: datetime
+) -> SeatView:
     vacation_until = player.user.vacation_until if player.user and game.settings.pace == "days" else None
     seat: SeatView = {
         "name": player.name,
@@ -270,6 +278,7 @@ def _seat(game: GameRow, player: PlayerRow, face: Face, sight: rules.Sight | Non
         "level": player.bot or None,
         "vacation_until": vacation_until.isoformat() if vacation_until and vacation_until > now else None,
         "head_start_ms": player.head_start_ms,
+        "team": player.seat % teams if teams else None,
         "place": player.place,
     }
     if game.settings.series:
@@ -288,6 +297,7 @@ def series_of(game: GameRow, players: Sequence[PlayerRow]) -> Series | None:
         "scores": {name: player.score for name, player in zip(names, players, strict=True)},
         "winner": None if game.series_winner is None else names[game.series_winner],
         "winner_seat": game.series_winner,
+        "winner_seats": [player.seat for player in players if player.won_series],
         "next": game.next_game_id,
         "next_at": game.next_game_at.isoformat() if game.next_game_at else None,
     }

@@ -259,10 +259,10 @@ def is_for_ratings(game: GameRow, players: Iterable[PlayerRow | Player]) -> bool
 
 def is_walkover(game: Game, position: Position) -> bool:
     """Whether resignations ended it before everyone had a turn."""
-    if len(position.playing) > 1:
+    if position.teams_left > 1:
         return False
     turns = list(game.moves.filter(body__do__in=TURNS).values_list("seat", flat=True))
-    # Or one who left at the deal would void the whole game that the last two then played.
-    if all(turns.count(seat) >= TURNS_IN_A_REAL_GAME for seat in (position.playing[0], position.resigned[-1])):
+    # Or one who left at the deal would void the whole game that the last ones then played.
+    if all(turns.count(seat) >= TURNS_IN_A_REAL_GAME for seat in (*position.playing, position.resigned[-1])):
         return False
     return len(set(turns)) < len(position.hands)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -253,15 +254,26 @@ def _write_the_rest(change: Change) -> None:
 
 
 def _write_players(game_id: int, before: Sequence[PlayerRow], after: Sequence[PlayerRow]) -> None:
-    """In such an order that each seat is free by the time that it is taken."""
     stored = {player.id: player for player in before if player.id}
     if gone := stored.keys() - {player.id for player in after if player.id}:
         Player.objects.filter(pk__in=gone).delete()
-    moving_up = [player for player in after if player.id in stored and player.seat > stored[player.id].seat]
-    for player in (*reversed(moving_up), *(player for player in after if player not in moving_up)):
+    seats = {player.id: player.seat for player in after if player.id}
+    if moved := {key: seat for key, seat in seats.items() if seat != stored[key].seat}:
+        _move_players(moved)
+    for player in after:
         if player.id is None:
             columns = {name: getattr(player, name) for name in Player.ROW_COLUMNS}
             player.id = Player.objects.create(game_id=game_id, user_id=player.user_id, **columns).pk
-        elif columns := changed_fields(stored[player.id], player):
+        elif columns := changed_fields(replace(stored[player.id], seat=player.seat), player):
             user = {"user": player.user_id} if "user" in columns else {}
             Player.objects.filter(pk=player.id).update(**columns | user)
+
+
+def _move_players(seats: dict[int, int]) -> None:
+    """By id. The rows are written anew, since two who change places at a full table have no free seat to do it by."""
+    rows = Player.objects.filter(pk__in=seats)
+    players = list(rows)
+    rows.delete()
+    for player in players:
+        player.seat = seats[player.pk]
+    Player.objects.bulk_create(players)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from string import ascii_uppercase
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -17,7 +18,7 @@ from games.engine import rules
 from games.engine.deciding.state import PlayerRow
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.rules import options
-from games.models import Game
+from games.models import Game, Player
 from games.tables import chat, queries
 from games.web import words
 from games.web.log_text import COLOR_NAMES, card_name
@@ -31,6 +32,8 @@ register.filter(words.duration)
 register.filter(words.day_and_time)
 register.filter(words.goal_in_words)
 register.filter(words.series_in_words)
+register.filter(words.teams_in_words)
+register.filter(words.names_of)
 
 
 @register.inclusion_tag("tables/parts/phrases.html")
@@ -86,7 +89,18 @@ def rules_url(game: Game) -> str:
     """It spells the rules out, so it opens for anyone, and gives nothing else of a private table away."""
     preset = options.nearest(game.options)
     query = {"preset": preset, "but": options.differences(game.options, preset)}
+    query |= {"teams": [str(game.options.teams)]} if game.options.teams else {}
     return f"{reverse('rules')}?{urlencode(query, doseq=True)}"
+
+
+@register.filter
+def winners(game: Game) -> list[Player]:
+    return [player for player in game.players.all() if game.was_won_by(player)]
+
+
+@register.filter
+def team_letter(team: int) -> str:
+    return ascii_uppercase[team]
 
 
 @register.simple_tag

@@ -127,6 +127,7 @@ def rules_page(request: HttpRequest) -> HttpResponse:
         "house": {name: rule for name, rule in HOUSE_RULES.items() if on[name]},
         "more": {name: rule for name, rule in MORE_RULES.items() if on[name] or not preset},
         "preset": preset,
+        "with_teams": not preset or "teams" in request.GET,
         "preset_name": preset and PRESET_NAMES[preset],
         "changes": [(rule, on[name]) for name, rule in all_rules().items() if name in changed],
     }

@@ -13,7 +13,7 @@ from games.engine.rules import Card, GameEvent, deal
 from games.engine.rules.cards import COLOR_OF, RANK_OF
 from games.engine.rules.events import Drew, Won
 from games.models import Game, LoggedMove
-from games.web.words import duration
+from games.web.words import duration, listed
 
 COLOR_NAMES = {
     "red": gettext_lazy("red"),
@@ -39,7 +39,7 @@ SENTENCES: dict[NoteKind, object] = {
     "pause_over": gettext_lazy("The pause ran out, and the game goes on."),
     "hosts": gettext_lazy("%(name)s is now the host, since the last one has gone."),
     "changed": gettext_lazy("%(name)s changed the table’s settings."),
-    "too_few": gettext_lazy("The set time came with only one player here, so the host will start the game."),
+    "too_few": gettext_lazy("The set time came without the players that it takes, so the host will start the game."),
     "more_time": gettext_lazy("%(name)s gave %(other)s another %(time)s."),
 }
 
@@ -117,6 +117,9 @@ class Narrator(NamedTuple):
         if event.get("stand_in") and seat is not None:
             theirs = _("The bot standing in for %(name)s") % {"name": self.names[seat]}
             values["name"] = _("The bot standing in for you") if seat == self.reader else theirs
+        if event["kind"] == "won" and len(winners := event.get("winners", [])) > 1:
+            partners = [self._name(each, "you") for each in winners if each != seat]
+            values["name"] = listed([values["name"], *partners])
         values["other"] = self._name(target, gettext_noop("you"))
         if "card" in event:
             values["card"] = card_name(event["card"])
@@ -208,6 +211,8 @@ def _drawing(event: Drew) -> str:
 
 
 def _winning(event: Won) -> str:
+    if len(event.get("winners", [])) > 1:
+        return _winning_together(event)
     if event["why"] == "last_player":
         return _("%(name)s won, as the last player left.")
     if event["why"] == "fewest_cards" and event["lot"]:
@@ -215,6 +220,16 @@ def _winning(event: Won) -> str:
     if event["why"] == "fewest_cards":
         return _("The cards ran out. %(name)s won with the fewest.")
     return _("%(name)s won!")
+
+
+def _winning_together(event: Won) -> str:
+    if event["why"] == "last_player":
+        return _("%(name)s won, as the last team left.")
+    if event["why"] == "fewest_cards" and event["lot"]:
+        return _("The cards ran out. %(name)s won together, by lot among the shortest hands.")
+    if event["why"] == "fewest_cards":
+        return _("The cards ran out. %(name)s won together, with the shortest hand.")
+    return _("%(name)s won together!")
 
 
 def tell_note(note: Note) -> str:

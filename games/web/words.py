@@ -1,17 +1,19 @@
 """A table's rules, clocks and series, in the reader's language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.utils import timezone, translation
 from django.utils.formats import date_format
+from django.utils.text import get_text_list
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from games.accounts.time_zones import zone_in_words
-from games.engine.rules import Card
+from games.engine.deciding.teams import in_teams
+from games.engine.rules import Card, Options
 from games.engine.timing import DAY, HOUR
 
 PRESET_NAMES = {"brazilian": _("Brazilian rules"), "classic": _("Classic rules")}
@@ -117,15 +119,42 @@ def goal_in_words(goal: dict[str, int]) -> str:
     return ngettext("Series to %(count)s point", "Series to %(count)s points", count) % {"count": count}
 
 
+def listed(names: list[Any]) -> str:
+    """Such as "Ana and Bia"."""
+    return str(get_text_list(names, gettext("and")))
+
+
+def names_of(players: Iterable[Any]) -> str:
+    return listed([player.name for player in players])
+
+
+def teams_in_words(game: Any) -> str:
+    teams = game.options.teams
+    if game.settings.is_in_pairs:
+        return gettext("In pairs")
+    return gettext("%(count)s teams") % {"count": teams} if teams else ""
+
+
+def company_in_words(me: Any, players: Sequence[Any], options: Options) -> str:
+    """Such as "with Bia, against Caio and Duda"."""
+    partners = [player for player in players if options.are_partners(me.seat, player.seat)]
+    rivals = [player for player in players if player not in (me, *partners)]
+    values = {"partners": names_of(partners), "rivals": names_of(rivals)}
+    return gettext("with %(partners)s, against %(rivals)s") % values
+
+
+def series_won_in_words(players: Sequence[Any]) -> str:
+    winners = [player for player in players if player.won_series]
+    sentence = ngettext("%(name)s won the series!", "%(name)s won the series!", len(winners))
+    return sentence % {"name": names_of(winners)} if winners else ""
+
+
 def series_in_words(game: Any, seated: Sequence[Any] = ()) -> str:
     """One game's line of the score sheet, with the winner or the leader first."""
-    players = sorted(
-        seated or game.players.all(), key=lambda player: (player.seat != game.series_winner, -player.score)
-    )
-    scores = ", ".join(f"{player.name} {player.score}" for player in players)
+    players = seated or list(game.players.all())
+    teams = in_teams(players, game.options.teams)
+    teams.sort(key=lambda team: (not any(player.won_series for player in team), -team[0].score))
+    scores = ", ".join(f"{names_of(team)} {team[0].score}" for team in teams)
     values = {"series": goal_in_words(game.series), "number": game.series_number, "scores": scores}
     line = gettext("%(series)s, game %(number)s: %(scores)s.") % values
-    for player in players:
-        if player.seat == game.series_winner:
-            return " ".join([line, gettext("%(name)s won the series!") % {"name": player.name}])
-    return line
+    return f"{line} {series_won_in_words(players)}".rstrip()

@@ -4,6 +4,7 @@ import { animateEvents } from "../tables/shared/animations.js";
 import { cardName, drawCard, drawFace } from "../tables/shared/cards.js";
 import { showPiles } from "../tables/shared/piles.js";
 import { Seats } from "../tables/shared/seats.js";
+import { partnersOf } from "../tables/shared/teams.js";
 import { byId, element, readBoot, setText } from "../web/dom.js";
 import { gettext } from "../web/i18n.js";
 import { Lifetime } from "../web/lifetime.js";
@@ -57,7 +58,9 @@ function viewOf({ table, hands, exposed, resigned, slapped }) {
 
 /** @param {Frame} frame */
 function showHands({ hands, table, resigned }) {
-  const open = [...hands.entries()].filter(([seat]) => boot.view.seat === null || seat === boot.view.seat);
+  const { seat: viewer, rules } = boot.view;
+  const partners = rules.open_partners && !resigned.includes(viewer ?? -1) ? partnersOf(boot.view) : [];
+  const open = [...hands.entries()].filter(([seat]) => viewer === null || seat === viewer || partners.includes(seat));
   const rows = open.map(([seat, hand]) => {
     const cards = element("div", "", ...hand.map((card) => element("span", "", drawCard(card))));
     if (hand.length) {

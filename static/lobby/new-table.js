@@ -11,6 +11,8 @@ const estimates = read("estimates");
 const presets = read("presets");
 /** @type {Record<string, Record<string, string>>} */
 const kinds = read("kinds");
+/** @type {Record<string, number[]>} */
+const seatsForTeams = read("seats-for-teams");
 
 const form = /** @type {HTMLFormElement} */ (byId("estimate").closest("form"));
 const switches = [...byId("switches").querySelectorAll("input")];
@@ -33,6 +35,13 @@ function showKind() {
   }
 }
 
+/** Only the numbers of seats that divide into the teams can be chosen. */
+function fitSeats() {
+  const fitting = seatsForTeams[form.teams.value];
+  for (const option of form.seats.options) option.disabled = !fitting.includes(Number(option.value));
+  form.seats.value = fitting.find((seats) => seats >= Number(form.seats.value)) ?? fitting.at(-1);
+}
+
 function showEstimate() {
   setText(byId("estimate"), estimates[form.seats.value] ?? "");
 }
@@ -44,6 +53,11 @@ form.addEventListener("input", ({ target }) => {
   else if (switches.some((box) => box === target)) showPreset();
   if (name === "preset" && value === "own") byId("switches").setAttribute("open", "");
   showKind();
+  fitSeats();
   showEstimate();
 });
-addEventListener("pageshow", showEstimate); // going back restores the choices, with no event
+// Going back restores the choices, with no event.
+addEventListener("pageshow", () => {
+  fitSeats();
+  showEstimate();
+});

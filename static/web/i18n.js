@@ -14,10 +14,11 @@ export function gettext(text, values = {}) {
  * @param {string} one
  * @param {string} many
  * @param {number} count
+ * @param {Values} values
  */
-function ngettext(one, many, count) {
+export function ngettext(one, many, count, values = {}) {
   // Portuguese catalogs count zero as singular, which nobody says of cards.
-  return fill(django.ngettext(one, many, count || 2), { count });
+  return fill(django.ngettext(one, many, count || 2), { count, ...values });
 }
 
 /** @param {number} count */
@@ -31,6 +32,11 @@ export function countCards(count) {
  */
 function fill(text, values) {
   return text.replace(/%\((\w+)\)s/g, (_, name) => String(values[name]));
+}
+
+/** @param {{ name: string }[]} players */
+export function namesOf(players) {
+  return new Intl.ListFormat(document.documentElement.lang).format(players.map(({ name }) => name));
 }
 
 const milliseconds = new Intl.NumberFormat(document.documentElement.lang, { minimumFractionDigits: 3 });

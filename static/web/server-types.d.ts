@@ -36,6 +36,7 @@ export interface View {
   draw_size: number;
   silence: boolean;
   winner: number | null;
+  winners: number[];
   window: Window | null;
   turn_ends_at: string | null;
   resting_until: string | null;
@@ -65,6 +66,7 @@ export interface View {
   seat: number | null;
   invite: string | null;
   hand: string[];
+  partner_hands: PartnerHand[];
   drawn: string | null;
   legal: Postable[];
   soon: Soon[];
@@ -102,6 +104,8 @@ export interface TableRules {
   last_card_draws: boolean;
   reverse_skips: boolean;
   number_finish: boolean;
+  teams: number;
+  open_partners: boolean;
 }
 /**
  * It has one of the first two keys. The rest are only in a view.
@@ -115,6 +119,7 @@ export interface Series {
   };
   winner?: string | null;
   winner_seat?: number | null;
+  winner_seats?: number[];
   next?: number | null;
   next_at?: string | null;
 }
@@ -141,6 +146,7 @@ export interface SeatView {
   level: ("easy" | "normal" | "hard") | null;
   vacation_until: string | null;
   head_start_ms: number;
+  team: number | null;
   place: number | null;
   score?: number;
 }
@@ -220,6 +226,10 @@ export interface Note {
   version: number;
   after: number;
 }
+export interface PartnerHand {
+  seat: number;
+  hand: string[];
+}
 /**
  * A move, ready to post.
  */
@@ -281,6 +291,7 @@ export interface Event {
   cards?: string[];
   times?: (number | null)[];
   lot?: boolean;
+  winners?: number[];
 }
 export interface Orders {
   cut: boolean;
@@ -342,6 +353,7 @@ export interface Piles {
   draw_size: number;
   silence: boolean;
   winner: number | null;
+  winners: number[];
 }
 /**
  * The table after one move, as the caller's seat saw it.

@@ -4,7 +4,12 @@ from random import Random
 
 import pytest
 
-from games.groups.seating import seat, table_sizes
+from games.groups import seating
+from games.groups.seating import table_sizes
+
+
+def seat(people, seats, *rest):
+    return seating.seat(people, table_sizes(len(people), seats), *rest)
 
 
 def pairs(tables):

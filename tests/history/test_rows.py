@@ -27,7 +27,7 @@ def test_a_row_has_the_place_the_winning_card_a_highlight_and_the_preset(table, 
     assert told(bia) == ("1st of 3", "Won the game")
     assert told(caio) == ("2nd of 3", "One card from winning")
     [row] = rows(ana)
-    assert (row.card, row.others) == ("red-8", ["Bia", "Caio"])
+    assert (row.card, row.others) == ("red-8", "Bia, Caio")
     assert [face.avatar for face in row.faces] == [view["players"][seat]["avatar"] for seat in (1, 2, 0)]
     assert "Brazilian rules" in ana.browser.get("/history/").text
     assert "3º de 3" in ana.browser.get("/history/", headers={"Accept-Language": "pt-br"}).text

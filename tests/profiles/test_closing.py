@@ -160,7 +160,7 @@ def test_closing_an_account_resigns_and_leaves_an_anonymous_seat(client, clock, 
     assert view["chat"] == []
     assert bia.get(f"/games/{waiting}")["host"] == 0
     clock.run(0)
-    assert [row.others for row in bia.browser.get("/history/").context["rows"]] == [["Anon"]]
+    assert [row.others for row in bia.browser.get("/history/").context["rows"]] == ["Anon"]
     call_command("audit")
     call_command("dumpdata", "games", "accounts", stdout=(everything := StringIO()))
     assert re.findall(r"Jo(?:ã|\\u00e3)o|secret words", everything.getvalue()) == []

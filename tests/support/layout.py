@@ -21,7 +21,7 @@ FAULTS = """() => {
   const parts = [
     ...prompts,
     ...shown("#draw, #pass, #challenge, #ticker, .caption #toast, #prompt, #standstill, #clock, #offline, #result"),
-    ...shown(".sheet, #deck, #discard, #state > *, .seat .face, .seat .name, #hand, #uno, .tool"),
+    ...shown(".sheet, #deck, #discard, #state > *, .seat .face, .seat .name, #hand, #partner-hands, #uno, .tool"),
   ];
   for (const [at, one] of parts.entries()) {
     for (const other of parts.slice(at + 1)) if (overlap(one, other)) faults.push(`${name(one)} on ${name(other)}`);

@@ -1,7 +1,7 @@
 """Ending games, and reading what they came to."""
 
 from games.accounts.models import User
-from games.models import Result, Rivalry, Standing
+from games.models import Partnership, Result, Rivalry, Standing
 from tests.support import rigging
 
 
@@ -33,5 +33,5 @@ def standing(name, pace="live"):
 
 def everything():
     """Every figure, without the ids that a rebuild changes."""
-    rows = [row for model in (Result, Standing, Rivalry) for row in model.objects.values()]
+    rows = [row for model in (Result, Standing, Rivalry, Partnership) for row in model.objects.values()]
     return sorted(str(sorted({**row, "id": 0}.items())) for row in rows)

@@ -17,7 +17,7 @@ INCIDENTAL = [
     r'"times": ?\[[^]]*\]|lost the slap \([^)]*\)',  # reaction times
     r"\b[0-9a-f]{64}\b",  # the seed's hash
     r'"invite": ?"[^"]+"|/join/[\w-]+|value="\w{64}"',  # the invite and the CSRF token
-    r'"id": ?\d+|games(/|%2F)\d+|Table \d+|data-waiting="\d+"',  # the game's id
+    r'"id": ?\d+|games(/|%2F)\d+|Table \d+|after=\d+|data-waiting="\d+"',  # the game's id
 ]
 
 
@@ -59,6 +59,33 @@ def test_hidden_cards_change_nothing_that_is_told(small_site, watcher, alike):
         assert first == second
     else:
         assert first != second
+
+
+def observe_pairs(site, cast, watcher, caios_hand, rules):
+    ana, bia, caio, duda, zeca = cast
+    hands = (MY_HAND, "red-7 blue-1 blue-2", caios_hand, "red-2 red-3 red-4")
+    settings = {"cut_seconds": 0, "turn_seconds": 600, "pace": "days", "forced": False}
+    zeca.game_id = site.table([ana, bia, caio, duda], *hands, rules={"teams": 2, **rules}, **settings)
+    told = []
+    with watcher.socket() as plain, watcher.socket("page/") as paged:
+        for step in (lambda: None, lambda: ana.play("red-1"), lambda: bia.play("red-7"), lambda: caio.move("draw")):
+            step()
+            page = httpx.get(f"{site.url}/games/{ana.game_id}/", cookies={"sessionid": watcher.cookie}, trust_env=False)
+            told += [plain.view(), paged.view(), watcher.get("events"), watcher.get("playback"), page.text]
+    for player in (bia, duda):
+        player.move("resign")
+    return re.sub("|".join(INCIDENTAL), "*", json.dumps(told).replace('\\"', '"'))
+
+
+@pytest.mark.parametrize(
+    ("watcher", "is_open", "alike"),
+    [(0, True, False), (0, False, True), (1, True, True), (4, True, True)],
+    ids=["partner", "closed partner", "rival", "spectator"],
+)
+def test_a_hand_is_told_only_to_a_partner_and_only_if_it_is_open(small_site, watcher, is_open, alike):
+    cast, rules = small_site.players("Ana", "Bia", "Caio", "Duda", "Zeca"), {"open_partners": is_open}
+    first, second = (observe_pairs(small_site, cast, cast[watcher], hand, rules) for _, hand, _ in HIDDEN)
+    assert (first == second) == alike
 
 
 def frames_until_a_heartbeat(socket):

@@ -35,6 +35,31 @@ def test_its_records_replay_to_the_winners_that_it_reports(tmp_path):
     assert f"takes {sum(len(record.moves) for record in records) / 9:.1f} ± " in printed
 
 
+def test_in_teams_a_level_is_a_teams(tmp_path):
+    out = tmp_path / "games.jsonl"
+    printed = simulate(f"--games 4 --teams 3 --open-partners --levels normal easy --unaware --seed 1 --out {out}")
+    first, *_ = records = list(read_records(out.read_bytes()))
+    assert [name.split(" (")[1] for name in first.players] == ["normal)", "easy, unaware)", "easy, unaware)"] * 2
+    assert {(record.rules.teams, record.rules.open_partners) for record in records} == {(3, True)}
+    wins = sum(record.players[record.replay().position.winner].endswith("(normal)") for record in records)
+    assert re.search(rf"normal +2 +{wins} .*33.3%\neasy, unaware +4 +{4 - wins} .*66.7%", printed)
+    assert "plans, slap taken ahead" in simulate("--games 1 --teams 2 --over-days")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--teams 2 --players 5", "5 players do not make 2 equal teams"),
+        ("--teams 2 --levels easy easy hard", "3 bots for 2 teams"),
+        ("--open-partners", "need --teams"),
+        ("--unaware", "need --teams"),
+    ],
+)
+def test_bad_teams_are_named(arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        simulate(f"--games 1 {arguments}")
+
+
 def test_a_seed_repeats_its_games_and_a_run_without_one_prints_its_own():
     first = simulate("--games 3")
     seed = re.search(r"Seed: '(\w+)'", first)[1]

@@ -61,6 +61,8 @@ WHO_MAY = {
     **under("", MEMBERS, "games/<game_id>/result/", "api/v1/games/<id>/result"),
     **under("games/<game_id>/", PLAYER, "start-with-bots/", "leave-for-bots/"),
     "api/v1/games/<id>/start-with-bots": PLAYER,
+    **under("games/<game_id>/", PLAYER, "seat/", "draw-seats/", "fill-teams/"),
+    **under("api/v1/games/<id>", PLAYER, "/seat", "/draw-seats", "/fill-teams"),
     "accounts/sessions/<login_id>/end/": USERS,  # each only their own
     **under("groups/<group_id>/seasons/<number>/", MEMBERS, "", "standings.csv"),
     **under("groups/<group_id>/", ORGANISER, "deal/", "time/", "settings/", "link/", "close/", "seasons/<number>/end/"),
@@ -80,7 +82,7 @@ WHO_MAY = {
     **under("api/v1/games/<id>", PLAYER, "/invite", "/invitations", "/pause", "/resume", "/more-time"),
     "api/v1/games/<id>/decline": NOBODY,
     **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
-    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/face", "/played-with"),
+    **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/face", "/played-with", "/partners"),
     **under("", NOBODY, "metrics"),  # only with its own token
     **under("", EVERYONE, "readyz", "privacy/"),
     "first-start/<secret>/": NOBODY,  # but whoever has the link

@@ -5,15 +5,15 @@ Its next move follows from the table alone, so none is stored and none is lost i
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from random import Random
 from typing import Literal, NamedTuple
 
-from games.engine.bots import bluffing, counting, heuristic
-from games.engine.bots.counting import BLANK, Memory, remembered
+from games.engine.bots import bluffing, counting, heuristic, teamwork
 from games.engine.bots.heuristic import cards_left, sensible_order
+from games.engine.bots.memory import BLANK, ONLOOKER, Memory, remembered
 from games.engine.rules import Move, Sight
 from games.engine.rules.position import ON_TURN
 from games.engine.timing import Clock
@@ -34,6 +34,7 @@ __all__ = [
     "BLANK",
     "LEVELS",
     "NAMES",
+    "ONLOOKER",
     "STAND_IN",
     "Bot",
     "Level",
@@ -58,6 +59,12 @@ class Personality:
     reflexes: Reflexes
     weigh: Callable[[list[Move], Sight, Memory], list[float]]  # it makes the move that weighs most
     remembers: bool = False
+    knows_of_teams: bool = True  # a simulation measures what that is worth
+
+    def understanding_of(self, sight: Sight) -> Sight:
+        if self.knows_of_teams:
+            return sight
+        return replace(sight, options=replace(sight.options, teams=0, open_partners=False), partner_hands={})
 
 
 def _all_alike(moves: list[Move], sight: Sight, memory: Memory) -> list[float]:
@@ -96,7 +103,8 @@ class Bot(NamedTuple):
                 clock.started_at + self._in_time(dice, reflexes.think_seconds), partial(self._pick, moves, dice)
             )
 
-        if clock.cuttable_from and (cuts := [move for move in legal if move.do == "cut"]):
+        cuts = [move for move in legal if move.do == "cut"]
+        if clock.cuttable_from and cuts and (cuts := teamwork.harmless(cuts, self.sight)):
             dice = self._dice("cut", clock.cuttable_from)
             if dice.random() < reflexes.attention:
                 yield ScheduledMove(
@@ -127,6 +135,8 @@ class Bot(NamedTuple):
 
     def _pick(self, moves: list[Move], dice: Random) -> Move:
         calls = dice.random() < self.personality.reflexes.calls
+        moves = teamwork.harmless(moves, self.sight) or moves
+        moves = teamwork.with_helpful_colors(moves, self.sight, self.memory)
         moves = bluffing.narrowed(moves, self.sight, self.memory if self.personality.remembers else None, dice)
         if len(moves) > 1:
             weights = self.personality.weigh(moves, self.sight, self.memory)

@@ -2,7 +2,8 @@
 
 from random import Random
 
-from games.engine.bots.counting import Count, Memory
+from games.engine.bots.counting import Count
+from games.engine.bots.memory import Memory
 from games.engine.rules import Move, Sight
 from games.engine.rules.cards import COLOR_OF
 
@@ -27,7 +28,7 @@ def narrowed(moves: list[Move], sight: Sight, memory: Memory | None, dice: Rando
         return moves
     seats = [seat for seat in range(len(sight.hand_sizes)) if seat not in sight.resigned]
     victim = seats[(seats.index(bluffs[0].seat) + sight.direction) % len(seats)]
-    is_threatened = sight.hand_sizes[victim] <= A_THREAT
+    is_threatened = sight.hand_sizes[victim] <= A_THREAT and victim not in sight.partners
     if dice.random() < (BLUFFS_AT_A_THREAT if is_threatened else BLUFFS):
         return bluffs
     return [move for move in moves if move not in bluffs]

@@ -1,17 +1,12 @@
-"""How a card counter plays: by what has gone, and by what each hand has shown.
-
-Its memory is fed one seat's sight and that seat's share of the events, and no more.
-"""
+"""How a card counter plays: by what has gone, and by what each hand has shown."""
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, Self, cast
+from typing import NamedTuple
 
-from games.engine.rules import Card, Color, GameEvent, Move, Position, Sight, see, see_events
-from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, full_deck, is_number
-
-Suit = Color | Literal["black"]
+from games.engine.bots.memory import Clues, Memory, Suit, suit_of
+from games.engine.rules import Color, Move, Sight
+from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, is_number
 
 # What each trait of the table after a move is worth. `docs/bots.md` says how they were fitted.
 WEIGHTS = {
@@ -36,112 +31,19 @@ WEIGHTS = {
     "next_brink": -7.4,
     "next_stuck": 22.8,
     "others_lack_color": 13.8,
+    # Partners, by the same measures.
+    "partners_cards": -3.0,
+    "partners_nearness": 14.8,
+    "partners_brink": 10.8,
+    "partner_next": 7.4,
+    "partner_stuck": -22.8,
+    "partners_lack_color": -13.8,
     # Under some options only. These are set by hand.
     "stranded": -9.0,
 }
+OF_RIVALS = ("rivals_nearness", "rivals_brink", "others_lack_color", "next_brink", "next_stuck")
+OF_PARTNERS = ("partners_nearness", "partners_brink", "partners_lack_color", "partner_next", "partner_stuck")
 TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
-
-
-def suit_of(card: Card) -> Suit:
-    return COLOR_OF[card] or "black"
-
-
-@dataclass(frozen=True, slots=True)
-class Clues:
-    """About one hand. They follow it through swaps."""
-
-    known: Cards = ()  # seen while the hand was one's own
-    lacked: dict[Suit, int] = field(default_factory=dict)  # and the most cards of that suit that it can hold by now
-    holds_drawn: bool = False  # which goes straight down unless it is kept, and so is counted in none of these
-    shunned: dict[Suit, int] = field(default_factory=dict)  # like `lacked`, from draws that may have been by choice
-
-    def after_drawing(self, count: int) -> Self:
-        lacked, shunned = ({suit: most + count for suit, most in each.items()} for each in (self.lacked, self.shunned))
-        return replace(self, lacked=lacked, shunned=shunned)
-
-    def after_a_turns_draw(self, before: Sight, seat: int) -> Self:
-        """It proves that nothing fitted only where whoever can play must, and not of a last card that is held back."""
-        options = before.options
-        black_fits = before.top not in BLACK or options.black_on_black
-        suits: list[Suit] = [before.color, "black"] if black_fits else [before.color]
-        if options.number_finish and before.hand_sizes[seat] == 1:
-            return self
-        return (
-            replace(self, shunned=self.shunned | dict.fromkeys(suits, 0))
-            if options.free_draw
-            else self.after_lacking(*suits)
-        )
-
-    def after_lacking(self, *suits: Suit) -> Self:
-        return replace(self, lacked=self.lacked | dict.fromkeys(suits, 0))
-
-    def after_playing(self, card: Card, count: int) -> Self:
-        known, lacked, shunned = list(self.known), dict(self.lacked), dict(self.shunned)
-        for _ in range(count - self.holds_drawn):
-            if card in known:
-                known.remove(card)
-                continue
-            suit = suit_of(card)
-            if lacked.get(suit):
-                lacked[suit] -= 1
-            if most := shunned.pop(suit, 0):  # if it was none, that draw was by choice after all
-                shunned[suit] = most - 1
-        return type(self)(tuple(known), lacked, shunned=shunned)
-
-
-NO_CLUES = Clues()
-
-
-@dataclass(frozen=True, slots=True)
-class Memory:
-    buried: Cards = ()  # seen to go under the top card since the last reshuffle
-    clues: dict[int, Clues] = field(default_factory=dict)  # by seat, about the others
-
-    def about(self, seat: int) -> Clues:
-        return self.clues.get(seat, NO_CLUES)
-
-    def unseen(self, sight: Sight) -> Counter[Card]:
-        """The cards that are in the draw pile or in the unknown part of a hand."""
-        known = (card for clues in self.clues.values() for card in clues.known)
-        return Counter(full_deck(sight.options.decks)) - Counter((sight.top, *sight.hand, *self.buried, *known))
-
-    def after(self, before: Sight, events: list[GameEvent]) -> Self:
-        """Take in one move, given the table as it stood and what the move brought about."""
-        assert before.seat is not None
-        buried, clues = self.buried, {**self.clues, before.seat: Clues(before.hand)}
-        for event in events:
-            seat = cast(int, event.get("seat", before.seat))
-            hand = clues.get(seat, NO_CLUES)
-            match event["kind"]:
-                case "played" | "cut":
-                    buried += (before.top, *[event["card"]] * (event["count"] - 1))
-                    clues[seat] = hand.after_playing(event["card"], event["count"])
-                case "drew" if event["why"] == "turn":
-                    passed = any(other["kind"] == "passed" for other in events)
-                    hand = replace(hand.after_drawing(event["count"] - (not passed)), holds_drawn=not passed)
-                    clues[seat] = hand.after_a_turns_draw(before, seat)
-                case "kept":
-                    clues[seat] = replace(hand.after_drawing(1), holds_drawn=False)
-                case "drew":
-                    clues[seat] = hand.after_drawing(event["count"])
-                case "timed_out":
-                    clues[seat] = Clues(hand.known)  # it may have kept a drawn card that fits
-                case "swapped":
-                    clues[seat], clues[event["target"]] = clues.get(event["target"], NO_CLUES), hand
-                case "resigned":
-                    buried += clues.pop(seat, NO_CLUES).known
-                case "reshuffled":
-                    buried = ()
-        clues.pop(before.seat, None)
-        return type(self)(buried, clues)
-
-
-BLANK = Memory()
-
-
-def remembered(memories: dict[int, Memory], before: Position, events: list[GameEvent]) -> dict[int, Memory]:
-    """Each seat's memory after a move, of which it is shown only what its player would be."""
-    return {seat: memory.after(see(before, seat), see_events(events, seat)) for seat, memory in memories.items()}
 
 
 class Outlook(NamedTuple):
@@ -150,6 +52,7 @@ class Outlook(NamedTuple):
     next: int
     penalty: int  # what `next` draws before moving
     color: Color
+    passed_over: list[int]  # who would have been reached before `next`
 
 
 def foresee(move: Move, sight: Sight) -> Outlook:
@@ -172,7 +75,8 @@ def foresee(move: Move, sight: Sight) -> Outlook:
     else:
         steps = 1 + (move.copies if rank == "skip" else bool(penalty and options.penalty_skips))
     color = COLOR_OF[move.card] or move.color or sight.color
-    return Outlook(kept, sizes, seat_after(steps), penalty if steps == 1 else 0, color)
+    passed_over = [seat_after(step) for step in range(1, steps if steps > 0 else 2)]
+    return Outlook(kept, sizes, seat_after(steps), penalty if steps == 1 else 0, color, passed_over)
 
 
 def is_stranded(hand: Cards, sight: Sight) -> bool:
@@ -197,8 +101,8 @@ class Count:
     """The cards that the bot has not seen, and what follows from them."""
 
     def __init__(self, sight: Sight, memory: Memory) -> None:
-        self.sight, self.memory = sight, memory
-        unseen = memory.unseen(sight)
+        self.sight, self.memory = sight, memory.with_open_hands(sight)
+        unseen = self.memory.unseen(sight)
         self.share_of_suit: dict[Suit, float] = dict.fromkeys(map(suit_of, RANK_OF), 0)
         self.share_of_rank: dict[str, float] = dict.fromkeys(RANK_OF.values(), 0)
         total = unseen.total()
@@ -208,17 +112,20 @@ class Count:
 
     def traits(self, move: Move) -> dict[str, float]:
         outlook = foresee(move, self.sight)
-        rivals = {seat: self.memory.about(seat) for seat in outlook.sizes if seat != move.seat}
+        others = {seat: self.memory.about(seat) for seat in outlook.sizes if seat != move.seat}
         hand = outlook.kept
         if move.swap is not None:
-            hand, rivals[move.swap] = rivals[move.swap].known, Clues(outlook.kept)
-        if outlook.next in rivals:
-            rivals[outlook.next] = rivals[outlook.next].after_drawing(outlook.penalty)
-        behind = outlook.sizes[move.seat] - min(outlook.sizes[seat] for seat in rivals)
+            hand, others[move.swap] = others[move.swap].known, Clues(outlook.kept)
+        if outlook.next in others:
+            others[outlook.next] = others[outlook.next].after_drawing(outlook.penalty)
+        partners = {seat: others.pop(seat) for seat in self.sight.partners}
+        behind = outlook.sizes[move.seat] - min(outlook.sizes[seat] for seat in others)
         return {
             "swap": move.swap is not None,
+            "partners_cards": sum(outlook.sizes[seat] for seat in partners),
             **self._of_the_hand(hand, outlook.sizes[move.seat], behind, outlook),
-            **self._of_the_rivals(rivals, move, outlook),
+            **dict(zip(OF_RIVALS, self._of_others(others, move, outlook), strict=True)),
+            **dict(zip(OF_PARTNERS, self._of_others(partners, move, outlook), strict=True)),
         }
 
     def _of_the_hand(self, hand: Cards, size: int, behind: int, outlook: Outlook) -> dict[str, float]:
@@ -242,22 +149,21 @@ class Count:
             "ranks_to_come": sum(self.share_of_rank[rank] for rank in ranks if rank not in BLACK),
         }
 
-    def _of_the_rivals(self, rivals: dict[int, Clues], move: Move, outlook: Outlook) -> dict[str, float]:
+    def _of_others(self, others: dict[int, Clues], move: Move, outlook: Outlook) -> tuple[float, ...]:
+        """In the order of `OF_RIVALS` and `OF_PARTNERS`."""
         sizes, following = outlook.sizes, outlook.next
-        traits = {
-            "rivals_nearness": sum(1 / sizes[seat] for seat in rivals),
-            "rivals_brink": sum(1 / sizes[seat] ** 2 for seat in rivals),
-            "others_lack_color": sum(
+        size, is_next = sizes[following], following in others
+        return (
+            sum(1 / sizes[seat] for seat in others),
+            sum(1 / sizes[seat] ** 2 for seat in others),
+            sum(
                 self.chance_of_none(clues, sizes[seat], outlook.color) / sizes[seat]
-                for seat, clues in rivals.items()
+                for seat, clues in others.items()
                 if seat != following
             ),
-        }
-        if following in rivals:
-            size = sizes[following]
-            traits["next_brink"] = 1 / size**2
-            traits["next_stuck"] = self._chance_of_no_play(rivals[following], size, move, outlook) / size
-        return traits
+            1 / size**2 if is_next else 0,
+            self._chance_of_no_play(others[following], size, move, outlook) / size if is_next else 0,
+        )
 
     def _chance_of_no_play(self, clues: Clues, size: int, move: Move, outlook: Outlook) -> float:
         chance, rank = self.chance_of_none(clues, size, outlook.color), RANK_OF[move.card]

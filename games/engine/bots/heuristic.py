@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from games.engine.bots.counting import Memory, foresee, is_stranded
+from games.engine.bots.counting import foresee, is_stranded
+from games.engine.bots.memory import Memory
+from games.engine.bots.teamwork import ABOUT_TO_WIN
 from games.engine.rules import Move, Sight
 from games.engine.rules.cards import BLACK, COLOR_OF, is_number
-
-ABOUT_TO_WIN = 2  # cards
 
 
 def cards_left(move: Move, sight: Sight) -> int:
@@ -31,10 +31,15 @@ def _worth(move: Move, sight: Sight) -> float:
     outlook = foresee(move, sight)
     in_its_color = sum(COLOR_OF[card] == outlook.color for card in outlook.kept) / len(outlook.kept)
     lets_a_leader_play = outlook.next != move.seat and outlook.sizes[outlook.next] <= ABOUT_TO_WIN
+    to_a_partner = outlook.next in sight.partners
+    given_to_partners = sum(outlook.sizes[seat] - sight.hand_sizes[seat] for seat in sight.partners)
+    suits_a_partner = any(COLOR_OF[card] == outlook.color for hand in sight.partner_hands.values() for card in hand)
     return (
         -left
+        - given_to_partners
         - 1.5 * (move.swap is None and is_stranded(outlook.kept, sight))
-        - 0.45 * lets_a_leader_play
+        - 0.45 * lets_a_leader_play * (-1 if to_a_partner else 1)
+        + 0.1 * suits_a_partner
         - 0.25 * (move.card in BLACK)
         + 0.15 * in_its_color
         - 0.01 * (move.swap is not None)
@@ -44,6 +49,7 @@ def _worth(move: Move, sight: Sight) -> float:
 def sensible_order(ways: Sequence[Move], sight: Sight) -> list[Move]:
     """One of those ways for each card: pairs, then the longest colour, and black cards last, naming that colour."""
     held = Counter(COLOR_OF[card] for card in sight.hand)
+    ways = [way for way in ways if way.swap not in sight.partners]
 
     def worth(way: Move) -> tuple[int, int, float]:
         # A swap is only made if that hand is the smaller by then, so naming the smallest costs nothing.

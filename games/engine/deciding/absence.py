@@ -93,6 +93,8 @@ def _heir(table: Table, host: PlayerRow) -> PlayerRow | None:
 
 def give_up(table: Table, leaver: PlayerRow) -> None:
     """A host who goes hands the table to the next person. With nobody left, it is closed."""
+    if table.game.options.teams and not table.game.seating_order:  # the next to come takes that place
+        table.game.seating_order = [player.key for player in table.players]
     table.players.remove(leaver)
     if leaver.user_id:
         table.effects.involved.add(leaver.user_id)

@@ -1,10 +1,11 @@
 """A plan: the order in which a player wants to be rid of their cards. It is secret, and is kept on their seat."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from games.engine import bots, rules
+from games.engine.bots import teamwork
 from games.engine.deciding.state import PlayerRow
 from games.engine.formats.game_view import HandedBack
 from games.engine.formats.moves import Plan, PlanEntry, plan_entry, planned_play
@@ -12,6 +13,7 @@ from games.engine.formats.requests import SentPlan
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import Card, Color, Objection
 from games.engine.rules.cards import BLACK, COLOR_OF, Cards
+from games.engine.rules.position import ON_TURN
 
 A_LARGE_DEBT = 6
 MAX_UNATTENDED = 12  # plays, cuts and draws in a row
@@ -44,7 +46,7 @@ def handed_back(plan: Plan | None, snapshot: Snapshot, seat: int) -> HandedBack 
     plays = [move for move in rules.legal_moves(position, seat) if move.do == "play"]
     if not plays or any(play.copies == len(position.hands[seat]) for play in plays):
         return None
-    on_one_card = [other for other in position.playing if other != seat and len(position.hands[other]) == 1]
+    on_one_card = _rivals_on_one_card(position, seat)
     # Calling everyone back for a rival whom they cannot reach would take a game of four past two days.
     if on_one_card and not _within_reach(position, seat, plays).isdisjoint(on_one_card):
         return "one_card"
@@ -53,18 +55,43 @@ def handed_back(plan: Plan | None, snapshot: Snapshot, seat: int) -> HandedBack 
     return "unattended" if snapshot.marks.unattended >= MAX_UNATTENDED else None
 
 
+def _rivals_on_one_card(position: rules.Position, seat: int) -> list[int]:
+    return [rival for rival in position.rivals_of(seat) if len(position.hands[rival]) == 1]
+
+
 def _within_reach(position: rules.Position, seat: int, plays: list[rules.Move]) -> set[int | None]:
     """The next player, and whoever one of those plays would give the turn to, or swap with."""
     turns = {rules.apply(position, play)[0].turn for play in plays}
     return {position.seat_after(seat), *turns, *(play.swap for play in plays)}
 
 
-def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[int, rules.Move] | None:
-    """The place of the first entry that is legal, and the move that it makes."""
-    if plan is None:
+def next_play(plan: Plan | None, snapshot: Snapshot, seat: int) -> tuple[int, rules.Move] | None:
+    """The place of the first entry that is legal and does a partner no needless harm, and the move that it makes."""
+    position = snapshot.position
+    if plan is None or (plan.get("call_me") and _rivals_on_one_card(position, seat)):
         return None
-    if plan.get("call_me") and any(len(position.hands[other]) == 1 for other in position.playing if other != seat):
-        return None
+    plays = _legal_entries(plan, position, seat)
+    if position.options.teams:
+        plays = _for_the_team(plays, rules.see(position, seat), snapshot.memory_of(seat))
+    return next(plays, None)
+
+
+def _for_the_team(
+    plays: Iterable[tuple[int, rules.Move]], sight: rules.Sight, memory: bots.Memory
+) -> Iterator[tuple[int, rules.Move]]:
+    can_spare = teamwork.harmless([move for move in sight.legal if move.do in ON_TURN], sight)
+    for place, play in plays:
+        if play.color and play.color not in (colors := teamwork.helpful_colors(sight, memory)):
+            play = play._replace(color=colors[0])
+        if play.swap is not None and teamwork.hurts_a_partner(play, sight):
+            play = play._replace(swap=None)
+        if play.copies == 2 and teamwork.hurts_a_partner(play, sight):
+            play = play._replace(copies=1)
+        if not (can_spare and teamwork.hurts_a_partner(play, sight)):
+            yield place, play
+
+
+def _legal_entries(plan: Plan, position: rules.Position, seat: int) -> Iterator[tuple[int, rules.Move]]:
     hand = position.hands[seat]
     for place, entry in enumerate(plan["moves"]):
         play = planned_play(entry, seat)
@@ -82,8 +109,7 @@ def next_play(plan: Plan | None, position: rules.Position, seat: int) -> tuple[i
             play = play._replace(color=_still_held(play.color, hand))
         if play.swap is not None and len(position.hands[play.swap]) >= len(hand) - play.copies:
             play = play._replace(swap=None)
-        return place, play._replace(uno=True)
-    return None
+        yield place, play._replace(uno=True)
 
 
 def _still_held(color: Color, hand: Cards) -> Color:

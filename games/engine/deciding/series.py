@@ -4,21 +4,24 @@ from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from operator import attrgetter
 
+from games.engine import bots
 from games.engine.deciding.state import GameRow, PlayerRow
-from games.engine.rules import MIN_PLAYERS, Position
+from games.engine.deciding.teams import team_with
+from games.engine.rules import Position
 
 BETWEEN_GAMES = timedelta(seconds=6)
 
 
 def enter(game: GameRow, players: Sequence[PlayerRow], position: Position, now: datetime) -> None:
-    """A game that has been won. What a stand-in wins goes to nobody."""
+    """A game that has been won. Partners all have their team's score. What only stand-ins win goes to nobody."""
     assert position.winner is not None
     assert game.settings.series is not None
-    winner, goal = players[position.winner], game.settings.series
-    if not winner.away:
-        winner.score += 1 if goal.wins else position.points or 0
-    if winner.score >= goal.target:
-        game.series_winner = winner.seat
+    goal, team = game.settings.series, team_with(position.winner, players, game.options)
+    winners = [player for player in team if player.seat in position.winners and not player.away]
+    for player in team if winners else ():
+        player.score += 1 if goal.wins else position.points or 0
+    if winners and winners[0].score >= goal.target:
+        _crown(game, players, sorted(winners, key=lambda player: player.seat != position.winner))
     elif go_on(game, players, position, now):
         game.next_game_at = now + BETWEEN_GAMES
 
@@ -26,13 +29,34 @@ def enter(game: GameRow, players: Sequence[PlayerRow], position: Position, now: 
 def go_on(
     game: GameRow, players: Sequence[PlayerRow], position: Position, now: datetime, gone: Collection[int] = ()
 ) -> list[PlayerRow]:
-    """The next game's players. If they are too few, or all bots, there are none, and the best of them has won."""
+    """The next game's players. If they are of one team, or all bots, there are none, and the best team has won.
+
+    A bot takes the seat of someone who leaves a partner behind, so that the teams stay together.
+    """
     staying = [player for player in players if _stays(player, position, now) and player.user_id not in gone]
-    if len(staying) >= MIN_PLAYERS and any(player.user_id for player in staying):
-        return staying
+    teams = {game.options.team_of(player.seat) for player in staying}
+    if len(teams) > 1 and any(player.user_id for player in staying):
+        names = (name for name in bots.NAMES if all(name != player.name for player in staying))
+        return [
+            player if player in staying else _successor(player, next(names))
+            for player in players
+            if game.options.team_of(player.seat) in teams
+        ]
     if staying:
-        game.series_winner = max(staying, key=lambda player: (player.score, player.seat == position.winner)).seat
+        best = max(staying, key=lambda player: (player.score, player.seat == position.winner))
+        _crown(game, players, [player for player in team_with(best.seat, players, game.options) if player in staying])
     return []
+
+
+def _successor(leaver: PlayerRow, name: str) -> PlayerRow:
+    return PlayerRow(seat=leaver.seat, name=name, bot=bots.STAND_IN, score=leaver.score)
+
+
+def _crown(game: GameRow, players: Sequence[PlayerRow], winners: Sequence[PlayerRow]) -> None:
+    seats = [winner.seat for winner in winners]
+    game.series_winner = seats[0] if seats else None
+    for player in players:
+        player.won_series = player.seat in seats
 
 
 def _stays(player: PlayerRow, position: Position, now: datetime) -> bool:
@@ -41,15 +65,17 @@ def _stays(player: PlayerRow, position: Position, now: datetime) -> bool:
     return player.user.may_play(now) if player.user else player.personality is not None
 
 
-def strike(game: GameRow, players: Sequence[PlayerRow], scorer: PlayerRow, gain: int) -> None:
-    """Takes an annulled game's gain off a score. A series that is over stays so, if need be with no winner."""
+def strike(game: GameRow, players: Sequence[PlayerRow], team: Sequence[PlayerRow], gain: int) -> None:
+    """Takes an annulled game's gain off a team's score. A series that is over stays so, if need be with no winner."""
     assert game.settings.series is not None
-    goal = game.settings.series.target
-    if game.series_winner == scorer.seat and scorer.score >= goal > scorer.score - gain:
-        game.series_winner = None
-    scorer.score -= gain
-    if game.series_winner == scorer.seat and scorer.personality:  # perhaps as the best of the bots that were left
-        game.series_winner = max((player for player in players if player.personality), key=attrgetter("score")).seat
+    winners, score = [player for player in team if player.won_series], team[0].score
+    for player in team:
+        player.score -= gain
+    if winners and score >= game.settings.series.target > score - gain:
+        _crown(game, players, [])
+    elif winners and all(winner.personality for winner in winners):  # perhaps as the best of the bots that were left
+        best = max((player for player in players if player.personality), key=attrgetter("score"))
+        _crown(game, players, [player for player in team_with(best.seat, players, game.options) if player.personality])
 
 
 def next_dealer(dealer: int, staying: Sequence[PlayerRow]) -> int:

@@ -72,6 +72,7 @@ class PlayerRow:
     ended: bool = False
     place: int | None = None
     score: int = 0
+    won_series: bool = False
     head_start_ms: int = 0
     moved_before: bool = False
     order_cut: bool = False

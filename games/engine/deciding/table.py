@@ -1,11 +1,10 @@
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Literal, cast
 
 from games.engine import bots, rules
-from games.engine.deciding import ahead, plans, series
+from games.engine.deciding import ahead, plans, series, teams
 from games.engine.deciding.state import (
     Effects,
     MessageSent,
@@ -21,7 +20,7 @@ from games.engine.formats.game_view import ChatLine, Note, NoteKind
 from games.engine.formats.records import Layout
 from games.engine.formats.requests import Phrase
 from games.engine.formats.snapshots import Entry, Marks, Snapshot
-from games.engine.refusals import Code, Refused
+from games.engine.refusals import Code, Refused, uneven_teams
 from games.engine.rules import Objection
 from games.engine.rules.position import CHOICES
 from games.engine.timing import MAX_LIMITS, Clock, Rest, Wait
@@ -68,6 +67,10 @@ class Table:
         return len(self.players) >= self.game.settings.seats
 
     @property
+    def can_deal(self) -> bool:
+        return self.game.options.can_deal(len(self.players))
+
+    @property
     def user_ids(self) -> list[int]:
         return [player.user.id for player in self.players if player.user]
 
@@ -99,6 +102,11 @@ class Table:
     def check_waiting(self) -> None:
         if self.game.status != "waiting":
             raise Refused(Objection.GAME_OVER if self.game.is_over else Code.ALREADY_STARTED)
+
+    def check_can_deal(self) -> None:
+        options, seated = self.game.options, len(self.players)
+        if not self.can_deal:
+            raise uneven_teams(options, seated) if options.teams else Refused(Code.TOO_FEW_PLAYERS)
 
     def check_running(self) -> None:
         if self.game.is_over:
@@ -186,6 +194,8 @@ class Table:
             for player in self.players
             if player.personality and player.personality.remembers
         }
+        if position.options.teams:
+            memories[bots.ONLOOKER] = before.memory_of(bots.ONLOOKER)
         marks = before.marks.after(move, before.position, position, self.touch())
         if move.do in CHOICES:
             marks = marks.after_a_choice(move.seat, self.game.version, own=own, planned=planned)
@@ -244,7 +254,7 @@ class Table:
             self.effects.notifications.append(NotificationsWithdrawn())
             return
         self.snapshot, self.game.to_enter = replace(self.snapshot, pause=None), not self.game.lesson
-        for player, place in zip(self.players, rank(self.players, self.snapshot.position), strict=True):
+        for player, place in zip(self.players, teams.places(self.players, self.snapshot.position), strict=True):
             player.place = place
             player.missed_the_end = self.over_days and player in self.people
         if self.game.settings.series and status == "finished":
@@ -254,16 +264,3 @@ class Table:
 def _name_and_id(who: PlayerRow | UserRow) -> tuple[str, int | None]:
     """Of a user, or of a seat, which may be a bot's."""
     return (who.name, who.user_id) if isinstance(who, PlayerRow) else (who.username, who.id)
-
-
-def rank(players: Sequence[PlayerRow], position: rules.Position) -> list[int]:
-    """The winner, the others by cards left, whoever ended away even if their stand-in won, then whoever resigned."""
-
-    def standing(player: PlayerRow) -> tuple[int, int]:
-        if player.seat in position.resigned:
-            return 3, 0
-        if player.away:
-            return 2, 0
-        return (0, 0) if player.seat == position.winner else (1, len(position.hands[player.seat]))
-
-    return [1 + sum(standing(other) < standing(player) for other in players) for player in players]

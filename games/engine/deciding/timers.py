@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal, NamedTuple
 
 from games.engine import bots, rules
+from games.engine.bots import teamwork
 from games.engine.deciding import absence, ahead, lesson, pauses, plans, reflex
 from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
@@ -36,6 +37,8 @@ def _pending_orders(table: Table, player: PlayerRow) -> Iterator[Order]:
         yield Order(max(swapped_at, gone_from), rules.Move("uno", player.seat))
 
     cuts = [move for move in legal if move.do == "cut" and move.swap is None]
+    if cuts and position.options.teams:
+        cuts = teamwork.harmless(cuts, rules.see(position, player.seat))
     may_cut = cuts and (clock.phase == "cut" or not table.game.limits.cut_seconds)
     if player.order_cut and may_cut and clock.cuttable_from and not _has_looked(player, clock.cuttable_from):
         window_closes = clock.ends_at if clock.phase == "cut" else clock.cuttable_from
@@ -44,7 +47,7 @@ def _pending_orders(table: Table, player: PlayerRow) -> Iterator[Order]:
     if clock.phase == "turn" and player is table.on_turn:
         at = max(clock.started_at + FORCED_MOVE_WAIT, gone_from)
         plan = None if plans.handed_back(player.plan, table.dealt, player.seat) else player.plan
-        if planned := plans.next_play(plan, position, player.seat):
+        if planned := plans.next_play(plan, table.dealt, player.seat):
             yield Order(at, planned[1], planned[0])
         elif player.order_forced and (move := _forced(legal, position)):
             yield Order(at, move._replace(uno=move.lands_a_card))
@@ -135,7 +138,7 @@ def pending_timers(table: Table) -> Iterator[Timer | Deal]:
     if table.game.status == "waiting":
         yield Timer(table.game.expires_at, "expiry")
         if at := table.game.settings.starts_at:
-            yield Deal(at) if len(table.players) >= rules.MIN_PLAYERS else Timer(at, "too_few")
+            yield Deal(at) if table.can_deal else Timer(at, "too_few")
         elif at := absence.hosting_passes_at(table):
             yield Timer(at, "host")
     elif table.in_play and table.game.lesson and (step := lesson.step_at(table.dealt.position)):
@@ -182,10 +185,8 @@ def _wait_for_the_host(table: Table) -> None:
 
 def _bots_move(table: Table, player: PlayerRow) -> bots.ScheduledMove | None:
     snapshot, personality = table.dealt, player.personality or bots.LEVELS[bots.STAND_IN]
-    memory = snapshot.memories.get(player.seat, bots.BLANK)
-    return bots.Bot(
-        personality, rules.see(snapshot.position, player.seat), memory, snapshot.clock, table.game.seed
-    ).next_move()
+    sight = personality.understanding_of(rules.see(snapshot.position, player.seat))
+    return bots.Bot(personality, sight, snapshot.memory_of(player.seat), snapshot.clock, table.game.seed).next_move()
 
 
 def _run_out(table: Table) -> None:

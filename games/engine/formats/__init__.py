@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
@@ -75,6 +75,15 @@ Time = Annotated[AwareDatetime, BeforeValidator(_iso_time), AfterValidator(_in_u
 class _HouseRules(Shape):
     def options(self) -> rules.Options:
         return rules.Options(**vars(self))
+
+    def checked(self) -> Self:
+        """For a whole set of rules. A change to a table's may name only one of these two."""
+        options = self.options()
+        if options.teams == 1:
+            raise ValueError('"teams" is 0, or from 2 to 5')
+        if options.open_partners and not options.teams:
+            raise ValueError('"open_partners" needs "teams"')
+        return self
 
 
 if TYPE_CHECKING:

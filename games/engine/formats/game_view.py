@@ -49,6 +49,7 @@ class SeatView(TypedDict):
     level: Level | None
     vacation_until: str | None
     head_start_ms: int  # taken off each slap of theirs
+    team: int | None  # from 0; null with no teams
     place: int | None  # once the game is over
     score: NotRequired[int]  # in a series
 
@@ -116,6 +117,7 @@ class Series(TypedDict):
     scores: NotRequired[dict[str, int]]  # by name, with this game's once it has ended
     winner: NotRequired[str | None]  # as in `scores`
     winner_seat: NotRequired[int | None]
+    winner_seats: NotRequired[list[int]]  # with the winner's partners
     next: NotRequired[int | None]  # the following game, once it is dealt
     next_at: NotRequired[str | None]  # until then
 
@@ -153,6 +155,7 @@ class Piles(TypedDict):
     draw_size: int
     silence: bool
     winner: int | None
+    winners: list[int]  # with the winner's partners who have not resigned
 
 
 class Clocks(TypedDict):
@@ -189,12 +192,18 @@ class CommonView(Settings, Piles, Clocks):
     lesson: LessonTopic | None  # what a first lesson is at; null in any other game
 
 
+class PartnerHand(TypedDict):
+    seat: int
+    hand: list[Card]
+
+
 class OwnView(TypedDict):
     """The part that depends on who looks."""
 
     seat: int | None
     invite: str | None
     hand: list[Card]
+    partner_hands: list[PartnerHand]  # with `open_partners`
     drawn: Card | None
     legal: list[Postable]
     soon: list[Soon]

@@ -145,6 +145,7 @@ class Replay:
             "silence": position.silence,
             "exposed": position.exposed,
             "winner": position.winner,
+            "winners": position.winners,
             "points": position.points,
             "refused": self.refused,
         }
@@ -170,6 +171,11 @@ class Record(Shape):
                 raise ValueError(f"unknown rule {json.dumps(name[:40])}; the rules are {known}")
         return rules
 
+    @field_validator("rules")
+    @classmethod
+    def _go_together(cls, rules: HouseRules | None) -> HouseRules | None:
+        return rules and rules.checked()
+
     @field_validator("rules_version")
     @classmethod
     def _is_known(cls, version: int) -> int:
@@ -180,6 +186,10 @@ class Record(Shape):
     @model_validator(mode="after")
     def _fits_its_players(self) -> Self:
         players = len(self.players)
+        if not self.options.can_deal(players):
+            raise ValueError(
+                f"rules.teams: {players} players do not make {self.options.teams} equal teams of 2 or more"
+            )
         seats: dict[str, int | None] = {"dealer": self.dealer}
         seats |= {f"move {number}": move.seat for number, move in enumerate(self.moves, 1)}
         if self.position:
@@ -192,11 +202,14 @@ class Record(Shape):
         self.opening()
         return self
 
+    @property
+    def options(self) -> Options:
+        return (self.rules or HouseRules()).options()
+
     def opening(self) -> Position:
-        options = (self.rules or HouseRules()).options()
         if self.position:
-            return self.position.position(options, self.seed, self.rules_version)
-        return deal(len(self.players), options, self.seed, self.dealer, self.rules_version)
+            return self.position.position(self.options, self.seed, self.rules_version)
+        return deal(len(self.players), self.options, self.seed, self.dealer, self.rules_version)
 
     def replay(self) -> Replay:
         position = self.opening()

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 from games.engine import rules
-from games.engine.bots import Memory
+from games.engine.bots import BLANK, ONLOOKER, Memory
 from games.engine.formats import explain
 from games.engine.rules import Event, Move, Position
 from games.engine.rules.position import ON_TURN
@@ -123,7 +123,7 @@ class Snapshot:
     marks: Marks
     log: tuple[Entry, ...] = ()  # the last few moves
     pause: Pause | None = None
-    memories: dict[int, Memory] = field(default_factory=dict)  # of the bots that keep one, by seat
+    memories: dict[int, Memory] = field(default_factory=dict)  # by seat, as `bots.remembered` keeps them
     # A snapshot with no `format` is of the first. A new key with a default needs no new format; any other change
     # does, and `from_json` must then go on reading the older ones, since clocks and pauses are stored nowhere else.
     format: Literal[1] = 1
@@ -138,6 +138,9 @@ class Snapshot:
     @property
     def moves(self) -> int:
         return self.log[-1]["number"] if self.log else 0
+
+    def memory_of(self, seat: int) -> Memory:
+        return self.memories.get(seat) or self.memories.get(ONLOOKER, BLANK)
 
     @classmethod
     def from_json(cls, stored: str) -> "Snapshot":

@@ -9,6 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from games.engine.formats import Request, SentRules, Time
 from games.engine.formats.requests import ChatMode, Once, Title, example
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from games.engine.rules.options import A_PAIR
 from games.engine.timing import MAX_LIMITS, MIN_LIMITS, PACES, Limits, Pace, SlapMode
 
 MAX_TIME_AHEAD = timedelta(days=366)
@@ -67,6 +68,11 @@ class TableSettings(Request):
             raise ValueError(f'only a table with the pace "days" can have "{slap_mode}"')
         return slap_mode
 
+    @field_validator("rules")
+    @classmethod
+    def _go_together(cls, rules: SentRules) -> SentRules:
+        return rules.checked()
+
     @property
     def limits(self) -> Limits:
         usual = PACES[self.pace]
@@ -77,6 +83,11 @@ class TableSettings(Request):
             self.abandon_seconds or usual.abandon_seconds,
             self.slap_mode,
         )
+
+    @property
+    def is_in_pairs(self) -> bool:
+        """Its seats leave no room for larger teams."""
+        return self.seats < self.rules.options().teams * (A_PAIR + 1)
 
     def stored(self) -> dict[str, Any]:
         """As plain values, with the pace's clocks where none was chosen."""
@@ -95,6 +106,10 @@ class TableSettings(Request):
     def replace(self, **changes: Any) -> "TableSettings":
         """As they would be stored, with those changes."""
         return self.from_stored(self.model_copy(update=changes).stored())
+
+    def with_teams(self, teams: int) -> "TableSettings":
+        changes = {"teams": teams} if teams else {"teams": 0, "open_partners": False}
+        return self.replace(rules=self.rules.model_copy(update=changes))
 
 
 class NewTable(TableSettings, Once):
@@ -122,6 +137,11 @@ class TableChanges(NewTable):
     def _fits_the_pace(cls, slap_mode: SlapMode, info: ValidationInfo) -> SlapMode:
         return slap_mode  # that is known only once the table's own pace is
 
+    @field_validator("rules")
+    @classmethod
+    def _go_together(cls, rules: SentRules) -> SentRules:
+        return rules  # likewise
+
     def applied_to(self, settings: TableSettings) -> TableSettings:
         """At another pace, the clocks and the slap that were not given start afresh."""
         given, afresh = self.model_dump(exclude_unset=True, exclude={"id"}), {"id"}
@@ -129,5 +149,7 @@ class TableChanges(NewTable):
             afresh |= set(Limits.__annotations__)
         elif "reflex_slap" in self.model_fields_set:
             afresh.add("slap_mode")
+        if given.get("rules", {}).get("teams") == 0:
+            settings = settings.with_teams(0)
         stay = settings.model_dump(exclude=afresh)
         return TableSettings.model_validate(stay | given | {"rules": stay["rules"] | given.get("rules", {})})

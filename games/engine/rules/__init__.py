@@ -4,8 +4,8 @@ from games.engine.rules.cards import COLORS, DECK_ORDER, Card, Color
 from games.engine.rules.effects import Illegal, apply
 from games.engine.rules.events import Event, GameEvent
 from games.engine.rules.legality import Objection, every_play, legal_moves, objection
-from games.engine.rules.options import PRESETS, Options, Preset
-from games.engine.rules.position import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Move, Position, deal
+from games.engine.rules.options import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options, Preset
+from games.engine.rules.position import RULES_VERSION, Move, Position, deal
 from games.engine.rules.sight import Sight, see, see_events, why_not
 
 __all__ = [

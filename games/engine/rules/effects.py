@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Card, Cards, in_deck_order, shuffled
-from games.engine.rules.events import DrawReason, GameEvent, Landed, WinReason
+from games.engine.rules.events import DrawReason, GameEvent, Landed, WinReason, Won
 from games.engine.rules.legality import Objection, fits, objection
 from games.engine.rules.position import Draw4, Move, Position, Verb
 
@@ -71,7 +71,8 @@ class Draft:
         position.winner = seat
         position.turn = position.drawn = position.draw4 = position.slaps = None
         position.owed, position.silence, position.cuttable = 0, False, False
-        self.tell({"kind": "won", "seat": seat, "why": why, "lot": lot})
+        won: Won = {"kind": "won", "seat": seat, "why": why, "lot": lot}
+        self.tell({**won, "winners": position.winners} if position.options.teams else won)
 
     def _rebuild_draw_pile(self) -> None:
         position = self.position
@@ -278,7 +279,7 @@ def _resign(draft: Draft, move: Move) -> None:
     if position.draw4 and position.draw4.seat == seat:
         position.draw4 = None
     draft.tell({"kind": "resigned", "seat": seat})
-    if len(position.playing) == 1:
+    if position.teams_left == 1:
         draft.win(position.playing[0], "last_player")
         return
     if position.turn == seat:

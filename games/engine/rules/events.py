@@ -93,6 +93,7 @@ class Won(_OfASeat):
     kind: Public[Literal["won"]]
     why: Public[WinReason]
     lot: Public[bool]
+    winners: NotRequired[Public[list[int]]]  # with teams
 
 
 GameEvent = AtTheTable | AtASeat | BetweenSeats | Challenged | Landed | Drew | Owes | SlapLost | Won

@@ -38,6 +38,7 @@ class Objection(StrEnum):
     ALREADY_SLAPPED = auto()
     NOTHING_TO_CALL = auto()
     CATCH_SELF = auto()
+    CATCH_PARTNER = auto()
     NOT_EXPOSED = auto()
     NO_SILENCE = auto()
     NOTHING_TO_KEEP = auto()
@@ -79,6 +80,8 @@ def objection(position: Position, move: Move) -> Objection | None:
             return Objection.CATCH_SELF
         case "catch" if move.target not in position.exposed:
             return Objection.NOT_EXPOSED
+        case "catch" if move.target not in position.rivals_of(move.seat):
+            return Objection.CATCH_PARTNER
         case "talk" if not position.silence:
             return Objection.NO_SILENCE
     return None
@@ -104,7 +107,10 @@ def legal_moves(position: Position, seat: int) -> list[Move]:
     if position.slaps is not None and seat not in position.slapped:
         moves.append(Move("slap", seat))
     for exposed in position.exposed:
-        moves.append(Move("uno", seat) if exposed == seat else Move("catch", seat, target=exposed))
+        if exposed == seat:
+            moves.append(Move("uno", seat))
+        elif not position.options.are_partners(seat, exposed):
+            moves.append(Move("catch", seat, target=exposed))
     return moves
 
 

@@ -1,10 +1,16 @@
 """The house rules that a table can switch, and their presets."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Literal
 
 Preset = Literal["brazilian", "classic"]
+
+MIN_PLAYERS = 2
+MAX_PLAYERS = 10
+A_PAIR = 2  # the smallest team
+MAX_TEAMS = MAX_PLAYERS // A_PAIR
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,24 @@ class Options:
     last_card_draws: bool = False
     reverse_skips: bool = False
     number_finish: bool = False
+    teams: int = field(default=0, metadata={"ge": 0, "le": MAX_TEAMS, "description": "0, or from 2 to 5"})
+    open_partners: bool = False
+
+    def team_of(self, seat: int) -> int:
+        """With no teams, each seat is a team of its own."""
+        return seat % self.teams if self.teams else seat
+
+    def are_partners(self, seat: int, other: int) -> bool:
+        return bool(self.teams) and seat != other and (seat - other) % self.teams == 0
+
+    def players_needed(self, seated: int) -> int:
+        """The first number from `seated` up that divides into the teams. It may be more than a table holds."""
+        if not self.teams:
+            return max(seated, MIN_PLAYERS)
+        return max(math.ceil(seated / self.teams), A_PAIR) * self.teams
+
+    def can_deal(self, seated: int) -> bool:
+        return seated == self.players_needed(seated)
 
 
 PRESETS: dict[Preset, Options] = {
@@ -47,7 +71,8 @@ PRESETS: dict[Preset, Options] = {
         reverse_skips=True,
     ),
 }
-SWITCHES = [name for name, value in asdict(Options()).items() if isinstance(value, bool)]
+# Those that any table can switch. `open_partners` is a part of playing in teams, which either preset allows.
+SWITCHES = [name for name, value in asdict(Options()).items() if isinstance(value, bool) and name != "open_partners"]
 
 
 def differences(options: Options, preset: Preset) -> list[str]:

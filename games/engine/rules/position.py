@@ -23,8 +23,6 @@ NO_SEAT = -1
 ON_TURN = ("play", "draw", "pass", "challenge")  # what only the player on turn can do
 CHOICES = (*ON_TURN, "cut")
 
-MIN_PLAYERS = 2
-MAX_PLAYERS = 10
 HAND_SIZE = 7
 # Stored with every game and record. When a rule changes, raise it, and keep the old rule for positions that carry an
 # older number. A new option that is off by default changes no rule.
@@ -103,11 +101,25 @@ class Position:
         return [seat for seat, _ in self.slaps or ()]
 
     @property
+    def teams_left(self) -> int:
+        return len(set(map(self.options.team_of, self.playing)))
+
+    @property
+    def winners(self) -> list[int]:
+        """The winner, and their partners who have not resigned."""
+        if self.winner is None:
+            return []
+        return [seat for seat in self.playing if seat == self.winner or self.options.are_partners(seat, self.winner)]
+
+    @property
     def points(self) -> int | None:
-        """What a won game is worth: the cards left in the other hands."""
+        """What a won game is worth: the cards left in the losers' hands."""
         if self.winner is None:
             return None
-        return sum(points_of(card) for seat, hand in enumerate(self.hands) if seat != self.winner for card in hand)
+        return sum(points_of(card) for seat in set(self.playing) - set(self.winners) for card in self.hands[seat])
+
+    def rivals_of(self, seat: int) -> list[int]:
+        return [other for other in self.playing if other != seat and not self.options.are_partners(seat, other)]
 
     def seat_after(self, seat: int) -> int:
         while True:

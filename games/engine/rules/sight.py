@@ -17,6 +17,7 @@ class Sight:
     hand: Cards
     drawn: Card | None
     legal: list[Move]
+    partner_hands: dict[int, Cards]  # by seat, where they are open
 
     options: Options
     hand_sizes: list[int]
@@ -31,8 +32,15 @@ class Sight:
     draw_size: int
     silence: bool
     winner: int | None
+    winners: list[int]
     points: int | None = None
     draw4: tuple[int, Color] | None = None  # who played one that may be challenged, and on which colour
+
+    @property
+    def partners(self) -> list[int]:
+        """Those who are still playing."""
+        seats = (seat for seat in range(len(self.hand_sizes)) if seat not in self.resigned)
+        return [seat for seat in seats if self.seat is not None and self.options.are_partners(self.seat, seat)]
 
 
 def see(position: Position, seat: int | None) -> Sight:
@@ -41,6 +49,7 @@ def see(position: Position, seat: int | None) -> Sight:
         hand=() if seat is None else position.hands[seat],
         drawn=position.drawn if seat == position.turn else None,
         legal=[] if seat is None else legal_moves(position, seat),
+        partner_hands=_partner_hands(position, seat) if position.options.open_partners else {},
         options=position.options,
         hand_sizes=[len(hand) for hand in position.hands],
         exposed=position.exposed,
@@ -54,9 +63,16 @@ def see(position: Position, seat: int | None) -> Sight:
         draw_size=len(position.draw_pile),
         silence=position.silence,
         winner=position.winner,
+        winners=[] if position.winner is None else position.winners,
         points=position.points,
         draw4=(position.draw4.seat, position.draw4.on_color) if position.draw4 else None,
     )
+
+
+def _partner_hands(position: Position, seat: int | None) -> dict[int, Cards]:
+    if seat is None or seat in position.resigned:
+        return {}
+    return {other: hand for other, hand in enumerate(position.hands) if position.options.are_partners(seat, other)}
 
 
 def see_events(events: Iterable[GameEvent], seat: int | None) -> list[GameEvent]:

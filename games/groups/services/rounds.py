@@ -66,7 +66,7 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
         if (newest := group.last_round()) and newest != last:
             return newest
         begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
-        RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, people=people) for people in tables)
+        RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, **each._asdict()) for each in tables)
         if group.round_at and group.round_at - A_LITTLE_EARLY <= now:
             store_time(group, None, has_come=True)  # this is that round
         group.auto_deal_at = None
@@ -74,16 +74,15 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
     return begun
 
 
-def _seating(group: Group) -> list[list[int]]:
-    organises = dict(group.members.who_are_in().values_list("user", "is_organiser"))
-    if len(organises) < MIN_PLAYERS:
+def _seating(group: Group) -> list[seating.Seated]:
+    people = list(group.members.who_are_in().values_list("user", flat=True))
+    if len(people) < MIN_PLAYERS:
         raise Refused(Code.TOO_FEW_PLAYERS, _("A round needs at least two people who are in."))
-    blocks = User.objects.filter(pk__in=organises, blocked__in=organises).values_list("pk", "blocked")
+    blocks = User.objects.filter(pk__in=people, blocked__in=people).values_list("pk", "blocked")
     this_season = group.tables.filter(round__dealt_at__gte=group.seasons.latest().started_at).order_by("round")
-    rounds = groupby(this_season.exclude(people=[]).values_list("round", "people"), itemgetter(0))
-    past = [[people for _round, people in tables] for _round, tables in rounds]
-    tables = seating.seat(list(organises), group.new_table.seats, past, blocks, Random())
-    return [sorted(people, key=lambda person: not organises[person]) for people in tables]  # the first is the host
+    rounds = groupby(this_season.exclude(people=[]).values_list("round", "people", "teams"), itemgetter(0))
+    past = [[seating.Seated(*table[1:]) for table in tables] for _round, tables in rounds]
+    return seating.next_round(people, group.new_table, past, blocks, Random())
 
 
 def deal_tables(round: Round, now: datetime | None = None) -> list[int]:
@@ -101,7 +100,9 @@ def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
     users = [members[person].user for person in table.people if person in members]
     in_browser = [person for person, member in members.items() if member.in_browser]
     columns = {"group": group, "named_by": group.table_named_by, "round_number": table.round.number}
-    table.game = deal_table(users, group.new_table, in_browser=in_browser, now=now, **columns)
+    organisers = [person for person, member in members.items() if member.is_organiser]
+    wanted = group.new_table.with_teams(table.teams)
+    table.game = deal_table(users, wanted, in_browser=in_browser, may_host=organisers, now=now, **columns)
     if table.game:
         table.save(update_fields=["game"])
     else:

@@ -5,7 +5,7 @@ so a group catches up with its games before it is read, and by a worker.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from operator import itemgetter
 from typing import Any
@@ -32,14 +32,16 @@ GAMES_IN_THE_FORM = 5
 BETWEEN_ROUNDS = {"live": timedelta(minutes=1), "days": timedelta()}  # time to see the result, and to sit out
 
 
-def points_of(players: Sequence[Player], winner: int | None, resigned: Collection[int]) -> list[int]:
+def points_of(game: Game, resigned: Collection[int]) -> list[int]:
     """By seat."""
+    players = game.players.all()
 
     def points(player: Player) -> int:
         if player.away or player.seat in resigned:
             return 0
+        rivals = (other for other in players if not game.options.are_partners(player.seat, other.seat))
         return (
-            FOR_A_WIN if player.seat == winner else sum((other.place or 0) > (player.place or 0) for other in players)
+            FOR_A_WIN if game.was_won_by(player) else sum((rival.place or 0) > (player.place or 0) for rival in rivals)
         )
 
     return list(map(points, players))
@@ -48,14 +50,15 @@ def points_of(players: Sequence[Player], winner: int | None, resigned: Collectio
 def count(season: Season, games: QuerySet[Game]) -> None:
     """Enters those that are finished and have no scores yet."""
     new = list(uncounted(games).order_by("ended_at", "pk").defer("snapshot").prefetch_related("players"))
-    resigned, scores = defaultdict(set), []
+    resigned, scores = defaultdict(set), list[Score]()
     for game_id, seat in LoggedMove.objects.filter(game__in=new, body__do="resign").values_list("game", "seat"):
         resigned[game_id].add(seat or 0)
     for game in new:
-        players = list(game.players.all())
-        for player, points in zip(players, points_of(players, game.winner, resigned[game.pk]), strict=True):
-            won = player.seat == game.winner and not player.away
-            scores.append(Score(season=season, game=game, user_id=player.person, points=points, won=won))
+        scores += (
+            Score(season=season, game=game, user_id=player.person, points=points, won=game.was_won_by(player))
+            for player, points in zip(game.players.all(), points_of(game, resigned[game.pk]), strict=True)
+            if not player.bot
+        )
     _add_up(Score.objects.bulk_create(scores))
 
 

@@ -1,14 +1,17 @@
 """Inviting by name, and to a rematch. Accepting is joining, in `seats`."""
 
 from functools import partial
+from random import Random
 
 from django.db import transaction
 
 from games.accounts.models import User
+from games.engine.deciding.teams import Partnerships, in_teams
 from games.engine.formats.game_view import View
 from games.engine.formats.table_settings import TableSettings
 from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
 from games.engine.rules import MIN_PLAYERS
+from games.lobby import queries
 from games.lobby.services import opening, seats
 from games.models import Game
 from games.notifications.kinds import Invited
@@ -81,12 +84,12 @@ def shut_out(user: User, game_id: int) -> None:
         table.touch()  # the waiting room lists who is invited
         if seat:
             seats.keep_out(table, seat)
-        if not table.game.is_over:  # the others need not wait for that seat
+        if not (table.game.is_over or table.game.options.teams):  # the others need not wait for that seat
             table.game.change_settings(seats=max(table.game.settings.seats - 1, len(table.players), MIN_PLAYERS))
             seats.deal_if_full(table)
 
 
-def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
+def rematch(user: User, game_id: int, *, new_partners: bool = False, in_browser: bool = False) -> Game:
     """The first to ask opens the same table again, bots and all, and so invites the others. Asking too is accepting."""
     rate_limits.check(user, rate_limits.TABLES)
     with locked(game_id) as table:
@@ -101,29 +104,41 @@ def rematch(user: User, game_id: int, *, in_browser: bool = False) -> Game:
             raise Refused(Code.REMOVED, REMOVED_FROM_THE_GROUP)
         again = table.stored.rematch
         if again is None or (again.is_over and again.started_at is None):
-            again = _same_table(user, table, in_browser)
+            again = _same_table(user, table, _seating(table, new_partners), in_browser)
             table.game.rematch_id = again.pk
             _invite_the_others(user, table, again)
         seats.join(user, again.pk, again.invite, in_browser=in_browser)
     return again
 
 
-def _same_table(host: User, table: LockedTable, in_browser: bool) -> Game:
+def _seating(table: LockedTable, new_partners: bool) -> list[int | str]:
+    """Someone who was removed from the group leaves no gap, unless a team would be short."""
+    game, teams = table.stored, table.game.options.teams
+    if not teams:
+        return [each.key for each in table.players if not (each.user and was_removed_from_group(each.user.id, game))]
+    keys = [player.key for player in table.players]
+    if not new_partners:
+        return keys
+    run = queries.run_up_to(game).filter(started_at__isnull=False).defer("snapshot").prefetch_related("players")
+    past = [in_teams([player.key for player in each.players.all()], each.options.teams) for each in run.order_by("pk")]
+    return Partnerships(past).freshest(keys, teams, Random())
+
+
+def _same_table(host: User, table: LockedTable, seating: list[int | str], in_browser: bool) -> Game:
     game = table.stored
     if game.group and game.group.closed_at:
         raise Refused(Code.GROUP_CLOSED)
-    players = [player for player in table.players if not (player.user and was_removed_from_group(player.user.id, game))]
     may_name = typed_names.may_type(host, game.chat_limit) and not (game.public and host.name_only)
     name = typed_names.if_still_good(game.typed_name_for(host), game.named_by) if may_name else None
     return opening.create_table(
         host,
-        game.settings.replace(name=name, seats=max(len(players), MIN_PLAYERS), start_when_full=True, starts_at=None),
+        game.settings.replace(name=name, seats=max(len(seating), MIN_PLAYERS), start_when_full=True, starts_at=None),
         [player.bot for player in table.players if player.bot],
         in_browser=in_browser,
         named_by=game.named_by,
         group_id=game.group_id if is_in_the_group(host, game) else None,
         first_game_id=game.first_game_id or game.pk,
-        seating_order=[player.key for player in players],
+        seating_order=seating,
     )
 
 

@@ -86,10 +86,14 @@ def deal_table(
     wanted: TableSettings,
     *,
     in_browser: Collection[int],
+    may_host: Collection[int] = (),
     now: datetime | None,
     **columns: Any,
 ) -> Game | None:
-    """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play."""
+    """A private game for people who did not ask for it one by one, in that order. None if fewer than two can play.
+
+    Bots sit after them, if its teams would be unequal.
+    """
     # Locked in one order, so that two such deals cannot deadlock.
     accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
     able = {account.id for account in accounts if account and account.may_play(timezone.now())}
@@ -97,11 +101,14 @@ def deal_table(
     if len(users) < MIN_PLAYERS:
         return None
     name = typed_names.if_still_good(wanted.name, columns.get("named_by"))
-    wanted = wanted.replace(name=name, seats=len(users), public=False, start_when_full=True, starts_at=None)
-    game = _new_game(host=users[0], created_at=now or timezone.now(), **Game.columns_for(wanted), **columns)
+    size = wanted.rules.options().players_needed(len(users))
+    wanted = wanted.replace(name=name, seats=size, public=False, start_when_full=True, starts_at=None)
+    host = next((user for user in users if user.pk in may_host), users[0])
+    game = _new_game(host=host, created_at=now or timezone.now(), **Game.columns_for(wanted), **columns)
     with locked(game.pk, now=now) as table:
         for user in users:
             seats.seat_user(table, user, in_browser=user.pk in in_browser)
+        seats.fill_with_bots(table)
         table.summon()
     return table.stored
 
@@ -205,8 +212,7 @@ def start_with_bots(user: User, game_id: int) -> View:
             table.host(user)
         if game.started_at is None:
             table.check_waiting()
-            while len(table.players) < min(game.settings.seats, A_GOOD_TABLE):
-                seats.seat_bot(table, "normal")
+            seats.fill_with_bots(table, min(game.settings.seats, A_GOOD_TABLE))
         if game.started_at is None:
             table.deal()
     return table.view(user)

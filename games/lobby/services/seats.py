@@ -11,8 +11,8 @@ from games.engine import bots
 from games.engine.deciding.absence import give_up
 from games.engine.deciding.state import PlayerRow, UserRow
 from games.engine.formats.game_view import View
-from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused
-from games.engine.rules import MIN_PLAYERS, Objection
+from games.engine.refusals import REMOVED_FROM_THE_GROUP, Code, Refused, uneven_teams
+from games.engine.rules import MAX_PLAYERS, Objection
 from games.notifications.kinds import Invited
 from games.tables import store
 from games.tables.queries import check_may_watch, read_admission, was_removed_from_group
@@ -64,11 +64,7 @@ def remove(user: User, game_id: int, name: str) -> View:
     with locked(game_id) as table:
         table.host(user)
         table.check_waiting()
-        player = next((player for player in table.players if fold(player.name) == fold(name)), None)
-        if player is None and (renamed := User.named(name)):
-            player = table.seat_of(renamed.pk)
-        if player is None:
-            raise Refused(Objection.NO_SUCH_SEAT)
+        player = player_named(table, name)
         if player.user_id == user.pk:
             raise Refused(Code.REMOVE_SELF)
         keep_out(table, player)
@@ -90,12 +86,19 @@ def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
     with locked(game_id, now=now) as table:
         table.host(user)
         table.check_waiting()
-        if len(table.players) < MIN_PLAYERS:
-            raise Refused(Code.TOO_FEW_PLAYERS)
         table.deal()
         if table.game.settings.starts_at:
             table.summon()
     return table.view(user)
+
+
+def player_named(table: LockedTable, name: str) -> PlayerRow:
+    player = next((player for player in table.players if fold(player.name) == fold(name)), None)
+    if player is None and (renamed := User.named(name)):
+        player = table.seat_of(renamed.pk)
+    if player is None:
+        raise Refused(Objection.NO_SUCH_SEAT)
+    return player
 
 
 def check_room(table: LockedTable) -> None:
@@ -129,6 +132,17 @@ def seat_bot(table: LockedTable, level: bots.Level) -> None:
     _seat(table, PlayerRow(name=name, bot=level))
 
 
+def fill_with_bots(table: LockedTable, players: int = 0) -> None:
+    """Up to that many players, and on until the teams are equal, for which it may take more seats."""
+    options = table.game.options
+    needed = options.players_needed(max(players, len(table.players)))
+    if needed > MAX_PLAYERS:
+        raise uneven_teams(options, len(table.players))
+    table.game.change_settings(seats=max(table.game.settings.seats, needed))
+    while len(table.players) < needed:
+        seat_bot(table, "normal")
+
+
 def keep_out(table: LockedTable, player: PlayerRow) -> None:
     """They still have the table's link, so they are kept out until the host invites them by name."""
     if player.user_id:
@@ -146,14 +160,14 @@ def _seat(table: LockedTable, player: PlayerRow) -> None:
 
 
 def deal_if_full(table: LockedTable) -> None:
-    if table.game.settings.start_when_full and table.is_full:
+    if table.game.settings.start_when_full and table.is_full and table.can_deal:
         table.deal()
         if table.game.play_now:
             table.summon()
 
 
 def _seat_for(table: LockedTable, player: PlayerRow) -> int:
-    """The last, but at a rematch the one that they had. A newcomer there takes the place of someone who is missing."""
+    """The last, or else the one that is kept for them. A newcomer then takes the place of someone who is missing."""
     order, seated = list(table.game.seating_order), [each.key for each in table.players]
     if not order:
         return len(seated)

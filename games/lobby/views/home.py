@@ -18,8 +18,9 @@ from games.engine.formats.table_settings import NewTable
 from games.engine.refusals import Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.lobby import queries
-from games.lobby.forms import EntryForm, NewTableForm, entry_form
+from games.lobby.forms import EntryForm, entry_form
 from games.lobby.services import invitations, opening, seats
+from games.lobby.table_form import NewTableForm
 from games.lobby.views.paging import page_of
 from games.lobby.views.waiting_room import seating_of
 from games.models import Game, Invitation
@@ -140,7 +141,7 @@ def new(request: PlayerRequest) -> HttpResponse:
     data = request.POST if request.method == "POST" else None
     form = NewTableForm(data, like=opening.remembered_settings(user), may_name=typed_names.may_type(user))
     if rival:
-        form.initial.update(seats=MIN_PLAYERS, public=False, start_when_full=True)
+        form.initial.update(seats=MIN_PLAYERS, teams="", public=False, start_when_full=True)
     if form.is_valid():
         with refusals_on(form):
             if rival:

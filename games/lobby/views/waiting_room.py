@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST
 from games.accounts.models import User
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.engine.refusals import Code, Refused
-from games.engine.rules import MIN_PLAYERS
 from games.history.replay import rematch_for
 from games.infra.sql import LARGEST_ID
 from games.lobby import queries
-from games.lobby.forms import BotForm, NewTableForm
+from games.lobby.forms import BotForm
 from games.lobby.services import invitations, opening, seats
 from games.lobby.services.opening import BOTS_OFFERED_AFTER
+from games.lobby.table_form import NewTableForm
+from games.lobby.views.teams import teams_of
 from games.models import Game
 from games.tables import game_view, presence, typed_names
 from games.tables.queries import game_to_watch
@@ -70,15 +71,22 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
     is_host = game.host_id == request.user.pk
     seats_are_kept = game.first_game_id is not None and bool(awaited) and free <= len(awaited)
-    may_start = is_host and len(players) >= MIN_PLAYERS
+    may_start = is_host and game.options.can_deal(len(players))
     starts_next = may_start and not (game.starts_at or seats_are_kept)
-    return seating_of(game, awaited if is_seated or game.first_game_id else ()) | {
+    shown = awaited if is_seated or game.first_game_id else []
+    teams = teams_of(game, queries.seated(game), shown) if game.options.teams else {}
+    return seating_of(game, shown) | {
+        **teams,
         "bot_form": BotForm(),
         "is_host": is_host,
         "may_start": may_start,
+        "may_arrange": is_host and len(players) > 1,
         "starts_next": starts_next,
-        "invites_next": is_host and not (starts_next or game.play_now or awaited),
-        "offers_bots": is_seated and game.public and game.pace == "live" and not (game.starts_at or game.first_game_id),
+        "invites_next": is_host and free > 0 and not (starts_next or game.play_now or awaited),
+        "offers_bots": is_seated
+        and game.public
+        and game.pace == "live"
+        and not (game.starts_at or game.first_game_id or teams),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
         "seats_are_kept": seats_are_kept,
@@ -187,7 +195,8 @@ def rematch(request: PlayerRequest, game_id: int) -> HttpResponse:
     if found in ("to_watch", "missed"):
         messages.info(request, _("The rematch has started without you."))
         return redirect("game", game.rematch_id) if found == "to_watch" else redirect("home")
-    return redirect(invitations.rematch(request.user, game_id, in_browser=True))
+    new_partners = "new_partners" in request.POST
+    return redirect(invitations.rematch(request.user, game_id, new_partners=new_partners, in_browser=True))
 
 
 @require_POST

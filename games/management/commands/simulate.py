@@ -18,8 +18,8 @@ from tqdm import tqdm
 from games.engine import bots
 from games.engine.bots import Level
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options, Preset
-from games.engine.rules.options import SWITCHES
-from games.engine.simulation import USUAL_LOOKS, Habits, Match, Played, Visited
+from games.engine.rules.options import MAX_TEAMS, SWITCHES
+from games.engine.simulation import USUAL_LOOKS, Entrant, Habits, Match, Played, Visited
 from games.engine.timing import SlapMode
 
 Z = statistics.NormalDist().inv_cdf(0.975)
@@ -47,7 +47,7 @@ class Estimate(NamedTuple):
 
 class Summary:
     def __init__(self) -> None:
-        self.wins: Counter[Level] = Counter()
+        self.wins: Counter[Entrant] = Counter()
         self.moves: list[float] = []
         self.turns: list[float] = []
         self.seconds: list[float] = []
@@ -58,14 +58,14 @@ class Summary:
         self.turns.append(played.turns)
         self.seconds.append(played.seconds)
 
-    def lines(self, levels: Sequence[Level]) -> Iterator[str]:
-        games = self.wins.total()
-        yield f"{'Level':8}{'Seats':>6}{'Wins':>9}{'Share':>8}{'95% interval':>18}{'Par':>8}"
-        for level, seats in Counter(levels).items():
-            wins = self.wins[level]
+    def lines(self, match: Match) -> Iterator[str]:
+        games, width = self.wins.total(), max(8, *(len(str(entrant)) for entrant in match.entrants))
+        yield f"{'Level':{width}}{'Seats':>6}{'Wins':>9}{'Share':>8}{'95% interval':>18}{'Par':>8}"
+        for entrant, seats in Counter(match.entrants).items():
+            wins, par = self.wins[entrant], seats / len(match.entrants)
             low, high = wilson(wins, games)
             interval = f"{low:.1%} to {high:.1%}"
-            yield f"{level:8}{seats:6}{wins:9,}{wins / games:8.1%}{interval:>18}{seats / len(levels):8.1%}"
+            yield f"{entrant!s:{width}}{seats:6}{wins:9,}{wins / games:8.1%}{interval:>18}{par:8.1%}"
         yield ""
         yield f"A game takes {mean(self.moves)} moves, of which {mean(self.turns)} are plays and draws on turn."
         yield f"At the bots' pace that is {mean(self.seconds)} seconds."
@@ -132,13 +132,16 @@ class Command(BaseCommand):
         add("--players", type=int, choices=range(MIN_PLAYERS, MAX_PLAYERS + 1), metavar="P", help="2 to 10; default 4")
         add("--seed", metavar="S", help="any text; the same one gives the same games")
         add("--out", type=Path, metavar="FILE", help="write one record a line")
-        levels_help = "easy, normal or hard for each seat; the last one fills the seats that are left"
+        levels_help = "easy, normal or hard for each seat, or for each team; the last one fills those that are left"
         add("--levels", nargs="+", choices=bots.LEVELS, default=["normal"], metavar="LEVEL", help=levels_help)
         add("--equal-reflexes", action="store_true", help="give all a normal bot's, so that only their choices differ")
         add("--preset", choices=PRESETS, default="brazilian", help="the rules that --with and --without change")
         add("--with", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help="any of those of --without")
         add("--without", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help=f"any of {', '.join(SWITCHES)}")
         add("--decks", type=int, choices=(1, 2), default=1)
+        add("--teams", type=int, choices=range(2, MAX_TEAMS + 1), default=0, metavar="T", help="2 to 5")
+        add("--open-partners", action="store_true", help="partners see each other's hands")
+        add("--unaware", action="store_true", help="all teams but the first play as if they had no partner")
         add("--compare", action="store_true", help="play again with each house rule changed, and compare the lengths")
         days_help = (
             f"people play over days, with and without plans, looking in LOOKS times a day; default {USUAL_LOOKS}"
@@ -146,18 +149,23 @@ class Command(BaseCommand):
         add("--over-days", type=int, nargs="?", const=USUAL_LOOKS, metavar="LOOKS", help=days_help)
 
     def handle(self, *args: Any, games: int, out: Path | None, compare: bool, **chosen: Any) -> None:
+        options = options_of(chosen["preset"], chosen["with"], chosen["without"], chosen["decks"])
+        options = replace(options, teams=chosen["teams"], open_partners=chosen["open_partners"])
+        if not options.teams and (options.open_partners or chosen["unaware"]):
+            raise CommandError("--open-partners and --unaware need --teams.", returncode=BAD_ARGUMENTS)
         match = Match(
-            levels=seated(chosen["levels"], chosen["players"]),
+            entrants=seated(chosen["levels"], chosen["players"], options, unaware=chosen["unaware"]),
             seed=secrets.token_hex(4) if chosen["seed"] is None else chosen["seed"],
-            options=options_of(chosen["preset"], chosen["with"], chosen["without"], chosen["decks"]),
+            options=options,
             equal_reflexes=chosen["equal_reflexes"],
         )
         others = dict(one_rule_changed(match)) if compare else {}
-        heading = f"Games: {games:,}. Players: {len(match.levels)}. Seed: {match.seed!r}."
+        teams = f" Teams: {options.teams}." if options.teams else ""
+        heading = f"Games: {games:,}. Players: {len(match.entrants)}.{teams} Seed: {match.seed!r}."
         try:
             if (looks := chosen["over_days"]) is not None:
-                if out or compare or chosen["equal_reflexes"] or set(match.levels) != {"normal"}:
-                    refusal = "--over-days cannot go with --out, --compare, --levels or --equal-reflexes."
+                if out or compare or chosen["equal_reflexes"] or set(match.entrants) != {Entrant("normal")}:
+                    refusal = "--over-days cannot go with --out, --compare, --levels, --unaware or --equal-reflexes."
                     raise CommandError(refusal, returncode=BAD_ARGUMENTS)
                 runs = visit(match, games, looks)
                 self.stdout.write("\n".join([f"{heading} Looks a day: {looks}.", "", *over_days(runs)]))
@@ -168,17 +176,24 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             raise CommandError("Interrupted.", returncode=INTERRUPTED) from None
 
-        lines = [heading, "", *usual.lines(match.levels)]
+        lines = [heading, "", *usual.lines(match)]
         if others:
             lines += ["", *comparison(usual, dict(zip(others, changed, strict=True)))]
         self.stdout.write("\n".join(lines))
 
 
-def seated(levels: list[bots.Level], players: int | None) -> tuple[bots.Level, ...]:
-    seats = players or min(max(len(levels), USUAL_PLAYERS), MAX_PLAYERS)
-    if len(levels) > seats:
-        raise CommandError(f"--levels names {len(levels)} bots for {seats} seats.", returncode=BAD_ARGUMENTS)
-    return (*levels, *levels[-1:] * (seats - len(levels)))
+def seated(levels: list[Level], players: int | None, options: Options, *, unaware: bool) -> tuple[Entrant, ...]:
+    usual = options.players_needed(USUAL_PLAYERS if options.teams else max(len(levels), USUAL_PLAYERS))
+    seats = players or min(usual, MAX_PLAYERS)
+    if not options.can_deal(seats):
+        raise CommandError(
+            f"{seats} players do not make {options.teams} equal teams of 2 or more.", returncode=BAD_ARGUMENTS
+        )
+    if len(levels) > (options.teams or seats):
+        room = f"{options.teams} teams" if options.teams else f"{seats} seats"
+        raise CommandError(f"--levels names {len(levels)} bots for {room}.", returncode=BAD_ARGUMENTS)
+    teams = map(options.team_of, range(seats))
+    return tuple(Entrant(levels[min(team, len(levels) - 1)], not (unaware and team)) for team in teams)
 
 
 def options_of(preset: Preset, on: list[str], off: list[str], decks: int) -> Options:
@@ -221,7 +236,7 @@ def visit(match: Match, games: int, looks: int) -> dict[str, list[Visited]]:
     runs: dict[str, list[Visited]] = {name: [] for name in WAYS_OVER_DAYS}
     with working_on(games * len(runs)) as (pool, bar):
         for name, way in WAYS_OVER_DAYS.items():
-            for visited in Habits(len(match.levels), match.seed, match.options, looks, *way).play(games, pool):
+            for visited in Habits(len(match.entrants), match.seed, match.options, looks, *way).play(games, pool):
                 runs[name].append(visited)
                 bar.update()
     return runs

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts.models import User
 from games.accounts.site_settings import ChatMode
+from games.engine.deciding.teams import in_teams
 from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.rules import see_events
 from games.models import Game, LoggedMove, Message
@@ -22,7 +23,7 @@ from games.tables.chat import mode_of
 from games.tables.game_view import common_view, state_of
 from games.tables.queries import snapshot_of
 from games.web.log_text import Narrator, tell_note
-from games.web.words import all_rules, series_in_words
+from games.web.words import all_rules, names_of, series_in_words, teams_in_words
 
 AROUND = 15
 VERSIONS_IN_A_PAGE = 200
@@ -117,7 +118,7 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
         ("play_now", "lesson", "chat"),
         ("created_at", "started_at", "ended_at"),
         ("turn_seconds", "slap_seconds", "cut_seconds", "slap_mode"),
-        ("house_rules", "in_its_series", "more_settings"),
+        ("house_rules", "teams", "in_its_series", "more_settings"),
     ]
     panel_template = "moderation/admin/game.html"
 
@@ -126,7 +127,10 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
 
     @admin.display(description=_("players"))
     def names(self, game: Game) -> str:
-        return ", ".join(player.name for player in game.players.all())
+        players, teams = list(game.players.all()), game.options.teams
+        if teams and game.started_at:
+            return " \N{MULTIPLICATION SIGN} ".join(map(names_of, in_teams(players, teams)))
+        return ", ".join(player.name for player in players)
 
     @admin.display(description=_("chat"))
     def chat(self, game: Game) -> object:
@@ -135,6 +139,11 @@ class GameAdmin(ReadOnly, ModeratedAdmin):
     @admin.display(description=_("house rules"))
     def house_rules(self, game: Game) -> str:
         return ", ".join(str(rule.name) for name, rule in all_rules().items() if getattr(game.options, name))
+
+    @admin.display(description=_("teams"))
+    def teams(self, game: Game) -> str:
+        hands = f" ({gettext('Open hands')})" if game.options.open_partners else ""
+        return teams_in_words(game) + hands or self.get_empty_value_display()
 
     @admin.display(description=_("in a series"))
     def in_its_series(self, game: Game) -> str:

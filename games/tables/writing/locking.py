@@ -63,6 +63,7 @@ class LockedTable(Table):
         return player
 
     def deal(self, layout: Layout | None = None) -> None:
+        self.check_can_deal()
         if (group := self.stored.group) and self.game.options.slap:
             head_starts = dict(group.members.filter(user__in=self.user_ids).values_list("user", "head_start_ms"))
             for player in self.players:
@@ -222,8 +223,11 @@ def _accounts_that_go_on(table: LockedTable) -> dict[int | None, UserRow]:
 def _next_game(game: GameRow, staying: Sequence[PlayerRow], now: datetime) -> Game:
     people = [player.user_id for player in staying if player.user_id]
     name = typed_names.if_still_good(game.settings.name, game.named_by)
+    settings = game.settings.replace(seats=len(staying), starts_at=None, name=name)
+    if game.options.teams:  # one of which nobody stays has left the series
+        settings = settings.with_teams(len({game.options.team_of(player.seat) for player in staying}))
     return Game.objects.create(
-        **Game.columns_for(game.settings.replace(seats=len(staying), starts_at=None, name=name)),
+        **Game.columns_for(settings),
         named_by=game.named_by,
         group_id=game.group_id,
         round_number=game.round_number,

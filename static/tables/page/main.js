@@ -22,6 +22,7 @@ import { Log, showInTicker } from "./log.js";
 import { showMoments, showReactions, showTheDeal } from "./moments.js";
 import { MoveController } from "./move-controller.js";
 import { isChatVisible, Overlays } from "./overlays.js";
+import { showPartnerHands } from "./partner-hands.js";
 import { Planner } from "./planner.js";
 import { Playback, viewAt } from "./playback.js";
 import { Result } from "./result.js";
@@ -229,6 +230,7 @@ export class Table {
     this.slap.show(view);
     if (offered(view, "slap").length && this.context.overlays.sheet === "reactions") this.context.overlays.openSheet();
     this.hand.show(view);
+    showPartnerHands(view);
     this.seats.show(view, events);
     showPiles(view, events);
     this.planner?.follow(view);
@@ -272,6 +274,7 @@ export class Table {
     if (this.planner?.isOpen) this.context.overlays.openSheet();
     byId("table").classList.remove("over");
     this.hand.show(view);
+    showPartnerHands(view);
     this.hand.showPlan([]);
     this.seats.forgetSlap();
     this.seats.show(view, scene.events);

@@ -4,6 +4,7 @@ import { announce, readBoot } from "../../web/dom.js";
 import { seatKey, session } from "../../web/storage.js";
 import { animateDeal, animateEvents, BETWEEN_HANDS_MS, celebrate, slappersInOrder } from "../shared/animations.js";
 import { play, vibrate } from "../shared/sound.js";
+import { winnersOf } from "../shared/teams.js";
 
 /** @import { PlaceOf } from "../shared/animations.js" */
 /** @import { Seats } from "../shared/seats.js" */
@@ -73,9 +74,9 @@ export function showTheEnd(view) {
   const key = seatKey(view, "celebrated");
   if (session.get(key, false)) return;
   session.set(key, true);
-  const isMine = view.winner === view.seat && !winner.away;
+  const isMine = winnersOf(view).includes(view.seat ?? -1);
   play(isMine ? "win" : "over", AFTER_THE_CARD);
-  if (!winner.bot) celebrate(isMine);
+  if (view.winners.some((seat) => !view.players[seat].bot)) celebrate(isMine);
 }
 
 /**

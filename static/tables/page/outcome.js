@@ -1,7 +1,7 @@
 // The part of the result that no view has: the change of rating or of the standings, the best moment, and sharing.
 
 import { byId, element } from "../../web/dom.js";
-import { gettext } from "../../web/i18n.js";
+import { gettext, namesOf, ngettext } from "../../web/i18n.js";
 import { offerToShare } from "../../web/share.js";
 
 // A worker enters the game in the ratings a moment after its end.
@@ -18,13 +18,14 @@ export class Outcome {
 
   /**
    * @param {View} view of an ended game
-   * @param {(Player & { won: boolean })[]} ranked by their places in what the headline names: the game, or its series
+   * @param {import("./standings.js").Standing[]} ranked by their places in what the headline names: the game, or its series
    */
   show(view, ranked) {
-    const winner = ranked.find(({ won }) => won);
-    byId("sharing").hidden = !winner;
-    const places = ranked.map(({ name, place }) => `${place}. ${name}`).join("\n");
-    offerToShare(byId("share-result-link"), `${gettext("%(name)s won at UNO!", { name: winner?.name })}\n${places}\n`);
+    const winners = ranked.find(({ won }) => won)?.players ?? [];
+    byId("sharing").hidden = !winners.length;
+    const won = ngettext("%(name)s won at UNO!", "%(name)s won at UNO!", winners.length, { name: namesOf(winners) });
+    const places = ranked.map(({ players, place }) => `${place}. ${namesOf(players)}`).join("\n");
+    offerToShare(byId("share-result-link"), `${won}\n${places}\n`);
 
     const key = [view.id, view.annulled, ...view.players.map(({ name }) => name)].join();
     if (key === this.#shownFor) return;

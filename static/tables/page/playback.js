@@ -111,5 +111,5 @@ export function viewAt(view, { table, hand, cards, exposed, resigned }) {
     slapped: false,
   }));
   const piles = /** @type {Pick<View, keyof Scene["table"]>} */ (table);
-  return { ...view, ...piles, players, hand, status: "playing", legal: [], soon: [], window: null };
+  return { ...view, ...piles, players, hand, partner_hands: [], status: "playing", legal: [], soon: [], window: null };
 }

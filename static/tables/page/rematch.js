@@ -42,6 +42,7 @@ export class Rematch {
     const button = document.getElementById("rematch");
     if (!button) return;
     button.hidden = goesOn(view) || wasMissed;
+    document.getElementById("new-partners")?.toggleAttribute("hidden", Boolean(button.hidden || this.#state));
     if (this.#state === "yours") setText(button, gettext("Go to the rematch"));
     else setText(button, this.#state ? gettext("Join the rematch") : gettext("Rematch"));
   }

@@ -1,20 +1,19 @@
 // How the game ended: the headline, the podium and the next step.
 
-import { byId, element, setText, svgSymbol } from "../../web/dom.js";
+import { byId, element, setText } from "../../web/dom.js";
 import { SECOND_TAP_MS } from "../../web/forms.js";
-import { countCards, gettext } from "../../web/i18n.js";
-import { drawFace } from "../shared/cards.js";
+import { gettext, namesOf, ngettext } from "../../web/i18n.js";
 import { isOver } from "../shared/offers.js";
+import { winnersOf } from "../shared/teams.js";
 import { showTheEnd } from "./moments.js";
 import { Outcome } from "./outcome.js";
 import { Rematch } from "./rematch.js";
 import { goesOn, showSeries } from "./series.js";
+import { drawStanding, standingsOf } from "./standings.js";
 
 /** @import { Context } from "./main.js" */
 
 const STEPS_OF_A_PODIUM = 3;
-
-/** @typedef {Player & { won: boolean }} Placed */
 
 export class Result {
   /** @param {Context} context */
@@ -41,23 +40,15 @@ export class Result {
 
     showSeries(view);
     const winner = view.annulled ? undefined : view.players[view.winner ?? -1];
-    const champion = view.players[view.series?.winner_seat ?? -1];
+    const hasChampion = Boolean(view.series?.winner);
     lightTheNextStep();
     byId("played-out").hidden = !(view.players[view.seat ?? -1]?.resigned && winner?.level);
-    const seats = view.players.map((player) => ({ ...player, won: player === (champion ?? winner) && !player.away }));
-    const byPlace = [...seats].sort((a, b) => (a.place ?? 0) - (b.place ?? 0));
-    const ranked = [...byPlace];
-    if (view.series) ranked.sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
-    // Someone who resigned from a series may have more points than its winner.
-    if (champion) ranked.sort((a, b) => Number(b.won) - Number(a.won));
-    const leadersOf = (/** @type {Placed} */ { score = 0 }) => ranked.filter((other) => (other.score ?? 0) > score);
-    const inSeries = ranked.map((player, at) => ({ ...player, place: 1 + (champion ? at : leadersOf(player).length) }));
-    const standings = (view.series ? inSeries : byPlace).map(drawStanding);
-    const podium = standings.splice(0, champion || winner ? STEPS_OF_A_PODIUM : 0);
+    const standings = standingsOf(view, Boolean(view.series)).map(drawStanding);
+    const podium = standings.splice(0, hasChampion || winner ? STEPS_OF_A_PODIUM : 0);
     byId("standings").replaceChildren(...(podium.length ? [element("ol", "podium", ...podium)] : []));
     byId("also-ran").replaceChildren(...standings);
     byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
-    this.outcome.show(view, champion ? inSeries : byPlace);
+    this.outcome.show(view, standingsOf(view, hasChampion));
     if (justEnded) this.#present(view);
   }
 
@@ -65,7 +56,7 @@ export class Result {
   #showEndOfLesson(view) {
     const learnt = view.winner === view.seat;
     setText(byId("result-title"), learnt ? gettext("You know how to play!") : gettext("The lesson is over"));
-    const learner = drawStanding({ ...view.players[view.seat ?? 0], place: 1, won: true });
+    const learner = drawStanding({ players: [view.players[view.seat ?? 0]], place: 1, won: true });
     if (learnt) byId("standings").replaceChildren(element("ol", "podium", learner));
     lightTheNextStep();
     this.#present(view);
@@ -90,27 +81,14 @@ function lightTheNextStep() {
 
 /** @param {View} view */
 function headline(view) {
-  const champion = view.series?.winner_seat ?? null;
-  if (champion !== null && champion === view.seat) return gettext("You won the series!");
-  if (champion !== null) return gettext("%(name)s won the series!", { name: view.players[champion].name });
+  const champions = view.series?.winner_seats ?? [];
+  const winners = champions.length ? champions : winnersOf(view);
+  const others = winners.filter((seat) => seat !== view.seat).map((seat) => view.players[seat]);
+  const name = namesOf(others.length < winners.length ? [{ name: gettext("You") }, ...others] : others);
+  if (champions.length)
+    return ngettext("%(name)s won the series!", "%(name)s won the series!", winners.length, { name });
   if (view.annulled) return gettext("The game was annulled");
   if (view.winner === null) return gettext("The game was abandoned");
-  const { name, away } = view.players[view.winner];
-  if (away) return gettext("The bot standing in for %(name)s won", { name });
-  if (view.winner === view.seat) return gettext("You won!");
-  return gettext("%(name)s won!", { name });
-}
-
-/** @param {Placed} player */
-function drawStanding(player) {
-  const { name, cards, resigned, away, won, score, place } = player;
-  let outcome = away ? gettext("away") : countCards(cards);
-  if (resigned) outcome = gettext("resigned");
-  if (won) outcome = gettext("winner");
-  if (score !== undefined) outcome += ` · ★${score}`;
-  const words = [element("b", "", name), element("span", "small", outcome), element("span", "step", `${place ?? ""}`)];
-  const standing = element("li", won ? "winner" : "", drawFace(player), ...words);
-  if (won) standing.append(svgSymbol("crown", "#icon-crown"));
-  standing.dataset.place = String(place);
-  return standing;
+  if (!winners.length) return gettext("The bot standing in for %(name)s won", { name: view.players[view.winner].name });
+  return ngettext("%(name)s won!", "%(name)s won!", winners.length, { name });
 }

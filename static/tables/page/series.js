@@ -4,6 +4,7 @@ import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { fetchPage } from "../../web/redraw.js";
 import { isOver } from "../shared/offers.js";
+import { winnersOf } from "../shared/teams.js";
 
 const FIRST_RETRY_MS = 500;
 const MAX_RETRY_MS = 4000;
@@ -46,7 +47,7 @@ function inWords(view, series) {
       ? gettext("Game %(number)s of a series to %(goal)s points.", values)
       : gettext("Game %(number)s of a series to %(goal)s wins.", values),
   ];
-  const scored = series.points && view.winner !== null && !view.players[view.winner].away;
+  const scored = series.points && winnersOf(view).length;
   if (scored) words.push(gettext("It was worth %(points)s.", values));
   if (goesOn(view) && hasLeft(view)) words.push(gettext("You have left the series, which goes on without you."));
   else if (series.next_at) words.push(gettext("The next is dealt in a moment."));

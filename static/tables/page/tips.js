@@ -24,6 +24,7 @@ const TRIGGERS = {
   number_finish: (view) => view.rules.number_finish && view.hand.length === 3,
   swap: (view, happened) => offered(view, "play").some((move) => move.swap !== undefined) || happened("swapped"),
   pairs: (view, happened) => offered(view, "play").some((move) => move.count === 2) || happened("pair"),
+  partner: (view, _, showing) => view.rules.teams && !showing,
   // Ahead of the first 9, since whoever reads during a slap loses it.
   nine: (view, _, showing) => view.rules.slap && !view.window && view.slap_mode === "window" && !showing,
 };
@@ -32,6 +33,7 @@ const TRIGGERS = {
 const TIPS = {
   uno: gettext("Going down to one card? Tap UNO before the play, or right after it."),
   nine: gettext("Be ready: when anyone plays a 9, tap the pile at once. Whoever is last draws a card."),
+  partner: gettext("Your partner has the heart. If either of you runs out of cards, you win together."),
   catch: gettext("One card and no UNO call: tap Catch, and they draw two."),
 };
 

@@ -4,6 +4,7 @@ import { byId, element, setText, svgSymbol } from "../../web/dom.js";
 import { countCards, gettext, inPlainSeconds, inSeconds } from "../../web/i18n.js";
 import { drawFace } from "./cards.js";
 import { isInFuture, msToWait, offered } from "./offers.js";
+import { letterOf, partnersOf } from "./teams.js";
 
 const SLAP_TIMES_MS = 5000;
 const BUBBLE_MS = 3200;
@@ -29,7 +30,9 @@ export class Seats {
     this.lifetime = lifetime;
     this.live = onCatch !== null;
     this.#view = view;
+    this.partners = this.live ? partnersOf(view) : [];
     this.seats = view.players.map((_, seat) => drawSeat(seat));
+    for (const seat of this.seats.keys()) this.#markTeam(seat);
     for (const [target, { catcher }] of this.seats.entries()) {
       lifetime.on(catcher, "click", () => onCatch?.({ do: "catch", target }));
     }
@@ -116,6 +119,8 @@ export class Seats {
     showFan(fan, player.resigned ? 0 : player.cards);
 
     const words = [player.resigned ? gettext("resigned") : countCards(player.cards)];
+    if (this.partners.includes(seat)) words.unshift(gettext("your partner"));
+    else if (player.team !== null) words.unshift(gettext("team %(letter)s", { letter: letterOf(player.team) }));
     if (player.bot) words.push(gettext("bot"));
     else if (this.live) words.push(connected ? gettext("connected") : gettext("not connected"));
     const points = this.live ? player.score : undefined;
@@ -130,13 +135,31 @@ export class Seats {
     if (onTurn) words.push(gettext("on turn"));
     setText(status, words.join(", "));
 
-    setText(flag, this.#flag(seat));
+    const news = this.#flag(seat);
+    setText(flag, news || (player.resigned ? "" : this.#partnersFlag(seat)));
+    flag.classList.toggle("usual", !news);
     flag.hidden = !flag.textContent;
     flag.classList.toggle("bad", this.#lastSlap?.seat === seat);
 
     const wait = msToWait(view, { do: "catch", target: seat });
     catcher.hidden = wait === null;
     catcher.setAttribute("aria-disabled", String(wait !== 0));
+  }
+
+  /**
+   * A partner has a heart and a frame. The others have their team's letter, unless they are all of the one other team.
+   * @param {number} seat
+   */
+  #markTeam(seat) {
+    const { players, rules, seat: mine } = this.#view;
+    const { team } = players[seat];
+    const { root, avatar } = this.seats[seat];
+    if (this.partners.includes(seat)) {
+      root.classList.add("partner");
+      avatar.append(element("span", "team", svgSymbol("icon", "#icon-partner")));
+    } else if (team !== null && (!this.partners.length || (rules.teams > 2 && seat !== mine))) {
+      avatar.append(element("span", "team", letterOf(team)));
+    }
   }
 
   /** @param {number} seat */
@@ -168,6 +191,12 @@ export class Seats {
     const back = player.vacation_until;
     if (back && isInFuture(back)) return gettext("Back %(date)s", { date: day.format(new Date(back)) });
     return player.cards === 1 && !player.exposed && this.#view.status === "playing" ? "UNO!" : "";
+  }
+
+  /** @param {number} seat */
+  #partnersFlag(seat) {
+    if (!this.partners.includes(seat)) return "";
+    return this.partners.length > 1 ? gettext("Your team") : gettext("Partner");
   }
 
   #arrange() {

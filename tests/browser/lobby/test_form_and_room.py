@@ -24,8 +24,9 @@ def tile(page, name):
 
 def test_the_kinds_the_presets_and_the_switches_follow_each_other(form):
     expect(form.get_by_label("How many games")).to_be_hidden()
-    tile(form, "As in the box").check()
+    tile(form, "No hurry").check()
     form.get_by_text("More options").click()
+    form.get_by_label("Classic: as printed").check()
     form.get_by_text("Each rule").click()
     expect(form.get_by_label("Free draw")).to_be_checked()
     form.get_by_label("Finish on a number").check()
@@ -34,7 +35,8 @@ def test_the_kinds_the_presets_and_the_switches_follow_each_other(form):
     check(form)
     form.get_by_label("Finish on a number").uncheck()
     expect(form.get_by_label("Classic: as printed")).to_be_checked()
-    expect(tile(form, "As in the box")).to_be_checked()
+    form.get_by_label("Brazilian: slap").check()
+    expect(tile(form, "No hurry")).to_be_checked()
 
 
 def test_a_setting_that_is_changed_after_a_kind_is_the_one_that_counts(small_site, visit):

@@ -6,22 +6,15 @@ from dataclasses import replace
 import pytest
 
 from games.engine import bots, rules
-from games.engine.bots.counting import Clues
+from games.engine.bots.memory import Clues
 from games.engine.rules import Move
-from games.engine.simulation import START, Match
-from games.engine.timing import PACES, Clock
+from games.engine.simulation import Entrant, Match
 from games.management.commands.simulate import wilson
+from tests.support.bots import picks
 from tests.support.positions import lay_out
 
 FIVE = "green-1 green-2 green-4 yellow-4 yellow-6"
 thinkers = pytest.mark.parametrize("level", ["normal", "hard"])
-
-
-def picks(level, position, memory=bots.BLANK):
-    """Every move that it makes, over many throws of its dice."""
-    position = replace(position, called=tuple(position.exposed))
-    table = (bots.LEVELS[level], rules.see(position, 0), memory, Clock.at_the_deal(PACES["live"], START))
-    return {bots.Bot(*table, str(luck)).next_move().decide()._replace(uno=False) for luck in range(80)}
 
 
 def test_easy_plays_any_legal_move():
@@ -87,6 +80,6 @@ def test_hard_names_the_colour_that_has_run_out(color):
 @pytest.mark.slow
 @thinkers
 def test_thinking_beats_chance(level):
-    match = Match((level, "easy", "easy", "easy"), "test", rules.Options(), equal_reflexes=True)
-    wins = Counter(played.winner for played in match.play(200))
+    match = Match(tuple(map(Entrant, (level, "easy", "easy", "easy"))), "test", rules.Options(), equal_reflexes=True)
+    wins = Counter(played.winner.level for played in match.play(200))
     assert wilson(wins[level], 200)[0] > 0.25

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from games.engine import bots, rules
-from games.engine.bots.counting import Clues, suit_of
+from games.engine.bots.memory import Clues, suit_of
 from games.engine.rules import Move
 from games.engine.simulation import play
 from games.engine.timing import PACES

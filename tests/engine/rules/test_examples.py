@@ -16,4 +16,4 @@ def test_example(example):
 
 
 def test_all_the_files_are_found():
-    assert [file.stem for file in FILES] == ["edges", "options", "seeded", "worked"]
+    assert [file.stem for file in FILES] == ["edges", "options", "seeded", "teams", "worked"]

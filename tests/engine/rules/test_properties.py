@@ -11,17 +11,25 @@ from games.engine import rules
 from games.engine.formats.moves import logged
 from games.engine.formats.records import Record
 from games.engine.rules import Move
-from games.engine.rules.cards import full_deck, in_deck_order
+from games.engine.rules.cards import full_deck, in_deck_order, points_of
 from games.engine.rules.options import SWITCHES
 
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=60)
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=90)
 MAX_MOVES = 20_000
 
 mixes = st.builds(rules.Options, decks=st.integers(1, 2), **dict.fromkeys(SWITCHES, st.booleans()))
 options = st.one_of(mixes, mixes, mixes, st.sampled_from(list(rules.PRESETS.values())))
-deals = st.builds(
-    rules.deal, st.integers(2, 10), options, st.binary(min_size=32, max_size=32).map(bytes.hex), st.just(0)
-)
+TEAMS = [(players, teams) for teams in range(2, 6) for players in range(2 * teams, 11, teams)]
+
+
+@st.composite
+def _deals(draw):
+    players, teams = draw(st.tuples(st.integers(2, 10), st.just(0)) | st.sampled_from(TEAMS))
+    chosen = replace(draw(options), teams=teams, open_partners=bool(teams) and draw(st.booleans()))
+    return rules.deal(players, chosen, draw(st.binary(min_size=32, max_size=32)).hex(), 0)
+
+
+deals = _deals()
 dice = st.randoms(use_true_random=True)
 
 
@@ -80,6 +88,10 @@ def test_every_offered_move_is_accepted_and_every_other_refused(games):
 def test_every_game_ends(start, dice):
     *_, (_, last) = islice(random_game(start, dice), MAX_MOVES)
     assert last.winner in last.playing
+    step = start.options.teams or len(start.hands)
+    assert last.winners == [seat for seat in last.playing if seat % step == last.winner % step]
+    losers_cards = [card for seat, hand in enumerate(last.hands) if seat % step != last.winner % step for card in hand]
+    assert last.points == sum(map(points_of, losers_cards))
 
 
 @SEEDED
@@ -111,12 +123,15 @@ def test_a_log_replays_to_its_position(start, dice, length):
 @given(deals, dice)
 def test_a_seat_sees_nothing_of_how_the_other_cards_lie(start, dice):
     for _, position in islice(random_game(start, dice), 80):
-        seat = dice.choice([None, *position.playing])
-        others = [hand for other, hand in enumerate(position.hands) if other != seat]
+        seat, teams = dice.choice([None, *range(len(position.hands))]), position.options.teams
+        is_open = position.options.open_partners and seat in position.playing
+        known = range(seat % teams, len(position.hands), teams) if is_open else [seat]
+        assert rules.see(position, seat).partner_hands == {each: position.hands[each] for each in known if each != seat}
+        others = [hand for other, hand in enumerate(position.hands) if other not in known]
         hidden = list(sum(others, position.draw_pile))
         dice.shuffle(hidden)
         hands = tuple(
-            hand if other == seat else in_deck_order(hidden.pop() for _ in hand)
+            hand if other in known else in_deck_order(hidden.pop() for _ in hand)
             for other, hand in enumerate(position.hands)
         )
         twin = replace(position, hands=hands, draw_pile=tuple(hidden), seed="ff" * 32)
@@ -126,3 +141,13 @@ def test_a_seat_sees_nothing_of_how_the_other_cards_lie(start, dice):
             twin.draw4 = replace(position.draw4, is_bluff=not position.draw4.is_bluff)
         if position.winner is None:  # the points of a won game are public
             assert rules.see(twin, seat) == rules.see(position, seat)
+
+
+@SEEDED
+@given(deals, dice)
+def test_nobody_is_offered_a_partner_to_catch(start, dice):
+    step = start.options.teams or len(start.hands)
+    for _, position in islice(random_game(start, dice), 200):
+        for seat in position.playing if position.exposed else ():
+            offered = [move.target for move in rules.legal_moves(position, seat) if move.do == "catch"]
+            assert offered == [other for other in position.exposed if other % step != seat % step]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from games.engine import rules
 from games.engine.deciding import plans
 from games.engine.formats.requests import SentPlan
+from games.engine.formats.snapshots import Marks, Snapshot
 from games.models import Game, LoggedMove, Notification
 from tests.support import rigging
 from tests.support.players import cards
@@ -185,13 +186,14 @@ ENTRIES = st.fixed_dictionaries(
 @given(st.binary(min_size=32, max_size=32), st.lists(ENTRIES, max_size=60), st.booleans(), st.sampled_from([1, 2]))
 def test_no_plan_makes_an_illegal_move_and_a_filled_one_misses_no_card(seed, moves, pairs, decks):
     position = rules.deal(3, rules.Options(pairs=pairs, decks=decks), seed.hex(), 2)
-    if found := plans.next_play(plans.made(SentPlan(moves=moves), position, 0), position, 0):
+    snapshot = Snapshot(position, None, Marks())
+    if found := plans.next_play(plans.made(SentPlan(moves=moves), position, 0), snapshot, 0):
         assert rules.objection(position, found[1]) is None
     whole = plans.made(SentPlan(moves=[], fill=True), position, 0)
     listed = [entry["card"] for entry in whole["moves"] for _ in range(entry.get("count", 1))]
     assert sorted(listed) == sorted(position.hands[0])
     can_play = any(move.do == "play" for move in rules.legal_moves(position, 0))
-    assert (plans.next_play(whole, position, 0) is not None) == can_play
+    assert (plans.next_play(whole, snapshot, 0) is not None) == can_play
 
 
 def test_only_its_player_learns_that_a_move_was_planned(table, clock, ana, bia):
