@@ -2,6 +2,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.contrib import auth, messages
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import UpdateError
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
@@ -24,12 +25,20 @@ NOT_FOR_LIMITED_LOGINS = (
 
 
 def read_login(request: HttpRequest) -> None:
-    """A ban ends a login without a word, so the first page that finds it ended says why."""
+    """A ban ends a login without a word, so the first page that finds it ended says why.
+
+    What an open page asks for by itself leaves the session alone, since nobody would read the answer.
+    """
     user_id = request.session.get(auth.SESSION_KEY)
-    if request.user.is_authenticated or user_id is None:
-        return
-    if banned := User.objects.filter(pk=user_id, banned_until__gt=timezone.now()).first():
+    is_by_itself = "X-Redraw" in request.headers or request.method == "HEAD"
+    if user_id is not None and is_by_itself and _banned(user_id):
+        request.user = AnonymousUser()
+    elif not request.user.is_authenticated and user_id is not None and (banned := _banned(user_id)):
         messages.error(request, ban_message(banned))
+
+
+def _banned(user_id: str) -> User | None:
+    return User.objects.filter(pk=user_id, banned_until__gt=timezone.now()).first()
 
 
 def own_language_and_time_zone(get_response: Handler) -> Handler:

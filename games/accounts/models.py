@@ -245,8 +245,7 @@ class Banner(models.Model):
 
 @receiver([post_save, post_delete], sender=Banner)
 def _redraw_banners(instance: Banner, **signal: Any) -> None:
-    if instance.kind != Banner.Kind.BANNED:  # only the first request after a ban is told why, and it must be a page
-        transaction.on_commit(partial(push_news, [instance.user_id]))
+    transaction.on_commit(partial(push_news, [instance.user_id]))
 
 
 class KeptMute(models.Model):

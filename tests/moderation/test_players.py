@@ -1,4 +1,5 @@
 import re
+from copy import deepcopy
 
 import pytest
 from django.contrib.auth.models import Group, Permission
@@ -8,6 +9,7 @@ from games.accounts.models import FOR_GOOD, User
 from games.models import AuditEntry, Report
 from games.profiles.closing import close_account
 from games.tables import pushes
+from tests.support import rigging
 from tests.support.forms import errors_on, page_of
 from tests.support.rigging import make_moderator, set_user
 
@@ -237,3 +239,12 @@ def test_two_reports_that_are_answered_alike_leave_one_word(table, mod, ana, bia
         mod.do("dismiss", f"games/report/{report.pk}")
     assert AuditEntry.objects.count() == 2
     assert bia.browser.get("/").text.count("found nothing to act on") == 1
+
+
+def test_what_an_open_page_fetches_after_a_ban_does_not_use_up_the_reason(mod, ana):
+    rigging.ban("Ana", by="Mod")
+    cookies = deepcopy(ana.browser.cookies)
+    assert ana.browser.get("/history/", headers={"X-Redraw": "1"}).status_code == 302
+    assert ana.browser.head("/history/").status_code == 302
+    ana.browser.cookies = cookies  # the page was left before those answers came
+    assert "This account is banned for good. Spam" in ana.browser.get("/").text
