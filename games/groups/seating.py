@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from itertools import combinations
 from random import Random
@@ -42,7 +42,7 @@ def next_round(
     people: Sequence[int],
     table: TableSettings,
     past: Sequence[Sequence[Seated]],
-    blocks: Iterable[tuple[int, int]],
+    blocks: Collection[tuple[int, int]],
     dice: Random,
 ) -> list[Seated]:
     """First who meets at each table, and then who are partners there. Having a bot for one takes turns too."""
@@ -50,7 +50,7 @@ def next_round(
     if not table.rules.options().teams:
         return list(map(Seated, seat(people, table_sizes(len(people), table.seats), meetings, blocks, dice)))
     sizes, teams = zip(*team_tables(len(people), table), strict=True)
-    had = Partnerships([[team for each in tables for team in each.partners()] for tables in past])
+    had = Partnerships([[team for each in tables for team in each.partners()] for tables in past], blocks)
     met = map(Seated, seat(people, sizes, meetings, blocks, dice), teams)
     return [each._replace(people=had.freshest(each.people, each.teams, dice, each.bots)) for each in met]
 

@@ -51,14 +51,11 @@ def row_of(result: Result) -> Row:
     verdict, starters = result.verdict, result.starters  # type: ignore[attr-defined]
     place = None if verdict in (LEFT, Result.Outcome.NONE) else places[me.seat]
     others = ", ".join(player.name for player in ranked if player is not me)
-    if (options := game.options).teams:  # a place is then among the teams
-        rivals = in_teams(places, options.teams)
-        del rivals[options.team_of(me.seat)]
-        place, starters = (
-            place and 1 + sum(min(team) < place for team in rivals),
-            starters * options.teams // len(players),
-        )
-        others = company_in_words(me, ranked, options)
+    if game.options.teams:
+        starters = starters * game.options.teams // len(players)
+        has_resigned = ending is not None and me.seat in ending.position.resigned
+        place = place and (game.options.teams if has_resigned else _among_the_teams(me.seat, places, game.options))
+        others = company_in_words(me, ranked, game.options)
     if game.series:
         highlight: Highlight | None = _series_highlight(game, ranked)
     else:
@@ -89,6 +86,11 @@ def winning_card(game: Game, ending: Snapshot | None) -> rules.Card | None:
     return ending.position.top
 
 
+def _among_the_teams(seat: int, places: list[int], options: rules.Options) -> int:
+    teams = enumerate(in_teams(places, options.teams))
+    return 1 + sum(min(theirs) < places[seat] for team, theirs in teams if team != options.team_of(seat))
+
+
 def _series_places(players: list[PlayerRow]) -> list[int]:
     keys = [(not player.won_series, -player.score) for player in players]
     return [1 + sum(other < key for other in keys) for key in keys]
@@ -106,8 +108,7 @@ def _title(game: Game, me: PlayerRow, verdict: str, place: int | None, starters:
     if place == 1 and me.away:
         return _("Away at the end")
     if game.options.teams:
-        is_a_win = verdict == Result.Outcome.WON
-        return _("%(place)s of %(players)s teams") % values if is_a_win or place > 1 else _("Resigned")
+        return _("%(place)s of %(players)s teams") % values
     return _("%(place)s of %(players)s") % values
 
 

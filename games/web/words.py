@@ -152,7 +152,7 @@ def series_won_in_words(players: Sequence[Any]) -> str:
 def series_in_words(game: Any, seated: Sequence[Any] = ()) -> str:
     """One game's line of the score sheet, with the winner or the leader first."""
     players = seated or list(game.players.all())
-    teams = in_teams(players, game.options.teams)
+    teams = [team for team in in_teams(players, game.options.teams) if team]  # one may be empty before the deal
     teams.sort(key=lambda team: (not any(player.won_series for player in team), -team[0].score))
     scores = ", ".join(f"{names_of(team)} {team[0].score}" for team in teams)
     values = {"series": goal_in_words(game.series), "number": game.series_number, "scores": scores}

@@ -80,6 +80,13 @@ def test_partners_and_bots_go_round(people, seats, seed):
     assert sum(None not in pair for pair in times) >= 0.8 * people * (people - 1) / 2
 
 
+def test_two_who_must_share_a_table_despite_a_block_are_never_partners():
+    past, dice = [], Random(0)
+    for _ in range(9):
+        past.append(next_round(range(4), table(4, 2), past, [(1, 0)], dice))
+        assert {0, 1} not in partners(past[-1])
+
+
 @pytest.mark.django_db
 def test_the_standings_are_each_persons(ana, bia, caio, duda):
     group = Circle(ana, bia, caio, duda, table=IN_PAIRS)

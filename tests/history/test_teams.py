@@ -90,3 +90,12 @@ def test_a_row_and_the_match_speak_of_the_team(ana_wins, caio, duda):
     match = duda.browser.get(f"/games/{game_id}/match/")
     assert [(step.place, step.name) for step in match.context["podium"]] == [(1, "Ana and Caio"), (2, "Bia and Duda")]
     assert "Ana and Caio won\n" in match.text
+
+
+def test_a_rows_place_when_people_have_left(pairs, clock, ana, bia, caio):
+    game_id = pairs(*HANDS)
+    caio.move("resign")
+    rigging.send_away(game_id, 0)
+    clock.run(3)
+    titles = [each.browser.get("/history/").context["rows"][0].title for each in (ana, bia, caio)]
+    assert titles == ["2nd of 2 teams", "1st of 2 teams", "2nd of 2 teams"]

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 
 from games.models import Game, Player
 from tests.support import rigging
@@ -172,3 +173,41 @@ def test_a_rematchs_room_shows_who_is_awaited_in_their_team(pairs, ana, caio, du
     rematch(duda, caio)
     assert chairs(duda) == [["Ana", "Caio"], ["Bia", "Duda"]]
     assert names(duda.post("fill-teams"))[2:] == ["Caio", "Duda"]
+
+
+def test_those_who_are_invited_show_in_the_free_seats(ana, bia, caio):
+    ana.open_table(**PAIRS)
+    for guest in (bia, caio):
+        ana.post("invite", name=guest.name)
+    assert chairs(ana) == [["Ana", "Caio"], ["Bia", ""]]
+
+
+def test_a_rematch_of_six_shows_its_teams_though_four_could_start(person):
+    people = [person(name) for name in ("Ana", "Bia", "Caio", "Duda", "Edu", "Fia")]
+    game_id = rigging.rig([each.name for each in people], ["red-1"] * 6, **PAIRS)
+    for each in people:
+        each.game_id = game_id
+    people[0].play("red-1")
+    rematch(people[0], people[1], people[3], people[5])
+    assert chairs(people[0]) == [["Ana", "Caio", "Edu"], ["Bia", "Duda", "Fia"]]
+
+
+def test_bots_take_no_awaited_seat_of_a_rematch_without_a_warning(pairs, ana, bia):
+    pairs(*["red-1"] * 4)
+    ana.play("red-1")
+    rematch(ana)
+    bia.post(f"/games/{ana.game_id}/decline")
+    page = BeautifulSoup(room(ana).text, "html.parser")
+    assert page.select_one("#next-step #fill-teams") is None
+    assert "Still awaited: Caio, Duda." in page.select_one("#not-waiting:has(#fill-teams)").text
+
+
+def test_a_bot_keeps_its_level_among_new_partners(ana):
+    ana.open_table(**PAIRS)
+    for level in ("easy", "normal", "hard"):
+        ana.post("bots", level=level)
+    levels = {seat["name"]: seat["level"] for seat in ana.post("start")["players"]}
+    for _ in range(3):
+        ana.move("resign")
+        rematch(ana, new_partners=True)
+        assert {seat["name"]: seat["level"] for seat in ana.view()["players"]} == levels

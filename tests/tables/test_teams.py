@@ -158,6 +158,15 @@ def test_a_plan_with_only_a_harmful_card_leaves_the_choice_to_its_player(pairs, 
     assert (first_move(0), ana.view()["awaited"]) == ({}, [0])
 
 
+def test_play_for_me_draws_a_debt_that_it_could_only_pass_to_them(pairs, clock, ana, bia, duda):
+    pairs("blue-draw2 green-1 green-2", CHOICE, "green-3", "red-draw2 red-1 red-2", pace="days", turn=3)
+    bia.move("resign")
+    play_for(ana)
+    duda.play("red-draw2")
+    clock.run(1.5)
+    assert first_move(0)["do"] == "draw"
+
+
 @pytest.mark.parametrize(("partners_hand", "cuts"), [("red-3 red-4", False), (CHOICE, True)])
 def test_a_standing_cut_does_not_take_their_turn(pairs, clock, ana, bia, partners_hand, cuts):
     pairs("red-1 blue-2 blue-3", "red-1 red-2 blue-4", partners_hand, CHOICE, pace="days", turn=1, cut_seconds=3)
@@ -182,3 +191,8 @@ def test_the_admin_shows_the_teams(pairs, mod, ana):
     assert "Ana and Caio \N{MULTIPLICATION SIGN} Bia and Duda" in mod.browser.get("/admin/games/game/").text
     page = mod.browser.get(f"/admin/games/game/{game_id}/change/").text
     assert (page.count("Team B"), page.count("winner"), "In pairs (Open hands)" in page) == (2, 2, True)
+
+
+def test_the_admin_opens_a_series_whose_teams_are_still_empty(mod, ana):
+    game_id = ana.open_table(rules={"teams": 2}, series={"wins": 2})["id"]
+    assert "Series to 2 wins" in mod.browser.get(f"/admin/games/game/{game_id}/change/").text

@@ -1,7 +1,7 @@
 """A plan: the order in which a player wants to be rid of their cards. It is secret, and is kept on their seat."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from games.engine import bots, rules
@@ -13,7 +13,6 @@ from games.engine.formats.requests import SentPlan
 from games.engine.formats.snapshots import Snapshot
 from games.engine.rules import Card, Color, Objection
 from games.engine.rules.cards import BLACK, COLOR_OF, Cards
-from games.engine.rules.position import ON_TURN
 
 A_LARGE_DEBT = 6
 MAX_UNATTENDED = 12  # plays, cuts and draws in a row
@@ -65,30 +64,32 @@ def _within_reach(position: rules.Position, seat: int, plays: list[rules.Move]) 
     return {position.seat_after(seat), *turns, *(play.swap for play in plays)}
 
 
-def next_play(plan: Plan | None, snapshot: Snapshot, seat: int) -> tuple[int, rules.Move] | None:
+def next_play(plan: Plan | None, snapshot: Snapshot, seat: int) -> tuple[int | None, rules.Move] | None:
     """The place of the first entry that is legal and does a partner no needless harm, and the move that it makes."""
     position = snapshot.position
     if plan is None or (plan.get("call_me") and _rivals_on_one_card(position, seat)):
         return None
-    plays = _legal_entries(plan, position, seat)
+    entries = _legal_entries(plan, position, seat)
     if position.options.teams:
-        plays = _for_the_team(plays, rules.see(position, seat), snapshot.memory_of(seat))
-    return next(plays, None)
+        return _for_the_team(list(entries), rules.see(position, seat), snapshot.memory_of(seat))
+    return next(entries, None)
 
 
 def _for_the_team(
-    plays: Iterable[tuple[int, rules.Move]], sight: rules.Sight, memory: bots.Memory
-) -> Iterator[tuple[int, rules.Move]]:
-    can_spare = teamwork.harmless([move for move in sight.legal if move.do in ON_TURN], sight)
-    for place, play in plays:
+    entries: list[tuple[int, rules.Move]], sight: rules.Sight, memory: bots.Memory
+) -> tuple[int | None, rules.Move] | None:
+    """Where every card would do harm, it draws or keeps a card instead if it may. That uses up no entry."""
+    harmless = teamwork.harmless([move for move in sight.legal if move.do in ("play", "draw", "pass")], sight)
+    for place, play in entries:
         if play.color and play.color not in (colors := teamwork.helpful_colors(sight, memory)):
             play = play._replace(color=colors[0])
         if play.swap is not None and teamwork.hurts_a_partner(play, sight):
             play = play._replace(swap=None)
         if play.copies == 2 and teamwork.hurts_a_partner(play, sight):
             play = play._replace(copies=1)
-        if not (can_spare and teamwork.hurts_a_partner(play, sight)):
-            yield place, play
+        if not (harmless and teamwork.hurts_a_partner(play, sight)):
+            return place, play
+    return (None, harmless[0]) if entries and not any(move.lands_a_card for move in harmless) else None
 
 
 def _legal_entries(plan: Plan, position: rules.Position, seat: int) -> Iterator[tuple[int, rules.Move]]:

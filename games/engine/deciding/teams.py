@@ -14,6 +14,7 @@ _Person = TypeVar("_Person", bound=Hashable)
 
 SEATINGS_TRIED = 120
 JUST_NOW = 1000  # what the last game's partnerships count as, beyond any number of earlier ones
+BLOCKED = 100 * JUST_NOW
 
 
 def in_teams(seats: Sequence[_Seat], teams: int) -> list[list[_Seat]]:
@@ -47,8 +48,8 @@ def places(players: Sequence[PlayerRow], position: Position) -> list[int]:
 class Partnerships:
     """How often any two have been partners. Each past round is a list of its teams, and the latest comes last."""
 
-    def __init__(self, past: Sequence[Iterable[Sequence[Hashable]]]) -> None:
-        self.times: Counter[frozenset[Hashable]] = Counter()
+    def __init__(self, past: Sequence[Iterable[Sequence[Hashable]]], blocks: Iterable[Sequence[Hashable]] = ()) -> None:
+        self.times = Counter(dict.fromkeys(_pairs(blocks), BLOCKED))
         for number, teams in enumerate(past, 1):
             for pair in _pairs(teams):
                 self.times[pair] += JUST_NOW if number == len(past) else 1

@@ -82,7 +82,7 @@ def _seating(group: Group) -> list[seating.Seated]:
     this_season = group.tables.filter(round__dealt_at__gte=group.seasons.latest().started_at).order_by("round")
     rounds = groupby(this_season.exclude(people=[]).values_list("round", "people", "teams"), itemgetter(0))
     past = [[seating.Seated(*table[1:]) for table in tables] for _round, tables in rounds]
-    return seating.next_round(people, group.new_table, past, blocks, Random())
+    return seating.next_round(people, group.new_table, past, list(blocks), Random())
 
 
 def deal_tables(round: Round, now: datetime | None = None) -> list[int]:

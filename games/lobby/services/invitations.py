@@ -133,7 +133,7 @@ def _same_table(host: User, table: LockedTable, seating: list[int | str], in_bro
     return opening.create_table(
         host,
         game.settings.replace(name=name, seats=max(len(seating), MIN_PLAYERS), start_when_full=True, starts_at=None),
-        [player.bot for player in table.players if player.bot],
+        [level for key in seating for player in table.players if player.key == key and (level := player.bot)],
         in_browser=in_browser,
         named_by=game.named_by,
         group_id=game.group_id if is_in_the_group(host, game) else None,

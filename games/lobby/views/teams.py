@@ -26,14 +26,16 @@ class Chair(NamedTuple):
 
 
 def teams_of(game: Game, seated: Seated, invited: list[User]) -> dict[str, object]:
-    """What `parts/teams.html` draws. While the table could be dealt, these are the very teams that would play."""
+    """What `parts/teams.html` draws: the teams of the next deal, which at a rematch waits for those who are invited."""
     options, count = game.options, len(seated)
-    taken = {player.key: Chair(player, face) for player, face in seated}
-    kept: dict[int | str, Chair] = {guest.pk: Chair(guest=guest) for guest in invited}
-    order = list(taken) if options.can_deal(count) else game.seating_order or list(taken)
-    chairs = [taken.get(key) or kept.get(key) or Chair() for key in order]
+    known = {player.key: Chair(player, face) for player, face in seated}
+    could_start = options.can_deal(count) and not (game.first_game_id and invited)
+    order = list(known) if could_start else game.seating_order or list(known)
+    known |= {guest.pk: Chair(guest=guest) for guest in invited}
+    others = (chair for key, chair in known.items() if key not in order)
     needed = options.players_needed(count)
-    chairs += [Chair()] * (max(game.seats, min(needed, MAX_PLAYERS)) - len(chairs))
+    free = [None] * (max(game.seats, min(needed, MAX_PLAYERS)) - len(order))
+    chairs = [known[key] if key in known else next(others, Chair()) for key in (*order, *free)]
     return {
         "teams": in_teams(chairs, options.teams),
         "missing": needed - count if needed <= MAX_PLAYERS else 0,

@@ -89,6 +89,7 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
         and not (game.starts_at or game.first_game_id or teams),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
+        "awaits_a_rematch": game.first_game_id is not None and bool(awaited),
         "seats_are_kept": seats_are_kept,
         "may_sit": free > 0 and (game.first_game_id is None or request.user in awaited),
         "played_with": queries.played_with(request.user).exclude(pk__in=here)[:MAX_OFFERED] if is_seated else [],
