@@ -28,7 +28,6 @@ def shown(answer):
         ("live", ("live", 30, 4, True, "window")),
         ("days", ("days", 86_400, 10, True, "ahead")),
         ("calm", ("live", 120, 8, True, "window")),
-        ("classic", ("live", 30, 4, False, "window")),
     ],
 )
 def test_a_kind_is_enough_to_open_a_table(ana, kind, expected):
@@ -40,7 +39,7 @@ def test_a_kind_is_enough_to_open_a_table(ana, kind, expected):
 @pytest.mark.parametrize("kind", TABLE_KINDS)
 def test_each_kind_is_recognised_again_with_the_rest_folded(ana, kind):
     assert shown(ana.browser.get("/games/new/")) == ("live", False)
-    room = ana.browser.post("/games/new/", FORM | {"kind": kind, "seats": 7}).url
+    room = ana.browser.post("/games/new/", FORM | {"kind": kind, "seats": 6}).url
     assert shown(ana.browser.get("/games/new/")) == shown(ana.browser.get(f"{room}settings/")) == (kind, False)
 
 

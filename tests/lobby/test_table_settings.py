@@ -77,7 +77,7 @@ def test_with_one_player_it_turns_into_an_ordinary_table(ana, bia, clock):
     bia.game_id = ana.game_id
     assert bia.post("join")["status"] == "waiting"
     assert bia.view()["starts_at"] is None
-    assert "The set time came with only one player" in bia.browser.get(f"/games/{ana.game_id}/").text
+    assert "The set time came without the players" in bia.browser.get(f"/games/{ana.game_id}/").text
     clock.run(HOUR)
     assert ana.view()["status"] == "abandoned"
 

@@ -101,6 +101,8 @@ def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
     in_browser = [person for person, member in members.items() if member.in_browser]
     columns = {"group": group, "named_by": group.table_named_by, "round_number": table.round.number}
     organisers = [person for person, member in members.items() if member.is_organiser]
+    if not table.teams:  # whose order says who are partners
+        users.sort(key=lambda user: user.pk not in organisers)
     wanted = group.new_table.with_teams(table.teams)
     table.game = deal_table(users, wanted, in_browser=in_browser, may_host=organisers, now=now, **columns)
     if table.game:
