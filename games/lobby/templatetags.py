@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 from django import template
 from django.urls import Resolver404, resolve
+from django.utils.text import capfirst
 
 from games.accounts.models import User
 from games.accounts.site_settings import SiteSettings
@@ -11,6 +12,7 @@ from games.lobby import queries
 from games.lobby.queries import Seated
 from games.models import Game
 from games.tables.queries import with_users
+from games.web.words import company_in_words
 
 register = template.Library()
 
@@ -26,6 +28,8 @@ class SentGame(NamedTuple):
 def names_for(game: Game, reader: User) -> str:
     """The others, since a row has room for few. Someone who sits alone reads their own."""
     players = game.seated
+    if game.options.teams and game.started_at and (me := [each for each in players if each.user_id == reader.pk]):
+        return str(capfirst(company_in_words(me[0], players, game.options)))
     return ", ".join(player.name for player in [each for each in players if each.user_id != reader.pk] or players)
 
 

@@ -42,6 +42,12 @@ function fitSeats() {
   form.seats.value = fitting.find((seats) => seats >= Number(form.seats.value)) ?? fitting.at(-1);
 }
 
+/** A kind that is played at either pace takes that choice out of the fold. */
+function placePace() {
+  const isOpen = form.kind.value && !("pace" in kinds[form.kind.value]);
+  byId(isOpen ? "open-hands" : "live-turn").before(byId("pace"));
+}
+
 function showEstimate() {
   setText(byId("estimate"), estimates[form.seats.value] ?? "");
 }
@@ -53,11 +59,13 @@ form.addEventListener("input", ({ target }) => {
   else if (switches.some((box) => box === target)) showPreset();
   if (name === "preset" && value === "own") byId("switches").setAttribute("open", "");
   showKind();
+  if (name === "kind") placePace();
   fitSeats();
   showEstimate();
 });
 // Going back restores the choices, with no event.
 addEventListener("pageshow", () => {
+  placePace();
   fitSeats();
   showEstimate();
 });

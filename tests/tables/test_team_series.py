@@ -27,7 +27,9 @@ def test_the_score_is_the_teams_and_so_is_the_series(pairs, clock, ana, bia, cai
         ("Caio", 0),
         ("Duda", 1),
     ]
-    assert "game 2: Ana and Caio 70, Bia and Duda 0." in bia.browser.get("/").text
+    lobby = bia.browser.get("/").text
+    assert "With Duda, against Ana and Caio" in lobby
+    assert "game 2: Ana and Caio 70, Bia and Duda 0." in lobby
 
     series = win(caio, Ana="wild", Bia="blue-skip", Duda="blue-skip")["series"]
     assert (series["winner"], series["winner_seat"], series["winner_seats"]) == ("Caio", 2, [0, 2])

@@ -31,7 +31,7 @@ WEIGHTS = {
     "next_brink": -7.4,
     "next_stuck": 22.8,
     "others_lack_color": 13.8,
-    # Partners, by the same measures.
+    # Partners, by the same measures. These are set by hand.
     "partners_cards": -3.0,
     "partners_nearness": 14.8,
     "partners_brink": 10.8,
