@@ -44,6 +44,7 @@ class TableSocket(UserSocket):
 
     game_id: int
     version = 0  # the last one sent
+    moved_in = 0  # the version of its last move
 
     async def on_connect(self) -> None:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
@@ -87,6 +88,8 @@ class TableSocket(UserSocket):
         except Refused as refused:
             await self.send_frame({"type": "refused", "id": sent_id, **refused.as_json()})
             return
+        if kind == "move" and version > self.moved_in:  # programs that play fast are no flood
+            self.moved_in, self.frames = version, self.frames - 1
         await self.send_frame({"type": "ack", "id": sent_id, "version": version})
         if view:  # a repeated id is followed by no push
             await self.show(view)

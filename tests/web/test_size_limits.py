@@ -62,6 +62,19 @@ def test_a_flood_of_frames_is_turned_away(cast):
     assert errors == ["malformed"] * 100 + ["too_fast"]
 
 
+def test_moves_that_take_the_game_on_do_not_count_as_a_flood(strict):
+    ana, bia = players = strict.players("Ana", "Bia")
+    strict.table(players, "green-1 green-2", "green-3 green-4", turn_seconds=600)
+    with ana.socket() as mine:
+        for _ in range(99):
+            mine.send(type="noise")
+        assert {mine.next("refused")["error"] for _ in range(99)} == {"malformed"}
+        for _ in range(3):
+            mine.send(type="move", move={"do": "draw"})
+            assert mine.next("ack", "refused")["type"] == "ack"
+            bia.move("draw")
+
+
 def test_a_user_has_sixty_sockets_and_gets_them_back(strict, cast):
     ana, bia = cast
     with ExitStack() as stack:

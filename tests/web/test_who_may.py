@@ -136,7 +136,7 @@ def is_let_in(browser, token, path):
         if answer.status_code == 405:
             body = {"do": "draw", "text": "hi", "level": "easy", "name": "Caio", "reason": "Hm", "days": 1, "moves": []}
             send = getattr(browser, next(way for way in ("put", "post", "delete") if way.upper() in answer["Allow"]))
-            body["code"], kind = "123456", ["application/json"] * bool(headers)
+            body["code"], body["seat"], kind = "123456", 0, ["application/json"] * bool(headers)
             answer = send(path, body, *kind, headers=headers)
             while headers and (unknown := re.search(r"(\w+): there is no such key", answer.text)):
                 del body[unknown[1]]

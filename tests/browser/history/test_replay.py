@@ -148,7 +148,7 @@ def test_the_exported_record_reproduces_the_game(match, visit, small_site):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download this game").click()
     replayed = json.loads(small_site.command("replay", download.value.path()).stdout)
-    assert replayed == RECORD["expect"] | {"points": 116}
+    assert replayed == RECORD["expect"] | {"points": 116, "winners": [1]}
     expect(page.get_by_text(RECORD["seed"])).to_be_visible()
 
 
