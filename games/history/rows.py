@@ -132,9 +132,10 @@ def _highlight(result: Result, players: list[PlayerRow], me: PlayerRow, ending: 
         return Highlight("clock", _("A bot stood in"))
     if not cards and any(event["kind"] == "cut" for entry in ending.log[-1:] for event in entry["events"]):
         return Highlight("cut", _("Won with a cut"))
-    if position.winner is not None and cards and position.options.are_partners(me.seat, position.winner):
+    won = me.seat in position.winners
+    if won and cards and position.winner is not None and not position.hands[position.winner]:
         return Highlight("trophy", _("%(name)s won it for the team") % {"name": players[position.winner].name})
-    if cards == 1 and me.seat != position.winner:
+    if cards == 1 and not won:
         return Highlight("cards", _("One card from winning"))
     if count := result.catches:
         words = ngettext("Caught %(count)s missed UNO", "Caught %(count)s missed UNOs", count)
@@ -143,6 +144,6 @@ def _highlight(result: Result, players: list[PlayerRow], me: PlayerRow, ending: 
         return Highlight("slap", _("Slapped in %(time)s") % {"time": seconds(min(result.slaps))})
     if count := result.cuts:
         return Highlight("cut", ngettext("%(count)s cut", "%(count)s cuts", count) % {"count": count})
-    if me.seat == position.winner:
+    if won:
         return Highlight("trophy", _("The last one at the table") if len(position.playing) == 1 else _("Won the game"))
     return Highlight("cards", ngettext("%(count)s card left", "%(count)s cards left", cards) % {"count": cards})

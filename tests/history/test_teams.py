@@ -99,3 +99,12 @@ def test_a_rows_place_when_people_have_left(pairs, clock, ana, bia, caio):
     clock.run(3)
     titles = [each.browser.get("/history/").context["rows"][0].title for each in (ana, bia, caio)]
     assert titles == ["2nd of 2 teams", "1st of 2 teams", "2nd of 2 teams"]
+
+
+def test_when_the_rivals_resign_neither_partner_has_won_it_for_the_other(pairs, clock, ana, bia, caio, duda):
+    pairs("red-1", "green-2 wild", "blue-9", "yellow-7")
+    bia.move("resign")
+    duda.move("resign")
+    clock.run(1)
+    rows = [each.browser.get("/history/").context["rows"][0] for each in (ana, caio)]
+    assert [(row.won, row.highlight.words) for row in rows] == [(True, "Won the game")] * 2
