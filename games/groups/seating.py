@@ -66,19 +66,14 @@ def team_tables(people: int, table: TableSettings) -> list[tuple[int, int]]:
 
     A table of pairs has as many as it needs. Larger teams keep their number, and may be smaller than the seats allow.
     """
-    teams = table.rules.options().teams
-    step, least = (
-        (A_PAIR, 2) if table.is_in_pairs else (teams, A_PAIR)
-    )  # a table grows by a pair, or by one for each team
-    most = teams if table.is_in_pairs else table.seats // teams
+    teams, in_pairs = table.rules.options().teams, table.is_in_pairs
+    # A table grows by a pair, or by one for each team. `least` and `most` count such steps.
+    step, least, most = (A_PAIR, 2, teams) if in_pairs else (teams, A_PAIR, table.seats // teams)
     tables = math.ceil(people / (step * most))
     steps = max(math.ceil(people / step), tables * least)
     sizes = [step * ((steps + each) // tables) for each in reversed(range(tables))]
     bots = sum(sizes) - people
-    return [
-        (size - (bots + each) // tables, size // A_PAIR if table.is_in_pairs else teams)
-        for each, size in enumerate(sizes)
-    ]
+    return [(size - (bots + each) // tables, size // A_PAIR if in_pairs else teams) for each, size in enumerate(sizes)]
 
 
 def seat(

@@ -8,10 +8,7 @@ from typing import cast
 from games.engine import rules
 from games.engine.deciding import ahead, lesson, plans
 from games.engine.deciding.state import GameRow, PlayerRow
-from games.engine.formats.game_view import (
-    Orders,
-    OwnView,
-)
+from games.engine.formats.game_view import Orders, OwnView
 from games.engine.formats.moves import plan_entry, postable
 from games.engine.formats.snapshots import Entry, Snapshot, entry_for
 from games.engine.timing import Clock

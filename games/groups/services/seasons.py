@@ -34,15 +34,15 @@ BETWEEN_ROUNDS = {"live": timedelta(minutes=1), "days": timedelta()}  # time to 
 
 def points_of(game: Game, resigned: Collection[int]) -> list[int]:
     """By seat."""
-    players = game.players.all()
+    players, options = game.players.all(), game.options
 
     def points(player: Player) -> int:
         if player.away or player.seat in resigned:
             return 0
-        rivals = (other for other in players if not game.options.are_partners(player.seat, other.seat))
-        return (
-            FOR_A_WIN if game.was_won_by(player) else sum((rival.place or 0) > (player.place or 0) for rival in rivals)
-        )
+        if game.was_won_by(player):
+            return FOR_A_WIN
+        rivals = (other for other in players if not options.are_partners(player.seat, other.seat))
+        return sum((rival.place or 0) > (player.place or 0) for rival in rivals)
 
     return list(map(points, players))
 

@@ -70,7 +70,8 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
     free, is_seated = game.seats - len(players), game.seat_of(request.user) is not None
     here = [*(player.user_id for player in players if player.user_id), *(guest.pk for guest in awaited)]
     is_host = game.host_id == request.user.pk
-    seats_are_kept = game.first_game_id is not None and bool(awaited) and free <= len(awaited)
+    awaits_a_rematch = game.first_game_id is not None and bool(awaited)
+    seats_are_kept = awaits_a_rematch and free <= len(awaited)
     may_start = is_host and game.options.can_deal(len(players))
     starts_next = may_start and not (game.starts_at or seats_are_kept)
     shown = awaited if is_seated or game.first_game_id else []
@@ -89,7 +90,7 @@ def _room(request: PlayerRequest, game: Game) -> dict[str, object]:
         and not (game.starts_at or game.first_game_id or teams),
         "bots_after_ms": BOTS_OFFERED_AFTER // timedelta(milliseconds=1),
         "awaited": awaited,
-        "awaits_a_rematch": game.first_game_id is not None and bool(awaited),
+        "awaits_a_rematch": awaits_a_rematch,
         "seats_are_kept": seats_are_kept,
         "may_sit": free > 0 and (game.first_game_id is None or request.user in awaited),
         "played_with": queries.played_with(request.user).exclude(pk__in=here)[:MAX_OFFERED] if is_seated else [],
