@@ -23,9 +23,9 @@ DATABASE_URL = environment.url("DATABASE_URL", "postgres", "postgresql")
 REDIS_URL = environment.url("REDIS_URL", "redis", "rediss")
 EMAIL_URL = environment.url("EMAIL_URL", "smtp", "smtp+tls", "smtp+ssl", "smtps")
 SITE_URL = environment.site_url()
-# The first four are for one address, which a whole class may share.
-_limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, "guesses": 5}
-_limits |= {"chat": 30, "tables": 30, "invitations": 40, "reports": 10, "groups": 10}
+# The first six are for one address, which a whole class may share.
+_limits = {"signups": 120, "logins": 200, "wrong_passwords": 100, "resets": 60, "wrong_codes": 20, "tvs": 60}
+_limits |= {"guesses": 5, "chat": 30, "tables": 30, "invitations": 40, "reports": 10, "groups": 10}
 RATE_LIMITS = bool(_given_limits := environment.rate_limits(_limits))
 LIMITS = _given_limits or _limits
 # Each of these four that is not None wins over the admin's page.

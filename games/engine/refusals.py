@@ -57,6 +57,14 @@ class Code(StrEnum):
     GROUP_CLOSED = auto()
     ROUND_RUNNING = auto()
     EMPTY_SEASON = auto()
+    CHECK_IN_CLOSED = auto()
+    NOT_QUALIFIED = auto()
+    NOT_CHECKED_IN = auto()
+    TOURNAMENT_STARTED = auto()
+    TOURNAMENT_NOT_STARTED = auto()
+    TOURNAMENT_OVER = auto()
+    TOO_MANY_TOURNAMENTS = auto()
+    NO_SUCH_CODE = auto()
     NO_WAY_BACK = auto()
     WRONG_CODE = auto()
     CANNOT_VOUCH = auto()
@@ -185,6 +193,15 @@ GROUPS = {
     Code.NO_WAY_BACK: _("This group cannot let anyone into that account."),
     Code.WRONG_CODE: _("Nobody is asking to be let in as %(name)s with that code."),
 }
+TOURNAMENTS = {
+    Code.CHECK_IN_CLOSED: _("The check-in is closed. It stays open only until the first round has ended."),
+    Code.NOT_QUALIFIED: _("This knock-out is for the season’s best players."),
+    Code.NOT_CHECKED_IN: _("Nobody else who has checked in is called “%(name)s”."),
+    Code.TOURNAMENT_STARTED: _("The tournament has already started."),
+    Code.TOURNAMENT_NOT_STARTED: _("The tournament has not started yet."),
+    Code.TOURNAMENT_OVER: _("The tournament is over."),
+    Code.TOO_MANY_TOURNAMENTS: _("This group has too many tournaments open. Finish or cancel one first."),
+}
 MODERATION = {
     Code.REPLACED: _("A moderator has given your seat to a bot."),
     Code.OWN_GAME: _("You sit in a game that this would touch (%(game)s), so another moderator must do it."),
@@ -218,13 +235,14 @@ REQUEST = {
     Code.RECORD_SECRET: (HTTPStatus.FORBIDDEN, _("A game's record is secret until the game is over.")),
     Code.NOT_FOUND: (HTTPStatus.NOT_FOUND, _("There is no such table, or it is private.")),
     Code.NO_SUCH_USER: (HTTPStatus.NOT_FOUND, _("Nobody here is called “%(name)s”.")),
+    Code.NO_SUCH_CODE: (HTTPStatus.NOT_FOUND, _("That code is wrong, or too old. Look at the TV again.")),
     Code.UNAVAILABLE: (
         HTTPStatus.SERVICE_UNAVAILABLE,
         _("The site cannot reach or write to its database just now. Your games are safe. Try again in a moment."),
     ),
     Code.TOO_LARGE: (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
-CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | GROUPS | MODERATION
+CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | GROUPS | TOURNAMENTS | MODERATION
 REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLICTS.items()}
 
 # Closer sentences, for some of the codes above.

@@ -88,6 +88,11 @@ class Game(Named):
         REFLEX = "reflex", _("Reflex slap")
         AHEAD = "ahead", _("Slap taken ahead")
 
+    class Stage(models.TextChoices):
+        HEAT = "heat", _("Tournament")
+        FINAL = "final", _("Final")
+        CONSOLATION = "consolation", _("Just for fun")
+
     RUNNING = (Status.PLAYING, Status.PAUSED)
     OVER = (Status.FINISHED, Status.ABANDONED)
 
@@ -97,6 +102,8 @@ class Game(Named):
         "groups.Group", models.SET_NULL, null=True, related_name="games", db_index=False, verbose_name=_("group")
     )
     round_number = models.PositiveIntegerField(null=True, editable=False)  # null in a group's rematch
+    tournament_id = models.BigIntegerField(null=True, editable=False)
+    stage = models.CharField(max_length=11, choices=Stage, blank=True, db_default="", editable=False)  # in that
     host = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", verbose_name=_("host"))
     status = models.CharField(_("status"), max_length=9, choices=Status, default=Status.WAITING)
     pace = models.CharField(_("pace"), max_length=4, choices=Pace)
@@ -242,7 +249,7 @@ class Game(Named):
         if not group:
             return self.made_name
         occasion = _("Round %(number)s") % {"number": self.round_number} if self.round_number else _("Rematch")
-        return f"{group} · {occasion}"
+        return f"{group} · {self.get_stage_display() or occasion}"
 
     @property
     def has_head_starts(self) -> bool:

@@ -105,10 +105,7 @@ def _act_on_a_game(action: ModerationAction, table: LockedTable) -> None:
 def _pause(action: ModerationAction, table: LockedTable) -> None:
     """It takes over any other pause, so that no player can lift it."""
     table.check_running()
-    if pause := table.dealt.pause:
-        table.snapshot = replace(table.dealt, pause=replace(pause, by="moderator", ends_at=None))
-    else:
-        pauses.pause(table, "moderator")
+    pauses.hold(table, "moderator")
 
 
 def _resume(action: ModerationAction, table: LockedTable) -> None:

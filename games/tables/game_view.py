@@ -115,6 +115,7 @@ def common_view(state: State, now: datetime) -> CommonView:
         "rematch": game.rematch_id,
         "group": game.group_id,
         "round": game.round_number,
+        "tournament": game.tournament_id,
         "points": sight.points if sight else None,
         **settings_of(game, players),
         "series": series_of(game, players),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import Literal
 
 from games.engine.deciding import ahead
 from games.engine.deciding.table import Table
@@ -9,9 +10,17 @@ from games.engine.formats.snapshots import Pause, PausedBy
 
 
 def pause(table: Table, by: PausedBy) -> None:
-    ends_at = table.now + timedelta(seconds=table.game.limits.abandon_seconds) if by != "moderator" else None
+    ends_at = table.now + timedelta(seconds=table.game.limits.abandon_seconds) if by in ("host", "absence") else None
     table.snapshot = replace(table.dealt, pause=Pause(by, table.now, ends_at))
     table.game.status = "paused"
+
+
+def hold(table: Table, by: Literal["moderator", "organiser"]) -> None:
+    """Until they lift it. It takes over a pause that is there, since the clock has stood still from then."""
+    if standing := table.dealt.pause:
+        table.snapshot = replace(table.dealt, pause=replace(standing, by=by, ends_at=None))
+    else:
+        pause(table, by)
 
 
 def resume(table: Table) -> None:

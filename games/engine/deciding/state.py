@@ -121,6 +121,7 @@ class GameRow:
     host_id: int | None = None
     group_id: int | None = None
     round_number: int | None = None
+    tournament_id: int | None = None
     named_by: int | None = None
     invite: str = ""
     play_now: bool = False

@@ -185,7 +185,8 @@ class CommonView(Settings, Piles, Clocks):
     seed: str | None
     rematch: int | None
     group: int | None  # whose members may watch
-    round: int | None  # its number in that group; null in a rematch
+    round: int | None  # its number in that group; null in a rematch and in a tournament
+    tournament: int | None
     points: int | None  # what the game is worth, once it is won
     annulled: bool
     walkover: bool

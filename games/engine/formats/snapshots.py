@@ -16,7 +16,7 @@ from games.engine.timing import Clock
 
 TALKS_IN_ONE_SILENCE = 3
 
-PausedBy = Literal["absence", "host", "moderator"]
+PausedBy = Literal["absence", "host", "moderator", "organiser"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -94,21 +94,39 @@ def deal_table(
 
     Bots sit after them, if its teams would be unequal.
     """
-    # Locked in one order, so that two such deals cannot deadlock.
-    accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
-    able = {account.id for account in accounts if account and account.may_play(timezone.now())}
-    users = [user for user in users if user.pk in able]
+    users = who_may_play(users)
     if len(users) < MIN_PLAYERS:
         return None
-    name = typed_names.if_still_good(wanted.name, columns.get("named_by"))
-    size = wanted.rules.options().players_needed(len(users))
-    wanted = wanted.replace(name=name, seats=size, public=False, start_when_full=True, starts_at=None)
+    bots_needed = wanted.rules.options().players_needed(len(users)) - len(users)
     host = next((user for user in users if user.pk in may_host), users[0])
-    game = _new_game(host=host, created_at=now or timezone.now(), **Game.columns_for(wanted), **columns)
+    return deal_seats([*users, *[None] * bots_needed], wanted, in_browser=in_browser, now=now, host=host, **columns)
+
+
+def who_may_play(users: Sequence[User]) -> list[User]:
+    """Their accounts stay locked until the transaction ends. That is in one order, so two deals cannot deadlock."""
+    accounts = [store.read_user(user_id) for user_id in sorted(user.pk for user in users)]
+    able = {account.id for account in accounts if account and account.may_play(timezone.now())}
+    return [user for user in users if user.pk in able]
+
+
+def deal_seats(
+    seating: Sequence[User | None],
+    wanted: TableSettings,
+    *,
+    in_browser: Collection[int],
+    now: datetime | None,
+    **columns: Any,
+) -> Game:
+    """In the transaction that asked `who_may_play`. None stands for a bot."""
+    name = typed_names.if_still_good(wanted.name, columns.get("named_by"))
+    wanted = wanted.replace(name=name, seats=len(seating), public=False, start_when_full=True, starts_at=None)
+    game = _new_game(created_at=now or timezone.now(), **Game.columns_for(wanted), **columns)
     with locked(game.pk, now=now) as table:
-        for user in users:
-            seats.seat_user(table, user, in_browser=user.pk in in_browser)
-        seats.fill_with_bots(table)
+        for user in seating:
+            if user:
+                seats.seat_user(table, user, in_browser=user.pk in in_browser)
+            else:
+                seats.seat_bot(table, "normal")
         table.summon()
     return table.stored
 

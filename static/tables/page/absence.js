@@ -120,6 +120,7 @@ function standstill(view) {
  */
 function pauseInWords(view, { name, until }) {
   if (view.paused_by === "moderator") return gettext("A moderator paused the game, until they resume it.");
+  if (view.paused_by === "organiser") return gettext("An organiser paused the tournament.");
   const values = { name, time: at(until) };
   if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
   return gettext("By %(name)s, until %(time)s", values);
