@@ -9,14 +9,30 @@ from games.history import api as history_api
 from games.lobby import api
 from games.moderation import reports
 from games.profiles import api as profiles_api
+from games.screens import api as screens_api
+from games.screens.consumers import ScreenSocket
 from games.site import api as site_api
 from games.tables import api as tables_api
 from games.tables.consumers import TableSocket
 from games.tables.page_sockets import MySocket, PageSocket
+from games.tournaments import api as tournaments_api
 from games.web.api import api_patterns
 from games.web.sockets import UserSocket
 
-routers = [each.router for each in (api, tables_api, history_api, profiles_api, reports, groups_api, site_api)]
+routers = [
+    each.router
+    for each in (
+        api,
+        tables_api,
+        history_api,
+        profiles_api,
+        reports,
+        groups_api,
+        tournaments_api,
+        screens_api,
+        site_api,
+    )
+]
 
 urlpatterns = [
     path("api/", include(api_patterns(*routers))),
@@ -28,6 +44,8 @@ urlpatterns = [
     path("", include("games.notifications.push")),
     path("", include("games.moderation.reports")),
     path("groups/", include("games.groups.urls")),
+    path("", include("games.tournaments.urls")),
+    path("tv/", include("games.screens.urls")),
     path("", include("games.site.urls")),
     path("", include("games.accounts.urls")),
 ]
@@ -37,6 +55,7 @@ socket_patterns = [
     socket_path("ws/games/<int:game_id>/", TableSocket.as_asgi()),
     socket_path("ws/games/<int:game_id>/page/", PageSocket.as_asgi()),
     socket_path("ws/me/", MySocket.as_asgi()),
+    socket_path("ws/tv/", ScreenSocket.as_asgi()),
     # Anything else is refused, where Channels would raise.
     socket_path("<path:rest>", UserSocket.as_asgi()),
     socket_path("", UserSocket.as_asgi()),

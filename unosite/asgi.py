@@ -7,7 +7,7 @@ from django.core.asgi import get_asgi_application
 from django.core.wsgi import get_wsgi_application
 
 THREADS = 8
-LISTS = ("/groups/", "/history/", "/players/", "/leaderboard/")
+LISTS = ("/groups/", "/tournaments/", "/history/", "/players/", "/leaderboard/")
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 any_request: Any = get_asgi_application()

@@ -56,6 +56,8 @@ INSTALLED_APPS = [
     "django.forms",
     "ninja",  # for its copy of Swagger UI, which it would otherwise load from another host
     "games.groups",
+    "games.tournaments",
+    "games.screens",
     "games.site",
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
@@ -100,7 +102,9 @@ TEMPLATES = [
                 "games.accounts.site_settings.context",
             ],
             "builtins": ["games.web.templatetags"],  # they need no `{% load %}`
-            "libraries": {name: f"games.{name}.templatetags" for name in ("tables", "groups", "site", "lobby")},
+            "libraries": {
+                name: f"games.{name}.templatetags" for name in ("tables", "groups", "tournaments", "site", "lobby")
+            },
         },
     }
 ]
@@ -201,7 +205,9 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and a
 MFA_TOTP_TOLERANCE = 1  # a step of 30 s, as RFC 6238 advises, for slow fingers and drifting clocks
 MFA_TOTP_ISSUER = "UNO"
 # By key, the parts of a player's data download that come from the packages above `profiles`.
-DATA_DOWNLOAD_PARTS = {"groups": "games.groups.queries.data_of"}
+DATA_DOWNLOAD_PARTS = {"groups": "games.groups.queries.data_of", "tournaments": "games.tournaments.queries.data_of"}
+# Called for whoever has just joined a group on its link's page. It may return the page to lead them to.
+AFTER_JOINING_A_GROUP = "games.tournaments.services.entries.check_in_if_open"
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
 RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
@@ -271,13 +277,14 @@ else:
 
 SWEEP_SECONDS = 2
 CELERY_IMPORTS = [
-    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "site")),
+    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "tournaments", "site")),
     "games.notifications.outbox",
 ]
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "sweep": {"task": "games.sweep", "schedule": SWEEP_SECONDS},
     "ratings": {"task": "games.enter_ended_games", "schedule": 5},
     "groups": {"task": "games.tend_groups", "schedule": 5},
+    "tournaments": {"task": "games.tend_tournaments", "schedule": 2},
     "game-updates": {"task": "games.finish_game_updates", "schedule": 10},
     # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
     "prune": {"task": "games.prune", "schedule": 3600},
@@ -292,7 +299,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 11  # a repeated job takes one thread at most, and seven of them can be slow
+CELERY_WORKER_CONCURRENCY = 12  # a repeated job takes one thread at most, and eight of them can be slow
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -13,6 +13,7 @@ SHAPES = {
     "games.groups.schemas": ["Climb"],
     "games.engine.formats.game_view": ["View", "Refusal"],
     "games.history.replay": ["GameResult", "ShownFrame"],
+    "games.screens.tables": ["TvTable"],
     "games.tables.event_feed": ["Scene", "LogLine"],
 }
 

@@ -16,7 +16,7 @@ from games.accounts.sanctions import ban_message
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-FOR_PLAY = ("/games/", "/groups/", "/join/")
+FOR_PLAY = ("/games/", "/groups/", "/join/", "/tournaments/", "/night/")
 # All that could take an account from its owner, or tell where the owner is. It waits for a week after being let in.
 NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),

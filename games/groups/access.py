@@ -81,7 +81,8 @@ def add_banner(user: User, group: Group, sentence: Promise, **details: str) -> N
     """No player's name may go into it, since closing that account would not find it there."""
     with translation.override(user.reading_language):
         reason = str(sentence) % {"group": group.name_for(user), **details}
-    user.banners.create(kind=Banner.Kind.GROUP, reason=reason)
+    if not user.banners.filter(kind=Banner.Kind.GROUP, reason=reason).exists():  # as after every week's missed round
+        user.banners.create(kind=Banner.Kind.GROUP, reason=reason)
 
 
 def add_organisers_banner(group: Group, sentence: Promise, **details: str) -> None:

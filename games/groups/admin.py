@@ -15,7 +15,7 @@ from games.groups.models import Group
 from games.groups.services import login_requests, organising
 from games.models import Report
 from games.moderation.actions import ActionKind, ModerationAction
-from games.moderation.admin.base import ModeratedAdmin, ModerationForm, ReadOnly, named_entries
+from games.moderation.admin.base import ForModerators, ModeratedAdmin, ModerationForm, ReadOnly, named_entries
 from games.moderation.services import close_report, moderate
 from games.tables import typed_names
 
@@ -24,7 +24,7 @@ CLOSED, RENAMED = _("A moderator closed %(group)s: %(reason)s"), _("A moderator 
 
 
 @admin.register(Group)
-class GroupAdmin(ReadOnly, ModeratedAdmin):
+class GroupAdmin(ForModerators, ReadOnly, ModeratedAdmin):
     """It never shows a group's link, which would let a moderator in as a member."""
 
     list_display = ["__str__", "size", "created_at", "closed_at"]
@@ -34,12 +34,6 @@ class GroupAdmin(ReadOnly, ModeratedAdmin):
     fields = ["name", ("created_at", "closed_at", "auto_deal")]
     panel_template = "groups/admin/group.html"
     moderation_help = _("The reason goes into the audit log, and the group’s organisers read it too.")
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("games.moderate")
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.has_module_permission(request)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Group]:
         return Group.objects.annotate(member_count=Count("members", distinct=True))

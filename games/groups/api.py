@@ -126,7 +126,7 @@ def deal_round(request: ApiRequest, id: int, body: NewRound = NewRound()) -> Dea
 
 @router.delete("/groups/{int:id}/rounds/next", response=answers(WholeGroup))
 def call_off_round(request: ApiRequest, id: int) -> WholeGroup:
-    """Organisers only. Takes off the time that was set for the next round."""
+    """Organisers only. Takes off the time that was set for the next round. A weekly one comes a week later."""
     rounds.set_time(request.auth, id, None)
     return group(request, id)
 

@@ -12,13 +12,14 @@ from games.engine.formats.table_settings import NewTable
 from games.engine.refusals import Code, Refused
 from games.engine.timing import MAX_HEAD_START_MS
 from games.groups.models import Group
-from games.groups.schemas import GroupChanges, MemberChanges, NewGroup, NewRound
+from games.groups.schemas import MAX_SEASON_ROUNDS, GroupChanges, MemberChanges, NewGroup, NewRound
 from games.lobby.presets import TABLE_KINDS, TableKind
 from games.lobby.table_form import NewTableForm
 from games.tables import typed_names
 from games.web.forms import LinesField, SetTimeField
 
 SEATS = 6  # so that most families sit at one table
+KNOCKOUTS = (0, 2, 4, 6, 8, 16)
 MAX_SEASON_LENGTH = timedelta(days=3653)
 
 
@@ -52,6 +53,10 @@ class NewGroupForm(forms.Form):
         return NewGroup(name=self.cleaned_data.get("name"), table=table)
 
 
+def _knockout_in_words(size: int) -> str:
+    return str(_("A knock-out of the best %(count)s") % {"count": size} if size else _("Whoever has the most points"))
+
+
 class SettingsForm(NewTableForm):
     group_name = GroupNameField()
     auto_deal = forms.BooleanField(label=_("Deal the next round when the last has ended"), required=False)
@@ -61,14 +66,27 @@ class SettingsForm(NewTableForm):
         widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
         help_text=_("Leave it empty to end the season yourself."),
     )
+    season_rounds = forms.IntegerField(
+        label=_("Rounds in a season"),
+        min_value=1,
+        max_value=MAX_SEASON_ROUNDS,
+        required=False,
+        help_text=_("The season ends after that many, or on its last day if that comes first."),
+    )
+    season_knockout = forms.TypedChoiceField(
+        label=_("Who wins the season"), coerce=int, empty_value=None, required=False
+    )
 
     def __init__(self, data: Any, group: Group, user: User) -> None:
         super().__init__(data, like=group.new_table, may_name=False)  # only a program names a group's tables
         del self.fields["public"], self.fields["start_when_full"]
         if not typed_names.may_type(user):
             del self.fields["group_name"]
-        last_day = group.seasons.latest().last_day
-        self.initial.update(group_name=group.name_for(user), auto_deal=group.auto_deal, last_day=last_day)
+        season = group.seasons.latest()
+        self.initial.update(group_name=group.name_for(user), auto_deal=group.auto_deal, last_day=season.last_day)
+        self.initial.update(season_rounds=season.rounds, season_knockout=season.knockout)
+        knockouts: Any = self.fields["season_knockout"]
+        knockouts.choices = [(size, _knockout_in_words(size)) for size in sorted({*KNOCKOUTS, season.knockout})]
         self.fields["seats"].label = _("Seats at a table")
         self.fields["seats"].help_text = _("A round has as few tables as this allows.")
         self.fields["unrated"].help_text = _("The games stay out of the site’s ratings, but still count in the season.")
@@ -87,6 +105,7 @@ class SettingsForm(NewTableForm):
         changes = {"name": chosen.get("group_name"), "auto_deal": chosen["auto_deal"], "table": self.changes()}
         # Or saving from another time zone would move it.
         season = {"season_ends_at": chosen["last_day"]} if "last_day" in self.changed_data else {}
+        season |= {name: chosen[name] for name in ("season_rounds", "season_knockout") if name in self.changed_data}
         return GroupChanges(**changes, **season)
 
 
@@ -109,6 +128,7 @@ class HeadStartForm(forms.Form):
 
 class TimeForm(forms.Form):
     starts_at = SetTimeField(label=_("Deal the cards at"))
+    every_week = forms.BooleanField(label=_("And every week at this time"), required=False)
 
 
 class ReportForm(forms.Form):

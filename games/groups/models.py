@@ -30,6 +30,7 @@ class Group(Named):
     auto_deal = models.BooleanField(_("deals by itself"), default=False)
     auto_deal_at = models.DateTimeField(null=True)  # between such rounds
     round_at = models.DateTimeField(null=True)  # the time that an organiser has set for the next
+    weekly = models.JSONField(null=True)  # a `Weekly`, which sets that time anew whenever it has come
     reminded = models.BooleanField(default=False)  # of that time
     # For calendars: a round at a set time is one event, until it is dealt, and each new time a revision of it.
     event_number = models.PositiveIntegerField(default=1, db_default=1)
@@ -163,11 +164,23 @@ class Season(models.Model):
     ends_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
     time_zone = models.CharField(max_length=64, blank=True, db_default="")  # of the organiser who set `ends_at`
+    # The next season takes over these two.
+    rounds = models.PositiveSmallIntegerField(null=True)  # it ends after that many
+    knockout = models.PositiveSmallIntegerField(
+        default=0, db_default=0
+    )  # that many of its best then play for the title
+    rounds_played = models.PositiveIntegerField(default=0, db_default=0)  # those that ended in it
+    knockout_winner = models.BigIntegerField(null=True)  # a user's id
 
     class Meta:
         default_permissions = ()
         get_latest_by = "number"
-        indexes = [models.Index(fields=["ends_at"], condition=Q(ended_at=None), name="season_due")]
+        indexes = [
+            models.Index(fields=["ends_at"], condition=Q(ended_at=None), name="season_due"),
+            models.Index(
+                fields=["ended_at"], condition=Q(knockout__gt=0, knockout_winner=None), name="season_undecided"
+            ),
+        ]
         constraints = [models.UniqueConstraint(fields=["group", "number"], name="one_season_for_a_number")]
 
     def __str__(self) -> str:

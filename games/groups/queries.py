@@ -144,6 +144,7 @@ def whole(member: Member) -> WholeGroup:
         "auto_deal": group.auto_deal,
         "round": last_round(group),
         "round_at": _time(group.round_at),
+        "weekly": group.weekly,
         "running": sorted(running_games(group).prefetch_related(None).values_list("pk", flat=True)),
         "asking_to_be_let_in": [user.username for user, _vouched in login_requests.awaiting(member)],
         "let_back_in": let_back_in(group),
@@ -167,6 +168,9 @@ def outline(season: Season, lines: list[Line]) -> SeasonOutline:
         "started_at": season.started_at.isoformat(),
         "ends_at": _time(season.ends_at),
         "ended_at": _time(season.ended_at),
+        "rounds": season.rounds,
+        "rounds_played": season.rounds_played,
+        "knockout": season.knockout,
         "champions": seasons.champions(season, lines),
     }
 

@@ -11,12 +11,21 @@ from games.engine.formats.game_view import Settings
 from games.engine.formats.requests import Name, Once, Reason, Someone, Title, example
 from games.engine.formats.table_settings import NewTable, TableChanges
 from games.engine.timing import MAX_HEAD_START_MS
+from games.groups.weekly import Weekly
+
+MAX_SEASON_ROUNDS, MAX_KNOCKOUT = 1000, 64
 
 
 def _not_empty(name: str) -> str:
     if not name:
         raise ValueError("it cannot be blank")
     return name
+
+
+def _not_one(players: int) -> int:
+    if players == 1:
+        raise ValueError("a knock-out takes at least two")
+    return players
 
 
 GroupName = Annotated[Title, AfterValidator(_not_empty)]
@@ -39,6 +48,13 @@ class GroupChanges(Request):
     table: TableChanges | None = None
     auto_deal: bool | None = None
     season_ends_at: Time | None = Field(None, description="null takes the date off")
+    season_rounds: int | None = Field(
+        None, ge=1, le=MAX_SEASON_ROUNDS, description="This season and later ones end after that many. null lifts it"
+    )
+    season_knockout: Annotated[int, AfterValidator(_not_one)] | None = Field(
+        None, ge=0, le=MAX_KNOCKOUT, description="That many of a season’s best then play for its title. 0 for none"
+    )
+    weekly: Weekly | None = Field(None, description="A round is dealt every week then. null stops that")
 
 
 class MemberChanges(Request):
@@ -104,7 +120,10 @@ class SeasonOutline(TypedDict):
     started_at: str
     ends_at: str | None
     ended_at: str | None
-    champions: list[str]  # once it has ended; several if they are level
+    rounds: int | None  # after which it ends
+    rounds_played: int
+    knockout: int  # how many of its best play for the title once it has ended, or 0
+    champions: list[str]  # once it has ended, and its knock-out too. With none, several if they are level
 
 
 class WholeSeason(SeasonOutline):
@@ -133,6 +152,7 @@ class WholeGroup(GroupOutline):
     auto_deal: bool
     round: int  # the last one's number, or 0
     round_at: str | None
+    weekly: Weekly | None
     running: list[int]  # games
     asking_to_be_let_in: list[str]  # those for whom the caller may vouch
     let_back_in: list[LetBackIn]  # in the last seven days

@@ -1,7 +1,4 @@
-import logging
-from collections.abc import Callable, Iterable
 from datetime import timedelta
-from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
@@ -9,11 +6,8 @@ from django.utils import timezone
 from games.engine.timing import REMINDED_BEFORE
 from games.groups.models import Group, Round
 from games.groups.services import login_requests, rounds, seasons
-from games.infra import faults
-from games.infra.celery import PeriodicTask, app
-from games.infra.threads import delete_in_batches, giving_way
-
-logger = logging.getLogger(__name__)
+from games.infra.celery import PeriodicTask, app, do_each
+from games.infra.threads import delete_in_batches
 
 LEFT_OVER_AFTER = timedelta(seconds=10)
 
@@ -27,22 +21,11 @@ def prune_groups() -> None:
 @app.task(name="games.tend_groups", base=PeriodicTask)
 def tend_groups() -> None:
     now = timezone.now()
-    _each(seasons.catch_up_if_behind, seasons.behind(now).values_list("pk", flat=True))
+    do_each(seasons.catch_up_if_behind, seasons.behind(now).values_list("pk", flat=True))
     groups = Group.objects.values_list("pk", flat=True)
-    _each(rounds.remind, groups.filter(reminded=False, round_at__range=(now, now + REMINDED_BEFORE)))
+    do_each(rounds.remind, groups.filter(reminded=False, round_at__range=(now, now + REMINDED_BEFORE)))
     due = Q(round_at__lte=now) | Q(round_at=None, auto_deal_at__lte=timezone.now())
-    _each(rounds.deal_if_due, groups.filter(due))
+    do_each(rounds.deal_if_due, groups.filter(due))
     # Whoever began these has crashed.
     half_dealt = Round.objects.filter(ended_at=None, dealt_at__lt=now - LEFT_OVER_AFTER, tables__game=None)
-    _each(rounds.deal_tables, half_dealt.distinct())
-
-
-def _each(work: Callable[[Any], object], items: Iterable[Any]) -> None:
-    """One group's fault must not hold up the others."""
-    for item in giving_way(list(items)):
-        try:
-            work(item)
-        except Exception as error:
-            if faults.is_unavailable(error):
-                raise
-            logger.exception("A group's %s (%r) is left for later.", work.__name__, item)
+    do_each(rounds.deal_tables, half_dealt.distinct())

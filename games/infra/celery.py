@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from celery import Celery, Task
@@ -12,6 +13,7 @@ from kombu.transport import memory
 from games.infra import faults
 from games.infra.postgresql.base import DatabaseWrapper
 from games.infra.process import tune_the_interpreter
+from games.infra.threads import giving_way
 
 logger = logging.getLogger(__name__)
 
@@ -63,3 +65,14 @@ class PeriodicTask(Task):  # type: ignore[type-arg]
                 logger.warning("%s is left for later: %s", self.name, str(error).partition("\n")[0])
             finally:
                 busy.release()
+
+
+def do_each(work: Callable[[Any], object], items: Iterable[Any]) -> None:
+    """One item's fault must not hold up the others."""
+    for item in giving_way(list(items)):
+        try:
+            work(item)
+        except Exception as error:
+            if faults.is_unavailable(error):
+                raise
+            logger.exception("%s (%r) is left for later.", work.__name__, item)

@@ -19,7 +19,7 @@ counts: Counter[str] = Counter()
 heartbeat_at: float | None = None  # on the monotonic clock; None in a process that serves nobody
 beating_since: float | None = None  # while one is under way
 
-open_sockets: Counter[int] = Counter()  # on this process, by user
+open_sockets: Counter[object] = Counter()  # on this process, by user or TV
 
 
 def heartbeat_is_late() -> bool:

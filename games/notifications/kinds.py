@@ -254,6 +254,20 @@ class SeasonEnded(Kind):
     family = RESULTS
 
 
+class CheckInOpen(Kind):
+    """A tournament posts it, with its words."""
+
+    name, label = "check_in", gettext_lazy("A tournament is about to begin")
+    family = INVITATIONS
+
+
+class TournamentNews(Kind):
+    """Likewise."""
+
+    name, label = "tournament", gettext_lazy("News of your tournament")
+    family = RESULTS
+
+
 class Reported(Kind):
     """It is posted with each new report, with its words."""
 
@@ -277,6 +291,8 @@ KINDS: dict[str, type[Kind]] = {
         Moved,
         Dealt,
         SeasonEnded,
+        CheckInOpen,
+        TournamentNews,
         Reported,
     )
 }

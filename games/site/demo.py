@@ -28,6 +28,9 @@ from games.moderation import reports
 from games.tables import store
 from games.tables.services import make_move, say, set_orders
 from games.tables.tasks import meet_deadline
+from games.tournaments.schemas import CheckIn, NewTournament
+from games.tournaments.services import entries, progress
+from games.tournaments.services import organising as tournaments
 
 MINUTES_FOR_A_TURN_OVER_DAYS = (2, 90)
 
@@ -170,7 +173,7 @@ def _the_present(stage: Stage, today: datetime) -> None:
 
 
 def _a_group(stage: Stage, today: datetime) -> None:
-    """The visitor organises it. It has a champion, and a second season under way."""
+    """The visitor organises it. It has a champion, a second season under way, and a tournament that has ended."""
     stage.now = today - timedelta(days=7 * sum(ROUNDS_BY_SEASON))
     organiser, *samples = stage.levels
     group = organising.make_group(organiser, NewGroup(name="Mesa de domingo"), now=stage.now)
@@ -189,6 +192,24 @@ def _a_group(stage: Stage, today: datetime) -> None:
                 stage.play(game_id)
             stage.now = dealt_at + timedelta(hours=12)
             seasons.catch_up_if_behind(group.pk, stage.now)
+    _a_game_night(stage, group.pk, today)
+
+
+def _a_game_night(stage: Stage, group_id: int, today: datetime) -> None:
+    """Its tables are played one after the other, each from the time of its deal."""
+    stage.now, organiser = today - timedelta(hours=20), next(iter(stage.levels))
+    tournament = tournaments.open_tournament(organiser, group_id, NewTournament(), now=stage.now)
+    for user in stage.levels:
+        entries.check_in(user, tournament.pk, CheckIn(), now=stage.now)
+    tournaments.start(organiser, tournament.pk, now=stage.now)
+    while games := list(Game.objects.filter(tournament_id=tournament.pk, status=Game.Status.PLAYING)):
+        for game in games:
+            stage.now = game.created_at
+            stage.play(game.pk)
+        stage.now = Game.objects.filter(tournament_id=tournament.pk).latest("ended_at").ended_at or today
+        for _step in ("settle", "deal"):
+            progress.catch_up(tournament.pk, stage.now)
+            stage.wait(tournament.break_seconds)
 
 
 def _a_few_turns_in(snapshot: Snapshot) -> bool:

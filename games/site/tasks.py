@@ -14,6 +14,7 @@ from games.infra.celery import PeriodicTask, app
 from games.infra.threads import delete_in_batches, giving_way
 from games.models import Game, IdempotencyKey, Invitation, Outage, Player
 from games.profiles import closing, game_updates
+from games.screens import services as screens
 from games.site import backups
 from games.web import idempotency
 
@@ -56,6 +57,7 @@ def _expired() -> Iterator[QuerySet[Any]]:
     yield Session.objects.filter(expire_date__lt=now)
     yield UserSession.objects.exclude(Exists(Session.objects.filter(pk=OuterRef("session_key"))))
     yield IdempotencyKey.objects.filter(at__lt=now - idempotency.KEPT_FOR)
+    yield screens.forgotten()
     yield KeptMute.objects.filter(until__lt=now)
     yield Outage.objects.filter(ended_at__lt=now - OUTAGES_MATTER_FOR)
     yield Game.objects.filter(lesson=True, ended_at__lt=now - LESSONS_KEPT_FOR)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.http.request import split_domain_port
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -30,6 +31,12 @@ def absolute(path: str) -> str:
 def link_to(request: HttpRequest, path: str) -> str:
     """For a link that the player will pass on."""
     return absolute(path) if settings.SITE_URL else request.build_absolute_uri(path)
+
+
+def link_for_phones(request: HttpRequest, path: str) -> str:
+    """For a QR code. A laptop that shows it may know the site as 127.0.0.1, which would lead a phone to itself."""
+    is_here = split_domain_port(request.get_host())[0] in ("127.0.0.1", "localhost", "[::1]")
+    return absolute(path) if is_here else link_to(request, path)
 
 
 def preview_links(request: HttpRequest) -> dict[str, str]:

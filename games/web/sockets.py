@@ -4,7 +4,7 @@ import asyncio
 import json
 import logging
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Hashable
 from contextlib import suppress
 from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
@@ -35,6 +35,8 @@ TRY_AGAIN_LATER = 1013
 FORBIDDEN = 4403
 TOO_MUCH = 4429
 
+SCREEN_COOKIE = "tv"
+
 MAX_SOCKETS = 60
 MAX_FRAMES, IN_SECONDS = 100, 5
 SECONDS_TO_READ = 10
@@ -46,6 +48,7 @@ class Login(NamedTuple):
 
     token: str | None = None
     session: str | None = None
+    screen: str | None = None  # a TV's secret, which is no user's
 
     def user(self) -> User | None:
         if user := self._holder():
@@ -73,8 +76,8 @@ def read_handshake(scope: dict[str, Any]) -> tuple[Login, str]:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
         return Login(token=secret), language
-    session = request.COOKIES.get(settings.SESSION_COOKIE_NAME) if _is_same_origin(request) else None
-    return Login(session=session), language
+    cookies = request.COOKIES if _is_same_origin(request) else {}
+    return Login(session=cookies.get(settings.SESSION_COOKIE_NAME), screen=cookies.get(SCREEN_COOKIE)), language
 
 
 def _is_same_origin(request: HttpRequest) -> bool:
@@ -106,16 +109,13 @@ def with_user(application: Any) -> Any:
     return identified
 
 
-class UserSocket(AsyncWebsocketConsumer):
-    """A socket of JSON frames that only a known user may open."""
+class Socket(AsyncWebsocketConsumer):
+    """A socket of JSON frames."""
 
     base_send: Any
-    user: User
-    language: str
-    counted_for: int | None = None
+    counted_for: Hashable = None
     frames = 0
     frames_since = 0.0
-    login_checked_at = 0.0
     sending_since: float | None = None
     watchdog: asyncio.TimerHandle | None = None
     listening_to: tuple[str, ...] = ()
@@ -176,42 +176,19 @@ class UserSocket(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
+    async def count_for(self, owner: Hashable, most: int) -> None:
+        self.counted_for = owner
+        open_sockets[owner] += 1
+        if settings.RATE_LIMITS and open_sockets[owner] > most:
+            await self.accept()
+            await self.turn_away(Refused(Code.TOO_MANY_SOCKETS))
+
     async def on_end(self) -> None:
         """Called once, whatever ended the socket."""
         if self.counted_for is not None:
             open_sockets[self.counted_for] -= 1
             if not open_sockets[self.counted_for]:
                 del open_sockets[self.counted_for]
-
-    async def connect(self) -> None:
-        scope: Any = self.scope
-        self.user, self.language, self.login_checked_at = scope["user"], scope["language"], time.monotonic()
-        if self.user is None:
-            await self.close()
-            return
-        self.counted_for = self.user.pk
-        open_sockets[self.user.pk] += 1
-        if settings.RATE_LIMITS and open_sockets[self.user.pk] > MAX_SOCKETS:
-            await self.accept()
-            await self.turn_away(Refused(Code.TOO_MANY_SOCKETS))
-        await self.listen_to(login_group(self.user.pk))
-        await self.on_connect()
-
-    async def login_changed(self, message: Frame) -> None:
-        await self.check_login()
-
-    async def check_login_now_and_then(self) -> None:
-        """In case the news of a change was lost."""
-        if time.monotonic() - self.login_checked_at > SECONDS_BETWEEN_LOGIN_CHECKS:
-            await self.check_login()
-
-    async def check_login(self) -> None:
-        scope: Any = self.scope
-        self.login_checked_at = time.monotonic()
-        user = await in_thread(scope["login"].user)
-        if user is None:
-            await self.close_with()
-        self.user = user
 
     async def turn_away(self, refusal: Refused) -> NoReturn:
         await self.send_frame({"type": "refused", "id": None, **refusal.as_json()})
@@ -222,9 +199,6 @@ class UserSocket(AsyncWebsocketConsumer):
         with suppress(TimeoutError):
             await asyncio.wait_for(self.close(code), timeout=1)
         raise StopConsumer
-
-    async def on_connect(self) -> None:
-        await self.close()
 
     def parameter(self, name: str) -> str:
         return parse_qs(self.scope["query_string"].decode("latin-1")).get(name, [""])[0]
@@ -260,6 +234,43 @@ class UserSocket(AsyncWebsocketConsumer):
         else:
             logger.warning("A socket is dropped, as its client has stopped reading.")
             self.tasks.create_task(self.close_with(TRY_AGAIN_LATER))
+
+
+class UserSocket(Socket):
+    """One that only a known user may open."""
+
+    user: User
+    language: str
+    login_checked_at = 0.0
+
+    async def connect(self) -> None:
+        scope: Any = self.scope
+        self.user, self.language, self.login_checked_at = scope["user"], scope["language"], time.monotonic()
+        if self.user is None:
+            await self.close()
+            return
+        await self.count_for(self.user.pk, MAX_SOCKETS)
+        await self.listen_to(login_group(self.user.pk))
+        await self.on_connect()
+
+    async def login_changed(self, message: Frame) -> None:
+        await self.check_login()
+
+    async def check_login_now_and_then(self) -> None:
+        """In case the news of a change was lost."""
+        if time.monotonic() - self.login_checked_at > SECONDS_BETWEEN_LOGIN_CHECKS:
+            await self.check_login()
+
+    async def check_login(self) -> None:
+        scope: Any = self.scope
+        self.login_checked_at = time.monotonic()
+        user = await in_thread(scope["login"].user)
+        if user is None:
+            await self.close_with()
+        self.user = user
+
+    async def on_connect(self) -> None:
+        await self.close()
 
 
 def _as_text(frame: Frame) -> str:

@@ -11,6 +11,7 @@ from django.utils.translation import get_language
 
 from games.accounts import logins
 from games.models.game import Named
+from games.web.codes import qr_code
 from games.web.idempotency import PAGE_ID
 from games.web.links import link_to
 
@@ -19,6 +20,7 @@ register = template.Library()
 # The tab under which a page stands, by how its address begins.
 TABS = {
     "/groups/": "groups",
+    "/tournaments/": "groups",
     "/history/": "history",
     "/leaderboard/": "history",
     "/settings/": "me",
@@ -57,6 +59,7 @@ def unsaved_login_link(context: template.RequestContext) -> str | None:
     return secret and link_to(context.request, reverse("login_link", args=[secret]))
 
 
+register.filter(qr_code)
 register.filter(Named.name_for)
 register.filter(Named.typed_name_for)
 

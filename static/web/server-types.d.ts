@@ -1,6 +1,6 @@
 // Generated from the Python declarations by `make types`. Do not edit.
 
-export type Sent = Climb | View | Refusal | GameResult | ShownFrame | Scene | LogLine;
+export type Sent = Climb | View | Refusal | GameResult | ShownFrame | TvTable | Scene | LogLine;
 
 /**
  * What one game did to the caller's line in its season.
@@ -40,7 +40,7 @@ export interface View {
   window: Window | null;
   turn_ends_at: string | null;
   resting_until: string | null;
-  paused_by: ("absence" | "host" | "moderator") | null;
+  paused_by: ("absence" | "host" | "moderator" | "organiser") | null;
   pause: PauseView | null;
   pauses_left: number | null;
   id: number;
@@ -59,6 +59,7 @@ export interface View {
   rematch: number | null;
   group: number | null;
   round: number | null;
+  tournament: number | null;
   points: number | null;
   annulled: boolean;
   walkover: boolean;
@@ -354,6 +355,27 @@ export interface Piles {
   silence: boolean;
   winner: number | null;
   winners: number[];
+}
+export interface TvTable {
+  top: string | null;
+  color: ("red" | "yellow" | "green" | "blue") | null;
+  turn: number | null;
+  direction: number;
+  owed: number;
+  draw_size: number;
+  silence: boolean;
+  winner: number | null;
+  winners: number[];
+  id: number;
+  version: number;
+  now: string;
+  status: "waiting" | "playing" | "paused" | "finished" | "abandoned";
+  players: SeatView[];
+  window: Window | null;
+  turn_ends_at: string | null;
+  turn_seconds: number;
+  events: Event[];
+  caption: string;
 }
 /**
  * The table after one move, as the caller's seat saw it.

@@ -13,6 +13,8 @@ type ChatLine = import("./server-types").ChatLine;
 /** `top` and `color` are null only before the deal and in a broken game, where no script draws cards. */
 type View = import("./server-types").View & { top: string; color: string };
 
+type TvTable = import("./server-types").TvTable;
+
 type Frame = import("./server-types").ShownFrame & { table: Pick<View, "top" | "color"> };
 
 /** What a page is loaded with. Each page has only the keys that it needs. */

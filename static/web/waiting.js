@@ -50,11 +50,11 @@ function goToNewGame() {
   return goes;
 }
 
-/** On the lobby, a group's page or a result, and writing nothing. */
+/** On the lobby, a group's page or a result, or only passing the time at a table, and writing nothing. */
 function isBetweenGames() {
   const field = document.activeElement;
   const isWriting = field instanceof HTMLInputElement && !field.readOnly && field.value !== "";
-  return !isWriting && document.querySelector("[data-live], #result:not([hidden])") !== null;
+  return !isWriting && document.querySelector("[data-live], [data-between-games], #result:not([hidden])") !== null;
 }
 
 /** Or a group's page. */

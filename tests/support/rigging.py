@@ -186,3 +186,11 @@ def crowd(size):
     from games.accounts.models import User
 
     User.objects.bulk_create(User(username=f"Gente{number}", name_key=f"gente{number}") for number in range(size))
+
+
+def slow_a_tournament(tournament_id, **fields):
+    """Its clocks wait for a test that has many pages to drive."""
+    from games.tournaments.models import Tournament
+
+    found = Tournament.objects.filter(pk=tournament_id)
+    found.update(table=found.get().table | {"turn_seconds": 600, "slap_seconds": 60, "cut_seconds": 0}, **fields)

@@ -11,7 +11,7 @@ from games.accounts.models import User
 from games.engine.formats.table_settings import TableSettings
 from games.engine.refusals import Code, Refused
 from games.groups import access
-from games.groups.models import Group
+from games.groups.models import Group, Season
 from games.groups.schemas import GroupChanges, NewGroup
 from games.groups.services import rounds, seasons
 from games.lobby.services import opening
@@ -70,8 +70,22 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
             if changes.season_ends_at and changes.season_ends_at <= now:
                 raise Refused(Code.MALFORMED, _("The season’s end (season_ends_at) has already passed."))
             group.seasons.filter(ended_at=None).update(ends_at=changes.season_ends_at, time_zone=user.time_zone)
+        _shape_the_season(group.seasons.latest(), changes)
+        if "weekly" in changes.model_fields_set:
+            rounds.set_weekly(user, group, changes.weekly)
     if group.new_table.chat_mode != was.chat_mode:
         show_new_limit(group.games.all())
+
+
+def _shape_the_season(season: Season, changes: GroupChanges) -> None:
+    if "season_rounds" in changes.model_fields_set:
+        if changes.season_rounds and changes.season_rounds <= season.rounds_played:
+            too_few = _("This season has already had that many rounds (%(count)s). Choose more, or end it.")
+            raise Refused(Code.MALFORMED, too_few, count=season.rounds_played)
+        season.rounds = changes.season_rounds
+    if changes.season_knockout is not None:
+        season.knockout = changes.season_knockout
+    season.save(update_fields=["rounds", "knockout"])
 
 
 def replace_link(user: User, group_id: int) -> Group:
@@ -108,8 +122,8 @@ def shut(group: Group) -> None:
     now = timezone.now()
     seasons.catch_up(group, now)
     rounds.store_time(group, None)
-    group.closed_at, group.auto_deal_at = now, None
-    group.save(update_fields=["closed_at", "auto_deal_at"])
+    group.closed_at, group.auto_deal_at, group.weekly = now, None, None
+    group.save(update_fields=["closed_at", "auto_deal_at", "weekly"])
     group.login_requests.filter(used_at=None).delete()
     for game_id in group.waiting_tables():
         with locked(game_id) as table:

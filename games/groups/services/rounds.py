@@ -19,9 +19,11 @@ from games.groups import access, seating
 from games.groups.models import Group, Round, RoundTable
 from games.groups.schemas import NewRound
 from games.groups.services import seasons
+from games.groups.weekly import Weekly
 from games.infra.threads import giving_way
 from games.lobby.services import opening
 from games.lobby.services.opening import deal_table
+from games.models import Game, Player
 from games.notifications import outbox
 from games.notifications.base import Words
 from games.notifications.kinds import Moved, Reminder, starts
@@ -68,14 +70,16 @@ def _begin(group: Group, last: Round | None, now: datetime) -> Round:
         begun = group.rounds.create(number=last.number + 1 if last else 1, dealt_at=now)
         RoundTable.objects.bulk_create(RoundTable(group=group, round=begun, **each._asdict()) for each in tables)
         if group.round_at and group.round_at - A_LITTLE_EARLY <= now:
-            store_time(group, None, has_come=True)  # this is that round
+            store_time(group, _a_week_on(group, now), has_come=True)  # this is that round
         group.auto_deal_at = None
         group.save(update_fields=["auto_deal_at"])
     return begun
 
 
 def _seating(group: Group) -> list[seating.Seated]:
-    people = list(group.members.who_are_in().values_list("user", flat=True))
+    in_a_tournament = Game.objects.filter(group=group, pace="live", status__in=Game.RUNNING).exclude(tournament_id=None)
+    busy = Player.objects.filter(game__in=in_a_tournament, user__isnull=False).values("user")
+    people = list(group.members.who_are_in().exclude(user__in=busy).values_list("user", flat=True))
     if len(people) < MIN_PLAYERS:
         raise Refused(Code.TOO_FEW_PLAYERS, _("A round needs at least two people who are in."))
     blocks = User.objects.filter(pk__in=people, blocked__in=people).values_list("pk", "blocked")
@@ -111,17 +115,38 @@ def _deal(group: Group, table: RoundTable, now: datetime | None) -> None:
         table.delete()  # all but one of its people have gone since it was seated
 
 
-def set_time(user: User, group_id: int, at: datetime | None) -> None:
-    """Whoever is in at that time is seated, so a latecomer to the group plays too. None takes the time off."""
+def set_time(user: User, group_id: int, at: datetime | None, *, every_week: bool | None = None) -> None:
+    """Whoever is in at that time is seated, so a latecomer to the group plays too.
+
+    None calls the round off, and a weekly one then comes a week later. `every_week` starts or stops repeating it.
+    """
     with access.organising(user, group_id) as group:
         if at:
             opening.check_set_time(at, timezone.now())
-        if at == group.round_at:
-            return
-        was = group.round_at
+        if every_week is not None:
+            group.weekly = Weekly.like(at, user.time_zone or "UTC").model_dump() if at and every_week else None
+            group.save(update_fields=["weekly"])
+        _move(user, group, at or _a_week_on(group, timezone.now()))
+
+
+def set_weekly(user: User, group: Group, weekly: Weekly | None) -> None:
+    """Under the group's lock."""
+    if (stored := weekly and weekly.model_dump()) != group.weekly:
+        group.weekly = stored
+        group.save(update_fields=["weekly"])
+        _move(user, group, weekly.next_after(timezone.now()) if weekly else None)
+
+
+def _a_week_on(group: Group, now: datetime) -> datetime | None:
+    """The weekly time after the one that is set. Weeks that passed while the site was down are not made up."""
+    return Weekly.model_validate(group.weekly).next_after(max(now, group.round_at or now)) if group.weekly else None
+
+
+def _move(by: User, group: Group, at: datetime | None) -> None:
+    if at != (was := group.round_at):
         store_time(group, at)
         seasons.go_on_dealing(group, timezone.now())
-        others = [member.user for member in group.members.who_are_in().exclude(user=user).select_related("user")]
+        others = [member.user for member in group.members.who_are_in().exclude(user=by).select_related("user")]
         outbox.post(Moved, group.topic, others, partial(_time_in_words, group), at or was)
 
 
@@ -171,7 +196,7 @@ def _put_off(group_id: int, now: datetime) -> None:
     """Over days the next round waits for a second player. A live one would then be dealt to people who had gone."""
     with access.changing(group_id) as group:
         if group.round_at and group.round_at <= now:
-            store_time(group, None, has_come=True)
+            store_time(group, _a_week_on(group, now), has_come=True)
             not_dealt = gettext_lazy("The round set for %(group)s was not dealt, as fewer than two were in.")
             access.add_organisers_banner(group, not_dealt)
         seasons.go_on_dealing(group, now + LOOKED_AT_AGAIN_AFTER)

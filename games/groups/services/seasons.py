@@ -144,21 +144,40 @@ def _merit(points: int, wins: int, games: int) -> tuple[int, int, int]:
 def champions(season: Season, lines: list[Line] | None = None) -> list[str]:
     if season.ended_at is None:
         return []
+    if season.knockout:
+        return list(User.names_of([season.knockout_winner]).values()) if season.knockout_winner else []
     return [line["name"] for line in lines or standings(season) if line["rank"] == 1 and line["points"]]
 
 
 def end(group: Group, season: Season, at: datetime) -> None:
     """The next begins at once, unless the group is closed."""
     season.ended_at = at
-    season.save(update_fields=["ended_at"])
-    if not group.closed_at:
-        group.seasons.create(number=season.number + 1, started_at=at)
+    if group.closed_at:
+        season.knockout = 0
+    else:
+        group.seasons.create(number=season.number + 1, started_at=at, rounds=season.rounds, knockout=season.knockout)
+    season.save(update_fields=["ended_at", "knockout"])
+
+
+def best_of(totals: QuerySet[Total], count: int) -> list[int]:
+    """The ids of that many users, and of all who are level with the last of them."""
+    merits = {total.user_id: _merit(total.points, total.wins, total.games) for total in totals}
+    line = max(sorted(merits.values())[:count], default=())
+    return [user_id for user_id, merit in merits.items() if user_id and merit <= line]
+
+
+def decide(group: Group, season: Season, winner: int | None) -> None:
+    """Its knock-out is over. If that has no winner, the standings give the title."""
+    season.knockout_winner, season.knockout = winner, season.knockout if winner else 0
+    season.save(update_fields=["knockout_winner", "knockout"])
+    announce(group, season)
 
 
 def announce(group: Group, season: Season) -> None:
-    merits = {total.user_id: _merit(total.points, total.wins, total.games) for total in season.totals.exclude(points=0)}
-    best = min(merits.values(), default=None)
-    people = [user_id for user_id, merit in merits.items() if user_id and merit == best]
+    """Its champions, if it has any yet."""
+    people = best_of(season.totals.exclude(points=0), 1)
+    if season.knockout:
+        people = [season.knockout_winner] if season.knockout_winner else []
     if not people:
         return
 
@@ -217,7 +236,7 @@ def catch_up(group: Group, now: datetime) -> None:
     if season:  # a closed group has none
         count(season, ended)
     _put_away(group, settled)
-    _end_rounds(group, now)
+    _end_rounds(group, season, now)
     members.find_an_organiser(group)
 
 
@@ -241,11 +260,18 @@ def _put_away(group: Group, games: list[Game]) -> None:
     group.tables.filter(game__in=games).update(counted=True)
 
 
-def _end_rounds(group: Group, now: datetime) -> None:
+def _end_rounds(group: Group, season: Season | None, now: datetime) -> None:
     running = group.rounds.filter(ended_at=None)
     ended = running.exclude(pk__in=group.tables.filter(counted=False).values("round")).update(ended_at=now)
-    if ended:
-        go_on_dealing(group, now, has_just_ended=True)
+    if not (ended and season):
+        return
+    season.rounds_played += ended
+    season.save(update_fields=["rounds_played"])
+    is_complete = season.rounds is not None and season.rounds_played >= season.rounds
+    if is_complete:
+        end(group, season, now)
+        announce(group, season)
+    go_on_dealing(group, now, has_just_ended=not is_complete)  # a live evening stops with its season
 
 
 def go_on_dealing(group: Group, now: datetime, *, has_just_ended: bool = False) -> None:

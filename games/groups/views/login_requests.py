@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 from games.accounts import logins
 from games.engine.refusals import Refused
 from games.groups import access
-from games.groups.models import LoginRequest
+from games.groups.models import Group, LoginRequest
 from games.groups.services import login_requests
 from games.web.guards import PlayerRequest, explains_refusals, for_players, page_of_the_button
 from games.web.links import link_to
@@ -40,14 +40,18 @@ def _withdraw_the_request(request: HttpRequest, **_signal: Any) -> None:
 @require_POST
 @explains_refusals
 def ask(request: HttpRequest, invite: str) -> HttpResponse:
-    group = access.by_invite(invite)
+    return ask_in(request, access.by_invite(invite))
+
+
+def ask_in(request: HttpRequest, group: Group) -> HttpResponse:
+    """Its address is that of the link which led to the group, and then `ask/`."""
     if too_many := ratelimit.consume_or_429(request, action="signup"):
         return too_many  # type: ignore[no-any-return]
     try:
         request.session[ASKED] = login_requests.ask(group, request.POST.get("name", "")).pk
     except Refused as refused:
         messages.error(request, refused.message)
-        return redirect("group_invitation", invite)
+        return redirect(request.path.removesuffix("ask/"))
     return redirect("asking")
 
 

@@ -32,10 +32,15 @@ def deal(request: PlayerRequest, group_id: int) -> HttpResponse:
 @for_players
 def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = access.organised_by(request.user, group_id)
-    form = TimeForm(request.POST if request.method == "POST" else None, initial={"starts_at": group.round_at})
-    if "off" in request.POST or form.is_valid():
+    as_it_is = {"starts_at": group.round_at, "every_week": bool(group.weekly)}
+    form = TimeForm(request.POST if request.method == "POST" else None, initial=as_it_is)
+    if "off" in request.POST or "skip" in request.POST:
+        rounds.set_time(request.user, group_id, None, every_week=None if "skip" in request.POST else False)
+        return redirect(group)
+    if form.is_valid():
         with refusals_on(form):
-            rounds.set_time(request.user, group_id, None if "off" in request.POST else form.cleaned_data["starts_at"])
+            at, every_week = form.cleaned_data["starts_at"], form.cleaned_data["every_week"]
+            rounds.set_time(request.user, group_id, at, every_week=every_week)
             return redirect(group)
     return render(request, "groups/time.html", {"group": group, "form": form})
 

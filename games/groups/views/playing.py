@@ -1,10 +1,13 @@
+from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 from django.urls import reverse
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -48,16 +51,25 @@ def new(request: PlayerRequest) -> HttpResponse:
 def invitation(request: HttpRequest, invite: str) -> HttpResponse:
     """The link that is pinned. It leads a member straight to the group."""
     try:
-        group, user, form = access.by_invite(invite), request.user, entry_form(request)
+        group, user = access.by_invite(invite), request.user
     except Refused:
         return render(request, "groups/dead_link.html", status=404)
+    if isinstance(user, User) and group.members.filter(user=user).exists():
+        return redirect(group)
 
-    def join(user: User) -> Group:
-        return members.join(user, group.pk, invite, in_browser=True)
+    def join(user: User) -> object:
+        members.join(user, group.pk, invite, in_browser=True)
+        return import_string(settings.AFTER_JOINING_A_GROUP)(user, group) or group
 
+    return doorstep(request, group, join)
+
+
+def doorstep(request: HttpRequest, group: Group, join: Callable[[User], Any]) -> HttpResponse:
+    """The page of any link into a group. Its button has the user `join`, and leads to what that returns."""
+    user, form = request.user, entry_form(request)
     if isinstance(user, User):
-        if request.method == "POST" or group.members.filter(user=user).exists():
-            return redirect(join(user))
+        if request.method == "POST":
+            return redirect(resolve_url(join(user)))
     elif request.method != "POST" and (asked := waiting_in(request)) and asked.group == group:
         return redirect("asking")
     elif form and (entered := form.enter(request, join)):
@@ -135,7 +147,8 @@ def _first_members(group: Group) -> QuerySet[Member]:
 
 
 def _champions(season: Season, lines: list[Line]) -> list[queries.Step]:
-    return queries.steps(lines[: len(seasons.champions(season, lines))])
+    names = seasons.champions(season, lines)
+    return queries.steps([line for line in lines if line["name"] in names][: len(names)])
 
 
 def _running(request: PlayerRequest, group: Group) -> QuerySet[Game]:

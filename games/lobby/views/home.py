@@ -89,7 +89,7 @@ def next_game(request: PlayerRequest) -> HttpResponse:
 @require_POST
 @explains_refusals
 def against_bots(request: HttpRequest) -> HttpResponseBase:
-    return _also_for_visitors(request, lambda user: opening.open_table(user, AGAINST_BOTS, THE_BOTS, in_browser=True))
+    return also_for_visitors(request, lambda user: opening.open_table(user, AGAINST_BOTS, THE_BOTS, in_browser=True))
 
 
 @require_POST
@@ -98,18 +98,18 @@ def lesson(request: HttpRequest) -> HttpResponseBase:
     """`next` is a page of this site, to which the lesson's end leads on."""
     onward = local_path(request.POST.get("next") or request.GET.get("next", ""))
     query = f"?{urlencode({'next': onward}, safe='/')}" if onward else ""
-    return _also_for_visitors(request, lambda user: opening.start_lesson(user).get_absolute_url() + query)
+    return also_for_visitors(request, lambda user: opening.start_lesson(user).get_absolute_url() + query)
 
 
 @explains_refusals
 def with_friends(request: HttpRequest) -> HttpResponseBase:
     """The front page's button leads to a choice between a group and a table."""
     if request.method == "POST":
-        return _also_for_visitors(request, lambda user: "with_friends")
+        return also_for_visitors(request, lambda user: "with_friends")
     return render(request, "lobby/with_friends.html") if request.user.is_authenticated else redirect("home")
 
 
-def _also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]) -> HttpResponseBase:
+def also_for_visitors(request: HttpRequest, start: Callable[[User], Game | str]) -> HttpResponseBase:
     """A visitor sends their name with the button, from the front page."""
     form = entry_form(request, by_a_link=False)
     if form is None or "name" not in request.POST:

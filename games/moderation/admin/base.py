@@ -80,6 +80,16 @@ class ReadOnly:
         return False
 
 
+class ForModerators:
+    """For a model with no permissions of its own."""
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.moderate")
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.has_module_permission(request)
+
+
 class ListedFiltersAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would filter on any column, and `?seed__startswith=` spells out a secret."""

@@ -18,6 +18,7 @@ import { Alerts } from "./alerts.js";
 import { Banners } from "./banners.js";
 import { listenToControls } from "./controls.js";
 import { Hand } from "./hand.js";
+import { offerHandOnly } from "./hand-only.js";
 import { Log, showInTicker } from "./log.js";
 import { showMoments, showReactions, showTheDeal } from "./moments.js";
 import { MoveController } from "./move-controller.js";
@@ -108,6 +109,7 @@ export class Table {
     const { lifetime, boot, overlays, handover } = this.context;
     const { view } = boot;
     if (view.seat !== null) listenToControls(lifetime, this);
+    offerHandOnly(this.context);
     if (handover?.focus) document.getElementById(handover.focus)?.focus();
     if (!document.hidden && !offered(view, "slap").length && view.reflex !== "wait") {
       const after = this.playback?.cutShortAfter ?? null;

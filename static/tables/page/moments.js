@@ -1,16 +1,14 @@
-// What each moment of a game sounds and feels like. `animations.js` has what it looks like.
+// The moments of a game, in sound and motion: the deal, each move, the reactions and the end.
 
 import { announce, readBoot } from "../../web/dom.js";
 import { seatKey, session } from "../../web/storage.js";
-import { animateDeal, animateEvents, BETWEEN_HANDS_MS, celebrate, slappersInOrder } from "../shared/animations.js";
-import { play, vibrate } from "../shared/sound.js";
+import { animateDeal, animateEvents, celebrate } from "../shared/animations.js";
+import { AFTER_THE_CARD, soundOf } from "../shared/event-sounds.js";
+import { play } from "../shared/sound.js";
 import { winnersOf } from "../shared/teams.js";
 
 /** @import { PlaceOf } from "../shared/animations.js" */
 /** @import { Seats } from "../shared/seats.js" */
-
-const AFTER_THE_CARD = { afterMs: 120 };
-const MAX_SEMITONES = 18;
 
 /**
  * Once for each game, and only if it has hardly begun.
@@ -34,37 +32,7 @@ export function showTheDeal(boot, placeOf) {
 export function showMoments(view, events, placeOf) {
   animateEvents(view, events, placeOf);
   // A tab in the background sounds only for its own player's turn.
-  if (!document.hidden) for (const event of events) sound(view, event);
-}
-
-/**
- * @param {View} view
- * @param {GameEvent} event
- */
-function sound(view, event) {
-  switch (event.kind) {
-    case "played":
-      return play("card");
-    case "drew":
-      return event.why === "slap" || play("draw");
-    case "owes":
-      return play("debt", { ...AFTER_THE_CARD, semitonesUp: Math.min(event.count ?? 0, MAX_SEMITONES) });
-    case "swapped":
-      return play("swap", AFTER_THE_CARD);
-    case "silence":
-      return play("hush", AFTER_THE_CARD);
-    case "called":
-      return play("call", AFTER_THE_CARD);
-    case "cut":
-      vibrate([40]);
-      return play("cut");
-    case "caught":
-      vibrate(event.target === view.seat ? [90, 50, 90] : [40]);
-      return play("caught");
-    case "slap_lost":
-      for (const place of slappersInOrder(event).keys()) play("hand", { afterMs: (place + 1) * BETWEEN_HANDS_MS });
-      return event.seat === view.seat && vibrate([60, 40, 160]);
-  }
+  if (!document.hidden) for (const event of events) soundOf(event, view.seat);
 }
 
 /** @param {View} view of a game whose end has just come into sight */

@@ -14,10 +14,12 @@ import { drawStanding, standingsOf } from "./standings.js";
 /** @import { Context } from "./main.js" */
 
 const STEPS_OF_A_PODIUM = 3;
+const RESULT_IN_A_TOURNAMENT_MS = 6000;
 
 export class Result {
   /** @param {Context} context */
-  constructor({ lifetime, overlays }) {
+  constructor({ lifetime, overlays, boot }) {
+    this.wasRunning = !isOver(boot.view);
     this.lifetime = lifetime;
     this.overlays = overlays;
     this.rematch = new Rematch(lifetime, lightTheNextStep);
@@ -50,6 +52,13 @@ export class Result {
     byId("walkover").hidden = !view.walkover || !view.rated || view.players.some(({ level }) => level);
     this.outcome.show(view, standingsOf(view, hasChampion));
     if (justEnded) this.#present(view);
+    if (justEnded && this.wasRunning && view.pace === "live") this.#goOnToTheTournament();
+  }
+
+  /** It shows who goes on, and leads to the next table. */
+  #goOnToTheTournament() {
+    const link = document.getElementById("to-tournament");
+    if (link) this.lifetime.setTimeout(() => this.overlays.sheet || link.click(), RESULT_IN_A_TOURNAMENT_MS);
   }
 
   /** @param {View} view */

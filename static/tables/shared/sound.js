@@ -53,6 +53,7 @@ let audio = null;
 /** @type {AudioBuffer | undefined} */
 let noise;
 let muted = local.get("muted", false);
+let isLeftToTheTv = false;
 
 function wake() {
   audio ??= new AudioContext();
@@ -67,6 +68,17 @@ export function isMuted() {
   return muted;
 }
 
+/** @param {boolean} isLeft The phone still vibrates. */
+export function leaveSoundToTheTv(isLeft) {
+  isLeftToTheTv = isLeft;
+}
+
+/** For a page that nobody may ever touch. Some TVs allow sound all the same. */
+export function tryToSound() {
+  if (!audio) wake();
+  return audio?.state === "running";
+}
+
 export function toggleMute() {
   muted = !muted;
   local.set("muted", muted);
@@ -77,7 +89,7 @@ export function toggleMute() {
  * @param {{ afterMs?: number, semitonesUp?: number }} [how]
  */
 export async function play(sound, { afterMs = 0, semitonesUp = 0 } = {}) {
-  if (!audio || muted) return;
+  if (!audio || muted || isLeftToTheTv) return;
   if (audio.state !== "running")
     await Promise.race([wake(), new Promise((done) => setTimeout(done, RESUME_TIMEOUT_MS))]);
   if (audio.state !== "running") return;

@@ -8,7 +8,12 @@ let wanted = false;
 /** @param {View} view */
 export function keepAwakeFor(view) {
   const goesOn = ["waiting", "playing"].includes(view.status) || Boolean(view.series?.next_at);
-  wanted = view.pace === "live" && view.seat !== null && goesOn;
+  keepAwake(view.pace === "live" && view.seat !== null && goesOn);
+}
+
+/** @param {boolean} isWanted */
+export function keepAwake(isWanted) {
+  wanted = isWanted;
   follow();
 }
 
