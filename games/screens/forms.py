@@ -14,7 +14,6 @@ TABLES_OFFERED = 5
 class PairingForm(forms.Form):
     code = forms.CharField(
         label=_("The code on the TV"),
-        max_length=20,
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "spellcheck": "false"}),
     )
     shows = forms.ChoiceField(label=_("What shall it show?"), widget=forms.RadioSelect)

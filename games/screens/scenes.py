@@ -73,7 +73,7 @@ def _of_a_group(group: Group, screen: Screen) -> Scene:
 
 def _of_a_tournament(tournament: Tournament, screen: Screen) -> Scene:
     board, context = Board(tournament), dict[str, Any](tournament=tournament, title=str(tournament))
-    context |= {"board": board, "group": str(tournament.group)}
+    context |= {"board": board, "group": tournament.group.name}
     if tournament.takes_entries() and not tournament.season_id:
         context["join_url"] = screen.address + reverse("night", args=[access.code_of(tournament)])
     if tournament.status == Tournament.Status.FINISHED:

@@ -23,9 +23,9 @@ def turns(players: int) -> float:
     return 37 + 4.2 * players
 
 
-def slowest_of(tables: int) -> float:
-    """How many times as long as the average game."""
-    return 1 + 0.33 * math.log(tables)
+def slowest_of(tables: int, players: int) -> float:
+    """How many times as long as the average game. Games of few players vary the most."""
+    return 1 + (0.25 + 0.6 / players) * math.log(tables)
 
 
 # Until the site has games of its own to go by. Over days, half of the people are taken to let the site play for them.
@@ -45,7 +45,7 @@ def turn_seconds(pace: str) -> float:
 
 def length(tournament: Tournament, rounds: list[list[int]]) -> timedelta:
     side = A_PAIR if tournament.in_pairs else 1
-    all_turns = sum(turns(side * max(sizes)) * slowest_of(len(sizes)) for sizes in rounds)
+    all_turns = sum(turns(side * max(sizes)) * slowest_of(len(sizes), side * max(sizes)) for sizes in rounds)
     a_turn = tournament.seconds_a_turn
     return timedelta(seconds=all_turns * a_turn + tournament.break_seconds * (len(rounds) - 1))
 

@@ -7,7 +7,7 @@ import re
 import resource
 from pathlib import Path
 
-from tests.bench import bad_day, groups, history, long_game, pages, pure, sleepers, sockets
+from tests.bench import bad_day, groups, history, long_game, pages, pure, sleepers, sockets, tournaments
 from tests.support.services import Postgres
 
 BENCHMARKS = {
@@ -22,6 +22,7 @@ BENCHMARKS = {
     "pages": pages.pages,
     "history": history.pages,
     "groups": groups.group_page,
+    "tournament": tournaments.tournament,
     "bad-day": bad_day.bad_day,
     "rules": pure.rules_alone,
     "bots": pure.bot_thinking,

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.groups import Circle
 from tests.support.pages import TablePage
+from tests.support.players import until_answered
 from tests.support.services import wait_for
 
 
@@ -70,14 +71,6 @@ class Rounds(threading.Thread):
         assert group["round"] == self.dealt > 0
         assert [line["games"] for line in group["standings"]] == [self.dealt] * 4
         assert sum(line["points"] for line in group["standings"]) == self.dealt * 20
-
-
-def until_answered(player, *request):
-    while True:
-        with suppress(httpx.TransportError):
-            if (answer := player.request(*request)).status_code < 500:
-                return answer.json()
-        time.sleep(0.1)
 
 
 def leave_a_plan(site):

@@ -1,15 +1,21 @@
 """Two servers, two workers and beat, on a PostgreSQL and a Redis of their own."""
 
+import itertools
+import random
 import signal
+import time
 from contextlib import ExitStack
+from functools import partial
 from types import SimpleNamespace
 
 import httpx
 import pytest
 import redis
 
-from tests.support.services import Postgres, Redis, free_port, is_listening, needs, wait_for
+from tests.support.players import until_answered
+from tests.support.services import Postgres, Redis, free_port, is_listening, needs, race, wait_for
 from tests.support.sites import Site
+from tests.support.tournaments import Cup
 
 pytestmark = pytest.mark.slow
 
@@ -56,6 +62,50 @@ def test_killing_the_workers_and_beat(shape, survives):
             process.kill()
         traffic.goes_on()
         shape.workers, shape.beat = [shape.site.start(*WORKER) for _ in range(2)], shape.site.start(*BEAT)
+
+
+def games_of(tournament_id):
+    from games.models import Game
+
+    return list(Game.objects.filter(tournament_id=tournament_id).order_by("pk").values_list("pk", flat=True))
+
+
+def test_a_tournament_under_kills_and_racing_calls(shape):
+    """Each start, and each round's last move, is sent to both servers at once while one of them and a worker die."""
+    site, dice = shape.site, random.Random(32)
+    players = site.players(*(f"P{number}x" for number in range(48)))
+    night = Cup(*players, table={"seats": 2, "turn_seconds": 600})
+    at_each_server = [site.player(night.organiser.name, night.organiser.token, url) for url in site.urls]
+
+    def under_fire(*requests):
+        def kill():
+            time.sleep(dice.uniform(0.02, 0.25))
+            at = dice.randrange(2)
+            for process in (shape.servers[at], shape.workers[at]):
+                process.kill()
+                process.wait()
+            shape.servers[at], shape.workers[at] = site.start(*serve_on(shape.ports[at])), site.start(*WORKER)
+
+        reads = [(each, "GET", night.path) for each in at_each_server * 2]
+        race(kill, *(partial(until_answered, *request) for request in (*requests, *reads)))
+        wait_for(lambda: all(map(is_listening, shape.ports)), 90)
+
+    under_fire(*((each, "POST", f"{night.path}/start") for each in at_each_server * 2))
+    while night.read()["status"] == "running":
+        *others, last = night.tables()
+        for table in others:
+            night.finish(table)
+        resigning = ("POST", f"/games/{last['game']}/moves", {"do": "resign", "id": "once"})
+        under_fire(*((night.people[name], *resigning) for name in last["players"][1:]))
+    ended = night.read()
+    contests = [[table for table in each["tables"] if not table["consolation"]] for each in ended["rounds"]]
+    assert (list(map(len, contests)), len(ended["champions"])) == ([24, 12, 6, 3, 1], 1)
+    for tables, following in itertools.pairwise(contests):
+        seated = sorted(name for table in following for name in table["players"])
+        assert seated == sorted(name for table in tables for name in table["advanced"])
+    games = sorted(table["game"] for each in ended["rounds"] for table in each["tables"])
+    assert site.inside(games_of, night.id) == games
+    site.audit()
 
 
 def test_redis_freezing_and_restarting_empty(shape, survives):

@@ -8,9 +8,12 @@ from django.test import Client
 from games.groups.models import Group
 from games.groups.services import login_requests
 from games.tables import outages
+from games.tournaments.access import code_of
+from games.tournaments.models import Tournament
 from games.web.rate_limits import limiter
 from tests.support import rigging
 from tests.support.groups import Circle, enter
+from tests.support.tournaments import Cup
 
 
 @pytest.fixture
@@ -30,6 +33,14 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     clock.run(1)
     circle.post("seasons/end")
     circle.play_a_round()
+    tournaments = [Cup(ana, bia, circle=circle) for _ in range(3)]
+    for started in tournaments[1:]:
+        started.start()
+    tournaments[2].play_out()
+    tournaments[0].post("settings", table={"rules": {"teams": 2}, "seats": 4})
+    circle.admit(duda := person("Duda"))
+    tournaments[0].post("join", duda)
+    circle.post("members", duda, **{"in": False})
     circle.post("rounds", starts_at="2030-04-01T12:00:00Z")
     invitation = caio.open_table(public=False)
     caio.post("invite", name="Ana")
@@ -44,11 +55,15 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office):
     rigging.set_user("Dona", is_staff=True, is_superuser=True)
     rigging.be_present("Dona")  # a stranger, so that the lobby offers Play now
     outages.record_worker_heartbeat()
+    code = code_of(Tournament.objects.get(pk=tournaments[0].id))
     return SimpleNamespace(
         circle=circle,
         code=asked.code,
+        tournaments=[each.id for each in tournaments],
+        tv_code=rigging.new_tv(),
+        pairing=rigging.pair_a_tv("Ana", group_id=circle.id).pk,
         games={"waiting": waiting["id"], "running": running, "finished": finished},
-        links=[circle.link, f"/join/{waiting['invite']}/", f"/join/{invitation['invite']}/"],
+        links=[circle.link, f"/join/{waiting['invite']}/", f"/join/{invitation['invite']}/", f"/night/{code}/"],
         logins={
             "visitor": None,
             "name_only": lia.cookies["sessionid"].value,

@@ -43,7 +43,9 @@ def test_no_wrong_value_crashes_a_call(town, undone, ana):
         "/groups/{id}/remove": {"name": "Bia"},
         "/groups/{id}/readmit": {"name": "Zeca"},
         "/groups/{id}/let-in": {"name": "Vó Lia", "code": town.code},
+        "/tvs": {"code": town.tv_code, "group": town.circle.id},
     }
+    ids = {"group": [town.circle.id], "tournaments": town.tournaments, "tvs": [town.pairing]}
     crashes, never_right = {}, set()
 
     def status_of(method, address, body):
@@ -57,11 +59,11 @@ def test_no_wrong_value_crashes_a_call(town, undone, ana):
         call = route.removeprefix("/api/v1")
         invite = town.links[0 if "group" in call else 1].split("/")[-2]
         values = {"invite": invite, "name": "Bia", "number": 1, "game": town.games["finished"]}
-        places = [town.circle.id] if "group" in call else town.games.values()
+        places = next((found for word, found in ids.items() if word in call), town.games.values())
         for method, operation in methods.items():
             schema = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
             examples = [each for shape in shapes_in(schema, components) for each in shape.get("examples", [])]
-            body = right_bodies.get(call) or next(iter(examples), {})
+            body = (schema and right_bodies.get(call)) or next(iter(examples), {})
             fitting = [id_ for id_ in places if status_of(method, route.format(id=id_, **values), body) < 300]
             if not fitting:
                 never_right.add(call)

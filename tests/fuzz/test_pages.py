@@ -95,9 +95,17 @@ HARMLESS_TWICE = re.compile(
     r"admin/\w+/\w+/(.*/delete/)?|admin/logout/"
 )  # the forms of Django's own lists and deletions
 REACHES = {
-    "visitor": {"groups/join/<slug:invite>/", "join/<slug:invite>/", "accounts/signup/", "games/lesson/"},
+    "visitor": {
+        "groups/join/<slug:invite>/",
+        "join/<slug:invite>/",
+        "night/<slug:invite>/",
+        "accounts/signup/",
+        "games/lesson/",
+    },
     "name_only": {"settings/way-back/new/", "settings/face/", "groups/<int:group_id>/in/", "games/play-now/"},
     "organiser": {
+        *(f"tournaments/<int:tournament_id>/{page}/" for page in ("join", "leave", "plan", "start", "pause", "cancel")),
+        *("game-night/", "tv/pair/", "tv/pairings/<int:pairing_id>/end/"),
         *(f"groups/<int:group_id>/{page}/" for page in ("deal", "time", "settings", "members", "close", "let-in")),
         *(f"games/<int:game_id>/{page}/" for page in ("settings", "rematch", "invite", "report", "pause")),
     },

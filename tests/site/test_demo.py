@@ -12,6 +12,7 @@ from games.groups.models import Group
 from games.history.replay import difference
 from games.models import Game, Heartbeat, LoggedMove, Outage, Result, Standing
 from games.site import demo as site_demo
+from games.tournaments.models import Tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -58,6 +59,8 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     group = player.get(Group.objects.get().get_absolute_url()).context
     assert group["champions"]
     assert [step.line["games"] for step in group["ranked"]] == [1] * 8
+    night = player.get(Tournament.objects.get().get_absolute_url()).context["board"]
+    assert (night.tournament.status, len(night.champions), len(night.rounds)) == ("finished", 1, 2)
     assert User.objects.get(name_only=True).memberships.count() == 1
     assert player.get("/admin/").status_code == 302
     moderator = logged_in("demo-moderator", passwords["demo-moderator"])

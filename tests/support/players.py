@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 
+import httpx
 from websockets.sync.client import connect
 
 
@@ -100,6 +102,14 @@ def with_frame(view, frame):
 def _accepted(answer):
     assert answer.status_code in (200, 201, 204), answer.content
     return answer.json() if answer.content else None
+
+
+def until_answered(player, *request):
+    while True:
+        with suppress(httpx.TransportError):
+            if (answer := player.request(*request)).status_code < 500:
+                return answer.json()
+        time.sleep(0.1)
 
 
 def cards(view):

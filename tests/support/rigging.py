@@ -135,11 +135,12 @@ def warn(name, reason="Be kind"):
 
 
 def lay_out(game_id, hands, first):
-    """Puts chosen cards in a game that has just been dealt. `hands` is by name, and `first` is on turn."""
+    """Puts chosen cards in a game, which begins again from them. `hands` is by name, and `first` is on turn."""
     from games.engine.formats.records import StoredLayout
     from games.tables.writing.locking import locked
 
     with locked(game_id) as table:
+        table.stored.moves.all().delete()
         names = [player.name for player in table.players]
         cards = {"hands": [hands[name].split() for name in names], "discard": ["red-5"], "turn": names.index(first)}
         table.deal(StoredLayout(**cards, draw=DRAW_PILE.split()))
@@ -148,11 +149,8 @@ def lay_out(game_id, hands, first):
 def close_waiting_tables():
     """Those that earlier tests left on a site that they share."""
     from games.models import Game
-    from games.tables.writing.locking import locked
 
-    for game_id in Game.objects.filter(status="waiting", public=True).values_list("pk", flat=True):
-        with locked(game_id) as table:
-            table.end("abandoned")
+    abandon(*Game.objects.filter(status="waiting", public=True).values_list("pk", flat=True))
 
 
 def be_present(name):
@@ -194,3 +192,25 @@ def slow_a_tournament(tournament_id, **fields):
 
     found = Tournament.objects.filter(pk=tournament_id)
     found.update(table=found.get().table | {"turn_seconds": 600, "slap_seconds": 60, "cut_seconds": 0}, **fields)
+
+
+def new_tv():
+    """The code that it shows."""
+    from games.screens import services
+
+    return services.code_of(services.screen_of(services.new_screen("http://testserver")))
+
+
+def pair_a_tv(name, **shows):
+    from games.accounts.models import User
+    from games.screens import services
+
+    return services.pair(User.named(name), new_tv(), **shows)
+
+
+def abandon(*game_ids):
+    from games.tables.writing.locking import locked
+
+    for game_id in game_ids:
+        with locked(game_id) as table:
+            table.end("abandoned")

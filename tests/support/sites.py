@@ -100,8 +100,8 @@ class Site:
             for name, url in zip(names, itertools.cycle(self.urls))
         ]
 
-    def player(self, name, token):
-        return Player(self._sender(self.url), name, token, None, url=self.url)
+    def player(self, name, token, url=None):
+        return Player(self._sender(url or self.url), name, token, None, url=url or self.url)
 
     def table(self, players, *hands, **layout):
         game_id = self.inside(rigging.rig, [player.name for player in players], hands, **layout)

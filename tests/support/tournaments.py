@@ -1,5 +1,6 @@
 """A tournament as its players use it, through the API."""
 
+from tests.support import rigging
 from tests.support.groups import Circle
 
 
@@ -13,6 +14,11 @@ class Cup:
         self.path = f"/tournaments/{self.id}"
         for each in people:
             self.post("join", each)
+
+    def start(self):
+        """Returns the first round's tables."""
+        self.post("start")
+        return self.tables()
 
     def read(self, by=None):
         return (by or self.organiser).get(self.path)
@@ -39,6 +45,12 @@ class Cup:
         for name in table["players"]:
             if name not in (winners or table["players"][:1]):
                 self.people[name].request("POST", f"/games/{table['game']}/moves", {"do": "resign"})
+
+    def win_with(self, table, *hands):
+        """Its players hold those cards, in their order, and the first plays their red 1."""
+        first = self.people[table["players"][0]]
+        rigging.lay_out(table["game"], dict(zip(table["players"], ["red-1", *hands], strict=True)), first.name)
+        first.post(f"/games/{table['game']}/moves", do="play", card="red-1")
 
     def play_a_round(self):
         for table in self.tables():

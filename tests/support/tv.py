@@ -19,14 +19,17 @@ FAULTS = """() => {
     const box = parent.getBoundingClientRect();
     if (!text || !box.height || parent.closest(".visually-hidden")) continue;
     if (parseFloat(getComputedStyle(parent).fontSize) < innerHeight / 30 - 0.5) faults.push(`small: ${text}`);
-    if (box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1) faults.push(`off: ${text}`);
+    const margins = [box.left, box.top, innerWidth - box.right, innerHeight - box.bottom];
+    if (Math.min(...margins) < -1) faults.push(`off: ${text}`);
   }
-  const parts = ".seat, .middle .pile, .state, .tiles li, .heat, .crowd li, .scan, .strip, .latecomers, header, .caption";
-  const boxes = [...document.querySelectorAll(parts)].map((node) => [node.textContent.trim(), node.getBoundingClientRect()]);
+  const parts = document.querySelectorAll(
+    ".seat, .middle .pile, .state, .tiles li, .heat, .crowd li, .scan, .strip, .latecomers, header, .caption",
+  );
+  const boxes = [...parts].map((node) => [node.textContent.trim(), node.getBoundingClientRect()]);
   for (const [at, [name, a]] of boxes.entries()) {
     for (const [other, b] of boxes.slice(at + 1)) {
-      const shared = [Math.min(a.right, b.right) - Math.max(a.left, b.left), Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top)];
-      if (Math.min(...shared) > 2) faults.push(`${name} on ${other}`);
+      const shared = (from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+      if (Math.min(shared("left", "right"), shared("top", "bottom")) > 2) faults.push(`${name} on ${other}`);
     }
   }
   return faults;

@@ -17,10 +17,13 @@ from games.accounts.models import User
 from games.models import AuditEntry, Game, Message, Report
 from games.notifications.email import UNSUBSCRIBING
 from games.tables import outages
+from games.tournaments.access import code_of
+from games.tournaments.models import Tournament
 from games.urls import socket_patterns
 from tests.release.surface import routes
 from tests.support import rigging
 from tests.support.groups import Circle
+from tests.support.tournaments import Cup
 
 EVERYONE = {"visitor", "stranger", "member", "player", "banned", "moderator"}
 USERS = {"stranger", "member", "player", "moderator"}
@@ -70,6 +73,16 @@ WHO_MAY = {
     **under("api/v1/groups/<id>", ORGANISER, "/remove", "/readmit", "/settings", "/link", "/close"),
     **under("api/v1/groups/<id>", ORGANISER, "/rounds", "/rounds/next", "/seasons/end"),
     "api/v1/groups/<id>/members": MEMBERS,  # each for themselves, and an organiser for anyone
+    **under("", EVERYONE, "night/<invite>/", "night/<invite>/ask/", "tv/"),
+    **under("", USERS, "game-night/", "api/v1/players/<name>/trophies", "tv/pair/", "api/v1/tvs"),
+    **under("tournaments/<tournament_id>/", MEMBERS, "", "join/", "leave/"),
+    **under("tournaments/<tournament_id>/", ORGANISER, "plan/", "start/", "pause/", "resume/", "cancel/"),
+    **under("api/v1/tournaments/<id>", MEMBERS, "", "/join", "/leave"),
+    **under("api/v1/tournaments/<id>", ORGANISER, "/settings", "/start", "/pause", "/resume", "/cancel"),
+    "api/v1/groups/<id>/tournaments": MEMBERS,  # to read, and an organiser to open one
+    "tv/shows/<game_id>/": MEMBERS,
+    "tv/pairings/<pairing_id>/end/": USERS,  # each only those that they may stop
+    "api/v1/tvs/<id>": ORGANISER,  # who paired it
     **under("games/<game_id>/", MEMBERS, "", "record.json", "calendar.ics", "join/"),
     **under("games/<game_id>/", PLAYER, "leave/", "bots/", "remove/", "start/", "settings/"),
     **under("games/<game_id>/", PLAYER, "cancel/", "rematch/", "invite/", "pause/", "resume/", "more-time/"),
@@ -108,6 +121,8 @@ WHO_MAY = {
     **model_admin("games/message", viewers=MODERATOR, moderated=True),
     **model_admin("games/report", viewers=MODERATOR, moderated=True),
     **model_admin("groups/group", viewers=MODERATOR, moderated=True),
+    **model_admin("tournaments/tournament", viewers=MODERATOR, moderated=True),
+    **model_admin("screens/pairing", viewers=MODERATOR, moderated=True),
     **model_admin("games/auditentry", viewers=MODERATOR),
     **model_admin("accounts/user", viewers=MODERATOR, moderated=True),
     "admin/accounts/user/<id>/password/": NOBODY,
@@ -118,6 +133,7 @@ SOCKETS = {
     "ws/games/<game_id>/": MEMBERS,
     "ws/games/<game_id>/page/": MEMBERS,
     "ws/me/": USERS,
+    "ws/tv/": NOBODY,  # but a browser that has opened the TV's page
     "<rest>": NOBODY,
     "": NOBODY,
 }
@@ -163,23 +179,29 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     game, other = Game.objects.get(), User.named("Caio")
     objects = {"game": game, "message": Message.objects.get(), "report": Report.objects.get(), "user": other}
     objects |= {"auditentry": AuditEntry.objects.get(), "auth/group": Group.objects.get()}
-    objects["groups/group"] = game.group
+    night = Tournament.objects.get(pk=Cup(ana, circle=circle).id)
+    pairing = rigging.pair_a_tv("Ana", group_id=circle.id)
+    objects |= {"groups/group": game.group, "tournament": night, "pairing": pairing}
     rigging.verify_email("Caio")
     outages.record_worker_heartbeat()
     objects["emailaddress"] = other.emailaddress_set.get()
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
     values |= {"name": "Caio", "secret": logins.issue_link(new_names.new_account("Vó Lia"))}
-    of_a_group = {"id": circle.id, "group_id": circle.id, "invite": circle.invite, "number": 1}
+    by_word = {
+        "tournaments/": {"id": night.pk, "tournament_id": night.pk},
+        "night/": {"invite": code_of(night)},
+        "tv": {"id": pairing.pk, "pairing_id": pairing.pk},
+        "group": {"id": circle.id, "group_id": circle.id, "invite": circle.invite, "number": 1},
+    }
 
     caller = {"stranger": zeca, "member": duda, "player": ana, "banned": bia, "moderator": mod}.get(who)
     browser = Client()
     wrong = []
     for route, allowed in WHO_MAY.items():
         values["object_id"] = next((found.pk for name, found in objects.items() if f"/{name}/" in route), 1)
-        path = "/" + re.sub(r"<(\w+)>", r"{\1}", route).format_map(
-            defaultdict(lambda: 1, values | (of_a_group if "group" in route else {}))
-        )
+        closer = next((found for word, found in by_word.items() if word in route), {})
+        path = "/" + re.sub(r"<(\w+)>", r"{\1}", route).format_map(defaultdict(lambda: 1, values | closer))
         browser.cookies.clear()
         if caller:
             browser.cookies["sessionid"] = caller.cookie

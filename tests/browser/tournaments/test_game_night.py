@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from tests.support import axe, rigging
 from tests.support import tv as sofa
 from tests.support.pages import REACHABLE, TablePage
-from tests.support.services import wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -117,9 +116,8 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
     axe.check(child)
 
     finalists = [name for names in tables.values() for name in names[:2]]
-    wait_for(
-        lambda: all("/games/" in page.url and not page.locator("#result").is_visible() for page in pages.values()), 60
-    )
+    for page in pages.values():
+        expect(page.locator("h1")).to_contain_text(re.compile("Final|Just for fun"), timeout=60_000)
     [(final, _)] = at_their_tables(pages, finalists).items()
     for_fun = at_their_tables(pages, [name for name in FAMILY if name not in finalists])
     assert list(map(len, for_fun.values())) == [4, 4]

@@ -1,0 +1,78 @@
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import axe
+from tests.support.groups import Circle
+from tests.support.pages import TablePage
+from tests.support.tournaments import Cup
+
+pytestmark = pytest.mark.slow
+
+SLOW = {"turn_seconds": 600, "cut_seconds": 0}
+
+
+def test_a_newcomer_in_the_lesson_is_still_taken_to_their_table(small_site, visit):
+    ana, bia = small_site.players("Ana", "Bia")
+    night = Cup(ana, bia, table=SLOW)
+    page = visit(f"{night.path}/", bia)
+    axe.check(page)
+    page.get_by_role("button", name="Learn in one minute").click()
+    TablePage(page).online()
+    [final] = night.start()
+    expect(page).to_have_url(re.compile(f"/games/{final['game']}/"))
+
+
+def test_an_organiser_changes_the_plan_chooses_a_partner_and_pauses(small_site, visit):
+    ana, bia, *_ = players = small_site.players("Ana", "Bia", "Caio", "Duda", "Edu")
+    night = Cup(*players, table=SLOW)
+    page = visit("/", ana)
+    axe.check(page)
+    page.locator("#open-tournaments a").click()
+    page.get_by_role("link", name="Change the plan").click()
+    page.get_by_label("In pairs").check()
+    axe.check(page)
+    page.get_by_role("button", name="Save").click()
+    page.get_by_label("My partner").select_option(bia.name)
+    page.get_by_role("button", name="Choose").click()
+    expect(page.locator("#checked-in .pair")).to_have_text(f"{ana.name} and {bia.name}")
+    axe.check(page)
+    night.start()
+    page.goto(f"{night.path}/")
+    page.get_by_role("button", name="Pause every table").click()
+    seated = night.people[night.tables()[0]["players"][-1]]
+    table = visit(f"/games/{seated.game_id}/", seated)
+    expect(table.get_by_text("An organiser paused the tournament").first).to_be_visible()
+    axe.check(table)
+    page.goto(f"{night.path}/")
+    axe.check(page)
+    page.get_by_role("button", name="Resume").click()
+    expect(table.get_by_text("An organiser paused the tournament").first).to_be_hidden()
+
+
+def test_a_season_is_given_its_shape_on_the_groups_pages(small_site, visit):
+    ana, *_ = players = small_site.players("Ana", "Bia", "Caio")
+    group = Circle(*players, table=SLOW)
+    page = visit(f"{group.path}/settings/", ana)
+    page.locator("details:has([name=season_rounds]) summary").click()
+    page.get_by_label("Rounds in a season").fill("2")
+    page.get_by_label("Who wins the season").select_option("2")
+    axe.check(page)
+    page.get_by_role("button", name="Save").click()
+    page.goto(f"{group.path}/time/")
+    page.locator("[name=starts_at]").fill(f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%d}T19:30")
+    page.get_by_label("And every week at this time").check()
+    axe.check(page)
+    page.locator("main button.primary").click()
+    assert group.read()["weekly"]["time"] == "19:30"
+    group.play_a_round(players[1])
+    page.reload()
+    axe.check(page)
+    group.play_a_round(players[2])
+    expect(page.locator("#to-tournament")).to_be_visible(timeout=30_000)
+    axe.check(page)
+    page.locator("#to-tournament").click()
+    expect(page.locator("#checked-in li")).to_have_text([each.name for each in players[1:]])
+    axe.check(page)
