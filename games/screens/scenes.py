@@ -83,10 +83,10 @@ def _of_a_tournament(tournament: Tournament, screen: Screen) -> Scene:
     shown = board.rounds[-1]
     if tournament.paused or not any(table.is_running for table in shown.contests):
         pages = -(-len(shown.contests) // MAX_RESULTS)
-        first = int(timezone.now().timestamp()) // SECONDS_FOR_A_PAGE % pages * MAX_RESULTS
-        ahead = tournament.shape.rounds(len({each.side for each in board.entrants if each.place is None}))
+        page, each = int(timezone.now().timestamp()) // SECONDS_FOR_A_PAGE % pages, len(shown.contests) / pages
+        ahead = tournament.shape.rounds(len({one.side for one in board.entrants if one.place is None}))
         context |= {
-            "tables": shown.contests[first : first + MAX_RESULTS],
+            "tables": shown.contests[round(page * each) : round((page + 1) * each)],
             "ahead": ahead if tournament.next_round_at else [],
         }
         return _draw("bracket", round=shown, **context)

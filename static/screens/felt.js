@@ -41,6 +41,11 @@ export function drawFelt(focus, table, events, title, ageMs) {
  * @param {number} count
  */
 function placeOf(seat, count) {
+  if (count > MANY_SEATS) {
+    const above = Math.ceil(count / 2); // so many fit only in two rows
+    const along = seat < above ? seat / (above - 1) : (count - 1 - seat) / (count - above - 1);
+    return [ACROSS * (2 * along - 1) * (count > 8 ? 0.98 : 0.85), seat < above ? -DOWN : DOWN];
+  }
   const angle = Math.PI + (2 * Math.PI * (seat + (count % 4 === 0 ? 0.5 : 0))) / count;
   // Squarer than an ellipse, so that the corners are used.
   const bend = (/** @type {number} */ value) => Math.sign(value) * Math.abs(value) ** 0.8;
@@ -64,11 +69,11 @@ function drawMiddle(table, events) {
   const card = drawCard(top);
   card.classList.add("top");
   const pile = element("div", "pile", card);
-  pile.dataset.color = color;
+  Object.assign(pile.dataset, { color, card: top });
   const turning = element("span", "direction", table.direction > 0 ? "↻" : "↺");
-  const state = element("p", "state", drawColor("span", color), turning);
-  const call = callOver(table, events);
-  return element("div", "middle", pile, state, call ?? "");
+  const named = drawColor("span", color);
+  named.classList.add("color");
+  return element("div", "middle", pile, named, turning, callOver(table, events) ?? "");
 }
 
 /**

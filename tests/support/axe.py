@@ -14,5 +14,5 @@ LOOKS = pytest.mark.parametrize(
 
 def check(page):
     violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
-    assert [(page.url, found["id"], node["html"]) for found in violations for node in found["nodes"]] == []
+    assert not violations, [(page.url, found["id"], node["html"]) for found in violations for node in found["nodes"]]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

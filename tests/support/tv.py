@@ -23,7 +23,7 @@ FAULTS = """() => {
     if (Math.min(...margins) < -1) faults.push(`off: ${text}`);
   }
   const parts = document.querySelectorAll(
-    ".seat, .middle .pile, .state, .tiles li, .heat, .crowd li, .scan, .strip, .latecomers, header, .caption",
+    ".seat, .middle .pile, .tiles li, .heat, .crowd li, .scan, .strip, .latecomers, header, .caption",
   );
   const boxes = [...parts].map((node) => [node.textContent.trim(), node.getBoundingClientRect()]);
   for (const [at, [name, a]] of boxes.entries()) {
@@ -47,7 +47,8 @@ def check(tv, scene):
     expect(tv.locator(f'[data-scene="{scene}"]')).to_be_visible()
     for size in (ULTRA_HD, HD):
         tv.set_viewport_size(size)
-        assert tv.evaluate(FAULTS) == [], (scene, size)
+        faults = tv.evaluate(FAULTS)
+        assert not faults, (scene, size, faults)
 
 
 def code_on(tv):

@@ -223,8 +223,8 @@ function at({ x, y }) {
   return { translate: `calc(${x}px - 50%) calc(${y}px - 50%)` };
 }
 
-/** @param {Element} node */
+/** @param {Element} node If it is not on show, as a seat may not be beside a TV, the felt stands for it. */
 function centre(node) {
-  const { x, y, width, height } = node.getBoundingClientRect();
+  const { x, y, width, height } = (node.getClientRects().length ? node : byId("felt")).getBoundingClientRect();
   return { x: x + width / 2, y: y + height / 2 };
 }

@@ -49,15 +49,15 @@ def test_it_comes_back_by_itself_from_a_dropped_line_and_from_a_silent_one(deal,
     ana, bia = deal("red-1 red-2 red-3", "red-6 red-8 blue-2")
     line = BadLine()
     tv = switch_on(ana, game=ana.game_id, options={"before": line.install})
-    expect(tv.locator(".top")).to_have_attribute("data-card", "red-5")
+    expect(tv.locator(".middle .pile")).to_have_attribute("data-card", "red-5")
     line.drop()
     ana.play("red-1")
-    expect(tv.locator(".top")).to_have_attribute("data-card", "red-1")
+    expect(tv.locator(".middle .pile")).to_have_attribute("data-card", "red-1")
     line.loses_down = True
     bia.play("red-6")
     expect(tv.locator("#offline")).to_be_visible()
     line.loses_down = False
-    expect(tv.locator(".top")).to_have_attribute("data-card", "red-6")
+    expect(tv.locator(".middle .pile")).to_have_attribute("data-card", "red-6")
     expect(tv.locator("#offline")).to_be_hidden()
 
 
@@ -71,13 +71,13 @@ def test_it_keeps_the_screen_awake_over_https_and_on_a_home_network(visit):
 
 def test_a_phone_is_just_a_large_hand_and_leaves_the_sound_to_the_tv(deal, sit, switch_on):
     ana, bia, caio = deal("red-0 red-9 red-2 blue-3 wild", "red-6 red-8", "red-4 green-1 green-2", public=False)
-    table = sit(ana, before=lambda page: page.add_init_script(COUNT_NOTES))
-    usual = table.card("red-2").bounding_box()["width"]
+    table = sit(ana, before=lambda page: page.add_init_script(COUNT_NOTES), reduced_motion="reduce")
+    usual = table.card("red-2").locator(".card").bounding_box()["width"]
     tv = switch_on(bia, game=ana.game_id)
     table.page.locator('[data-opens="menu"]').click()
     table["hand-only"].click()
     expect(table.seat(1)).to_be_hidden()
-    assert table.card("red-2").bounding_box()["width"] > 1.3 * usual
+    assert table.card("red-2").locator(".card").bounding_box()["width"] > 1.3 * usual
     axe.check(table.page)
     notes = table.page.evaluate("notes")
 

@@ -68,10 +68,12 @@ def test_a_season_is_given_its_shape_on_the_groups_pages(small_site, visit):
     page.locator("main button.primary").click()
     assert group.read()["weekly"]["time"] == "19:30"
     group.play_a_round(players[1])
-    page.reload()
+    page.goto(f"{group.path}/")
     axe.check(page)
+    page.goto("/rules/")
     group.play_a_round(players[2])
-    expect(page.locator("#to-tournament")).to_be_visible(timeout=30_000)
+    assert len(ana.get(f"{group.path}/tournaments")) == 1
+    page.goto(f"{group.path}/")
     axe.check(page)
     page.locator("#to-tournament").click()
     expect(page.locator("#checked-in li")).to_have_text([each.name for each in players[1:]])
