@@ -39,9 +39,11 @@ def test_an_organiser_changes_the_plan_chooses_a_partner_and_pauses(small_site, 
     page.get_by_role("button", name="Choose").click()
     expect(page.locator("#checked-in .pair")).to_have_text(f"{ana.name} and {bia.name}")
     axe.check(page)
+    page.goto("/rules/")  # from which nobody is taken to a table
     night.start()
     page.goto(f"{night.path}/")
     page.get_by_role("button", name="Pause every table").click()
+    expect(page.get_by_text("An organiser paused the tournament").first).to_be_visible()
     seated = night.people[night.tables()[0]["players"][-1]]
     table = visit(f"/games/{seated.game_id}/", seated)
     expect(table.get_by_text("An organiser paused the tournament").first).to_be_visible()
