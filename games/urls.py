@@ -4,6 +4,7 @@ from typing import Any
 
 from django.urls import include, path
 
+from games.chat_apps import api as chat_apps_api
 from games.groups import api as groups_api
 from games.history import api as history_api
 from games.lobby import api
@@ -30,6 +31,7 @@ routers = [
         groups_api,
         tournaments_api,
         screens_api,
+        chat_apps_api,
         site_api,
     )
 ]
@@ -46,6 +48,7 @@ urlpatterns = [
     path("groups/", include("games.groups.urls")),
     path("", include("games.tournaments.urls")),
     path("tv/", include("games.screens.urls")),
+    path("", include("games.chat_apps.urls")),
     path("", include("games.site.urls")),
     path("", include("games.accounts.urls")),
 ]

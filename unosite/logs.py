@@ -1,11 +1,11 @@
 import logging
 import re
 
-# A seed, an API token, a card, or the secret part of a link.
+# A seed, an API token, a card, or the secret part of a link, a bot's address or a webhook's.
 SECRETS = re.compile(
     r"\b[0-9a-f]{64}\b|\buno_[\w-]{43}|\b(?:red|yellow|green|blue)-(?:\d|skip|reverse|draw2)\b|\bwild(?:-draw4)?\b"
     r"|(?<=/u/)[^/\s]+|(?<=/join/)[^/\s]+|(?<=/back/)[^/\s]+|(?<=/key/)[^/\s]+|(?<=/confirm-email/)[^/\s]+"
-    r"|(?<=/first-start/)[^/\s]+"
+    r"|(?<=/first-start/)[^/\s]+|(?<=/from-telegram/)[^/\s]+|(?<=/bot)\d+(?::|%3A)[\w-]+|(?<=/webhooks/)\d+/[\w-]+"
 )
 
 

@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "games.groups",
     "games.tournaments",
     "games.screens",
+    "games.chat_apps",
     "games.site",
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
@@ -103,7 +104,8 @@ TEMPLATES = [
             ],
             "builtins": ["games.web.templatetags"],  # they need no `{% load %}`
             "libraries": {
-                name: f"games.{name}.templatetags" for name in ("tables", "groups", "tournaments", "site", "lobby")
+                name: f"games.{name}.templatetags"
+                for name in ("tables", "groups", "tournaments", "chat_apps", "site", "lobby")
             },
         },
     }
@@ -205,13 +207,25 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # or it would bar changing one's email, and a
 MFA_TOTP_TOLERANCE = 1  # a step of 30 s, as RFC 6238 advises, for slow fingers and drifting clocks
 MFA_TOTP_ISSUER = "UNO"
 # By key, the parts of a player's data download that come from the packages above `profiles`.
-DATA_DOWNLOAD_PARTS = {"groups": "games.groups.queries.data_of", "tournaments": "games.tournaments.queries.data_of"}
+DATA_DOWNLOAD_PARTS = {
+    "groups": "games.groups.queries.data_of",
+    "tournaments": "games.tournaments.queries.data_of",
+    "telegram": "games.chat_apps.queries.data_of",
+}
 # Called for whoever has just joined a group on its link's page. It may return the page to lead them to.
 AFTER_JOINING_A_GROUP = "games.tournaments.services.entries.check_in_if_open"
+# Called for that key of a group's settings.
+SET_A_DISCORD_WEBHOOK = "games.chat_apps.group_chats.set_discord_webhook"
 ANONYMOUS_NAME = "Anon"  # on the seats of a closed account
 RESERVED_NAMES = [ANONYMOUS_NAME, "You", "Você"]
 
 # Notifications
+
+NOTIFICATION_TRANSPORTS = [
+    "games.notifications.email.Email",
+    "games.notifications.push.Push",
+    "games.chat_apps.telegram.transport.Telegram",
+]
 
 _host = urlsplit(SITE_URL).hostname or "localhost"
 SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
@@ -230,6 +244,10 @@ PUSH_SERVICES = (
     r"fcm\.googleapis\.com|jmt17\.google\.com|updates\.push\.services\.mozilla\.com"
     r"|[a-z0-9-]+\.push\.apple\.com|[a-z0-9-]+\.notify\.windows\.com"
 )
+
+TELEGRAM_TOKEN = environment.text("UNO_TELEGRAM_TOKEN")  # it wins over one that was pasted in the admin
+TELEGRAM_API = environment.url("UNO_TELEGRAM_API", "https", "http").rstrip("/") or "https://api.telegram.org"
+DISCORD_HOSTS = r"((canary|ptb)\.)?discord(app)?\.com"  # no post goes anywhere else
 
 # Storage
 
@@ -277,7 +295,7 @@ else:
 
 SWEEP_SECONDS = 2
 CELERY_IMPORTS = [
-    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "tournaments", "site")),
+    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "tournaments", "chat_apps", "site")),
     "games.notifications.outbox",
 ]
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
@@ -291,6 +309,8 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
     "backup": {"task": "games.back_up", "schedule": 60},
     "notifications": {"task": "games.deliver_all", "schedule": 5},
+    "telegram": {"task": "games.poll_telegram", "schedule": 2},
+    "chats": {"task": "games.post_to_all_chats", "schedule": 5},
 }
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # in memory: the schedule has nothing worth a file
 BEAT_EXPIRES_SECONDS = 10  # or workers that were down would first have to clear the backlog
@@ -299,7 +319,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 12  # a repeated job takes one thread at most, and eight of them can be slow
+CELERY_WORKER_CONCURRENCY = 16  # a repeated job takes one thread at most, and twelve of them can be slow
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

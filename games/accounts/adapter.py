@@ -54,7 +54,7 @@ INVITED_AT = "invited_at"
 MAIL_UNSENT = "mail_unsent"
 SECONDS_TO_SIGN_UP = 3600
 SECONDS_TO_WAIT_FOR_MAIL = 0.75
-# By the name of allauth's template for each, but for the last three, which are ours.
+# By the name of allauth's template for each, but for the last four, which are ours.
 CHANGES_TO_A_WAY_IN = {
     "password_changed": gettext_lazy("Its password was changed."),
     "password_reset": gettext_lazy("Its password was changed."),
@@ -67,6 +67,7 @@ CHANGES_TO_A_WAY_IN = {
     "email_added": gettext_lazy("Someone has asked to change its email to %(to_email)s."),
     "second_factor_removed": gettext_lazy("The site’s admin switched two-factor login off."),
     "token_made": gettext_lazy("An API token was made for it."),
+    "telegram_asked_for": gettext_lazy("Someone has asked to link it to Telegram, from which it can then log in."),
 }
 
 # One for each process, which has about a core to itself.

@@ -42,6 +42,7 @@ def outgrow_links(user: User) -> None:
     if User.objects.filter(pk=user.pk, name_only=True).update(name_only=False, limited_until=None):
         user.name_only, user.limited_until = False, None
         user.login_links.all().delete()
+        user.telegram_links.revoke(user)  # it was made with no more proof than such a link gives
 
 
 def refusal_if_limited(request: HttpRequest) -> HttpResponse | None:
@@ -71,6 +72,7 @@ def end_other_access(user: User, *, keep_tokens: bool = False) -> None:
     if user.verified_email():
         EmailAddress.objects.filter(user=user, verified=False).delete()
     user.subscriptions.all().delete()
+    user.telegram_links.revoke(user)
     if not keep_tokens:
         end_tokens(user)
 

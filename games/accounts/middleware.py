@@ -20,7 +20,7 @@ FOR_PLAY = ("/games/", "/groups/", "/join/", "/tournaments/", "/night/")
 # All that could take an account from its owner, or tell where the owner is. It waits for a week after being let in.
 NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
-    *(f"/settings/{page}" for page in ("tokens/", "name/", "way-back/new/", "close/", "data.json")),
+    *(f"/settings/{page}" for page in ("tokens/", "telegram/", "name/", "way-back/new/", "close/", "data.json")),
 )
 
 

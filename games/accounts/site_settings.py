@@ -152,8 +152,11 @@ class ServiceState(models.Model):
         MAIL = "mail", _("Email")
         PUSH = "push", _("Push")
         BACKUP = "backup", _("Backups")
+        TELEGRAM = "telegram", _("Sending to Telegram")
+        TELEGRAM_BOT = "telegram_bot", _("Receiving from Telegram")
+        DISCORD = "discord", "Discord"
 
-    service = models.CharField(max_length=6, choices=Service, primary_key=True)
+    service = models.CharField(max_length=12, choices=Service, primary_key=True)
     is_failing = models.BooleanField(default=False)
     worked_at = models.DateTimeField(null=True)
     failed_at = models.DateTimeField(null=True)

@@ -65,6 +65,7 @@ class Code(StrEnum):
     TOURNAMENT_OVER = auto()
     TOO_MANY_TOURNAMENTS = auto()
     NO_SUCH_CODE = auto()
+    NO_TELEGRAM = auto()
     NO_WAY_BACK = auto()
     WRONG_CODE = auto()
     CANNOT_VOUCH = auto()
@@ -193,6 +194,7 @@ GROUPS = {
     Code.NO_WAY_BACK: _("This group cannot let anyone into that account."),
     Code.WRONG_CODE: _("Nobody is asking to be let in as %(name)s with that code."),
 }
+CHAT_APPS = {Code.NO_TELEGRAM: _("This site has no Telegram bot. Whoever runs it can add one.")}
 TOURNAMENTS = {
     Code.CHECK_IN_CLOSED: _("The check-in is closed. It stays open only until the first round has ended."),
     Code.NOT_QUALIFIED: _("This knock-out is for the season’s best players."),
@@ -242,7 +244,7 @@ REQUEST = {
     ),
     Code.TOO_LARGE: (HTTPStatus.REQUEST_ENTITY_TOO_LARGE, _("That request is too large.")),
 }
-CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | GROUPS | TOURNAMENTS | MODERATION
+CONFLICTS = RULES | CLOCK | TABLE | PEOPLE | GROUPS | TOURNAMENTS | CHAT_APPS | MODERATION
 REFUSALS = REQUEST | {code: (HTTPStatus.CONFLICT, text) for code, text in CONFLICTS.items()}
 
 # Closer sentences, for some of the codes above.

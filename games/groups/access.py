@@ -63,6 +63,8 @@ def changing(group_id: int) -> Iterator[Group]:
         group = Group.objects.select_for_update(no_key=True).filter(pk=group_id).first()
         if group is None:
             raise no_such_group()
+        group.revision += 1
+        group.save(update_fields=["revision"])
         yield group
         # In a crowd every arrival would redraw every page, so the rest wait for their page's own next look.
         told = group.members.order_by("-is_organiser", "pk").values_list("user", flat=True)[:MAX_TOLD_AT_ONCE]

@@ -35,6 +35,7 @@ class Group(Named):
     # For calendars: a round at a set time is one event, until it is dealt, and each new time a revision of it.
     event_number = models.PositiveIntegerField(default=1, db_default=1)
     event_revision = models.PositiveIntegerField(default=0, db_default=0)
+    revision = models.BigIntegerField(default=0, db_default=0)  # it rises each time that its lock is taken
     created_at = models.DateTimeField(_("opened"))
     closed_at = models.DateTimeField(_("closed"), null=True)
 

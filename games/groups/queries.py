@@ -145,6 +145,7 @@ def whole(member: Member) -> WholeGroup:
         "round": last_round(group),
         "round_at": _time(group.round_at),
         "weekly": group.weekly,
+        "chats": sorted(group.chats.values_list("service", flat=True)),
         "running": sorted(running_games(group).prefetch_related(None).values_list("pk", flat=True)),
         "asking_to_be_let_in": [user.username for user, _vouched in login_requests.awaiting(member)],
         "let_back_in": let_back_in(group),
@@ -210,11 +211,13 @@ def _time(at: datetime | None) -> str | None:
 
 def as_message(name: str, season: Season, lines: list[Line]) -> str:
     """For a chat app. `name` is the group's."""
-    rows = [f"UNO · {name} · {season}"]
-    for line in [line for line in lines if line["games"]][:MAX_LINES_IN_A_MESSAGE]:
-        medal = MEDALS.get(line["rank"] or 0) if line["points"] else None
-        rows.append(f"{medal or str(line['rank']) + '.'} {line['name']}: {_points(line)}")
-    return "\n".join(rows)
+    played = [line for line in lines if line["games"]][:MAX_LINES_IN_A_MESSAGE]
+    return "\n".join([f"UNO · {name} · {season}", *map(line_in_words, played)])
+
+
+def line_in_words(line: Line) -> str:
+    medal = MEDALS.get(line["rank"] or 0) if line["points"] else None
+    return f"{medal or str(line['rank']) + '.'} {line['name']}: {_points(line)}"
 
 
 def write_csv(file: HttpResponse, lines: list[Line]) -> None:

@@ -55,6 +55,9 @@ class GroupChanges(Request):
         None, ge=0, le=MAX_KNOCKOUT, description="That many of a season’s best then play for its title. 0 for none"
     )
     weekly: Weekly | None = Field(None, description="A round is dealt every week then. null stops that")
+    discord_webhook: str | None = Field(
+        None, description="The group’s news is posted to that address of Discord’s. null stops that. It is never shown"
+    )
 
 
 class MemberChanges(Request):
@@ -153,6 +156,7 @@ class WholeGroup(GroupOutline):
     round: int  # the last one's number, or 0
     round_at: str | None
     weekly: Weekly | None
+    chats: list[str]  # the services on which its news is posted: `discord`, `telegram`
     running: list[int]  # games
     asking_to_be_let_in: list[str]  # those for whom the caller may vouch
     let_back_in: list[LetBackIn]  # in the last seven days

@@ -90,6 +90,7 @@ class AuditEntry(models.Model):
         CANCEL = "cancel", _("Cancel the tournament")
         UNTITLE = "untitle", _("Remove the tournament’s name")
         UNPAIR = "unpair", _("Stop the TV")
+        DISCONNECT = "disconnect", _("Disconnect the chat")
         NEW_NAME = "new_name", _("Make them choose a new name")
         PROMOTE = "promote", _("Make a moderator")
         DEMOTE = "demote", _("Unmake a moderator")

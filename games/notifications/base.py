@@ -1,7 +1,7 @@
 """What a kind of notification is, and what a channel's transport is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, NotRequired, TypedDict
 
@@ -137,7 +137,7 @@ def _missed_moves(game: Game, players: list[Player], me: Player) -> list[str]:
 
 
 class Transport(ABC):
-    """How one channel reaches a player. `outbox.TRANSPORTS` lists them."""
+    """How one channel reaches a player. `NOTIFICATION_TRANSPORTS` in the settings lists them."""
 
     channel: ClassVar[str]  # it is stored, in the outbox and in players' switches
     label: ClassVar["StrOrPromise"]
@@ -152,6 +152,10 @@ class Transport(ABC):
         """Whether this site can send by it."""
         return True
 
+    def reaches(self, user_ids: Collection[int]) -> Collection[int]:
+        """Those for whom a row is worth writing. Ruling anyone out costs a query."""
+        return user_ids
+
     def switch(self, kind: str) -> str:
         return f"{self.channel}.{kind}"
 
@@ -165,3 +169,7 @@ class NotBefore(OSError):
     def __init__(self, time: datetime) -> None:
         super().__init__(f"the service asks to wait until {time:%H:%M:%S} UTC")
         self.time = time
+
+
+class TooSoon(NotBefore):
+    """One chat's own limit has been reached, which is no failure."""

@@ -24,6 +24,7 @@ class Me(TypedDict):
     name_only: bool  # the account has neither a password nor a confirmed email
     must_rename: bool  # a moderator has asked for a new name
     large_print: bool  # the site's pages show them large cards and text
+    telegram: bool  # the account is linked, and has not blocked the bot
     awaited_in: list[int]  # games, the most urgent first
     blocked: list[str]
     vacation_until: str | None
@@ -67,6 +68,7 @@ def me(request: ApiRequest) -> Me:
         "name_only": user.name_only,
         "must_rename": user.must_rename,
         "large_print": user.large_print,
+        "telegram": user.telegram_links.filter(has_blocked=False).exists(),
         "awaited_in": awaiting(user),
         "blocked": sorted(user.blocked_names),
         "vacation_until": user.vacation_until.isoformat() if user.vacation_until and user.is_on_vacation else None,

@@ -8,7 +8,7 @@ from django import forms
 from games.accounts.models import User
 from games.notifications.base import Family, Kind, Transport
 from games.notifications.kinds import KINDS
-from games.notifications.outbox import TRANSPORTS
+from games.notifications.outbox import transports
 
 
 class Row(NamedTuple):
@@ -22,7 +22,7 @@ class NoticesForm(forms.Form):
     def __init__(self, data: Any, user: User) -> None:
         super().__init__(data, label_suffix="")
         self.user = user
-        self.transports = [transport for transport in TRANSPORTS.values() if transport.exists()]
+        self.transports = [each for each in transports().values() if each.reaches([user.pk]) and each.exists()]
         self.families: dict[Family, list[type[Kind]]] = {}
         for kind in KINDS.values():
             if user.moderates or not kind.is_for_moderators:

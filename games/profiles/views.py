@@ -1,6 +1,6 @@
 """The pages under Settings, and the login link of an account that has only a name."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 
 from allauth.account.adapter import get_adapter
 from allauth.account.decorators import reauthentication_required
@@ -175,8 +175,11 @@ def close(request: PlayerRequest) -> HttpResponse:
 
 @never_cache
 def log_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
-    """A GET changes nothing, since a chat app opens every link to draw its preview."""
-    owner = logins.owner_of_link(secret)
+    return log_in_as(request, logins.owner_of_link(secret))
+
+
+def log_in_as(request: HttpRequest, owner: User | None, spend: Callable[[], bool] = lambda: True) -> HttpResponse:
+    """The page of a login link. A GET changes nothing, since a chat app opens every link to draw its preview."""
     if owner and owner == request.user:
         return redirect(_first_page(owner))
     if owner and owner.is_banned:
@@ -185,6 +188,8 @@ def log_in_by_link(request: HttpRequest, secret: str) -> HttpResponse:
     if owner and request.method == "POST":
         if too_many := ratelimit.consume_or_429(request, action="login"):
             return too_many  # type: ignore[no-any-return]
+        if not spend():
+            return redirect(request.path)
         if request.user.is_authenticated:
             get_adapter(request).logout(request)
         return perform_login(request, owner, redirect_url=_first_page(owner))  # type: ignore[no-any-return]

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any, cast
 
 from django import forms
+from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection, transaction
@@ -12,11 +13,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from games.accounts.models import Subscription, User
 from games.accounts.site_settings import ServiceState
+from games.chat_apps.models import Bot, TelegramLink
+from games.chat_apps.telegram import bot
 from games.engine.formats import one_line
 from games.models import Game
 from games.notifications import email, push
@@ -98,6 +103,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return [
             path("", guarded(self.settings_view), name="site_thissite_changelist"),
             path("test/", guarded(require_POST(self.test_view)), name="site_thissite_test"),
+            path("telegram/", guarded(require_POST(self.telegram_view)), name="site_thissite_telegram"),
         ]
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> ThisSite:
@@ -113,6 +119,9 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "last_backup": backups.last_made() if backups.are_made() else None,
             "states": ServiceState.objects.in_bulk(),
             "devices": Subscription.objects.count(),
+            "bot": Bot.current(),
+            "has_a_given_token": bool(settings.TELEGRAM_TOKEN),
+            "linked": TelegramLink.objects.count(),
             "address": request.session.pop("test_address", cast(User, request.user).email),
             "show_save_and_continue": False,
             "show_delete": False,
@@ -140,6 +149,19 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             messages.error(request, _("The test failed: %(why)s") % {"why": why})
         else:
             messages.success(request, _("The test was sent. See whether it arrives."))
+        return redirect("admin:site_thissite_changelist")
+
+    @method_decorator(sensitive_post_parameters())
+    def telegram_view(self, request: HttpRequest) -> HttpResponse:
+        if not request.user.is_superuser:
+            raise PermissionDenied
+        if "remove" in request.POST:
+            bot.remove()
+        elif why := bot.set_up(request.POST.get("token", "")):
+            messages.error(request, _("The test failed: %(why)s") % {"why": why})
+        else:
+            works = _("The bot %(name)s works. Players can now link Telegram in their settings.")
+            messages.success(request, works % {"name": Bot.current()})
         return redirect("admin:site_thissite_changelist")
 
     def _send_a_test(self, request: HttpRequest) -> str | None:

@@ -10,6 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.accounts.models import KeptMute, User
+from games.chat_apps import queries as chat_apps
 from games.infra.celery import PeriodicTask, app
 from games.infra.threads import delete_in_batches, giving_way
 from games.models import Game, IdempotencyKey, Invitation, Outage, Player
@@ -58,6 +59,7 @@ def _expired() -> Iterator[QuerySet[Any]]:
     yield UserSession.objects.exclude(Exists(Session.objects.filter(pk=OuterRef("session_key"))))
     yield IdempotencyKey.objects.filter(at__lt=now - idempotency.KEPT_FOR)
     yield screens.forgotten()
+    yield from chat_apps.expired()
     yield KeptMute.objects.filter(until__lt=now)
     yield Outage.objects.filter(ended_at__lt=now - OUTAGES_MATTER_FOR)
     yield Game.objects.filter(lesson=True, ended_at__lt=now - LESSONS_KEPT_FOR)

@@ -37,7 +37,8 @@ def turn_seconds(pace: str) -> float:
     with_a_bot = Player.objects.filter(game=OuterRef("pk")).exclude(bot="")
     resigned = LoggedMove.objects.filter(game=OuterRef("pk"), body__do="resign")
     latest = Game.objects.filter(status=Game.Status.FINISHED, public=False).order_by("-pk")[:GAMES_MEASURED]
-    games = Game.objects.filter(~Exists(with_a_bot), ~Exists(resigned), pk__in=latest, pace=pace, position=None)
+    games = Game.objects.filter(~Exists(with_a_bot), ~Exists(resigned), pk__in=latest, pace=pace)
+    games = games.filter(position__isnull=True)  # and not a lesson's few cards
     rows = games.annotate(length=F("ended_at") - F("started_at"), size=Count("players")).values_list("length", "size")
     measured = [length.total_seconds() / turns(size) for length, size in rows]
     return median(measured) if len(measured) >= ENOUGH_GAMES else USUAL_TURN_SECONDS[pace]
@@ -70,7 +71,7 @@ def rule_in_words(tournament: Tournament, sizes: list[int]) -> str:
     if tournament.in_pairs:
         return _("the winning pair goes on")
     count = tournament.shape.going_on(max(sizes))
-    return ngettext("the winner goes on", "the best %(count)s go on", count) % {"count": count}
+    return _("the winner goes on") if count == 1 else _("the best %(count)s go on") % {"count": count}
 
 
 def _about(length: timedelta) -> str:

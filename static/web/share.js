@@ -11,7 +11,8 @@ addEventListener("click", async (event) => {
     navigator.share({ text: shares, url }).catch(() => {}); // it rejects when the player closes the sheet
   }
   const field = copies && document.getElementById(copies);
-  if (!(field instanceof HTMLInputElement) || !(await copy(field)) || control.dataset.label) return;
+  const isText = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
+  if (!isText || !(await copy(field)) || control.dataset.label) return;
   control.dataset.label = control.textContent ?? "";
   control.textContent = done ?? "";
   setTimeout(() => {
@@ -22,7 +23,7 @@ addEventListener("click", async (event) => {
 
 /**
  * Says whether it worked. If it did not, the field is left showing and selected, to be copied by hand.
- * @param {HTMLInputElement} field
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 async function copy(field) {
   try {

@@ -30,10 +30,10 @@ def test_a_visitors_lesson_leads_on_too(client):
     assert client.post("/games/lesson/?next=/rules/", {"name": "Lia"}).url.endswith("/?next=/rules/")
 
 
-def test_a_name_leads_to_a_choice_between_a_table_and_a_group(client):
+def test_a_name_leads_to_a_choice_of_a_table_a_group_or_a_game_night(client):
     assert client.get("/games/with-friends/").url == "/"
     page = BeautifulSoup(client.post("/games/with-friends/", {"name": "Lia"}, follow=True).text, "html.parser")
-    assert [link["href"] for link in page.select(".starts a")] == ["/games/new/", "/groups/new/"]
+    assert [link["href"] for link in page.select(".starts a")] == ["/games/new/", "/groups/new/", "/game-night/"]
 
 
 def told(client, path):

@@ -5,7 +5,7 @@ import pytest
 from games.accounts.models import User
 from games.notifications.email import UNSUBSCRIBING
 from games.notifications.kinds import KINDS, Over
-from games.notifications.outbox import TRANSPORTS
+from games.notifications.outbox import transports
 from tests.support import rigging
 from tests.support.forms import errors_on
 from tests.support.mail import send_through
@@ -27,7 +27,7 @@ def save(player, shown=None, **flipped):
 
 
 def off(channel):
-    return [name for name, kind in KINDS.items() if not kind.is_wanted(User.named("Ana"), TRANSPORTS[channel])]
+    return [name for name, kind in KINDS.items() if not kind.is_wanted(User.named("Ana"), transports()[channel])]
 
 
 def test_settings_are_stored_and_outrank_the_browser(ana):
@@ -48,13 +48,13 @@ def test_settings_are_stored_and_outrank_the_browser(ana):
 
 
 def test_a_player_has_three_kinds_of_notice_and_a_moderator_one_more(ana, mod):
-    three = [f"{channel}.{name}" for channel in TRANSPORTS for name in ("my_turn", "invitations", "results")]
+    three = [f"{channel}.{name}" for channel in ("email", "push") for name in ("my_turn", "invitations", "results")]
     assert switches(ana) == dict.fromkeys(three, True)
     assert switches(mod).keys() - set(three) == {"email.report", "push.report"}
     save(ana, email_my_turn=False, push_results=False)
-    assert (off("email"), off("push")) == (["turn", "hurry", "reflex", "timeout"], ["over", "season"])
+    assert (off("email"), off("push")) == (["turn", "hurry", "reflex", "timeout"], ["over", "season", "tournament"])
     save(ana, email_my_turn=True)
-    assert (off("email"), off("push")) == ([], ["over", "season"])
+    assert (off("email"), off("push")) == ([], ["over", "season", "tournament"])
 
 
 def test_a_single_kind_that_was_stopped_stays_so_until_it_is_asked_for(ana):
@@ -62,11 +62,11 @@ def test_a_single_kind_that_was_stopped_stays_so_until_it_is_asked_for(ana):
     rigging.set_user("Ana", notifications_off=["email.hurry"])
     save(ana, before)  # from a page that was opened earlier
     save(ana, email_results=False)
-    assert off("email") == ["hurry", "over", "season"]
+    assert off("email") == ["hurry", "over", "season", "tournament"]
     assert (switches(ana)["email.my_turn"], switches(ana)["email.hurry"]) == (True, False)
     assert "Email: Your time is running out" in ana.browser.get("/settings/").text
     save(ana, email_hurry=True)
-    assert off("email") == ["over", "season"]
+    assert off("email") == ["over", "season", "tournament"]
 
 
 def test_a_channel_that_the_site_lacks_is_not_shown_and_keeps_its_choices(ana, settings):
@@ -80,7 +80,7 @@ def test_a_channel_that_the_site_lacks_is_not_shown_and_keeps_its_choices(ana, s
 def test_a_family_that_is_off_stays_off_for_a_kind_that_joins_it_later(ana, monkeypatch):
     save(ana, email_results=False)
     monkeypatch.setitem(KINDS, "later", type("Later", (Over,), {"name": "later"}))
-    assert (off("email"), off("push")) == (["over", "season", "later"], [])
+    assert (off("email"), off("push")) == (["over", "season", "tournament", "later"], [])
 
 
 @pytest.mark.parametrize("how", ["settings", "link"])
@@ -89,11 +89,11 @@ def test_a_channel_that_is_off_stays_off_for_a_kind_that_is_added_later(ana, cli
         save(ana, email_my_turn=False, email_invitations=False, email_results=False)
     else:
         client.post(f"/u/{UNSUBSCRIBING.sign(f'{User.named(ana.name).pk}-turn')}/", {"all": "1"})
-    assert [each.is_on(User.named("Ana"), "later") for each in TRANSPORTS.values()] == [False, True]
+    assert [each.is_on(User.named("Ana"), "later") for each in transports().values()] == [False, True, True]
     assert not switches(ana)["email.results"]
 
     save(ana, email_results=True)
-    assert KINDS.keys() - off("email") == {"over", "season", "report"}  # only moderators are sent reports
+    assert KINDS.keys() - off("email") == {"over", "season", "tournament", "report"}  # only moderators are sent reports
 
 
 def test_settings_has_the_way_out_and_an_unsaved_login_link(ana, vo):

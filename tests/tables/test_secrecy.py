@@ -17,7 +17,7 @@ INCIDENTAL = [
     r'"times": ?\[[^]]*\]|lost the slap \([^)]*\)',  # reaction times
     r"\b[0-9a-f]{64}\b",  # the seed's hash
     r'"invite": ?"[^"]+"|/join/[\w-]+|value="\w{64}"',  # the invite and the CSRF token
-    r'"id": ?\d+|games(/|%2F)\d+|Table \d+|after=\d+|data-waiting="\d+"',  # the game's id
+    r'"id": ?\d+|(games|shows)(/|%2F)\d+|game=\d+|Table \d+|after=\d+|data-waiting="\d+"',  # the game's id
 ]
 
 

@@ -52,7 +52,7 @@ def test_no_template_has_words_outside_a_translation():
         html = re.sub(markup, "", template.read_text(), flags=re.DOTALL)
         labels = re.findall(r'(?:aria-label|alt|title|placeholder)="([^"]*)"', html)
         bare |= set(re.findall(r"[^\W\d]{2,}", " ".join([re.sub(r"<[^>]*>", " ", html), *labels])))
-    assert bare == {"UNO", "API", "English", "Português"}
+    assert bare == {"UNO", "API", "English", "Português", "Telegram", "Discord", "WhatsApp"}
 
 
 @pytest.mark.django_db

@@ -3,8 +3,10 @@
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from games.accounts.models import User
@@ -73,6 +75,8 @@ def change(user: User, group_id: int, changes: GroupChanges) -> None:
         _shape_the_season(group.seasons.latest(), changes)
         if "weekly" in changes.model_fields_set:
             rounds.set_weekly(user, group, changes.weekly)
+        if "discord_webhook" in changes.model_fields_set:
+            import_string(settings.SET_A_DISCORD_WEBHOOK)(user, group, changes.discord_webhook)
     if group.new_table.chat_mode != was.chat_mode:
         show_new_limit(group.games.all())
 

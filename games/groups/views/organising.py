@@ -23,9 +23,9 @@ CHANGES = {"in": {"in": True}, "out": {"in": False}, "promote": {"organiser": Tr
 @require_POST
 @for_players
 def deal(request: PlayerRequest, group_id: int) -> HttpResponse:
-    """An organiser who plays goes straight to their table."""
+    """An organiser who plays live goes straight to their table. Over days, they first have their chat to tell."""
     games = rounds.deal_round(request.user, group_id, RoundForm(request.POST).round())
-    seat = Player.objects.filter(game__in=games, user=request.user, ended=False).first()
+    seat = Player.objects.filter(game__in=games, game__pace="live", user=request.user, ended=False).first()
     return redirect("game", seat.game_id) if seat else redirect("group", group_id)
 
 

@@ -1,0 +1,1 @@
+"""Reaching players in their chats: a bulletin to pass on, a Telegram bot, and Discord's webhooks."""

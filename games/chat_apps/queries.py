@@ -1,0 +1,18 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.accounts.models import User
+from games.chat_apps.models import ChatLimit, TelegramCode, TelegramLink
+
+
+def data_of(user: User) -> list[Any]:
+    """For the download of a player's own data."""
+    return list(TelegramLink.objects.filter(user=user).values("chat_id", "title", "is_a_way_in", "created_at"))
+
+
+def expired() -> Iterator[QuerySet[Any]]:
+    yield TelegramCode.objects.filter(until__lt=timezone.now())
+    yield ChatLimit.objects.filter(not_before__lt=timezone.now())
