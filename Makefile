@@ -28,7 +28,7 @@ test-engine: .venv/.test
 
 # The second run repeats the database's tests on SQLite, if `make test` has PostgreSQL.
 HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
-test-slow: .venv/.test
+test-slow: .venv/.test tests/chat_apps/emulator/node_modules/.package-lock.json
 	$(BIN)/pytest $(IN_PARALLEL) -m slow
 	$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest $(IN_PARALLEL) --sqlite -m django_db
 

@@ -21,6 +21,8 @@ x-site: &site
     UNO_NAME_ONLY: ${UNO_NAME_ONLY:-}
     UNO_SECRET_KEY: ${UNO_SECRET_KEY:-}
     UNO_METRICS_TOKEN: ${UNO_METRICS_TOKEN:-}
+    UNO_TELEGRAM_TOKEN: ${UNO_TELEGRAM_TOKEN:-}
+    UNO_TELEGRAM_API: ${UNO_TELEGRAM_API:-}
     UNO_DEBUG: ${UNO_DEBUG:-}
   volumes: [secrets:/data]
   depends_on:

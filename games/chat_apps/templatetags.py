@@ -7,5 +7,9 @@ from games.chat_apps.models import Bot
 
 register = template.Library()
 
-register.simple_tag(Bot.current, name="telegram_bot")
 register.simple_tag(bulletins.occasion, name="occasion_for_a_bulletin")
+
+
+@register.simple_tag
+def telegram_bot() -> Bot:
+    return Bot.current()

@@ -5,6 +5,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.test import Client
 
+from games.chat_apps.models import Bot
 from games.groups.models import Group
 from games.groups.services import login_requests
 from games.tables import outages
@@ -17,8 +18,10 @@ from tests.support.tournaments import Cup
 
 
 @pytest.fixture
-def town(person, mod, ana, bia, caio, zeca, clock, post_office):
+def town(person, mod, ana, bia, caio, zeca, clock, post_office, settings):
     """A site with one of everything. Ana organises and hosts all of it, and Dona is its superuser."""
+    settings.TELEGRAM_API = "http://127.0.0.1:9"
+    Bot.objects.create(pk=Bot.ONLY_ID, pasted_token="1:a", number="1", username="UnoBot")
     circle = Circle(ana, bia, table={"pace": "days"})
     lia, _ = enter(circle.link, "Vó Lia")
     circle.post("members", name="Vó Lia", **{"in": False})

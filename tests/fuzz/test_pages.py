@@ -106,7 +106,10 @@ REACHES = {
     "organiser": {
         *(f"tournaments/<int:tournament_id>/{page}/" for page in ("join", "leave", "plan", "start", "pause", "cancel")),
         *("game-night/", "tv/pair/", "tv/pairings/<int:pairing_id>/end/"),
-        *(f"groups/<int:group_id>/{page}/" for page in ("deal", "time", "settings", "members", "close", "let-in")),
+        *(
+            f"groups/<int:group_id>/{page}/"
+            for page in ("deal", "time", "settings", "members", "close", "let-in", "chats")
+        ),
         *(f"games/<int:game_id>/{page}/" for page in ("settings", "rematch", "invite", "report", "pause")),
     },
     "superuser": {"admin/site/thissite/", "admin/groups/group/<int:object_id>/moderate/"},

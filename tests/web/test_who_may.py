@@ -80,6 +80,10 @@ WHO_MAY = {
     **under("api/v1/tournaments/<id>", MEMBERS, "", "/join", "/leave"),
     **under("api/v1/tournaments/<id>", ORGANISER, "/settings", "/start", "/pause", "/resume", "/cancel"),
     "api/v1/groups/<id>/tournaments": MEMBERS,  # to read, and an organiser to open one
+    **under("", MEMBERS, "groups/<group_id>/bulletin/", "api/v1/groups/<id>/bulletin"),
+    **under("", ORGANISER, "groups/<group_id>/chats/", "api/v1/groups/<id>/telegram"),
+    **under("", USERS, "settings/telegram/", "settings/telegram/unlink/", "api/v1/me/telegram"),
+    "from-telegram/<secret>/": NOBODY,  # but whoever the bot sent it to
     "tv/shows/<game_id>/": MEMBERS,
     "tv/pairings/<pairing_id>/end/": USERS,  # each only those that they may stop
     "api/v1/tvs/<id>": ORGANISER,  # who paired it
@@ -100,7 +104,7 @@ WHO_MAY = {
     **under("", EVERYONE, "readyz", "privacy/"),
     "first-start/<secret>/": NOBODY,  # but whoever has the link
     "api/v1/site": USERS,
-    **under("admin/site/thissite/", NOBODY, "", "test/"),
+    **under("admin/site/thissite/", NOBODY, "", "test/", "telegram/"),
     **under("api/", NOBODY, "", "v1/"),
     **under(
         "accounts/", EVERYONE, "login/", "logout/", "inactive/", "signup/", "confirm-email/", "confirm-email/<key>/"
@@ -123,6 +127,7 @@ WHO_MAY = {
     **model_admin("groups/group", viewers=MODERATOR, moderated=True),
     **model_admin("tournaments/tournament", viewers=MODERATOR, moderated=True),
     **model_admin("screens/pairing", viewers=MODERATOR, moderated=True),
+    **model_admin("chat_apps/groupchat", viewers=MODERATOR, moderated=True),
     **model_admin("games/auditentry", viewers=MODERATOR),
     **model_admin("accounts/user", viewers=MODERATOR, moderated=True),
     "admin/accounts/user/<id>/password/": NOBODY,
@@ -181,6 +186,8 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     objects |= {"auditentry": AuditEntry.objects.get(), "auth/group": Group.objects.get()}
     night = Tournament.objects.get(pk=Cup(ana, circle=circle).id)
     pairing = rigging.pair_a_tv("Ana", group_id=circle.id)
+    circle.post("settings", discord_webhook="https://discord.com/api/webhooks/1/never-sent-to")
+    objects["groupchat"] = game.group.chats.get()
     objects |= {"groups/group": game.group, "tournament": night, "pairing": pairing}
     rigging.verify_email("Caio")
     outages.record_worker_heartbeat()

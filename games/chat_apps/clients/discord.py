@@ -9,6 +9,7 @@ from games.accounts.models import digest_of
 from games.accounts.site_settings import ServiceState
 from games.chat_apps.clients import sending
 from games.chat_apps.messages import Message
+from games.notifications.base import TooSoon
 
 MAX_LENGTH = 2000
 SECONDS_APART = 2
@@ -52,7 +53,8 @@ def send(address: str, message: Message, *, silently: bool) -> None:
         if status >= HTTPStatus.MULTIPLE_CHOICES:
             raise OSError(words)
     except OSError as error:
-        ServiceState.note_failure(ServiceState.Service.DISCORD, str(error))
+        if not isinstance(error, TooSoon):
+            ServiceState.note_failure(ServiceState.Service.DISCORD, str(error))
         raise
     ServiceState.note_success(ServiceState.Service.DISCORD)
     if answer.headers.get("X-RateLimit-Remaining") == "0":

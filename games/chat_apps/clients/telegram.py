@@ -1,4 +1,4 @@
-"""The Bot API. Five calls of plain JSON need no library, and the token stays out of every error."""
+"""The Bot API. The token stays out of every error."""
 
 import re
 import time
