@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.accounts.models import User
-from games.chat_apps.models import ChatLimit, TelegramCode, TelegramLink
+from games.chat_apps.models import ChatLimit, Reply, TelegramCode, TelegramLink
+from games.chat_apps.telegram.replies import WORTH_SENDING_FOR
 
 
 def data_of(user: User) -> list[Any]:
@@ -16,3 +17,4 @@ def data_of(user: User) -> list[Any]:
 def expired() -> Iterator[QuerySet[Any]]:
     yield TelegramCode.objects.filter(until__lt=timezone.now())
     yield ChatLimit.objects.filter(not_before__lt=timezone.now())
+    yield Reply.objects.filter(created_at__lt=timezone.now() - WORTH_SENDING_FOR)

@@ -69,7 +69,7 @@ class Site:
     def serve(self, *arguments, port=None):
         port = port or free_port()
         server = self.start("unosite", "serve", "--port", str(port), *arguments)
-        wait_for(lambda: server.poll() is not None or is_listening(port), 60)
+        wait_for(lambda: server.poll() is not None or is_listening(port), 180)  # beside a busy browser test
         assert server.poll() is None, self.log
         self.urls.append(f"http://127.0.0.1:{port}")
         assert self._http.get(f"{self.urls[-1]}/healthz").status_code == 200

@@ -11,6 +11,7 @@ from games.accounts.site_settings import ServiceState
 from games.chat_apps.clients import sending
 from games.chat_apps.messages import Message, length_of
 from games.chat_apps.models import Bot, GroupChat
+from games.engine.refusals import Code, Refused
 from games.web.links import absolute
 
 A_TOKEN = re.compile(r"\d{1,20}:[\w-]{1,150}", re.ASCII)
@@ -40,7 +41,7 @@ def call(token: str, method: str, wait: float = 0, **body: Any) -> Any:
 def send(chat_id: int, message: Message, *, silently: bool = False, is_secret: bool = False) -> None:
     """Raises OSError if it is worth trying again."""
     if not (token := Bot.current().token):
-        raise sending.Rejected("The site has no bot.")
+        raise sending.Rejected(Refused(Code.NO_TELEGRAM).message)
     sending.take_turn(str(chat_id), SECONDS_APART_IN_A_GROUP if chat_id < 0 else SECONDS_APART)
     time.sleep(SECONDS_APART_IN_ALL)
     text = message.text(MAX_LENGTH)
