@@ -80,4 +80,4 @@ def champions(group: Group, since: datetime, reader: Any) -> Iterator[News]:
 def _deal(title: str, tables: list[list[int]]) -> Section:
     names = User.names_of([person for table in tables for person in table])
     heading = "🃏 " + _("%(round)s is dealt") % {"round": title}
-    return Section(heading, [f"• {listed([names[person] for person in table])}" for table in tables])
+    return Section(heading, [f"• {listed(sorted(names[person] for person in table))}" for table in tables])

@@ -49,9 +49,9 @@ def test_deals_results_and_champions_are_posted_once_and_nothing_else(connect, f
     family.read()
     posted = connect(service, family)
     assert family.read(bia)["chats"] == [service]
-    [names] = family.deal()
+    family.deal()
     link = f"http://127.0.0.1:8000{family.link}"
-    assert posted() == [f"UNO · Os Silva\n\n🃏 Round 2 is dealt\n• {names[0]}, {names[1]} and {names[2]}\n\n{link}"]
+    assert posted() == [f"UNO · Os Silva\n\n🃏 Round 2 is dealt\n• Ana, Bia and Caio\n\n{link}"]
     family.admit(zeca)
     ana.post("chat", text="oi")
     ana.move("resign")

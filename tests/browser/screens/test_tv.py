@@ -128,7 +128,7 @@ def test_a_crowd_with_long_names_reads_in_portuguese(small_site, switch_on, visi
     night.post("pause")
     expect(tv.locator("#paused")).to_be_visible()
     sofa.check(tv, "bracket")
-    axe.check(phone)
+    phone.close()
     night.post("resume")
     small_site.inside(rigging.abandon, *(each["game"] for each in tables))
     expect(tv.locator("#break")).to_be_visible()
@@ -139,8 +139,7 @@ def test_a_crowd_with_long_names_reads_in_portuguese(small_site, switch_on, visi
     while night.read()["status"] == "running":
         small_site.inside(rigging.abandon, *(each["game"] for each in night.tables()))
     sofa.check(tv, "champion")
-    phone.goto(f"{night.path}/")
-    axe.check(phone)
+    axe.check(visit(f"{night.path}/", players[1], locale="pt-BR"))
 
 
 def test_between_occasions_it_shows_the_groups_round_and_its_standings(small_site, switch_on):

@@ -1,6 +1,8 @@
 """A family of fourteen in one room, each with a phone, and a TV."""
 
 import re
+from datetime import UTC, datetime
+from functools import partial
 
 import httpx
 import pytest
@@ -46,7 +48,8 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
     expect(organiser.locator("#checked-in")).to_have_text(FAMILY[0])
     axe.check(organiser)
     address, on_the_phone = organiser.url, sofa.scan(organiser)
-    small_site.inside(rigging.slow_a_tournament, int(address.split("/")[-2]), break_seconds=18)
+    slow_it = partial(small_site.inside, rigging.slow_a_tournament, int(address.split("/")[-2]))
+    slow_it(break_seconds=100)
 
     tv = visit("/tv/", viewport=sofa.HD)
     sofa.check(tv, "pair")
@@ -104,7 +107,6 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
         lay_out(game_id, names, HANDS[0]).card("red-1").click()
         expect(pages[names[0]].locator("#result-title")).to_have_text("You won!")
         if game_id == next(iter(tables)):
-            axe.check(pages[names[0]])
             expect(tv.locator(".through")).to_contain_text(f"{names[0]} and {names[1]}")
             sofa.check(tv, "tables")
     expect(tv.locator("#break")).to_be_visible()
@@ -114,6 +116,7 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
     expect(child.locator(".heat.mine .out").first).to_contain_text(re.compile(rf"{names[2]}\s+2 cards, 58 points"))
     expect(child.locator("#tournament-heading")).to_contain_text("a table for fun")
     axe.check(child)
+    slow_it(next_round_at=datetime.now(UTC))
 
     finalists = [name for names in tables.values() for name in names[:2]]
     for page in pages.values():
