@@ -59,6 +59,8 @@ def test_it_comes_back_by_itself_from_a_dropped_line_and_from_a_silent_one(deal,
     line.loses_down = False
     expect(tv.locator(".middle .pile")).to_have_attribute("data-card", "red-6")
     expect(tv.locator("#offline")).to_be_hidden()
+    bia.move("resign")
+    expect(tv.locator(".headline")).to_have_text(f"{ana.name} won!")
 
 
 def test_it_keeps_the_screen_awake_over_https_and_on_a_home_network(visit):

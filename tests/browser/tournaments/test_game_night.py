@@ -132,7 +132,6 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
     assert httpx.get(link, trust_env=False).status_code == 404
 
     lay_out(final, finalists, HANDS[0]).card("red-1").click()
-    expect(tv.locator(".headline")).to_have_text(f"{finalists[0]} won!")
     expect(tv.locator(".podium b")).to_have_text(finalists[:3])
     sofa.check(tv, "champion")
     champion = pages[finalists[0]]
