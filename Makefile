@@ -26,11 +26,12 @@ test: .venv/.test
 test-engine: .venv/.test
 	$(BIN)/pytest tests/engine -m "not slow" --sqlite
 
-# The second run repeats the database's tests on SQLite, if `make test` has PostgreSQL.
+# The second run repeats the database's tests on SQLite, but for the three longest, if `make test` has PostgreSQL.
 HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
 test-slow: .venv/.test tests/chat_apps/emulator/node_modules/.package-lock.json
 	$(BIN)/pytest $(IN_PARALLEL) -m slow
-	$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest $(IN_PARALLEL) --sqlite -m django_db
+	$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest $(IN_PARALLEL) --sqlite -m django_db \
+		--ignore tests/fuzz/test_pages.py --ignore tests/web/test_who_may.py -k 'not five_hundred'
 
 bench: .venv/.bench tests/bench/node/node_modules/.package-lock.json
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -235,6 +235,7 @@ def pairs(clock, ana, bia, caio, duda, zeca):
 def small_site(tmp_path_factory):
     """`unosite serve` with no set-up."""
     with Site(tmp_path_factory.mktemp("small")) as site:
+        site.migrates_itself = True
         site.serve()
         yield site
         site.audit()

@@ -33,6 +33,8 @@ PURE_PYTHON_WITH_NO_WHEEL = "http-ece"
 class InstalledSite(Site):
     """Runs the programs of another virtual environment."""
 
+    migrates_itself = True
+
     def __init__(self, folder: Path, venv: Path, **variables: str) -> None:
         super().__init__(folder, PYTHONPATH="", **variables)
         self.programs = venv / "bin"

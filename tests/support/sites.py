@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import django
 import httpx
@@ -21,7 +23,16 @@ from tests.support.services import free_port, is_a_setting, is_listening, wait_f
 BIN = Path(sys.executable).parent
 
 
+@cache
+def _migrated_database():
+    with TemporaryDirectory() as folder, Site(Path(folder)) as site:
+        site.command("migrate", check=True, timeout=180)
+        return (site.folder / "data/uno.sqlite3").read_bytes()
+
+
 class Site:
+    migrates_itself = False  # otherwise a first start on SQLite is spared that, which is most of its time
+
     def __init__(self, folder, **variables):
         self.folder = folder
         inherited = {name: value for name, value in os.environ.items() if not is_a_setting(name)}
@@ -67,7 +78,10 @@ class Site:
         return process
 
     def serve(self, *arguments, port=None):
-        port = port or free_port()
+        port, database = port or free_port(), Path(self.environment["UNO_DATA_DIR"], "uno.sqlite3")
+        if not (self.migrates_itself or self.environment.get("DATABASE_URL") or database.exists()):
+            database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            database.write_bytes(_migrated_database())
         server = self.start("unosite", "serve", "--port", str(port), *arguments)
         wait_for(lambda: server.poll() is not None or is_listening(port), 180)  # beside a busy browser test
         assert server.poll() is None, self.log
