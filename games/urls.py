@@ -13,6 +13,7 @@ from games.profiles import api as profiles_api
 from games.screens import api as screens_api
 from games.screens.consumers import ScreenSocket
 from games.site import api as site_api
+from games.solo import api as solo_api
 from games.tables import api as tables_api
 from games.tables.consumers import TableSocket
 from games.tables.page_sockets import MySocket, PageSocket
@@ -32,6 +33,7 @@ routers = [
         tournaments_api,
         screens_api,
         chat_apps_api,
+        solo_api,
         site_api,
     )
 ]
@@ -49,6 +51,7 @@ urlpatterns = [
     path("", include("games.tournaments.urls")),
     path("tv/", include("games.screens.urls")),
     path("", include("games.chat_apps.urls")),
+    path("", include("games.solo.urls")),
     path("", include("games.site.urls")),
     path("", include("games.accounts.urls")),
 ]

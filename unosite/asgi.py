@@ -8,6 +8,7 @@ from django.core.wsgi import get_wsgi_application
 
 THREADS = 8
 LISTS = ("/groups/", "/tournaments/", "/history/", "/players/", "/leaderboard/")
+MAY_MAKE_A_REVIEW = ("/match/", "/review")
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 any_request: Any = get_asgi_application()
@@ -25,6 +26,8 @@ from games.web.sockets import with_user  # noqa: E402
 
 
 def handler_for(method: str, path: str) -> Any:
+    if path.endswith(MAY_MAKE_A_REVIEW):  # they wait their turn for that, and must not take a table's threads
+        return any_request
     if path.startswith("/api/"):
         return api
     if method == "GET" and path.startswith("/games/"):

@@ -15,7 +15,7 @@ def main() -> None:
         print(version("unosite"))
         return
     collect_less_often()
-    if sys.argv[1:2] in (["replay"], ["simulate"]):
+    if sys.argv[1:2] in (["replay"], ["review"], ["puzzles"], ["simulate"], ["train"]):
         # They need no site, so they work whatever the environment holds, and create no data folder.
         os.environ.pop("DJANGO_SETTINGS_MODULE", None)
         load_command_class("games", sys.argv[1]).run_from_argv(sys.argv)

@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "games.tournaments",
     "games.screens",
     "games.chat_apps",
+    "games.solo",
     "games.site",
     "games",  # last, since it trims allauth's admin pages and hands out everyone's permissions
 ]
@@ -105,7 +106,7 @@ TEMPLATES = [
             "builtins": ["games.web.templatetags"],  # they need no `{% load %}`
             "libraries": {
                 name: f"games.{name}.templatetags"
-                for name in ("tables", "groups", "tournaments", "chat_apps", "site", "lobby")
+                for name in ("tables", "groups", "tournaments", "chat_apps", "solo", "site", "lobby")
             },
         },
     }
@@ -211,6 +212,7 @@ DATA_DOWNLOAD_PARTS = {
     "groups": "games.groups.queries.data_of",
     "tournaments": "games.tournaments.queries.data_of",
     "telegram": "games.chat_apps.queries.data_of",
+    "puzzles": "games.solo.queries.data_of",
 }
 # Called for whoever has just joined a group on its link's page. It may return the page to lead them to.
 AFTER_JOINING_A_GROUP = "games.tournaments.services.entries.check_in_if_open"
@@ -295,7 +297,10 @@ else:
 
 SWEEP_SECONDS = 2
 CELERY_IMPORTS = [
-    *(f"games.{feature}.tasks" for feature in ("tables", "history", "groups", "tournaments", "chat_apps", "site")),
+    *(
+        f"games.{feature}.tasks"
+        for feature in ("tables", "history", "groups", "tournaments", "chat_apps", "solo", "site")
+    ),
     "games.notifications.outbox",
 ]
 CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
@@ -307,6 +312,7 @@ CELERY_BEAT_SCHEDULE: dict[str, dict[str, Any]] = {
     # Beat keeps no memory, so a site that is restarted every day would never reach a daily task.
     "prune": {"task": "games.prune", "schedule": 3600},
     "prune-groups": {"task": "games.prune_groups", "schedule": 3600},
+    "puzzles": {"task": "games.prepare_puzzles", "schedule": 3600},
     "backup": {"task": "games.back_up", "schedule": 60},
     "notifications": {"task": "games.deliver_all", "schedule": 5},
     "telegram": {"task": "games.poll_telegram", "schedule": 2},
@@ -319,7 +325,7 @@ for entry in CELERY_BEAT_SCHEDULE.values():
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "threads"  # a quarter of prefork's memory, and the tasks mostly wait for the database
-CELERY_WORKER_CONCURRENCY = 16  # a repeated job takes one thread at most, and twelve of them can be slow
+CELERY_WORKER_CONCURRENCY = 16  # a repeated job takes one thread at most, and thirteen of them can be slow
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None

@@ -75,12 +75,12 @@ def _wish(player: PlayerRow) -> _Wish:
     if player.user:
         return _Wish(face_of(player.user), is_chosen=bool(player.user.avatar))
     if player.bot:
-        return _Wish(_face_of_a_bot(player.name), is_a_bot=True)
+        return _Wish(face_of_a_bot(player.name), is_a_bot=True)
     return _Wish(given_face(player.seat))  # a closed account, whose own face went with it
 
 
 @lru_cache
-def _face_of_a_bot(name: str) -> Face:
+def face_of_a_bot(name: str) -> Face:
     animal = fold(name) if fold(name) in ANIMALS else "capivara"
     return Face(animal, list(COLORS)[-1 - list(reversed(ANIMALS)).index(animal) % len(COLORS)])
 

@@ -66,6 +66,7 @@ class Code(StrEnum):
     TOO_MANY_TOURNAMENTS = auto()
     NO_SUCH_CODE = auto()
     NO_TELEGRAM = auto()
+    RIVAL_LOCKED = auto()
     NO_WAY_BACK = auto()
     WRONG_CODE = auto()
     CANNOT_VOUCH = auto()
@@ -162,6 +163,7 @@ TABLE = {
     Code.NOT_OVER: _("A rematch comes after a game has been played."),
     Code.SERIES_GOES_ON: _("A rematch comes after the last game of a series."),
     Code.LESSON: _("Not in this lesson. Do as the hint says."),
+    Code.RIVAL_LOCKED: _("First beat %(name)s."),
     Code.TABLE_FULL: _("Every seat at this table is taken."),
     Code.ALREADY_SEATED: _("%(name)s is already at this table."),
     Code.TOO_MANY_TABLES: _("You have too many tables waiting for players. Start or cancel one first."),

@@ -23,6 +23,7 @@ from games.engine.formats.moves import logged, postable
 from games.engine.formats.records import export
 from games.engine.formats.requests import SentMove, SentPlan
 from games.engine.formats.table_settings import TableSettings
+from games.engine.rivals import RIVALS
 from games.engine.rules.position import ON_TURN
 from games.engine.timing import PACES, Clock, Limits, SlapMode
 
@@ -30,6 +31,9 @@ START = datetime(2000, 1, 1, tzinfo=UTC)
 DEALER = 0
 
 GAMES_IN_A_BATCH = 20
+
+PERSONALITIES = {str(level): personality for level, personality in bots.LEVELS.items()}
+PERSONALITIES |= {key: rival.personality for key, rival in RIVALS.items()}
 
 USUAL_LOOKS = 3
 REACTION_SECONDS = (0.3, 0.8)
@@ -50,12 +54,18 @@ class Step(NamedTuple):
 
 
 def play(
-    seed: str, personalities: Sequence[bots.Personality], options: rules.Options, limits: Limits
+    seed: str,
+    personalities: Sequence[bots.Personality],
+    options: rules.Options,
+    limits: Limits,
+    start: rules.Position | None = None,
 ) -> Iterator[Step]:
-    """One game, as those bots play it at a table of the site, on a clock that skips to each timer."""
+    """One game, or the rest of one, as those bots play it at a table of the site. The clock skips to each timer."""
     players = [PlayerRow(seat=seat, personality=personality) for seat, personality in enumerate(personalities)]
     table = _table(players, options, **asdict(limits))
     table.begin(seed, DEALER)
+    if start:
+        table.snapshot = replace(table.dealt, position=start, clock=Clock.afresh(start, limits, START))
     while isinstance(timer := next_timer(table), Timer):
         clock, table.now = table.dealt.clock, max(table.now, timer.at)
         timer.fire(table)
@@ -68,7 +78,7 @@ def seed_of(match_seed: str, number: int) -> str:
 
 
 class Entrant(NamedTuple):
-    level: bots.Level
+    level: str  # one of `PERSONALITIES`
     knows_of_teams: bool = True
 
     def __str__(self) -> str:
@@ -112,7 +122,7 @@ class Match:
         )
 
     def _personality(self, entrant: Entrant) -> bots.Personality:
-        personality = replace(bots.LEVELS[entrant.level], knows_of_teams=entrant.knows_of_teams)
+        personality = replace(PERSONALITIES[entrant.level], knows_of_teams=entrant.knows_of_teams)
         return replace(personality, reflexes=bots.LEVELS["normal"].reflexes) if self.equal_reflexes else personality
 
 

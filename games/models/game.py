@@ -16,6 +16,7 @@ from games.accounts.site_settings import ChatMode
 from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import TableSettings
+from games.engine.rivals import RIVALS
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, RULES_VERSION, Options
 from games.engine.timing import MAX_HEAD_START_MS
 
@@ -113,6 +114,7 @@ class Game(Named):
     start_when_full = models.BooleanField(default=False)
     play_now = models.BooleanField(_("opened by Play now"), default=False, db_default=False)
     lesson = models.BooleanField(_("a lesson"), default=False, db_default=False)  # see `engine.deciding.lesson`
+    rival = models.CharField(max_length=10, blank=True, db_default="", editable=False)  # whom its bot plays as
     starts_at = models.DateTimeField(null=True)  # it deals by itself then, if two are seated
     waiting_since = models.DateTimeField(null=True)  # once its settings have changed, or its time has passed
     removed = models.ManyToManyField(User, related_name="+")  # before the deal, and kept out
@@ -193,6 +195,7 @@ class Game(Named):
             models.Index(fields=["group"], condition=Q(group__isnull=False), name="game_of_a_group"),
             models.Index(fields=["group"], condition=Q(annulled=True), name="game_annulled"),
             models.Index(fields=["host"], condition=Q(lesson=True), name="game_lesson"),
+            models.Index(fields=["host"], condition=~Q(rival=""), name="game_on_the_ladder"),
         ]
         constraints = [
             # On the field, it would give PostgreSQL a second index to write at every move.
@@ -241,6 +244,8 @@ class Game(Named):
 
     @property
     def made_name(self) -> str:
+        if self.rival:
+            return _("Against %(name)s") % {"name": RIVALS[self.rival].name}
         return str(_("First lesson") if self.lesson else _("Table %(number)s") % {"number": self.pk})
 
     def made_name_for(self, reader: Any) -> str:

@@ -93,6 +93,8 @@ class PageSocket(TableSocket, TellsWhatWaits):
                 await self.note_visit(is_last=True)
                 if self.room:
                     await self.note_page_heard()
+                if self.visible and self.is_alone:
+                    await in_thread(presence.note_lone_page, self.user, self.game_id, is_there=False)
 
     async def login_changed(self, message: Frame) -> None:
         """Blocking someone changes what this user sees of the chat, with no new version."""
@@ -126,8 +128,11 @@ class PageSocket(TableSocket, TellsWhatWaits):
             await self.note_end_if_seen()
 
     async def heartbeat(self, frame: Frame) -> None:
-        self.visible = frame.get("visible") is True
-        if self.room or (self.visible and self.may_cut_over_days):
+        was_visible, self.visible = self.visible, frame.get("visible") is True
+        is_waited_for = self.shown is not None and self.shown["paused_by"] == "absence"
+        if self.is_alone and (is_waited_for if self.visible else was_visible):
+            await in_thread(presence.note_lone_page, self.user, self.game_id, is_there=self.visible)
+        elif self.room or (self.visible and (self.is_alone or self.may_cut_over_days)):
             await self.note_page_heard()
         if self.visible:
             self.seen = self.last_sent
@@ -150,6 +155,14 @@ class PageSocket(TableSocket, TellsWhatWaits):
     @property
     def over_days(self) -> bool:
         return self.shown is not None and self.shown["pace"] == "days"
+
+    @property
+    def is_alone(self) -> bool:
+        """In a live game against bots. `deciding.alone` has the last word."""
+        view = self.shown
+        if view is None or view["status"] not in Game.RUNNING or self.over_days or view["lesson"]:
+            return False
+        return [seat for seat, player in enumerate(view["players"]) if not player["level"]] == [view["seat"]]
 
     @property
     def may_cut_over_days(self) -> bool:

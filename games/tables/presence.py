@@ -16,6 +16,7 @@ from django.utils import timezone
 from redis import RedisError
 
 from games.accounts.models import Banner, User
+from games.engine.deciding import alone
 from games.engine.deciding.state import PRESENCE
 from games.engine.refusals import Refused
 from games.infra import faults
@@ -86,12 +87,18 @@ def note_seen(user: User, game_id: int, seen: Seen) -> None:
 
 
 def note_page_heard(user: User, game_id: int, *, at_a_full_table: bool = False) -> None:
-    """It keeps a host from losing the table, and a standing order from cutting for someone who saw the chance."""
+    """It keeps a host from losing the table, an order from cutting for someone who looked, and a lone game going."""
     with faults.if_possible():
         Player.objects.filter(game=game_id, user=user).update(page_heard_at=timezone.now())
         if at_a_full_table:
             with suppress(Refused), locked(game_id):
                 pass  # which works out again when hosting passes
+
+
+def note_lone_page(user: User, game_id: int, *, is_there: bool) -> None:
+    """Stops or starts the clock of a game alone against bots."""
+    with faults.if_possible(), suppress(Refused), locked(game_id) as table:
+        (alone.page_came if is_there else alone.page_went)(table, table.player(user))
 
 
 def note_chat_read(user: User, game_id: int, number: int) -> None:

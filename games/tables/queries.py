@@ -170,12 +170,17 @@ def was_made(user: User, game_id: int, client_id: str) -> bool:
 
 
 def record_for(user: User, game_id: int) -> records.Export:
+    return record_of(game_with_a_record(user, game_id))
+
+
+def game_with_a_record(user: User, game_id: int) -> Game:
+    """One that has been dealt and has ended, so that its cards are no secret."""
     game = game_to_watch(user, game_id)
     if not game.is_over:
         raise Refused(Code.RECORD_SECRET)
     if not game.seed:
         raise Refused(Code.NEVER_DEALT)
-    return record_of(game)
+    return game
 
 
 def record_of(game: Game) -> records.Export:

@@ -7,7 +7,7 @@ import re
 import resource
 from pathlib import Path
 
-from tests.bench import bad_day, groups, history, long_game, pages, pure, sleepers, sockets, tournaments
+from tests.bench import bad_day, groups, history, long_game, pages, pure, reviews, sleepers, sockets, tournaments
 from tests.support.services import Postgres
 
 BENCHMARKS = {
@@ -26,6 +26,8 @@ BENCHMARKS = {
     "bad-day": bad_day.bad_day,
     "rules": pure.rules_alone,
     "bots": pure.bot_thinking,
+    "chances": reviews.chances,
+    "mistakes": reviews.mistakes,
 }
 
 

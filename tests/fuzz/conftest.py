@@ -12,7 +12,7 @@ from games.tables import outages
 from games.tournaments.access import code_of
 from games.tournaments.models import Tournament
 from games.web.rate_limits import limiter
-from tests.support import rigging
+from tests.support import rigging, solo
 from tests.support.groups import Circle, enter
 from tests.support.tournaments import Cup
 
@@ -61,6 +61,7 @@ def town(person, mod, ana, bia, caio, zeca, clock, post_office, settings):
     code = code_of(Tournament.objects.get(pk=tournaments[0].id))
     return SimpleNamespace(
         circle=circle,
+        day=solo.set_puzzle(),
         code=asked.code,
         tournaments=[each.id for each in tournaments],
         tv_code=rigging.new_tv(),

@@ -37,6 +37,7 @@ def test_no_wrong_value_crashes_a_call(town, undone, ana):
     right_bodies = {
         "/games/{id}/moves": {"do": "play", "card": "red-0", "swap": 1},
         "/games/{id}/plan": {"moves": [{"card": "red-0", "swap": 1}]},
+        "/puzzles/{day}/moves": {"moves": [{"do": "play", "card": "red-skip"}]},
         "/me/name": {"name": "Dona Rosa"},
         "/games/{id}/invite": {"name": "Caio"},
         "/games/{id}/remove": {"name": "Bia"},
@@ -59,6 +60,7 @@ def test_no_wrong_value_crashes_a_call(town, undone, ana):
         call = route.removeprefix("/api/v1")
         invite = town.links[0 if "group" in call else 1].split("/")[-2]
         values = {"invite": invite, "name": "Bia", "number": 1, "game": town.games["finished"]}
+        values |= {"day": town.day, "rival": "capivara"}
         places = next((found for word, found in ids.items() if word in call), town.games.values())
         for method, operation in methods.items():
             schema = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})

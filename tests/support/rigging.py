@@ -134,7 +134,7 @@ def warn(name, reason="Be kind"):
     User.named(name).banners.create(kind="warned", reason=reason)
 
 
-def lay_out(game_id, hands, first):
+def lay_out(game_id, hands, first, draw=DRAW_PILE):
     """Puts chosen cards in a game, which begins again from them. `hands` is by name, and `first` is on turn."""
     from games.engine.formats.records import StoredLayout
     from games.tables.writing.locking import locked
@@ -143,7 +143,7 @@ def lay_out(game_id, hands, first):
         table.stored.moves.all().delete()
         names = [player.name for player in table.players]
         cards = {"hands": [hands[name].split() for name in names], "discard": ["red-5"], "turn": names.index(first)}
-        table.deal(StoredLayout(**cards, draw=DRAW_PILE.split()))
+        table.deal(StoredLayout(**cards, draw=draw.split()))
 
 
 def close_waiting_tables():

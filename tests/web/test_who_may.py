@@ -16,12 +16,13 @@ from games.accounts import logins, new_names
 from games.accounts.models import User
 from games.models import AuditEntry, Game, Message, Report
 from games.notifications.email import UNSUBSCRIBING
+from games.solo.models import Puzzle
 from games.tables import outages
 from games.tournaments.access import code_of
 from games.tournaments.models import Tournament
 from games.urls import socket_patterns
 from tests.release.surface import routes
-from tests.support import rigging
+from tests.support import rigging, solo
 from tests.support.groups import Circle
 from tests.support.tournaments import Cup
 
@@ -84,6 +85,11 @@ WHO_MAY = {
     **under("", ORGANISER, "groups/<group_id>/chats/", "api/v1/groups/<id>/telegram"),
     **under("", USERS, "settings/telegram/", "settings/telegram/unlink/", "api/v1/me/telegram"),
     "from-telegram/<secret>/": NOBODY,  # but whoever the bot sent it to
+    **under("", EVERYONE, "puzzle/", "puzzles/", "puzzles/<day>/"),
+    **under("", USERS, "rivals/", "rivals/<rival>/", "api/v1/rivals", "api/v1/rivals/<rival>/games"),
+    **under("api/v1/puzzles/<day>", USERS, "", "/moves", "/hint"),
+    **under("", MEMBERS, "api/v1/groups/<id>/puzzle", "api/v1/games/<id>/review"),
+    "games/<game_id>/choices/<number>/": NOBODY,  # as for the match, but this game had no choice
     "tv/shows/<game_id>/": MEMBERS,
     "tv/pairings/<pairing_id>/end/": USERS,  # each only those that they may stop
     "api/v1/tvs/<id>": ORGANISER,  # who paired it
@@ -128,6 +134,7 @@ WHO_MAY = {
     **model_admin("tournaments/tournament", viewers=MODERATOR, moderated=True),
     **model_admin("screens/pairing", viewers=MODERATOR, moderated=True),
     **model_admin("chat_apps/groupchat", viewers=MODERATOR, moderated=True),
+    **model_admin("solo/puzzle", viewers=MODERATOR),
     **model_admin("games/auditentry", viewers=MODERATOR),
     **model_admin("accounts/user", viewers=MODERATOR, moderated=True),
     "admin/accounts/user/<id>/password/": NOBODY,
@@ -195,6 +202,8 @@ def test_each_route_lets_in_exactly_those_who_may(person, mod, ana, bia, caio, z
     values = {"game_id": game.pk, "id": game.pk, "invite": game.invite, "number": objects["message"].number}
     values |= {"user_id": other.pk, "token": UNSUBSCRIBING.sign(f"{other.pk}-turn"), "app_label": "games"}
     values |= {"name": "Caio", "secret": logins.issue_link(new_names.new_account("Vó Lia"))}
+    values |= {"day": solo.set_puzzle(), "rival": "capivara"}
+    objects["puzzle"] = Puzzle.objects.get()
     by_word = {
         "tournaments/": {"id": night.pk, "tournament_id": night.pk},
         "night/": {"invite": code_of(night)},

@@ -43,7 +43,6 @@ WEIGHTS = {
 }
 OF_RIVALS = ("rivals_nearness", "rivals_brink", "others_lack_color", "next_brink", "next_stuck")
 OF_PARTNERS = ("partners_nearness", "partners_brink", "partners_lack_color", "partner_next", "partner_stuck")
-TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
 
 
 class Outlook(NamedTuple):
@@ -175,11 +174,4 @@ class Count:
         return chance * no_rank * self.chance_of_none(clues, size, "black")
 
     def chance_of_none(self, clues: Clues, size: int, suit: Suit) -> float:
-        if any(suit_of(card) == suit for card in clues.known):
-            return 0
-        unknown = size - len(clues.known)
-        at_most = min(unknown, clues.lacked.get(suit, unknown))
-        sure, likely = (
-            (1 - self.share_of_suit[suit]) ** n for n in (at_most, min(at_most, clues.shunned.get(suit, unknown)))
-        )
-        return sure + TRUST_IN_A_FREE_DRAW * (likely - sure)
+        return clues.chance_of_none(size, suit, self.share_of_suit[suit])

@@ -14,6 +14,7 @@ from games.engine.rules.position import NO_SEAT
 Suit = Color | Literal["black"]
 
 ONLOOKER = NO_SEAT  # whose memory of a game in teams serves all who keep none of their own
+TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
 
 
 def suit_of(card: Card) -> Suit:
@@ -28,6 +29,15 @@ class Clues:
     lacked: dict[Suit, int] = field(default_factory=dict)  # and the most cards of that suit that it can hold by now
     holds_drawn: bool = False  # which goes straight down unless it is kept, and so is counted in none of these
     shunned: dict[Suit, int] = field(default_factory=dict)  # like `lacked`, from draws that may have been by choice
+
+    def chance_of_none(self, size: int, suit: Suit, share: float) -> float:
+        """Of a suit in a hand of that size, where that share of the unseen cards is of the suit."""
+        if any(suit_of(card) == suit for card in self.known):
+            return 0
+        unknown = size - len(self.known)
+        at_most = min(unknown, self.lacked.get(suit, unknown))
+        sure, likely = ((1 - share) ** n for n in (at_most, min(at_most, self.shunned.get(suit, unknown))))
+        return sure + TRUST_IN_A_FREE_DRAW * (likely - sure)
 
     def after_drawing(self, count: int) -> Self:
         lacked, shunned = ({suit: most + count for suit, most in each.items()} for each in (self.lacked, self.shunned))
@@ -84,6 +94,12 @@ class Memory:
 
     def after(self, before: Sight, events: list[GameEvent]) -> Self:
         """Take in one move, given the table as it stood and what the move brought about."""
+        memory = self.foreseeing(before, events)
+        memory.clues.pop(ONLOOKER if before.seat is None else before.seat, None)
+        return memory
+
+    def foreseeing(self, before: Sight, events: list[GameEvent]) -> Self:
+        """As `after`, and with clues to its own hand, in which it has yet to see what the move brings."""
         own = ONLOOKER if before.seat is None else before.seat
         buried, clues = self.buried, self.with_open_hands(before).clues | {own: Clues(before.hand)}
         for event in events:
@@ -109,7 +125,6 @@ class Memory:
                     buried += clues.pop(seat, NO_CLUES).known
                 case "reshuffled":
                     buried = ()
-        clues.pop(own, None)
         return type(self)(buried, clues)
 
 

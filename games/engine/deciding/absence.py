@@ -7,7 +7,7 @@ a full table does not wait for a host who has gone.
 from datetime import datetime, timedelta
 
 from games.engine import rules
-from games.engine.deciding import pauses
+from games.engine.deciding import alone, pauses
 from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.refusals import Code, Refused
@@ -39,6 +39,7 @@ def settle_pause(table: Table) -> None:
 
 
 def come_back(table: Table, player: PlayerRow) -> None:
+    alone.acted(table, player)
     if not player.away or player.replaced or table.game.is_over:
         return
     player.away, player.timeouts = False, 0

@@ -126,6 +126,7 @@ class GameRow:
     invite: str = ""
     play_now: bool = False
     lesson: bool = False
+    rival: str = ""
     waiting_since: datetime | None = None
     chat_limit: str = "free"
     with_name_only: bool = False

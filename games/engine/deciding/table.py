@@ -21,6 +21,7 @@ from games.engine.formats.records import Layout
 from games.engine.formats.requests import Phrase
 from games.engine.formats.snapshots import Entry, Marks, Snapshot
 from games.engine.refusals import Code, Refused, uneven_teams
+from games.engine.rivals import RIVALS
 from games.engine.rules import Objection
 from games.engine.rules.position import CHOICES
 from games.engine.timing import MAX_LIMITS, Clock, Rest, Wait
@@ -48,6 +49,12 @@ class Table:
 
     def seat_of(self, user_id: int | None) -> PlayerRow | None:
         return next((player for player in self.players if player.user and player.user.id == user_id), None)
+
+    def personality_of(self, player: PlayerRow) -> bots.Personality:
+        """Of a bot, or of whoever stands in for a person."""
+        if player.personality is None:
+            return bots.LEVELS[bots.STAND_IN]
+        return RIVALS[self.game.rival].personality if self.game.rival else player.personality
 
     @property
     def dealt(self) -> Snapshot:
@@ -192,7 +199,7 @@ class Table:
         memories = {
             player.seat: before.memories.get(player.seat, bots.BLANK)
             for player in self.players
-            if player.personality and player.personality.remembers
+            if player.personality and self.personality_of(player).remembers
         }
         if position.options.teams:
             memories[bots.ONLOOKER] = before.memory_of(bots.ONLOOKER)

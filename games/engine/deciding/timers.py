@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from games.engine import bots, rules
 from games.engine.bots import teamwork
-from games.engine.deciding import absence, ahead, lesson, pauses, plans, reflex
+from games.engine.deciding import absence, ahead, alone, lesson, pauses, plans, reflex
 from games.engine.deciding.state import PlayerRow
 from games.engine.deciding.table import Table
 from games.engine.rules.position import NO_SEAT, ON_TURN
@@ -184,12 +184,14 @@ def _wait_for_the_host(table: Table) -> None:
 
 
 def _bots_move(table: Table, player: PlayerRow) -> bots.ScheduledMove | None:
-    snapshot, personality = table.dealt, player.personality or bots.LEVELS[bots.STAND_IN]
+    snapshot, personality = table.dealt, table.personality_of(player)
     sight = personality.understanding_of(rules.see(snapshot.position, player.seat))
     return bots.Bot(personality, sight, snapshot.memory_of(player.seat), snapshot.clock, table.game.seed).next_move()
 
 
 def _run_out(table: Table) -> None:
+    if alone.wait_for_a_silent_page(table):
+        return
     match table.dealt.clock.phase:
         case "turn":
             absence.time_out(table)

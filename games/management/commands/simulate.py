@@ -1,33 +1,26 @@
 import math
-import os
 import secrets
-import signal
 import statistics
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from dataclasses import replace
-from multiprocessing.pool import Pool
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.core.management import BaseCommand, CommandError
-from tqdm import tqdm
 
-from games.engine import bots
-from games.engine.bots import Level
 from games.engine.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, Options, Preset
 from games.engine.rules.options import MAX_TEAMS, SWITCHES
-from games.engine.simulation import USUAL_LOOKS, Entrant, Habits, Match, Played, Visited
+from games.engine.simulation import PERSONALITIES, USUAL_LOOKS, Entrant, Habits, Match, Played, Visited
 from games.engine.timing import SlapMode
+from games.management.batches import at_least_one, working_on
 
 Z = statistics.NormalDist().inv_cdf(0.975)
 
 BAD_ARGUMENTS = 2
-INTERRUPTED = 130
 USUAL_PLAYERS = 4
-GAMES_WORTH_A_POOL = 200
 MAX_LOOKS = 100
 # Whether they plan, and how they slap.
 WAYS_OVER_DAYS: dict[str, tuple[bool, SlapMode]] = {
@@ -116,12 +109,6 @@ def _change(before: Sequence[float], after: Sequence[float]) -> Estimate:
     return mean([(new - old) / percent for old, new in zip(before, after, strict=True)])
 
 
-def at_least_one(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"it must be a whole number, 1 or more, not {text!r}")
-    return int(text)
-
-
 class Command(BaseCommand):
     help = "Bots play whole games on the rules alone, and a summary is printed. Needs no database."
     requires_system_checks = []
@@ -132,8 +119,8 @@ class Command(BaseCommand):
         add("--players", type=int, choices=range(MIN_PLAYERS, MAX_PLAYERS + 1), metavar="P", help="2 to 10; default 4")
         add("--seed", metavar="S", help="any text; the same one gives the same games")
         add("--out", type=Path, metavar="FILE", help="write one record a line")
-        levels_help = "easy, normal or hard for each seat, or for each team; the last one fills those that are left"
-        add("--levels", nargs="+", choices=bots.LEVELS, default=["normal"], metavar="LEVEL", help=levels_help)
+        levels_help = "easy, normal, hard or a rival, for each seat or each team; the last fills those that are left"
+        add("--levels", nargs="+", choices=PERSONALITIES, default=["normal"], metavar="LEVEL", help=levels_help)
         add("--equal-reflexes", action="store_true", help="give all a normal bot's, so that only their choices differ")
         add("--preset", choices=PRESETS, default="brazilian", help="the rules that --with and --without change")
         add("--with", nargs="+", choices=SWITCHES, default=[], metavar="RULE", help="any of those of --without")
@@ -173,8 +160,6 @@ class Command(BaseCommand):
             usual, *changed = run([match, *others.values()], games, out)
         except OSError as error:
             raise CommandError(f"Cannot write {out}: {error.strerror}.", returncode=BAD_ARGUMENTS) from None
-        except KeyboardInterrupt:
-            raise CommandError("Interrupted.", returncode=INTERRUPTED) from None
 
         lines = [heading, "", *usual.lines(match)]
         if others:
@@ -182,7 +167,7 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(lines))
 
 
-def seated(levels: list[Level], players: int | None, options: Options, *, unaware: bool) -> tuple[Entrant, ...]:
+def seated(levels: list[str], players: int | None, options: Options, *, unaware: bool) -> tuple[Entrant, ...]:
     usual = options.players_needed(USUAL_PLAYERS if options.teams else max(len(levels), USUAL_PLAYERS))
     seats = players or min(usual, MAX_PLAYERS)
     if not options.can_deal(seats):
@@ -240,15 +225,3 @@ def visit(match: Match, games: int, looks: int) -> dict[str, list[Visited]]:
                 runs[name].append(visited)
                 bar.update()
     return runs
-
-
-@contextmanager
-def working_on(games: int) -> Iterator[tuple[Pool | None, Any]]:
-    """A pool if it is worth one, and a progress bar."""
-    with ExitStack() as stack:
-        pool = None
-        if games >= GAMES_WORTH_A_POOL and (os.cpu_count() or 1) > 1:
-            # Ctrl-C reaches the pool's processes too, and each would print a traceback.
-            with suppress(OSError):  # where there are no semaphores, one core will do
-                pool = stack.enter_context(Pool(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)))
-        yield pool, stack.enter_context(tqdm(total=games, unit=" games", leave=False, disable=None))

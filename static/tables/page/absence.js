@@ -4,6 +4,7 @@ import { byId, setText } from "../../web/dom.js";
 import { gettext } from "../../web/i18n.js";
 import { offerToShare, pointAtWhatsApp } from "../../web/share.js";
 import { isInFuture, isOver } from "../shared/offers.js";
+import { msUntil } from "../shared/server-time.js";
 
 /** @import { Context } from "./main.js" */
 
@@ -14,9 +15,15 @@ const when = new Intl.DateTimeFormat(document.documentElement.lang, {
   minute: "2-digit",
 });
 
+const LAST_SIGN_MS = 2000; // see `deciding/alone.py`
+
 export class Absence {
+  #signTimer = 0;
+
   /** @param {Context} context */
   constructor({ lifetime, socket, overlays }) {
+    this.lifetime = lifetime;
+    this.socket = socket;
     /** @type {typeof socket.send} */
     const send = async (type, body) => {
       const answer = await socket.send(type, body);
@@ -42,7 +49,26 @@ export class Absence {
     if (view.lesson) return;
     if (!view.public) showPauseButtons(view, playing && !me.bot);
     showNudges(view);
+    this.#keepALoneGameGoing(view);
   }
+
+  /**
+   * It waits for a page that gives no sign as a clock runs out, and goes on at the next sign.
+   * @param {View} view
+   */
+  #keepALoneGameGoing(view) {
+    clearTimeout(this.#signTimer);
+    if (!isWaitedFor(view)) return;
+    const endsAt = view.window?.kind === "slap" ? view.window.closes_at : view.turn === view.seat && view.turn_ends_at;
+    if (view.paused_by === "absence") this.socket.heartbeat();
+    else if (endsAt)
+      this.#signTimer = this.lifetime.setTimeout(() => this.socket.heartbeat(), msUntil(endsAt) - LAST_SIGN_MS);
+  }
+}
+
+/** @param {View} view */
+function isWaitedFor({ pace, players, seat }) {
+  return pace === "live" && players.every(({ level, away }, at) => (at === seat ? !away : level));
 }
 
 /** @param {View} view */
@@ -122,6 +148,8 @@ function pauseInWords(view, { name, until }) {
   if (view.paused_by === "moderator") return gettext("A moderator paused the game, until they resume it.");
   if (view.paused_by === "organiser") return gettext("An organiser paused the tournament.");
   const values = { name, time: at(until) };
+  if (view.paused_by === "absence" && isWaitedFor(view))
+    return gettext("The game waits for you until %(time)s.", values);
   if (view.paused_by === "absence") return gettext("Everyone is away. The game waits until %(time)s.", values);
   return gettext("By %(name)s, until %(time)s", values);
 }

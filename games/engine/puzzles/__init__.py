@@ -1,0 +1,1 @@
+"""Endgames with every card face up, found and proved by search through the real rules."""
