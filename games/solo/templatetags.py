@@ -2,13 +2,12 @@
 
 from django import template
 
-from games.solo import queries
-from games.solo.views import reviews
+from games.solo import queries, summaries, trends
 
 register = template.Library()
 
 register.simple_tag(queries.streak_of)
 register.simple_tag(queries.solvers_in)
 register.simple_tag(queries.ladder_of)
-register.inclusion_tag("solo/parts/review.html")(reviews.review_for)
-register.inclusion_tag("solo/parts/trends.html")(reviews.trends_of)
+register.inclusion_tag("solo/parts/review.html")(summaries.review_for)
+register.inclusion_tag("solo/parts/trends.html")(trends.trends_of)

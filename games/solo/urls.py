@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
-from games.solo.views import ladder, puzzles, reviews
+from games.solo.views import choices, ladder, puzzles
 
 
 class DayConverter:
@@ -23,5 +23,5 @@ urlpatterns = [
     path("puzzles/<day:day>/", puzzles.puzzle, name="puzzle"),
     path("rivals/", ladder.rivals, name="rivals"),
     path("rivals/<slug:rival>/", ladder.challenge, name="challenge_rival"),
-    path("games/<int:game_id>/choices/<int:number>/", reviews.choice, name="choice"),
+    path("games/<int:game_id>/choices/<int:number>/", choices.choice, name="choice"),
 ]

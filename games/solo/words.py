@@ -45,3 +45,8 @@ def move_in_words(move: Move, names: Sequence[str]) -> str:
     if move.swap is not None:
         return gettext("%(card)s, swapping with %(name)s") % {"card": words, "name": names[move.swap]}
     return words
+
+
+def percent(chance: float) -> int:
+    """Never 0 or 100 for what is not certain."""
+    return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)

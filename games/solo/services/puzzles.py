@@ -25,6 +25,7 @@ from games.engine.puzzles.finding import SOLVER, find
 from games.engine.puzzles.search import Search, Step
 from games.engine.refusals import Code, Refused
 from games.engine.rules import Move, Objection, Position
+from games.engine.rules.cards import Cards
 from games.infra.threads import release_connection
 from games.solo.models import Attempt, Puzzle, puzzle_day
 from games.web.guards import lock_account
@@ -77,14 +78,14 @@ class Progress(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _search(hands: object, pile: object) -> Search:
-    """What is known of one puzzle serves all who play it."""
+def _search(pile: Cards) -> Search:
+    """What is known serves all who play the puzzle. A search tells positions apart by all but the pile's cards."""
     return Search(SOLVER)
 
 
 def follow(puzzle: Puzzle, line: Line) -> Progress:
     position, latest, slip = puzzle.position, list[Step](), None
-    known = _search(position.hands, position.draw_pile)
+    known = _search(position.draw_pile)
     moves = [sent.by(SOLVER)._replace(uno=False) for sent in line.moves]
     for place, move in enumerate(moves):
         if search.is_over(position):

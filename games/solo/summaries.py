@@ -1,34 +1,21 @@
-"""A review as its match's page shows it, the trends on a profile, and the page on which a choice is tried again."""
+"""A review as its match's page tells it to one reader."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.http import Http404, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import review
-from games.engine.odds import advice
 from games.history.timeline import Step
 from games.models import Game, Player
-from games.solo.boards import Seating
 from games.solo.services import reviews
-from games.solo.words import CAUSES, MISSES, move_in_words
-from games.tables.queries import game_with_a_record
-from games.web.guards import PlayerRequest, for_players
+from games.solo.words import CAUSES, MISSES, percent
 
 TURNING_POINTS = 3
 A_TURN_OF_FORTUNE = 0.05
 HEIGHT = 50  # of the graph, which is 100 wide
-GAMES_IN_A_TREND = 10
-
-
-def percent(chance: float) -> int:
-    """Never 0 or 100 for what is not certain."""
-    return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
 
 
 class Curve(NamedTuple):
@@ -99,7 +86,7 @@ def _verdict(game: Game, player: Player, chances: list[float], *, is_me: bool, e
         return _("You resigned with your chance at %(last)s%%.") % figures
     if erred:
         return _("Your chance reached %(high)s%%, and a choice of yours gave some of it away.") % figures
-    if max(running) > (1 + chances[0]) / 2:
+    if max(running) > min(2 * chances[0], (1 + chances[0]) / 2):
         return _("Your chance reached %(high)s%%, and it was no choice of card that lost it.") % figures
     return _("It was not your game: your chance was %(high)s%% at best, and your choices were sound.") % figures
 
@@ -133,63 +120,3 @@ def _turning_points(steps: Sequence[Step], by_step: list[list[float]], players: 
             spot = _spot(at, len(steps), after)
             points.append(TurningPoint(steps[at], *spot, players[seat].name, percent(before), percent(after)))
     return points
-
-
-class Trend(NamedTuple):
-    label: object
-    now: float  # for each game
-    before: float | None
-
-
-def trends_of(user: User) -> dict[str, Any]:
-    """Their latest games, against as many before those."""
-    finished = user.seats.filter(game__status=Game.Status.FINISHED, game__lesson=False, game__annulled=False)
-    seats = dict(finished.order_by("-game").values_list("game", "seat")[: 2 * GAMES_IN_A_TREND])
-    tallies = reviews.tallies_of(seats)
-    counts = [_counts(tallies[game_id], seat) for game_id, seat in seats.items() if game_id in tallies]
-    half = min(GAMES_IN_A_TREND, max(len(counts) - len(counts) // 2, min(len(counts), 3)))
-    latest, earlier = counts[:half], counts[half:]
-    trends = [
-        Trend(label, fmean(each[key] for each in latest), fmean(each[key] for each in earlier) if earlier else None)
-        for key, label in (*CAUSES.items(), *MISSES.items())
-        if any(each[key] for each in counts)
-    ]
-    return {"trends": trends, "latest": len(latest), "earlier": len(earlier)}
-
-
-def _counts(tallies: review.Tallies, seat: int) -> dict[str, Any]:
-    missed = tallies["missed"][seat]
-    return {**tallies["cards_taken"][seat], "cuts": len(missed["cuts"]), "catches": len(missed["catches"])}
-
-
-@for_players
-def choice(request: PlayerRequest, game_id: int, number: int) -> HttpResponse:
-    """The table as its player saw it before that move. `?way=` is the move that is tried, by its place among them."""
-    game = game_with_a_record(request.user, game_id)
-    played = reviews.played(game)
-    if number not in range(1, len(played.steps) + 1):
-        raise Http404
-    found = next(
-        (each for each in review.choices_of(played, played.steps[number - 1].move.seat) if each.number == number), None
-    )
-    if found is None:
-        raise Http404
-    players, moves = list(game.players.all()), advice.choices(found.sight)
-    seating = Seating([player.name for player in players], faces_of(map(Player.as_row, players)))
-    context: dict[str, Any] = {
-        "game": game,
-        "number": number,
-        "player": players[found.made.seat],
-        "board": seating.board(found.sight, moves, lambda move: str(moves.index(move))),
-        "made": move_in_words(found.made, seating.names),
-    }
-    if tried := next((move for move in moves if str(moves.index(move)) == request.GET.get("way")), None):
-        best, loss = found.compared(tried)
-        worth = found.worth(list(dict.fromkeys([best, tried, found.made])))
-        context["tried"] = move_in_words(tried, seating.names)
-        context["verdict"] = "best" if not loss else "equal" if loss < review.A_MISTAKE else "worse"
-        context["chances"] = [
-            (move_in_words(move, seating.names), percent(chance), move == found.made, move == tried)
-            for move, chance in sorted(worth.items(), key=lambda each: -each[1])
-        ]
-    return render(request, "solo/choice.html", context)
