@@ -16,7 +16,7 @@ from games.groups.access import membership
 from games.solo import queries
 from games.solo.models import Attempt, puzzle_day
 from games.solo.services import ladder, puzzles, reviews
-from games.solo.services.puzzles import Line
+from games.solo.services.puzzles import SolversMoves
 from games.tables.game_view import current_view
 from games.tables.queries import game_with_a_record
 from games.web.api import ApiRequest, answers, taken_once
@@ -83,7 +83,7 @@ def puzzle(request: ApiRequest, day: Day) -> DailyPuzzle:
 
 
 @router.post("/puzzles/{day}/moves", response=answers(PuzzleProgress))
-def play_puzzle(request: ApiRequest, day: Day, body: Line) -> PuzzleProgress:
+def play_puzzle(request: ApiRequest, day: Day, body: SolversMoves) -> PuzzleProgress:
     """Sending the same moves again changes nothing."""
     progress, attempt = _noted(request, day, body, hinted=False)
     position = progress.position
@@ -102,7 +102,7 @@ def play_puzzle(request: ApiRequest, day: Day, body: Line) -> PuzzleProgress:
 
 
 @router.post("/puzzles/{day}/hint", response=answers(PuzzleHint))
-def puzzle_hint(request: ApiRequest, day: Day, body: Line) -> PuzzleHint:
+def puzzle_hint(request: ApiRequest, day: Day, body: SolversMoves) -> PuzzleHint:
     """The move to make after those. It is counted in the caller's result."""
     best = _noted(request, day, body, hinted=True)[0].next_best
     return {"move": postable(best) if best else None}
@@ -140,7 +140,7 @@ def _date(day: Day) -> date:
     return puzzle_day() if day == "today" else day
 
 
-def _noted(request: ApiRequest, day: Day, line: Line, *, hinted: bool) -> tuple[puzzles.Progress, Attempt]:
+def _noted(request: ApiRequest, day: Day, line: SolversMoves, *, hinted: bool) -> tuple[puzzles.Progress, Attempt]:
     found = puzzles.puzzle_of(_date(day))
     progress = puzzles.follow(found, line)
     with puzzles.saving(request.auth, found) as attempt:

@@ -74,7 +74,8 @@ def test_against_an_emulator_that_someone_else_wrote(tmp_path):
 
         def say(chat_id, text):
             chat = {"id": chat_id, "type": "private" if chat_id > 0 else "group", "first_name": "Lia", "title": "Casa"}
-            phone.post(f"{url}/sendCommand", json={"botToken": TOKEN, "from": {"id": 7}, "chat": chat, "text": text})
+            command = {"text": text, "entities": [{"type": "bot_command", "offset": 0, "length": len(text.split()[0])}]}
+            phone.post(f"{url}/sendCommand", json={"botToken": TOKEN, "from": {"id": 7}, "chat": chat, **command})
 
         def heard(chat_id):
             asked = {"token": TOKEN, "chatId": chat_id}

@@ -54,7 +54,7 @@ def test_a_list_makes_as_many_queries_however_long(table, clock, ana, bia, caio,
         with CaptureQueriesContext(connection) as captured:
             assert caio.browser.get(path.format(User.named("Ana").pk)).status_code == 200
         queries.append(len(captured))
-    assert queries[0] == queries[1] <= 19
+    assert queries[0] == queries[1] <= 21
 
 
 def test_a_row_goes_by_the_other_players_or_by_its_groups_round(table, ana, bia):

@@ -4,6 +4,7 @@ import pytest
 
 from games.accounts.models import User
 from games.models import Game
+from tests.support.players import until_answered
 from tests.support.rigging import be_present, close_waiting_tables
 
 
@@ -80,8 +81,13 @@ def test_at_someones_own_table_a_guest_can_only_leave_for_bots(ana, bia, clock):
 def test_people_who_press_together_meet(site):
     site.inside(close_waiting_tables)
     people = site.players(*"ABCDEF")
+
+    def press(player):
+        """On a busy machine the last in the queue may be told to try again."""
+        return until_answered(player, "POST", "/play-now", {"pace": "days"})
+
     with ThreadPoolExecutor(len(people)) as pool:
-        tables = [view["id"] for view in pool.map(lambda each: play_now(each, "days"), people)]
+        tables = [view["id"] for view in pool.map(press, people)]
     assert len(set(tables)) == 3
 
 

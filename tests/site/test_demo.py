@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.accounts.models import User
 from games.groups.models import Group
 from games.history.replay import difference
-from games.models import Game, Heartbeat, LoggedMove, Outage, Result, Standing
+from games.models import Game, Heartbeat, LoggedMove, Outage, Player, Result, Standing
 from games.site import demo as site_demo
 from games.tournaments.models import Tournament
 
@@ -43,7 +43,10 @@ def test_it_makes_a_site_that_looks_lived_in(monkeypatch):
     finished = Game.objects.filter(status="finished")
     assert finished.earliest("ended_at").ended_at < now - timedelta(days=7)
     assert {game.pace for game in finished} == {"live", "days"}
-    assert Result.objects.filter(rated=True).count() == 4 * finished.filter(with_name_only=False).count()
+    assert (
+        Result.objects.filter(rated=True).count()
+        == Player.objects.filter(game__in=finished.filter(with_name_only=False, rated=True)).count()
+    )
     assert Standing.objects.filter(best_slap__gt=300).exists()
     assert not LoggedMove.objects.filter(at__gt=timezone.now()).exists()
     assert not LoggedMove.objects.filter(body__do="timeout").exists()

@@ -57,7 +57,7 @@ def prepare(day: date) -> Puzzle:
         return Puzzle.objects.get_or_create(day=day, defaults={"layout": found.layout, "theme": found.theme})[0]
 
 
-class Line(Request):
+class SolversMoves(Request):
     model_config = example(moves=[])
 
     moves: list[ClientMove] = Field(max_length=MAX_MOVES, description="All of the solver's own, from the first")
@@ -83,7 +83,7 @@ def _search(pile: Cards) -> Search:
     return Search(SOLVER)
 
 
-def follow(puzzle: Puzzle, line: Line) -> Progress:
+def follow(puzzle: Puzzle, line: SolversMoves) -> Progress:
     position, latest, slip = puzzle.position, list[Step](), None
     known = _search(position.draw_pile)
     moves = [sent.by(SOLVER)._replace(uno=False) for sent in line.moves]

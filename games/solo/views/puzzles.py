@@ -22,13 +22,13 @@ from games.solo import queries
 from games.solo.boards import Board, Seating
 from games.solo.models import Attempt, Puzzle, puzzle_day
 from games.solo.services import puzzles
-from games.solo.services.puzzles import Line, Progress
+from games.solo.services.puzzles import Progress, SolversMoves
 from games.solo.words import move_in_words
 from games.web.guards import explains_refusals
 from games.web.links import link_to, preview_links
 from games.web.log_text import Narrator
 
-THE_START = Line(moves=[])
+THE_START = SolversMoves(moves=[])
 
 
 @explains_refusals
@@ -74,7 +74,7 @@ def puzzle(request: HttpRequest, day: date | None = None) -> HttpResponse:
 
 def _follow(request: HttpRequest, shown: Puzzle, sent: str | None) -> Progress:
     try:
-        return puzzles.follow(shown, Line.model_validate_json(sent) if sent else THE_START)
+        return puzzles.follow(shown, SolversMoves.model_validate_json(sent) if sent else THE_START)
     except ValidationError as invalid:
         messages.error(request, Refused(Code.MALFORMED, cause=explain(invalid.errors())).message)
     except Refused as refused:
