@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 from statistics import fmean
 
 import pytest
@@ -46,6 +47,24 @@ def test_a_review_fits_its_game(players, options):
         assert (rules.objection(step.before, better), better.seat, mistake["seat"]) == (None, *[step.move.seat] * 2)
         assert review.A_MISTAKE <= mistake["loss"] <= 1
         assert [each["seat"] for each in made["mistakes"]].count(mistake["seat"]) <= 3
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_any_legal_moves_under_any_options_can_be_reviewed(number):
+    dice = Random(number)
+    options = rules.Options(**{name: dice.random() < 0.5 for name in SWITCHES}, teams=dice.choice([0, 2]))
+    position = rules.deal(dice.choice([4, 6]), replace(options, open_partners=bool(options.teams)), f"{number:064}", 0)
+    game = Played(position, [])
+    while position.winner is None and len(game.steps) < 80:
+        moves = [move for seat in position.playing for move in rules.legal_moves(position, seat)]
+        rare = Move(dice.choice(["resign", "talk", "timeout", "close"]), dice.choice(position.playing))
+        move = rare if dice.random() < 0.15 and not rules.objection(position, rare) else dice.choice(moves)
+        game.steps.append(Step(position, move, *rules.apply(position, move)))
+        position = game.steps[-1].after
+    made = review.review(game)
+    assert all(0 <= chance <= 1 for chances in made["chances"] for chance in chances)
+    for mistake in made["mistakes"]:
+        assert not rules.objection(game.steps[mistake["move"] - 1].before, RecordedMove(**mistake["better"]).move())
 
 
 def test_chances_use_no_later_move_nor_the_order_of_the_pile():
