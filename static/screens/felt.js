@@ -6,7 +6,7 @@ import { letterOf } from "../tables/shared/teams.js";
 import { element, svgSymbol } from "../web/dom.js";
 import { gettext, namesOf, ngettext } from "../web/i18n.js";
 
-const MANY_SEATS = 6;
+const MANY_SEATS = 5;
 // The ring of seats, in hundredths of the felt.
 const ACROSS = 39;
 const DOWN = 33;
@@ -22,6 +22,7 @@ export function drawFelt(focus, table, events, title, ageMs) {
   const seats = table.players.map((_, seat) => drawSeat(table, seat, events, ageMs));
   const felt = element("div", "felt", drawMiddle(table, events), ...seats);
   felt.classList.toggle("hushed", table.silence);
+  felt.classList.toggle("five", seats.length === MANY_SEATS);
   felt.classList.toggle("many", seats.length > MANY_SEATS);
   focus.dataset.shows = String(table.id);
   focus.replaceChildren(felt, element("p", "caption", title ? element("b", "", title) : "", table.caption));

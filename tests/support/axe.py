@@ -12,7 +12,7 @@ LOOKS = pytest.mark.parametrize(
 )
 
 
-def check(page):
-    violations = Axe().run(page, options=WCAG_22_AA).response["violations"]
+def check(page, **options):
+    violations = Axe().run(page, options=WCAG_22_AA | options).response["violations"]
     assert not violations, [(page.url, found["id"], node["html"]) for found in violations for node in found["nodes"]]
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url

@@ -51,6 +51,8 @@ def wait_for_a_silent_page(table: Table) -> bool:
     player, snapshot = lone_player(table), table.dealt
     if player is None or player.page_heard_at is None:
         return False
+    if table.game.series_number == 1 and player.page_heard_at < (table.game.started_at or table.now):
+        return False  # the table was opened in a browser, and is played by a program
     clock, position = snapshot.clock, snapshot.position
     is_awaited = {"turn": position.turn == player.seat, "slap": player.seat not in position.slapped}.get(clock.phase)
     if not is_awaited or player.page_heard_at >= max(clock.started_at, clock.ends_at - LAST_SIGN_WITHIN):

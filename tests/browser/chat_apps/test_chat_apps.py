@@ -76,13 +76,12 @@ def test_from_a_pasted_token_to_a_grandmother_who_comes_back_by_the_bot(visit, t
         site.inside(rigging.set_user, dona.name, is_staff=True, is_superuser=True)
         group = Circle(dona)
 
-        def browser(path, player=None, **options):
+        def browser(path, player=None):
             """Telegram's own page is never asked for."""
             return visit(
                 site.url + path,
                 player,
                 before=lambda page: page.route("https://t.me/**", lambda asked: asked.fulfill(body="Telegram")),
-                **options,
             )
 
         def open_telegram(page, button, chat_id):
@@ -91,14 +90,13 @@ def test_from_a_pasted_token_to_a_grandmother_who_comes_back_by_the_bot(visit, t
             telegram.open(page.url, chat_id)
             wait_for(lambda: telegram.texts(chat_id))
 
-        host = browser("/admin/site/thissite/", dona, bypass_csp=True)  # axe copies the admin's imported styles inline
+        host = browser("/admin/site/thissite/", dona)
         host.get_by_label("The bot’s token").fill(TOKEN)
         host.get_by_role("button", name="Test", exact=True).click()
         expect(host.get_by_text("The bot @UnoBot works")).to_be_visible()
         host.locator("#telegram").scroll_into_view_if_needed()
-        axe.check(host)
-        host.close()
-        host = browser(f"{group.path}/chats/", dona)
+        axe.check(host, preload=False)  # or axe would fetch the admin's imported styles, and copy them inline
+        host.goto(f"{site.url}{group.path}/chats/")
         axe.check(host)
         open_telegram(host, "Add the bot to our chat", -5)
         host.goto(f"{site.url}{group.path}/chats/")

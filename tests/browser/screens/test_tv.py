@@ -112,8 +112,14 @@ def test_a_phone_is_just_a_large_hand_and_leaves_the_sound_to_the_tv(deal, sit, 
 
 @pytest.mark.parametrize(
     ("people", "table"),
-    [(20, {"seats": 10}), (27, {"seats": 4, "rules": {"teams": 2}}), (40, {"seats": 3})],
-    ids=["long tables", "pairs", "many tables"],
+    [
+        (20, {"seats": 10}),
+        (27, {"seats": 4, "rules": {"teams": 2}}),
+        (40, {"seats": 3}),
+        (10, {"seats": 5}),
+        (12, {"seats": 6}),
+    ],
+    ids=["long tables", "pairs", "many tables", "fives", "sixes"],
 )
 def test_a_crowd_with_long_names_reads_in_portuguese(small_site, switch_on, visit, people, table):
     players = small_site.players(*(f"Maria Aparecida {number}x" for number in range(people)))

@@ -71,6 +71,16 @@ def test_a_programs_game_runs_on_even_after_a_page_has_come_and_gone(table, ana,
     assert ana.view()["timeouts"] == 1
 
 
+def test_so_does_one_whose_page_was_open_only_before_the_deal(ana, clock):
+    ana.open_table(seats=2, rules={"slap": False})
+    presence.note_page_heard(User.named("Ana"), ana.game_id)
+    clock.skip(1)
+    ana.post("bots")
+    ana.post("start")
+    clock.run(40)
+    assert (ana.view()["status"], ana.view()["timeouts"]) == ("playing", 1)
+
+
 @pytest.mark.parametrize("settings", [{"people": 2}, {"people": 1, "pace": "days"}])
 def test_no_other_game_waits(table, ana, settings):
     table("red-1 red-2", THEIRS, "blue-1 blue-2", **settings)
