@@ -57,6 +57,7 @@ def test_it_comes_back_by_itself_from_a_dropped_line_and_from_a_silent_one(deal,
     bia.play("red-6")
     expect(tv.locator("#offline")).to_be_visible()
     line.loses_down = False
+    line.drop()  # a connection that it has just made has lost its first frames, as no real one can and go on
     expect(tv.locator(".middle .pile")).to_have_attribute("data-card", "red-6")
     expect(tv.locator("#offline")).to_be_hidden()
     bia.move("resign")

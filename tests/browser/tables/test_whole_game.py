@@ -16,6 +16,7 @@ def sign_up(page, name):
     page.get_by_label("Username").fill(name)
     page.get_by_label("Password").fill("tapa no monte")
     page.get_by_role("button", name="Sign Up").click()
+    page.wait_for_timeout(550)  # or a button in the same place on the next page would take a second tap
 
 
 def play(tables, until):
