@@ -3,7 +3,6 @@
 It is a pause for absence in which nobody is away. A program has no page, and its games run on.
 """
 
-from dataclasses import replace
 from datetime import timedelta
 
 from games.engine.deciding import pauses
@@ -57,8 +56,5 @@ def wait_for_a_silent_page(table: Table) -> bool:
     is_awaited = {"turn": position.turn == player.seat, "slap": player.seat not in position.slapped}.get(clock.phase)
     if not is_awaited or player.page_heard_at >= max(clock.started_at, clock.ends_at - LAST_SIGN_WITHIN):
         return False
-    pauses.pause(table, "absence")
-    assert table.dealt.pause is not None
-    silent_since = max(player.page_heard_at, clock.counted_from)
-    table.snapshot = replace(table.dealt, pause=replace(table.dealt.pause, since=silent_since))
+    pauses.pause(table, "absence", since=max(player.page_heard_at, clock.counted_from))
     return True

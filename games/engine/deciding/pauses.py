@@ -9,9 +9,10 @@ from games.engine.deciding.table import Table
 from games.engine.formats.snapshots import Pause, PausedBy
 
 
-def pause(table: Table, by: PausedBy) -> None:
+def pause(table: Table, by: PausedBy, since: datetime | None = None) -> None:
+    """The clock is later given back the time from `since`, which is usually now."""
     ends_at = table.now + timedelta(seconds=table.game.limits.abandon_seconds) if by in ("host", "absence") else None
-    table.snapshot = replace(table.dealt, pause=Pause(by, table.now, ends_at))
+    table.snapshot = replace(table.dealt, pause=Pause(by, since or table.now, ends_at))
     table.game.status = "paused"
 
 

@@ -38,11 +38,12 @@ def puzzle(request: HttpRequest, day: date | None = None) -> HttpResponse:
     sent = request.POST.get("line") or request.POST.get("hint")
     progress = _follow(request, shown, sent)
     hinted = "hint" in request.POST
-    if isinstance(user, User):
+    hint = progress.next_best if hinted else None
+    if isinstance(user, User) and sent:
+        with puzzles.saving(user, shown) as attempt:
+            puzzles.note(attempt, progress, hinted=hinted)
+    elif isinstance(user, User):
         attempt = puzzles.attempt_of(user, shown)
-        if sent:
-            with puzzles.saving(user, shown) as attempt:
-                puzzles.note(attempt, progress, hinted=hinted)
     else:
         attempt = puzzles.visitors_attempt(request.session, shown)
         if sent:
@@ -57,9 +58,9 @@ def puzzle(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "boards": _boards(progress, seating, with_the_way_there=not hinted),
         "line": _as_sent(progress.moves),
         "hinted": hinted,
-        "hint": hinted and progress.next_best and move_in_words(progress.next_best, seating.names),
-        "hinted_card": hinted and progress.next_best and progress.next_best.card,
-        "hinted_way": hinted and progress.next_best and _as_sent([*progress.moves, progress.next_best]),
+        "hint": hint and move_in_words(hint, seating.names),
+        "hinted_card": hint and hint.card,
+        "hinted_way": hint and _as_sent([*progress.moves, hint]),
         "slip": progress.slip is not None and move_in_words(progress.moves[progress.slip], seating.names),
         "winner": progress.position.winner and seating.names[progress.position.winner],
         "attempt": attempt,
