@@ -54,7 +54,8 @@ class Cup:
 
     def play_a_round(self):
         for table in self.tables():
-            self.finish(table)
+            if not table["advanced"]:
+                self.finish(table)
 
     def play_out(self):
         for _ in range(20):
