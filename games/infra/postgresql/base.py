@@ -14,6 +14,8 @@ from games.infra import faults
 SECONDS_TO_WAIT_FOR_THE_POOL = 10
 # The first frees a thread that waits for a frozen process's row. The second frees the row.
 TIMEOUTS = "SET lock_timeout = '900ms'; SET idle_in_transaction_session_timeout = '5s'"
+APPLICATION_NAME = "unosite"  # in `pg_stat_activity`, it tells a running site from a command
+SET_UP = f"{TIMEOUTS}; SET application_name = '{APPLICATION_NAME}'"
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -40,7 +42,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
             return connection
         needs_timeouts = self.has_timeouts and connection not in self._with_timeouts
         try:
-            connection.execute(TIMEOUTS if needs_timeouts else "", prepare=False)
+            connection.execute(SET_UP if needs_timeouts else "", prepare=False)
         except psycopg.Error as error:
             faults.note()
             self.pool.putconn(connection)
