@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
-from games.accounts import faces, names, site_settings  # noqa: F401 (the last has models too)
+from games.accounts import faces, mail_account, names, site_settings  # noqa: F401 (two of them have models too)
 from games.accounts.names import fold
 from games.accounts.time_zones import time_zones
 from games.engine.deciding.state import UserRow

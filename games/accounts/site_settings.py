@@ -152,6 +152,7 @@ class ServiceState(models.Model):
         MAIL = "mail", _("Email")
         PUSH = "push", _("Push")
         BACKUP = "backup", _("Backups")
+        OFF_SITE = "off_site", _("Sending backups away")
         TELEGRAM = "telegram", _("Sending to Telegram")
         TELEGRAM_BOT = "telegram_bot", _("Receiving from Telegram")
         DISCORD = "discord", "Discord"
