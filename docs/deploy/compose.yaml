@@ -1,5 +1,6 @@
 # Needs UNO_SITE_URL and POSTGRES_PASSWORD, in the environment or in a .env file beside this one.
 # The other variables of docs/settings.md go there too. The site takes an empty one as unset.
+# docs/containers.md is the manual.
 x-site: &site
   build:
     context: ../..
@@ -23,8 +24,14 @@ x-site: &site
     UNO_METRICS_TOKEN: ${UNO_METRICS_TOKEN:-}
     UNO_TELEGRAM_TOKEN: ${UNO_TELEGRAM_TOKEN:-}
     UNO_TELEGRAM_API: ${UNO_TELEGRAM_API:-}
+    UNO_BACKUPS_KEPT: ${UNO_BACKUPS_KEPT:-}
+    UNO_BACKUP_URL: ${UNO_BACKUP_URL:-}
+    AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+    AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+    AWS_ENDPOINT_URL: ${AWS_ENDPOINT_URL:-}
+    AWS_DEFAULT_REGION: ${AWS_DEFAULT_REGION:-}
     UNO_DEBUG: ${UNO_DEBUG:-}
-  volumes: [secrets:/data]
+  volumes: [secrets:/data]  # the keys, and the backups
   depends_on:
     migrate: {condition: service_completed_successfully}
 
@@ -32,6 +39,7 @@ services:
   migrate:
     <<: *site
     command: unosite migrate
+    healthcheck: {disable: true}  # the image's own asks a web process
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}
@@ -45,15 +53,18 @@ services:
   worker:
     <<: *site
     command: celery -A unosite worker
+    healthcheck: {disable: true}
     deploy: {replicas: 2}
   beat:
     <<: *site
     command: celery -A unosite beat
+    healthcheck: {disable: true}
 
   # Caddy would take a last slash for a path, so it is given the address as the site reads it.
   address:
     <<: *site
     command: [sh, -c, "python -c 'from unosite.environment import site_url; print(site_url())' > /address/url"]
+    healthcheck: {disable: true}
     restart: "no"
     volumes: [address:/address]
     depends_on: {}

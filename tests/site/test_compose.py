@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docs/deploy/compose.yaml").read_text())
 OURS = {name: service for name, service in COMPOSE["services"].items() if "build" in service}
 # These follow from the file's own volumes, services and proxy.
-FIXED = {"UNO_DATA_DIR", "DATABASE_URL", "REDIS_URL", "UNO_TRUST_PROXY", "UNO_BACKUPS_KEPT"}
+FIXED = {"UNO_DATA_DIR", "DATABASE_URL", "REDIS_URL", "UNO_TRUST_PROXY"}
 
 
 @pytest.mark.parametrize("name", OURS)
@@ -35,6 +35,15 @@ def test_nothing_of_the_site_starts_before_the_migration() -> None:
     assert waits == {
         name: {"condition": "service_completed_successfully"} for name in ("web1", "web2", "worker", "beat")
     }
+
+
+def test_only_the_web_processes_keep_the_health_check_of_the_image() -> None:
+    checked = [name for name, service in OURS.items() if service.get("healthcheck") != {"disable": True}]
+    assert checked == [name for name, service in OURS.items() if "unosite serve" in service["command"]]
+
+
+def test_the_image_trusts_no_proxy_unless_its_command_starts_one() -> None:
+    assert "UNO_TRUST_PROXY" not in (ROOT / "docs/deploy/Dockerfile").read_text()
 
 
 def test_caddy_is_the_only_way_in_and_sees_ipv6_addresses() -> None:
