@@ -230,9 +230,10 @@ NOTIFICATION_TRANSPORTS = [
 ]
 
 _host = urlsplit(SITE_URL).hostname or "localhost"
-SERVER_EMAIL = environment.address("UNO_EMAIL_FROM") or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
+GIVEN_SENDER = environment.address("UNO_EMAIL_FROM")
+SERVER_EMAIL = GIVEN_SENDER or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
-_mailer = "games.accounts.mail.EmailBackend" if EMAIL_URL else "django.core.mail.backends.dummy.EmailBackend"
+_mailer = "games.accounts.mail.EmailBackend" if EMAIL_URL else "games.accounts.mail.StoredBackend"
 _server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
 if django.VERSION >= (6, 1):
     MAILERS = {"default": {"BACKEND": _mailer, "OPTIONS": _server}}

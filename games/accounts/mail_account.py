@@ -1,6 +1,7 @@
 """The mail server that a host has set on This site. `games.site.mail_form` has its form."""
 
 import uuid
+from base64 import b64encode
 from typing import Self
 
 from django.db import models
@@ -14,7 +15,10 @@ class Encryption(models.TextChoices):
 
 
 class MailAccount(models.Model):
-    """There is at most one row. It stands apart from `SiteSettings`, which every template is given."""
+    """There is at most one row. It stands apart from `SiteSettings`, which every template is given.
+
+    It has only a sender if it was first saved while `EMAIL_URL` gave the server.
+    """
 
     ONLY_ID = 1
 
@@ -36,3 +40,11 @@ class MailAccount(models.Model):
     @classmethod
     def stored(cls) -> Self | None:
         return cls.objects.filter(pk=cls.ONLY_ID).first()
+
+    def without_password(self, words: str) -> str:
+        """A server may quote a login that it refuses, as it was sent or decoded."""
+        if self.password:
+            sent = (f"\0{self.username}\0{self.password}", self.password)
+            for secret in (*(b64encode(each.encode()).decode() for each in sent), " ".join(self.password.split())):
+                words = words.replace(secret, "[password]")
+        return words

@@ -50,10 +50,7 @@ def _message(user: User, address: str, notifications: list[Kind]) -> EmailMessag
     unsubscribe = absolute(reverse("unsubscribe", args=[UNSUBSCRIBING.sign(f"{user.pk}-{kind.name}")]))
     parts = ["\n".join([f"{letter.title}: {letter.about}", "", *letter.lines, "", letter.url]) for letter in letters]
     body = "\n\n\n".join([*parts, "-- \n" + _("Stop emails like this one:") + f" {unsubscribe}\n"])
-    # A retry has the same id, so a mailbox that got the first try after all can drop the second.
-    same = salted_hmac("games.notice", f"{[each.row.pk for each in notifications]}{body}").hexdigest()
     headers = {
-        "Message-ID": f"<{same}@{mail.own_host()}>",
         "List-Unsubscribe": f"<{unsubscribe}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
         "Auto-Submitted": "auto-generated",
@@ -61,7 +58,11 @@ def _message(user: User, address: str, notifications: list[Kind]) -> EmailMessag
     panels = [
         mail.Panel(each.title, [each.about, *each.lines, each.url], each.url, _("Have a look")) for each in letters
     ]
-    return mail.compose(address, subject, body, panels, unsubscribe=unsubscribe, headers=headers)
+    message = mail.compose(address, subject, body, panels, unsubscribe=unsubscribe, headers=headers)
+    # A retry has the same id, so a mailbox that got the first try after all can drop the second.
+    same = salted_hmac("games.notice", f"{[each.row.pk for each in notifications]}{body}").hexdigest()
+    message.extra_headers["Message-ID"] = f"<{same}@{mail.own_host(mail.sender_of(message))}>"
+    return message
 
 
 @csrf_exempt  # RFC 8058: a mail provider posts here with no cookie, and the signed link is the proof
@@ -84,7 +85,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
 
 def try_mail(address: str) -> str | None:
     if not mail.has_mail_server():
-        return _("This site has no mail server. Set EMAIL_URL in its environment.")
+        return _("This site has no mail server. Set one up under Email, on This site.")
     body = _("The site at %(link)s can send email.") % {"link": absolute("/")}
     failure = mail.try_to_send(mail.compose(address, _("A test"), body, [mail.Panel(_("A test"), [body])]))
     mail.note(failure)

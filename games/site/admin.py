@@ -25,7 +25,8 @@ from games.chat_apps.telegram import bot
 from games.engine.formats import one_line
 from games.models import Game
 from games.notifications import email, push
-from games.site import backups
+from games.site import backups, mail_views
+from games.site.mail_form import MailForm
 from games.site.models import ThisSite
 from games.tables.services import show_new_limit
 from games.web.forms import LinesField
@@ -104,6 +105,8 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             path("", guarded(self.settings_view), name="site_thissite_changelist"),
             path("test/", guarded(require_POST(self.test_view)), name="site_thissite_test"),
             path("telegram/", guarded(require_POST(self.telegram_view)), name="site_thissite_telegram"),
+            path("mail/", guarded(mail_views.set_up), name="site_thissite_mail"),
+            path("mail/remove/", guarded(mail_views.remove), name="site_thissite_mail_remove"),
         ]
 
     def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> ThisSite:
@@ -118,6 +121,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "backups": backups,
             "last_backup": backups.last_made() if backups.are_made() else None,
             "states": ServiceState.objects.in_bulk(),
+            "mail_form": MailForm(),
             "devices": Subscription.objects.count(),
             "bot": Bot.current(),
             "has_a_given_token": bool(settings.TELEGRAM_TOKEN),

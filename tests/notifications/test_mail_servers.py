@@ -107,7 +107,7 @@ def test_a_notification_arrives_once_the_quota_is_back(her_turn, clock, post_off
 def test_every_mail_greets_with_the_sites_host_and_has_it_in_its_id(
     her_turn, clock, client, post_office, settings, address, sender, host
 ):
-    settings.SITE_URL, settings.SERVER_EMAIL = address, sender
+    settings.SITE_URL, settings.SERVER_EMAIL, settings.DEFAULT_FROM_EMAIL = address, sender, f"UNO <{sender}>"
     clock.run(3 * MINUTE)
     sign_up(client, email="joao@example.org")
     call_command("sendtestemail", "ana@example.org")

@@ -110,7 +110,7 @@ WHO_MAY = {
     **under("", EVERYONE, "readyz", "privacy/"),
     "first-start/<secret>/": NOBODY,  # but whoever has the link
     "api/v1/site": USERS,
-    **under("admin/site/thissite/", NOBODY, "", "test/", "telegram/"),
+    **under("admin/site/thissite/", NOBODY, "", "test/", "telegram/", "mail/", "mail/remove/"),
     **under("api/", NOBODY, "", "v1/"),
     **under(
         "accounts/", EVERYONE, "login/", "logout/", "inactive/", "signup/", "confirm-email/", "confirm-email/<key>/"
