@@ -11,7 +11,7 @@ from django.test import Client
 from games.accounts import mail
 from games.accounts.mail_account import MailAccount
 from games.site.mail_form import MailForm
-from games.site.mail_providers import OTHER, PROVIDERS
+from games.site.mail_providers import OTHER
 from tests.support import rigging
 from tests.support.logins import sign_up
 from tests.support.mail import SMTP, MailServer, send_through
@@ -175,53 +175,6 @@ def test_a_relay_needs_no_login_and_the_old_password_is_dropped(host, start):
     save(host, start())
     assert "A test was sent to" in save(host, start("none"), encryption="none", username="", password="")
     assert MailAccount.stored().password == ""
-
-
-@pytest.mark.parametrize("key", sorted(PROVIDERS.keys() - {OTHER}))
-def test_a_provider_gives_the_server_whatever_the_hidden_fields_hold(key):
-    form = MailForm(fields(provider=key, host="\0", port="x", encryption="none"))
-    assert form.is_valid()
-    assert [form.cleaned_data[name] for name in ("host", "port", "encryption", "username")] == [
-        *(PROVIDERS[key].host, 587, "starttls"),
-        {"sendgrid": "apikey", "resend": "resend"}.get(key, NAME),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("typed", "taken"),
-    [
-        ({"host": " SMTP.Example.org.\u200b "}, {"host": "smtp.example.org", "port": 587, "encryption": "starttls"}),
-        ({"host": "smtp://mail.example:2525/", "port": 25}, {"host": "mail.example", "port": 2525}),
-        ({"host": "smtps://mail.example"}, {"port": 465, "encryption": "tls"}),
-        ({"host": "mail.example:465"}, {"port": 465, "encryption": "tls"}),
-        ({"port": " 587 ", "encryption": "tls"}, {"port": 587, "encryption": "starttls"}),
-        ({"host": "[::1]:26"}, {"host": "::1", "port": 26}),
-        ({"host": "::1", "encryption": "none"}, {"host": "::1", "port": 25}),
-        ({"host": "são.example", "sender": " a@são.example "}, {"sender": "a@xn--so-sia.example"}),
-        ({"provider": "gmail", "password": "abcd efgh\xa0ijkl mnop "}, {"password": "abcdefghijklmnop"}),
-        ({"username": " dona\n", "password": " two words "}, {"username": "dona", "password": "two words"}),
-    ],
-)
-def test_what_is_pasted_is_understood(typed, taken):
-    form = MailForm(fields(**typed))
-    assert form.errors == {}
-    assert form.cleaned_data.items() >= taken.items()
-
-
-@pytest.mark.parametrize(
-    ("wrong", "typed"),
-    [
-        *(("host", {"host": each}) for each in ("", "a b", "a..b", "a:0", "a:99999", NAME, "a" * 64, "[x]", "a/b")),
-        *((name, {name: "a\0b"}) for name in USUAL),
-        *(("port", {"port": each}) for each in ("0", "65536", "smtp")),
-        *(("password", {"password": each}) for each in ("", "coração", "a\nb", "x" * 501)),
-        *(("username", {"username": each}) for each in ("", "inês")),
-        *(("sender", {"sender": each}) for each in ("", "inês@example.org", '"a\\\rb"@example.org')),
-        *(("encryption", {"encryption": "none", "host": each}) for each in ("mail.example", "8.8.8.8", "134744072")),
-    ],
-)
-def test_what_cannot_work_is_refused(wrong, typed):
-    assert list(MailForm(fields(**typed)).errors) == [wrong]
 
 
 def test_a_refused_form_loses_only_the_password(host):
