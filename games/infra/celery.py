@@ -48,7 +48,7 @@ class PeriodicTask(Task):  # type: ignore[type-arg]
     """A job that beat asks for again and again.
 
     It takes one thread at most, so that a slow one leaves the others to live deadlines. If it is asked for while it is
-    under way, it runs once more afterwards. An unavailable database is worth a line, and no traceback.
+    under way, it runs once more afterwards. A database or a Redis that is away is worth no traceback.
     """
 
     def __call__(self, *args: Any) -> None:
@@ -60,9 +60,12 @@ class PeriodicTask(Task):  # type: ignore[type-arg]
                 _asked_again.discard(job)
                 self.run(*args)
             except Exception as error:
-                if not faults.is_unavailable(error):
+                if faults.is_redis_away(error):
+                    logger.warning("%s is left for later: %r", self.name, error)
+                elif faults.is_unavailable(error):
+                    logger.warning("%s is left for later: %s", self.name, str(error).partition("\n")[0])
+                else:
                     raise
-                logger.warning("%s is left for later: %s", self.name, str(error).partition("\n")[0])
             finally:
                 busy.release()
 

@@ -1,4 +1,4 @@
-"""What this process has seen go wrong with the database. It cannot be kept in the database."""
+"""What this process has seen go wrong with the database or Redis. It cannot be kept in the database."""
 
 import math
 import sqlite3
@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import kombu.exceptions
+import redis
 from django.db import Error, InterfaceError, OperationalError
 
 SECONDS_TO_RECONNECT = 3  # clocks stay stopped this long after a fault, while pages find their way back
@@ -33,6 +35,13 @@ def is_unavailable(error: BaseException) -> bool:
         return is_busy(error)
     note()
     return True
+
+
+def is_redis_away(error: object) -> bool:
+    """Also for an error that a library has raised from Redis's, but not for a bug in handling one."""
+    if isinstance(error, redis.ConnectionError | redis.TimeoutError | kombu.exceptions.OperationalError):
+        return True
+    return isinstance(error, BaseException) and is_redis_away(error.__cause__)
 
 
 @contextmanager

@@ -128,6 +128,7 @@ class BackgroundQueue(Generic[Job]):
         self._jobs: queue.Queue[Job] = queue.Queue(MAX_JOBS_WAITING)
         self._starting = threading.Lock()
         self._thread: threading.Thread | None = None
+        self._is_dropping = False
 
     def put(self, job: Job) -> None:
         with self._starting:
@@ -138,7 +139,11 @@ class BackgroundQueue(Generic[Job]):
         try:
             self._jobs.put_nowait(job)
         except queue.Full:
-            logger.warning("Some %s were dropped: too many are waiting.", self._name)
+            if not self._is_dropping:
+                logger.warning("Some %s were dropped: too many are waiting.", self._name)
+            self._is_dropping = True
+        else:
+            self._is_dropping = False
 
     def join(self) -> None:
         """Block until every job put so far has been run."""

@@ -1,18 +1,22 @@
 """Two servers, two workers and beat, on a PostgreSQL and a Redis of their own."""
 
 import itertools
+import os
 import random
 import signal
 import time
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
 import pytest
 import redis
+from websockets.exceptions import ConnectionClosed
 
-from tests.support.players import until_answered
+from tests.support.players import cards, until_answered
 from tests.support.services import Postgres, Redis, free_port, is_listening, needs, race, wait_for
 from tests.support.sites import Site
 from tests.support.tournaments import Cup
@@ -153,6 +157,48 @@ def test_postgresql_crashing(shape, survives):
     with survives(shape.site):
         shape.database.crash()
         shape.database.start()
+
+
+@contextmanager
+def hanging(database):
+    """The postmaster stops first, so that it starts no backend that we would miss."""
+    with ExitStack() as stopped:
+
+        def stop(pid):
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGSTOP)
+                stopped.callback(os.kill, pid, signal.SIGCONT)
+
+        stop(database.pid)
+        for child in Path(f"/proc/{database.pid}/task/{database.pid}/children").read_text().split():
+            stop(int(child))
+        yield
+
+
+def test_postgresql_hanging(shape):
+    site = shape.site
+    ana, bia = players = site.players("Ana", "Bia")
+    site.table(players, "red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0, turn_seconds=600)
+    move, headers = {"do": "play", "card": "red-1", "id": "once"}, {"Authorization": f"Bearer {ana.token}"}
+    # Three for each thread, so that most of them queue.
+    paths = ["/", f"/games/{ana.game_id}/", f"/api/v1/games/{ana.game_id}"] * 24 + ["/settings/", "/healthz", "/readyz"]
+    browser = httpx.Client(base_url=ana.url, headers=headers, cookies={"sessionid": ana.cookie}, trust_env=False)
+    with browser, ana.socket() as socket, ThreadPoolExecutor(len(paths)) as threads:
+        socket.view()
+        logged = len(site.log)
+        with hanging(shape.database):
+            socket.send(type="move", move=move)
+            assert set(threads.map(lambda path: browser.get(path, timeout=30).status_code, paths)) == {503}
+            with pytest.raises(ConnectionClosed, match="1013"):
+                socket.next("ack", "refused")
+            assert ana.refusal("moves", **move) == (503, "unavailable")
+            wait_for(lambda: "games.sweep is left for later" in site.log[logged:])  # so a worker is free again
+    assert cards(until_answered(ana, "POST", "moves", move)) == [2, 3]
+    until_answered(bia, "GET", "")
+    site.table(players, "red-1 red-2 red-3", "red-4 red-6 red-8", cut_seconds=0, turn_seconds=2)
+    with ana.socket() as socket:
+        socket.view(lambda view: cards(view)[0] > 3)  # a worker has timed her out
+    assert "Traceback" not in site.log[logged:]
 
 
 def wake_again(game_id, times):

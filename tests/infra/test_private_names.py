@@ -4,7 +4,11 @@ import asyncio
 import subprocess
 import sys
 
+import pytest
+from kombu import Connection
+
 from games.web.sockets import UserSocket
+from tests.support.services import Redis, needs
 
 
 def test_a_consumer_still_sends_through_base_send():
@@ -45,3 +49,14 @@ def test_a_task_can_tell_that_its_worker_has_been_asked_to_stop():
             assert "stopping at last: True" in worker.communicate(timeout=30)[0]
         finally:
             worker.kill()
+
+
+@pytest.mark.slow
+def test_a_worker_that_stops_while_redis_is_away_gives_up_its_waiting_tasks_quietly():
+    needs("redis-server", "Redis")
+    with Redis() as redis, Connection(redis.url, transport="games.infra.redis_broker:RedisBroker") as broker:
+        tasks = broker.SimpleQueue("tasks")
+        tasks.put("wake")
+        tasks.get(timeout=20)
+        redis.crash()
+        tasks.channel.qos.restore_unacked_once()

@@ -1,4 +1,4 @@
-"""Django's PostgreSQL backend, with a pool that notices at once when the server goes and when it is back."""
+"""Django's PostgreSQL backend, with a pool that notices at once when the server goes or hangs, and when it is back."""
 
 import threading
 import time
@@ -10,6 +10,7 @@ from django.db.backends.postgresql import base
 from psycopg_pool import PoolTimeout
 
 from games.infra import faults
+from games.infra.postgresql import watchdog
 
 SECONDS_TO_WAIT_FOR_THE_POOL = 10
 # The first frees a thread that waits for a frozen process's row. The second frees the row.
@@ -25,16 +26,25 @@ class DatabaseWrapper(base.DatabaseWrapper):
     _probing = threading.Lock()
     _refusal: str | None = None
 
+    def __init__(self, settings_dict: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        if pool := settings_dict["OPTIONS"].get("pool"):
+            pool["connection_class"] = watchdog.WatchedConnection  # the settings are read before psycopg is needed
+        super().__init__(settings_dict, *args, **kwargs)
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """The pool's own wait is short, so that a full pool can be told from a server that is down."""
         give_up_at = time.monotonic() + SECONDS_TO_WAIT_FOR_THE_POOL
-        while True:
+        if self.has_timeouts:
+            watchdog.start(conn_params | {"application_name": APPLICATION_NAME})
+        while not watchdog.server_hangs:
             try:
                 return self._checked(super().get_new_connection(conn_params))
             except psycopg.OperationalError:
                 if not self.pool or time.monotonic() > give_up_at:
                     raise
-                self._check_server(conn_params)
+                if not watchdog.server_hangs:
+                    self._check_server(conn_params)
+        raise psycopg.OperationalError(watchdog.HANGS)
 
     def _checked(self, connection: Any) -> Any:
         """The pool's own check waits longer after each dead connection, and after a restart all of them are dead."""
@@ -46,7 +56,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         except psycopg.Error as error:
             faults.note()
             self.pool.putconn(connection)
-            self.pool.check()
+            if not watchdog.server_hangs:
+                self.pool.check()
             raise PoolTimeout(str(error)) from None
         if needs_timeouts:
             self._with_timeouts.add(connection)
