@@ -13,6 +13,7 @@ from games.profiles import api as profiles_api
 from games.screens import api as screens_api
 from games.screens.consumers import ScreenSocket
 from games.site import api as site_api
+from games.site.checkup import CheckupSocket
 from games.solo import api as solo_api
 from games.tables import api as tables_api
 from games.tables.consumers import TableSocket
@@ -62,6 +63,7 @@ socket_patterns = [
     socket_path("ws/games/<int:game_id>/page/", PageSocket.as_asgi()),
     socket_path("ws/me/", MySocket.as_asgi()),
     socket_path("ws/tv/", ScreenSocket.as_asgi()),
+    socket_path("ws/checkup/", CheckupSocket.as_asgi()),
     # Anything else is refused, where Channels would raise.
     socket_path("<path:rest>", UserSocket.as_asgi()),
     socket_path("", UserSocket.as_asgi()),

@@ -9,6 +9,7 @@ from django.core.wsgi import get_wsgi_application
 THREADS = 8
 LISTS = ("/groups/", "/tournaments/", "/history/", "/players/", "/leaderboard/")
 MAY_MAKE_A_REVIEW = ("/match/", "/review")
+BACKUP = "/admin/site/thissite/backup/"  # under ASGI, Django would read the whole file into memory
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 any_request: Any = get_asgi_application()
@@ -28,7 +29,7 @@ from games.web.sockets import with_user  # noqa: E402
 def handler_for(method: str, path: str) -> Any:
     if path.endswith(MAY_MAKE_A_REVIEW):  # they wait their turn for that, and must not take a table's threads
         return any_request
-    if path.startswith("/api/"):
+    if path.startswith("/api/") or path == BACKUP:
         return api
     if method == "GET" and path.startswith("/games/"):
         return games_pages

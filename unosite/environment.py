@@ -15,6 +15,8 @@ import ifaddr
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from games.site.backups import BackupError, keys
+
 LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]
 
 
@@ -51,20 +53,23 @@ def _checked(name: str, value: str, schemes: tuple[str, ...]) -> str:
 
 
 def site_url() -> str:
-    """Spelled as a browser spells its origin, since forms and sockets compare the two."""
-    if not (value := text("UNO_SITE_URL")):
-        return ""
+    value = text("UNO_SITE_URL")
+    return value and origin_of(value, "UNO_SITE_URL")
+
+
+def origin_of(value: str, called: str) -> str:
+    """Spelled as a browser spells it, since forms and sockets compare the two."""
     if "://" not in value:
         name, port = re.findall(r"^(.*?)(:\d+)?/*$", value.lower(), re.DOTALL)[0]
         is_plain = port != ":443" and (port == ":80" or _is_private(name))
         value = f"{'http' if is_plain else 'https'}://{value}"
-    parts = urlsplit(_checked("UNO_SITE_URL", value, ("https", "http")))
+    parts = urlsplit(_checked(called, value, ("https", "http")))
     try:
         host = (parts.hostname or "").rstrip(".").encode("idna").decode()
     except UnicodeError:
         host = ""
     if not re.fullmatch(r"[\w.:-]+", host) or parts.path.strip("/") or parts.query or parts.username:
-        raise ImproperlyConfigured("UNO_SITE_URL must be a host with no path, like https://uno.example.org.")
+        raise ImproperlyConfigured(f"{called} must be a host with no path, like https://uno.example.org.")
     port = "" if parts.port in (None, {"https": 443, "http": 80}[parts.scheme]) else f":{parts.port}"
     return f"{parts.scheme}://{f'[{host}]' if ':' in host else host}{port}"
 
@@ -155,6 +160,37 @@ def kept_secret(path: Path) -> str:
         return path.read_text().strip()
     except OSError as error:
         raise ImproperlyConfigured(f"UNO_DATA_DIR: cannot keep {path}: {error.strerror}.") from None
+
+
+def finish_a_restore(folder: Path, database_url: str) -> None:
+    try:
+        keys.settle(folder, database_url)
+    except (BackupError, OSError) as error:
+        raise ImproperlyConfigured(str(error)) from None
+
+
+def backup_url() -> str:
+    """A bucket's address, or a folder's whole path."""
+    value = text("UNO_BACKUP_URL")
+    if re.fullmatch(r"(?i:s3)://[\w.-]+(/[^?]*)?", value):
+        if not (text("AWS_ACCESS_KEY_ID") and text("AWS_SECRET_ACCESS_KEY")):
+            raise ImproperlyConfigured("UNO_BACKUP_URL also needs AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
+        return value.rstrip("/")
+    path = unquote(urlsplit(value).path) if value.startswith("file://") else value
+    if "://" in path:
+        raise ImproperlyConfigured("UNO_BACKUP_URL must be a folder, or like s3://bucket/folder with no key in it.")
+    return path and str(Path(path).expanduser().absolute())
+
+
+def s3_options() -> dict[str, str | None]:
+    """Of a client, by the variables that every S3 service tells its customers to set."""
+    endpoint = text("AWS_ENDPOINT_URL_S3") or text("AWS_ENDPOINT_URL")
+    given = {
+        "endpoint_url": endpoint and (endpoint if "://" in endpoint else f"https://{endpoint}"),
+        "region_name": text("AWS_DEFAULT_REGION") or text("AWS_REGION") or "us-east-1",
+        **{name.lower(): text(name) for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN")},
+    }
+    return {name: value or None for name, value in given.items()}
 
 
 def network_addresses() -> list[str]:

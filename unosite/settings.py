@@ -33,6 +33,7 @@ SITE_NAME = " ".join(environment.text("UNO_SITE_NAME").split()) or None
 CONTACT = environment.address("UNO_CONTACT") or None
 OPEN_SIGNUP = environment.switch("UNO_OPEN_SIGNUP", default=True) if environment.text("UNO_OPEN_SIGNUP") else None
 BACKUPS_KEPT = environment.count("UNO_BACKUPS_KEPT")
+BACKUP_URL, S3 = environment.backup_url(), environment.s3_options()
 NAME_ONLY_ACCOUNTS = environment.switch("UNO_NAME_ONLY", default=True)
 TRUST_PROXY = environment.switch("UNO_TRUST_PROXY", default=False)
 METRICS_TOKEN = environment.secret("UNO_METRICS_TOKEN", shortest=16)
@@ -136,6 +137,7 @@ TIME_ZONE = "UTC"
 
 # Security
 
+environment.finish_a_restore(DATA_DIR, DATABASE_URL)
 SECRET_KEY = GIVEN_KEY or environment.kept_secret(DATA_DIR / "secret-key")
 ALLOWED_HOSTS = environment.allowed_hosts(SITE_URL)
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
@@ -330,6 +332,8 @@ CELERY_WORKER_CONCURRENCY = 16  # a repeated job takes one thread at most, and t
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, waiting countdowns hold back tasks that are due
 CELERY_WORKER_TIMER_PRECISION = 0.05  # or a short countdown starts up to 0.6 s late
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# It applies to no task of ours, but without it Celery warns at length whenever Redis goes.
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 
 CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
@@ -349,6 +353,7 @@ if REDIS_URL:
         }
     }
     CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT = "games.infra.redis_broker:RedisBroker"
     CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_TIMEOUTS
     if REDIS_URL.startswith("rediss:"):  # left to itself, Celery takes any certificate
         CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
@@ -370,13 +375,17 @@ LOGGING = {
     "formatters": {
         "plain": {"()": "unosite.logs.Redacting", "fmt": "{asctime} {levelname} {name}: {message}", "style": "{"}
     },
-    "filters": {"site_url": {"()": "unosite.logs.NameTheSiteUrl"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {
+        "site_url": {"()": "unosite.logs.NameTheSiteUrl"},
+        "no_503": {"()": "unosite.logs.LeaveOut503s"},
+        "redis": {"()": "unosite.logs.SayOnceThatRedisIsAway"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["redis"]}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.security.DisallowedHost": {"filters": ["site_url"]},
         "psycopg.pool": {"level": "ERROR"},  # it warns of each connection, twice a second; the site says it once
-        "django.request": {"level": "ERROR"},  # a refused move is no news
+        "django.request": {"level": "ERROR", "filters": ["no_503"]},  # a refused move is no news
     },
 }

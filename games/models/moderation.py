@@ -95,6 +95,7 @@ class AuditEntry(models.Model):
         PROMOTE = "promote", _("Make a moderator")
         DEMOTE = "demote", _("Unmake a moderator")
         ERASE = "erase", _("Close the account")
+        DOWNLOAD = "download", _("Download a backup")
 
     at = models.DateTimeField(_("time"))
     moderator_id = models.BigIntegerField()

@@ -25,7 +25,8 @@ from games.chat_apps.telegram import bot
 from games.engine.formats import one_line
 from games.models import Game
 from games.notifications import email, push
-from games.site import backups, mail_views
+from games.site import mail_views
+from games.site.backups import admin as backups
 from games.site.mail_form import MailForm
 from games.site.models import ThisSite
 from games.tables.services import show_new_limit
@@ -84,7 +85,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             (None, {"fields": ["name", "contact", "open_signup", "announcement", "announcement_ends"]}),
             (_("Chat"), {"fields": ["chat_mode", "barred_words"]}),
             (_("Privacy and conduct"), {"fields": ["privacy_text", "house_rules"]}),
-            *([(_("Backups"), {"fields": ["backups_kept"]})] if backups.are_made() else []),
+            (_("Backups"), {"fields": ["backups_kept"]}),
         ]
 
     def has_module_permission(self, request: HttpRequest) -> bool:
@@ -104,6 +105,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return [
             path("", guarded(self.settings_view), name="site_thissite_changelist"),
             path("test/", guarded(require_POST(self.test_view)), name="site_thissite_test"),
+            path("backup/", guarded(backups.download), name="site_thissite_backup"),
             path("telegram/", guarded(require_POST(self.telegram_view)), name="site_thissite_telegram"),
             path("mail/", guarded(mail_views.set_up), name="site_thissite_mail"),
             path("mail/remove/", guarded(mail_views.remove), name="site_thissite_mail_remove"),
@@ -118,8 +120,7 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "subtitle": None,
             "version": version("unosite"),
             "database": f"{connection.display_name} {'.'.join(map(str, connection.get_database_version()))}",
-            "backups": backups,
-            "last_backup": backups.last_made() if backups.are_made() else None,
+            "backups": backups.state(),
             "states": ServiceState.objects.in_bulk(),
             "mail_form": MailForm(),
             "devices": Subscription.objects.count(),

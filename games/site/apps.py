@@ -8,6 +8,6 @@ class SiteConfig(AppConfig):
     verbose_name = _("Settings")
 
     def ready(self) -> None:
-        from games.site import backups
+        from games.site.backups import kept
 
-        pre_migrate.connect(backups.before_migrating, sender=self)
+        pre_migrate.connect(kept.before_migrating, sender=self)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.site import first_start, health, views
+from games.site import checkup, first_start, health, views
 
 urlpatterns = [
     path("privacy/", views.privacy, name="privacy"),
@@ -9,5 +9,6 @@ urlpatterns = [
     path("first-start/<slug:secret>/", first_start.make_first_admin, name="first_start"),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("checkup", checkup.echo, name="checkup"),
     path("metrics", health.metrics),
 ]

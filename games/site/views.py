@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -9,11 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 
 from games.accounts.site_settings import SiteSettings
-from games.site import backups
 
 
 def privacy(request: HttpRequest) -> HttpResponse:
-    return render(request, "site/privacy.html", {"makes_backups": backups.are_made()})
+    return render(request, "site/privacy.html", {"sends_backups": bool(settings.BACKUP_URL)})
 
 
 @cache_control(no_cache=True)

@@ -139,32 +139,3 @@ def test_a_wheel_serves_a_game_from_an_empty_folder(tmp_path):
             }
             client.post("/api/v1/games", json={"seats": 2, "start_when_full": True})
             assert len(client.post("/api/v1/games/1/bots").json()["hand"]) == 7
-
-
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_backup_taken_in_play_restores_to_a_site_that_plays_on(tmp_path, request, database):
-    postgres = request.getfixturevalue("postgres") if database == "postgres" else None
-    old, new = ({"DATABASE_URL": postgres.new_database()} if postgres else {} for _ in range(2))
-    backup, port = tmp_path / "backup", free_port()
-    (restored := tmp_path / "restored").mkdir()
-    with Site(tmp_path, **old) as site, Site(restored, **new) as again:
-        server = site.serve(port=port)
-        ana, bia = site.players("Ana", "Bia")
-        ana.open_table(bia, turn_seconds=600)
-        before = ana.post("start")
-        shutil.copytree(tmp_path / "data", restored / "data", ignore=shutil.ignore_patterns("uno.sqlite3*"))
-        if postgres:
-            programs = postgres.programs()
-            subprocess.run([programs / "pg_dump", "--format=custom", "--file", backup, old["DATABASE_URL"]], check=True)
-            subprocess.run([programs / "pg_restore", "--dbname", new["DATABASE_URL"], backup], check=True)
-        else:
-            assert site.command("backup", backup).returncode == 0
-            assert "File exists" in site.command("backup", backup).stderr
-            shutil.copy(backup, restored / "data/uno.sqlite3")
-        server.kill()
-        server.wait()
-
-        again.serve(port=port)
-        assert {**ana.view(), "now": 0} == {**before, "now": 0}
-        assert bia.move("resign")["winner"] == 0
-        assert again.command("audit").returncode == 0

@@ -39,6 +39,8 @@ def test_a_game_and_its_deadline_outlive_the_server(tmp_path, stop, status):
         ({"UNO_RATE_LIMITS": "maybe"}, [], "UNO_RATE_LIMITS must be 'on' or 'off'"),
         ({"UNO_RATE_LIMITS": "signup=5"}, [], "not 'signup=5'. The names are signups,"),
         ({"UNO_SECRET_KEY": "secret"}, [], "UNO_SECRET_KEY must have at least 50"),
+        ({"UNO_BACKUP_URL": "s3://key:secret@club/uno"}, [], "UNO_BACKUP_URL must be a folder, or like s3://"),
+        ({"UNO_BACKUP_URL": "s3://club/uno"}, [], "UNO_BACKUP_URL also needs AWS_ACCESS_KEY_ID"),
         ({"UNO_DATA_DIR": "/dev/null/uno"}, [], "UNO_DATA_DIR: cannot create"),
     ],
 )

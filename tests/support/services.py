@@ -1,6 +1,7 @@
 """Throwaway PostgreSQL and Redis servers on loopback."""
 
 import itertools
+import json
 import os
 import random
 import shutil
@@ -23,7 +24,7 @@ _ports = itertools.cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 1000), 1
 
 
 def is_a_setting(variable):
-    return variable.startswith(("UNO_", "CELERY_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
+    return variable.startswith(("UNO_", "CELERY_", "AWS_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
 
 
 def free_port():
@@ -112,6 +113,55 @@ class Redis:
     def crash(self):
         self.process.kill()
         self.process.wait()
+
+
+class S3:
+    """SeaweedFS, with one key and the bucket `uno`."""
+
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+        key = {"AWS_ACCESS_KEY_ID": "uno", "AWS_SECRET_ACCESS_KEY": "a/secret+key"}
+        self.variables = {**key, "AWS_ENDPOINT_URL": f"http://127.0.0.1:{self.port}"}
+
+    def __enter__(self):
+        import boto3
+        from botocore.config import Config
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        name, secret, url = self.variables.values()
+        identity = {"name": name, "credentials": [{"accessKey": name, "secretKey": secret}], "actions": ["Admin"]}
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        ports = [
+            f"-{part}.port{kind}={free_port()}" for part in ("master", "volume", "filer") for kind in ("", ".grpc")
+        ]
+        ports += [f"-s3.port={self.port}", f"-s3.port.grpc={free_port()}", "-s3.port.iceberg=0"]
+        options = ["-ip=127.0.0.1", "-dir=.", "-master.telemetry=false", "-master.peers=none", "-s3.config=s3.json"]
+        options += ["-master.volumeSizeLimitMB=64", "-volume.max=50", "-volume.minFreeSpace=100MiB"]
+        command = [needs("weed", "SeaweedFS"), "server", "-s3", *options, *ports]
+        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        login = {"aws_access_key_id": name, "aws_secret_access_key": secret, "region_name": "us-east-1"}
+        self.client = boto3.client("s3", endpoint_url=url, config=Config(retries={"total_max_attempts": 1}), **login)
+
+        def takes_a_file():
+            with suppress(BotoCoreError, ClientError):
+                if not self.client.list_buckets()["Buckets"]:
+                    self.client.create_bucket(Bucket="uno")
+                return self.client.put_object(Bucket="uno", Key="notes.txt", Body=b"someone else's" * 100)
+
+        try:
+            wait_for(takes_a_file, 120)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *error):
+        self.process.kill()
+        self.process.wait()
+
+    def names(self, prefix):
+        found = self.client.list_objects_v2(Bucket="uno", Prefix=prefix).get("Contents", [])
+        return sorted(each["Key"].removeprefix(prefix) for each in found)
 
 
 def needs(program, name):

@@ -47,8 +47,7 @@ class Site:
 
     def __exit__(self, *error):
         self._http.close()
-        if self._inside:
-            self._inside.shutdown()
+        self.leave()
         for process in self.processes:
             process.send_signal(signal.SIGTERM)
         for process in self.processes:
@@ -77,11 +76,16 @@ class Site:
         self.processes.append(process)
         return process
 
-    def serve(self, *arguments, port=None):
-        port, database = port or free_port(), Path(self.environment["UNO_DATA_DIR"], "uno.sqlite3")
+    def begin(self):
+        """With a migrated database, if it is on SQLite."""
+        database = Path(self.environment["UNO_DATA_DIR"], "uno.sqlite3")
         if not (self.migrates_itself or self.environment.get("DATABASE_URL") or database.exists()):
             database.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             database.write_bytes(_migrated_database())
+
+    def serve(self, *arguments, port=None):
+        port = port or free_port()
+        self.begin()
         server = self.start("unosite", "serve", "--port", str(port), *arguments)
         wait_for(lambda: server.poll() is not None or is_listening(port), 180)  # beside a busy browser test
         assert server.poll() is None, self.log
@@ -105,6 +109,12 @@ class Site:
             1, multiprocessing.get_context("spawn"), _become, [self.environment]
         )
         return self._inside.submit(_call, function, arguments, keywords).result()
+
+    def leave(self):
+        """Ends that process, with the keys that it has read."""
+        if self._inside:
+            self._inside.shutdown()
+        self._inside = None
 
     def players(self, *names):
         """New users, spread over the site's servers. A number keeps their names apart from other tests'."""
@@ -139,3 +149,8 @@ def _call(function, arguments, keywords):
         return function(*arguments, **keywords)
     finally:
         connection.close()
+
+
+def stop(server):
+    server.terminate()
+    server.wait()

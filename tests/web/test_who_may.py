@@ -106,11 +106,11 @@ WHO_MAY = {
     "api/v1/games/<id>/decline": NOBODY,
     **under("api/v1/", USERS, "lobby", "links/<invite>", "invitations", "history", "players/<name>", "leaderboard"),
     **under("api/v1/me", USERS, "", "/vacation", "/blocked/<name>", "/name", "/face", "/played-with", "/partners"),
-    **under("", NOBODY, "metrics"),  # only with its own token
+    **under("", NOBODY, "metrics", "checkup"),  # only with a token of their own
     **under("", EVERYONE, "readyz", "privacy/"),
     "first-start/<secret>/": NOBODY,  # but whoever has the link
     "api/v1/site": USERS,
-    **under("admin/site/thissite/", NOBODY, "", "test/", "telegram/", "mail/", "mail/remove/"),
+    **under("admin/site/thissite/", NOBODY, "", "test/", "backup/", "telegram/", "mail/", "mail/remove/"),
     **under("api/", NOBODY, "", "v1/"),
     **under(
         "accounts/", EVERYONE, "login/", "logout/", "inactive/", "signup/", "confirm-email/", "confirm-email/<key>/"
@@ -145,6 +145,7 @@ SOCKETS = {
     "ws/games/<game_id>/": MEMBERS,
     "ws/games/<game_id>/page/": MEMBERS,
     "ws/me/": USERS,
+    "ws/checkup/": EVERYONE,  # it closes at once
     "ws/tv/": NOBODY,  # but a browser that has opened the TV's page
     "<rest>": NOBODY,
     "": NOBODY,

@@ -1,28 +1,72 @@
+import os
+import shutil
 from argparse import ArgumentParser
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from games.site import backups
+from games.management.sudo import as_the_caller, hand_over, is_under_sudo
+from games.site.backups import BackupError, archive, files, kept
+from games.site.backups.files import Progress
 
 
 class Command(BaseCommand):
-    help = "Writes a consistent copy of the SQLite database, even while the site runs."
+    help = "Writes the database and the keys to FILE.zip, even while the site runs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", type=Path)
+        how = "any other ending gives a bare copy of SQLite; with none, today's backup is made afresh and sent"
+        parser.add_argument("file", metavar="FILE.zip", type=Path, nargs="?", help=how)
 
-    def handle(self, *args: Any, file: Path, **options: Any) -> None:
-        if connection.vendor != "sqlite":
-            raise CommandError("This site is on PostgreSQL. Back it up with pg_dump.")
-        if not Path(connection.settings_dict["NAME"]).exists():
-            raise CommandError(f"There is no site at {connection.settings_dict['NAME']}. Is UNO_DATA_DIR set?")
+    def handle(self, *args: Any, file: Path | None, **options: Any) -> None:
+        self.progress = Progress(self.stdout.write)
         try:
-            backups.copy_to(file)
-        except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from None
-        with suppress(OSError):  # the data folder may be full or read-only, which is when a backup is wanted most
-            backups.note_one_by_hand()
+            with archive.in_plain_words():
+                self.refuse_if_no_site()
+                if file:
+                    self.write(file)
+                else:
+                    kept.make(kept.todays().name, self.progress)
+        except BackupError as error:
+            raise CommandError(f"Cannot write {file or kept.todays()}: {error}.") from None
+        self.stdout.write(f"The backup is {file or kept.todays()}. It holds every hand and login, so keep it private.")
+        if not file and settings.BACKUP_URL:
+            self.send()
+
+    def refuse_if_no_site(self) -> None:
+        if connection.vendor == "sqlite" and not archive.sqlite_file().exists():
+            raise CommandError(f"There is no site at {archive.sqlite_file()}. Is UNO_DATA_DIR set?")
+        if "django_migrations" not in connection.introspection.table_names():
+            raise CommandError("The database has no site in it. Are DATABASE_URL and UNO_DATA_DIR right?")
+
+    def write(self, file: Path) -> None:
+        is_a_zip = file.suffix.lower() == ".zip"
+        if not is_a_zip and connection.vendor != "sqlite":
+            raise CommandError("This site is on PostgreSQL, so the file's name must end in .zip.")
+        with as_the_caller():
+            if os.path.lexists(file):
+                raise BackupError("File exists")
+            file.parent.stat()
+        # Beside the file if it can be, since the data folder's disk may be full, which is when a backup is wanted most.
+        with files.scratch_in(settings.DATA_DIR if is_under_sudo() else file.parent) as scratch:
+            if is_a_zip:
+                with (made := scratch / "backup.zip").open("w+b") as target:
+                    archive.write(target, scratch, self.progress)
+            else:
+                archive.check(made := archive.copy_database(scratch, self.progress))
+            with made.open("rb") as source, as_the_caller(), files.written_whole(file) as target:
+                shutil.copyfileobj(source, target)
+                hand_over(target)
+        with suppress(OSError):
+            kept.note_one_by_hand()
+
+    def send(self) -> None:
+        try:
+            with archive.in_plain_words():
+                kept.send(kept.todays())
+        except BackupError as error:
+            raise CommandError(f"It cannot be sent to {settings.BACKUP_URL}: {error}.") from None
+        self.stdout.write(f"A copy was sent to {settings.BACKUP_URL}.")
