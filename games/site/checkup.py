@@ -111,7 +111,7 @@ def _why_unreachable(url: str, error: Exception) -> str:
         why = getattr(error, "verify_message", None) or error.reason
         return (
             f"{host} has no good certificate ({why}). Its name must lead to this server, with ports 80 and 443 open. "
-            "Caddy's log says more: sudo journalctl -u caddy"
+            "The proxy's log says more: on an installed server, sudo journalctl -u caddy"
         )
     return (
         f"Nothing answers at {url} ({error}). See that the name leads to this server, that the proxy is running, and "
@@ -125,9 +125,8 @@ def _why_not_the_site(url: str, status: int, location: str) -> str:
     if status == 400 or (urlsplit(location).path == reverse("checkup") and location.startswith("https://127.")):
         return f"The site refuses that address. Set UNO_SITE_URL to {url} and restart it, and have the proxy pass Host."
     if status in (502, 503, 504):
-        return (
-            f"The proxy answers {status}, so the site or its database is down. Its log says why: sudo journalctl -u uno"
-        )
+        where = "on an installed server, sudo journalctl -u uno"
+        return f"The proxy answers {status}, so the site or its database is down. Its log says why: {where}"
     if location:
         return f"{url} redirects to {location}. Set UNO_SITE_URL to the address that players end up at."
     return f"{url} answers {status}, and is not this site. See where the name and the proxy lead."

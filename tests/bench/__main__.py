@@ -7,7 +7,19 @@ import re
 import resource
 from pathlib import Path
 
-from tests.bench import bad_day, groups, history, long_game, pages, pure, reviews, sleepers, sockets, tournaments
+from tests.bench import (
+    backups,
+    bad_day,
+    groups,
+    history,
+    long_game,
+    pages,
+    pure,
+    reviews,
+    sleepers,
+    sockets,
+    tournaments,
+)
 from tests.support.services import Postgres
 
 BENCHMARKS = {
@@ -24,6 +36,7 @@ BENCHMARKS = {
     "groups": groups.group_page,
     "tournament": tournaments.tournament,
     "bad-day": bad_day.bad_day,
+    "backups": backups.backups,
     "rules": pure.rules_alone,
     "bots": pure.bot_thinking,
     "chances": reviews.chances,

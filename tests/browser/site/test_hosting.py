@@ -1,8 +1,10 @@
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import axe
 from tests.support.mail import MailServer
 from tests.support.pages import TablePage
 from tests.support.services import wait_for
@@ -115,3 +117,18 @@ def test_a_barred_word_is_handed_back_and_a_waiting_room_hears_the_moderators(ad
     admin.get_by_label("Reason:").fill("Nobody came")
     admin.get_by_role("button", name="End without a result").click()
     expect(room.page.get_by_text("A moderator ended").first).to_be_visible()
+
+
+def test_a_backup_is_downloaded_on_a_phone(admin, small_site):
+    expect(admin.locator("#backups")).to_contain_text("No copy leaves this machine")
+    axe.check(admin, preload=False)
+    admin.get_by_role("link", name="Download a backup").click()
+    admin.get_by_label("Your password").fill("tapa no monte")
+    axe.check(admin, preload=False)
+    assert fits_the_phone(admin)
+    with admin.expect_download() as download:
+        admin.get_by_role("button", name="Download").click()
+    key = zipfile.ZipFile(download.value.path()).read("secret-key")
+    assert key == (small_site.folder / "data/secret-key").read_bytes()
+    admin.goto("/admin/games/auditentry/")
+    expect(admin.locator("#result_list")).to_contain_text(download.value.suggested_filename)
