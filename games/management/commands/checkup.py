@@ -36,7 +36,8 @@ class Command(BaseCommand):
             lines = textwrap.wrap(words, 100, break_long_words=False, break_on_hyphens=False)
             self.stdout.write(first + f"\n{rest}".join(lines))
         if count := faults_in(found):
-            raise CommandError(f"Things to mend: {count}.")
+            self.stdout.write(f"Things to mend: {count}. Afterwards, run `unosite checkup` again.")
+            raise SystemExit(1)
 
     def from_inside(self, mail_to: str | None) -> Iterator[Finding]:
         if connection.vendor == "sqlite" and not archive.sqlite_file().exists():

@@ -100,7 +100,7 @@ class Command(BaseCommand):
             home, shell = f"--home-dir={installed.DATA_DIR}", "--shell=/usr/sbin/nologin"
             installed.run("useradd", "--system", "--user-group", home, shell, installed.USER)
         try:
-            installed.run(installed.COMMAND, "--version", as_the_site=True)
+            installed.run(installed.PROGRAM / "bin/python", "-c", "import unosite.command", as_the_site=True)
         except CommandError:
             raise CommandError(f"The site's own user cannot run {installed.COMMAND}. {advice}") from None
 
