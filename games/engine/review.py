@@ -1,6 +1,7 @@
 """What a record tells: how the chances moved, where the cards came from, and which choices cost something."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
@@ -9,9 +10,9 @@ from games.engine import bots, rules
 from games.engine.bots import teamwork
 from games.engine.bots.heuristic import cards_left
 from games.engine.formats.moves import Postable, postable
-from games.engine.formats.records import Record
+from games.engine.formats.records import Record, Step
 from games.engine.odds import advice, model
-from games.engine.rules import GameEvent, Move, Position, Sight
+from games.engine.rules import Move, Position, Sight
 from games.engine.rules.events import DrawReason
 from games.engine.rules.position import ON_TURN
 
@@ -76,13 +77,6 @@ class Review(Judgement, Tallies):
     """`cards_taken`, `missed` and `choices` are by seat. The last is how many of its turns offered a choice."""
 
 
-class Step(NamedTuple):
-    before: Position
-    move: Move
-    after: Position
-    events: list[GameEvent]
-
-
 class Played(NamedTuple):
     """A record's game, as far as its moves are legal."""
 
@@ -91,12 +85,10 @@ class Played(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> "Played":
-        played = cls(position := record.opening(), [])
-        for move in (each.move() for each in record.moves):
-            if rules.objection(position, move):
-                break
-            played.steps.append(Step(position, move, *rules.apply(position, move)))
-            position = played.steps[-1].after
+        played = cls(record.opening(), [])
+        with suppress(rules.Illegal):
+            for step in record.steps_from(played.opening):
+                played.steps.append(step)
         return played
 
     @property

@@ -15,7 +15,7 @@ from games.engine.formats.snapshots import Snapshot, UnreadableSnapshot
 from games.engine.refusals import Code, Refused
 from games.engine.rules.cards import Cards
 from games.models import Game
-from games.tables.queries import game_to_watch, is_in_the_group, positions_of, record_of
+from games.tables.queries import game_to_watch, is_in_the_group, record_of
 from games.web.log_text import Narrator
 
 A_PHOTO_FINISH_MS = 60
@@ -59,7 +59,7 @@ def frames_of(game: Game, seat: int | None) -> list[Frame]:
     """From one seat, the words also name the cards that it drew."""
     record = StoredRecord.model_validate(record_of(game))
     narrator = Narrator(record.players)
-    opening, *positions = positions_of(record)
+    opening, *positions = record.positions()
     frames = [Frame(0, opening, [], " ".join([_("The cards are dealt."), *narrator.tell_opening(game)]))]
     # The stored events also say when a stand-in was playing.
     stored = game.moves.values_list("events", flat=True)

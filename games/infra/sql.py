@@ -93,5 +93,16 @@ def fetch_for(sql: str, ids: Collection[int], *before: Any) -> list[Any]:
     return fetch(sql.format("IN (SELECT value FROM json_each(%s))"), [*before, as_json(known)])
 
 
+def row_lock(clause: str) -> str:
+    """For the end of a SELECT. SQLite has no such clause, since there any transaction holds the one lock."""
+    return clause if ON_POSTGRESQL else ""
+
+
+def lock_by_name(name: str) -> None:
+    """Until the transaction ends. SQLite's one lock does the same."""
+    if ON_POSTGRESQL:
+        fetch("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])
+
+
 def as_json(value: object) -> str:
     return orjson.dumps(value).decode()

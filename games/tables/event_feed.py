@@ -15,7 +15,7 @@ from games.engine.rules import Card
 from games.models import Game
 from games.tables import chat
 from games.tables.game_view import piles_of
-from games.tables.queries import game_to_watch, notes_between, positions_of, record_of
+from games.tables.queries import game_to_watch, notes_between, record_of
 from games.web.log_text import Narrator, log_between, tell_note
 
 VERSIONS_IN_A_PAGE = 500
@@ -91,7 +91,7 @@ def playback_of(game: Game, seat: int | None, after: int) -> Playback:
     """The moves after that number. Of a very long run, only the end."""
     try:
         record = StoredRecord.model_validate(record_of(game))
-        positions = positions_of(record)
+        positions = record.positions()
     except (ValueError, TypeError, rules.Illegal):
         return {"scenes": []}  # a game can go on from its snapshot though its log is broken
     last = len(record.moves)

@@ -20,7 +20,7 @@ from games.engine.deciding import alone
 from games.engine.deciding.state import PRESENCE
 from games.engine.refusals import Refused
 from games.infra import faults
-from games.infra.sql import ON_POSTGRESQL, fetch_for
+from games.infra.sql import fetch_for, row_lock
 from games.infra.threads import Batches
 from games.models import Player
 from games.tables import queries
@@ -73,7 +73,7 @@ heartbeats = Batches(note_heartbeats, SECONDS_TO_GATHER)
 
 def _note_present(user_ids: Collection[int]) -> None:
     """An account that is locked waits for its next heartbeat, and holds up nobody else's."""
-    free = f"SELECT id FROM accounts_user WHERE id {{}} {'FOR NO KEY UPDATE SKIP LOCKED' if ON_POSTGRESQL else ''}"
+    free = f"SELECT id FROM accounts_user WHERE id {{}} {row_lock('FOR NO KEY UPDATE SKIP LOCKED')}"
     until = connection.ops.adapt_datetimefield_value(timezone.now() + PRESENCE)
     with faults.if_possible():
         fetch_for(f"UPDATE accounts_user SET present_until = %s WHERE id IN ({free}) RETURNING id", user_ids, until)

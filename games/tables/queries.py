@@ -13,7 +13,6 @@ from django.db.models import F, Prefetch, Q, QuerySet
 from pydantic import ValidationError
 
 from games.accounts.models import User
-from games.engine import rules
 from games.engine.deciding.state import GameRow, PlayerRow
 from games.engine.formats import records
 from games.engine.formats.game_view import Note
@@ -23,7 +22,7 @@ from games.engine.refusals import Code, Refused
 from games.engine.rules import RULES_VERSION, Position
 from games.engine.rules.position import CHOICES
 from games.engine.timing import Clock
-from games.infra.sql import ON_POSTGRESQL, Columns, fetch, fetch_for
+from games.infra.sql import Columns, fetch, fetch_for
 from games.models import Game, LoggedMove, Message, Player
 
 logger = logging.getLogger(__name__)
@@ -100,12 +99,6 @@ def read_play_now_tables(user_ids: Collection[int]) -> list[int]:
         SELECT g.id FROM games_player p JOIN games_game g ON g.id = p.game_id
         WHERE p.user_id {} AND NOT p.ended AND (p.by_play_now OR g.play_now)"""
     return [game_id for (game_id,) in fetch_for(sql, user_ids)]
-
-
-def queue_for_a_seat(pace: str) -> None:
-    """Until the transaction ends, nobody else looks for a table of that pace. SQLite's own lock does the same."""
-    if ON_POSTGRESQL:
-        fetch("SELECT pg_advisory_xact_lock(hashtext(%s))", [f"play now {pace}"])
 
 
 def with_users() -> "Prefetch[str]":
@@ -192,14 +185,6 @@ def record_of(game: Game) -> records.Export:
     return records.export(
         names, game.options, game.seed, game.dealer, moves, rules_version=game.rules_version, position=game.position
     )
-
-
-def positions_of(record: records.StoredRecord) -> list[rules.Position]:
-    """At the deal, and after each move."""
-    positions = [record.opening()]
-    for logged in record.moves:
-        positions.append(rules.apply(positions[-1], logged.move())[0])
-    return positions
 
 
 def notes_of(game: GameRow) -> list[Note]:

@@ -17,7 +17,7 @@ from games.engine.deciding.changes import Change
 from games.engine.deciding.state import MessageSent, MoveMade, PlayerRow, UserRow, changed_fields
 from games.engine.formats.moves import logged
 from games.engine.refusals import Code, Refused
-from games.infra.sql import LARGEST_ID, ON_POSTGRESQL, Columns, as_json, fetch, fetch_for
+from games.infra.sql import LARGEST_ID, ON_POSTGRESQL, Columns, as_json, fetch, fetch_for, row_lock
 from games.models import Game, LoggedMove, Message, Note, Player
 from games.models.game import new_revision
 from games.notifications import outbox
@@ -38,6 +38,7 @@ _ALL_SEATS = (
     if ON_POSTGRESQL
     else f"group_concat(json_array({_COMPARED}))"
 )
+_OF_A_PLAYER = f"{_PLAYER.sql}, {_USER.sql}"  # as `_player` reads them
 _SEATS_AND_USERS = "games_player p LEFT JOIN accounts_user u ON u.id = p.user_id"
 # One text that differs whenever a game's seats do, or their accounts, which change without any write to the game.
 FINGERPRINT = f"(SELECT {_ALL_SEATS} FROM {_SEATS_AND_USERS} WHERE p.game_id = games_game.id)"
@@ -66,8 +67,7 @@ class Seats(NamedTuple):
 
 
 def read_game(game_id: int, *, lock: bool) -> Game:
-    """On SQLite, any transaction holds the one lock."""
-    sql = f"SELECT {_GAME.sql} FROM games_game WHERE id = %s {'FOR UPDATE' if lock and ON_POSTGRESQL else ''}"
+    sql = f"SELECT {_GAME.sql} FROM games_game WHERE id = %s {row_lock('FOR UPDATE') if lock else ''}"
     for row in fetch(sql, [min(game_id, LARGEST_ID)]):
         return _GAME.instance(row)
     raise Refused(Code.NOT_FOUND)
@@ -81,14 +81,14 @@ def read_games(game_ids: Collection[int]) -> list[tuple[Game, str]]:
 
 def read_players(game_id: int) -> list[PlayerRow]:
     """By seat. It is a query of its own: joined to the game's, it would read from before the wait for the lock."""
-    sql = f"SELECT {_PLAYER.sql}, {_USER.sql} FROM {_SEATS_AND_USERS} WHERE p.game_id = %s ORDER BY p.seat"
+    sql = f"SELECT {_OF_A_PLAYER} FROM {_SEATS_AND_USERS} WHERE p.game_id = %s ORDER BY p.seat"
     return list(map(_player, fetch(sql, [game_id])))
 
 
 def read_seats(game_ids: Collection[int]) -> dict[int, Seats]:
     """By game. One statement gives the players and their fingerprint, so it cannot vouch for others."""
     sql = f"""
-        SELECT {_PLAYER.sql}, {_USER.sql}, {FINGERPRINT}, p.game_id
+        SELECT {_OF_A_PLAYER}, {FINGERPRINT}, p.game_id
         FROM {_SEATS_AND_USERS} JOIN games_game ON games_game.id = p.game_id
         WHERE p.game_id {{}} ORDER BY p.game_id, p.seat"""
     by_game = {game_id: list(rows) for game_id, rows in groupby(fetch_for(sql, game_ids), itemgetter(-1))}
@@ -100,7 +100,7 @@ def read_for_a_list(game_ids: Collection[int]) -> dict[int, Game]:
     games = _GAME.in_bulk(game_ids)
     for game in games.values():
         game.seated = []
-    sql = f"SELECT {_PLAYER.sql}, {_USER.sql}, p.game_id FROM {_SEATS_AND_USERS} WHERE p.game_id {{}} ORDER BY p.seat"
+    sql = f"SELECT {_OF_A_PLAYER}, p.game_id FROM {_SEATS_AND_USERS} WHERE p.game_id {{}} ORDER BY p.seat"
     for row in fetch_for(sql, games):
         games[row[-1]].seated.append(_player(row))
     return games
@@ -113,8 +113,8 @@ def _player(row: Sequence[Any]) -> PlayerRow:
 
 def read_user(user_id: int) -> UserRow | None:
     """It is locked as `User.locked` does, and None once it is closing."""
-    sql = f"SELECT {_USER.sql} FROM accounts_user u WHERE id = %s AND NOT closing"
-    rows = fetch(f"{sql} FOR NO KEY UPDATE" if ON_POSTGRESQL else sql, [user_id])
+    sql = f"SELECT {_USER.sql} FROM accounts_user u WHERE id = %s AND NOT closing {row_lock('FOR NO KEY UPDATE')}"
+    rows = fetch(sql, [user_id])
     return UserRow(**_USER.values(rows[0])) if rows else None
 
 

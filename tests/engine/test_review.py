@@ -6,8 +6,9 @@ import pytest
 
 from games.engine import bots, review, rules
 from games.engine.formats.moves import RecordedMove
+from games.engine.formats.records import Step
 from games.engine.odds import advice, model
-from games.engine.review import Played, Step
+from games.engine.review import Played
 from games.engine.rules import PRESETS, Move
 from games.engine.rules.options import SWITCHES
 from games.engine.simulation import seed_of

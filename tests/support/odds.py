@@ -5,8 +5,9 @@ from dataclasses import replace
 from random import Random
 
 from games.engine import bots, rules
+from games.engine.formats.records import Step
 from games.engine.odds import model
-from games.engine.review import Played, Step
+from games.engine.review import Played
 from games.engine.simulation import DEALER, play, seed_of
 from games.engine.timing import PACES
 

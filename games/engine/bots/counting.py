@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from games.engine.bots.memory import Clues, Memory, Suit, suit_of
+from games.engine.bots.memory import Clues, Memory, Suit, shares_of
 from games.engine.rules import Color, Move, Sight
 from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, is_number
 
@@ -101,13 +101,7 @@ class Count:
 
     def __init__(self, sight: Sight, memory: Memory) -> None:
         self.sight, self.memory = sight, memory.with_open_hands(sight)
-        unseen = self.memory.unseen(sight)
-        self.share_of_suit: dict[Suit, float] = dict.fromkeys(map(suit_of, RANK_OF), 0)
-        self.share_of_rank: dict[str, float] = dict.fromkeys(RANK_OF.values(), 0)
-        total = unseen.total()
-        for card, copies in unseen.items():
-            self.share_of_suit[suit_of(card)] += copies / total
-            self.share_of_rank[RANK_OF[card]] += copies / total
+        self.shares = shares_of(self.memory.unseen(sight))
 
     def traits(self, move: Move) -> dict[str, float]:
         outlook = foresee(move, self.sight)
@@ -145,7 +139,7 @@ class Count:
             "has_color": bool(colors[outlook.color]),
             "share_of_color": colors[outlook.color] / size,
             "colors": len(colors.keys() - {None}),
-            "ranks_to_come": sum(self.share_of_rank[rank] for rank in ranks if rank not in BLACK),
+            "ranks_to_come": sum(self.shares[rank] for rank in ranks if rank not in BLACK),
         }
 
     def _of_others(self, others: dict[int, Clues], move: Move, outlook: Outlook) -> tuple[float, ...]:
@@ -170,8 +164,8 @@ class Count:
             return chance * (self.chance_of_none(clues, size, "black") if self.sight.options.black_on_black else 1)
         if any(RANK_OF[card] == rank for card in clues.known):
             return 0
-        no_rank = (1 - self.share_of_rank[rank]) ** (size - len(clues.known))
+        no_rank = (1 - self.shares[rank]) ** (size - len(clues.known))
         return chance * no_rank * self.chance_of_none(clues, size, "black")
 
     def chance_of_none(self, clues: Clues, size: int, suit: Suit) -> float:
-        return clues.chance_of_none(size, suit, self.share_of_suit[suit])
+        return clues.chance_of_none(size, suit, self.shares[suit])

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, Self, cast
 
 from games.engine.rules import Card, Color, GameEvent, Position, Sight, see, see_events
-from games.engine.rules.cards import BLACK, COLOR_OF, Cards, full_deck
+from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, full_deck
 from games.engine.rules.position import NO_SEAT
 
 Suit = Color | Literal["black"]
@@ -19,6 +19,19 @@ TRUST_IN_A_FREE_DRAW = 0.9  # few people draw when they could play
 
 def suit_of(card: Card) -> Suit:
     return COLOR_OF[card] or "black"
+
+
+_SUITS_AND_RANKS = {*map(suit_of, RANK_OF), *RANK_OF.values()}
+
+
+def shares_of(cards: Counter[Card]) -> dict[str, float]:
+    """The share of those cards that each suit has, and each rank."""
+    shares: dict[str, float] = dict.fromkeys(_SUITS_AND_RANKS, 0)
+    total = cards.total()
+    for card, copies in cards.items():
+        shares[suit_of(card)] += copies / total
+        shares[RANK_OF[card]] += copies / total
+    return shares
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,10 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain
-from typing import Annotated, Any, Final, Literal, NotRequired, Self, cast
+from typing import Annotated, Any, Final, Literal, NamedTuple, NotRequired, Self, cast
 
 from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
@@ -18,7 +18,9 @@ from games.engine.rules import (
     RULES_VERSION,
     Card,
     Color,
+    GameEvent,
     Illegal,
+    Move,
     Options,
     Position,
     apply,
@@ -123,6 +125,13 @@ class StoredLayout(Layout):
         pass
 
 
+class Step(NamedTuple):
+    before: Position
+    move: Move
+    after: Position
+    events: list[GameEvent]
+
+
 @dataclass(frozen=True)
 class Replay:
     position: Position
@@ -211,13 +220,26 @@ class Record(Shape):
             return self.position.position(self.options, self.seed, self.rules_version)
         return deal(len(self.players), self.options, self.seed, self.dealer, self.rules_version)
 
+    def steps_from(self, position: Position) -> Iterator[Step]:
+        """From its `opening`, which a caller needs too and is spared dealing twice. Raises `Illegal`."""
+        for recorded in self.moves:
+            move = recorded.move()
+            after, events = apply(position, move)
+            yield Step(position, move, after, events)
+            position = after
+
+    def positions(self) -> list[Position]:
+        """At the deal, and after each move. Raises `Illegal`."""
+        opening = self.opening()
+        return [opening, *(step.after for step in self.steps_from(opening))]
+
     def replay(self) -> Replay:
-        position = self.opening()
-        for number, move in enumerate(self.moves, 1):
-            try:
-                position, _ = apply(position, move.move())
-            except Illegal as illegal:
-                return Replay(position, number, illegal.code)
+        position, made = self.opening(), 0
+        try:
+            for step in self.steps_from(position):
+                position, made = step.after, made + 1
+        except Illegal as illegal:
+            return Replay(position, made + 1, illegal.code)
         return Replay(position)
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import mul
 from typing import NamedTuple
 
-from games.engine.bots.memory import Clues, Suit, suit_of
+from games.engine.bots.memory import Clues, Suit, shares_of, suit_of
 from games.engine.rules import COLORS, Card, Options, Position
 from games.engine.rules.cards import BLACK, COLOR_OF, RANK_OF, Cards, is_number
 
@@ -31,10 +31,7 @@ class Knowledge:
     def share(self, suit_or_rank: str) -> float:
         """Of the unseen cards."""
         if not self._shares:
-            self._shares = dict.fromkeys((*COLORS, "black", *RANK_OF.values()), 0)
-            for card, copies in self.unseen.items():
-                self._shares[suit_of(card)] += copies / self.total
-                self._shares[RANK_OF[card]] += copies / self.total
+            self._shares = shares_of(self.unseen)
         return self._shares[suit_or_rank]
 
 

@@ -21,11 +21,11 @@ from games.engine.formats.table_settings import MAX_TIME_AHEAD, NewTable, TableC
 from games.engine.refusals import Code, Refused
 from games.engine.rules import MIN_PLAYERS
 from games.engine.timing import Pace
+from games.infra.sql import lock_by_name
 from games.lobby import queries
 from games.lobby.services import seats
 from games.models import Game
 from games.tables import chat, store, typed_names
-from games.tables.queries import queue_for_a_seat
 from games.tables.writing.locking import locked
 from games.web import rate_limits
 
@@ -209,7 +209,7 @@ def play_now(user: User, pace: Pace, *, in_browser: bool = False) -> Game:
     if pace == "live" and (under_way := queries.live_game_of(user)):
         return under_way
     with transaction.atomic():
-        queue_for_a_seat(pace)  # or two who press together would each open a table
+        lock_by_name(f"play now {pace}")  # or two who press together would each open a table
         for game in queries.tables_for_play_now(user, pace):
             try:
                 with transaction.atomic():
