@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import NewTable
-from games.models.game import Game, Named, new_invite
+from games.models.game import Game, new_invite
+from games.models.names import Named
 
 
 def _person() -> Any:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.groups.models import Member
 from games.models import Game, Player
-from games.models.game import Named
+from games.models.names import Named
 from games.web.codes import CODE_LENGTH
 
 

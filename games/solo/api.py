@@ -15,7 +15,7 @@ from games.engine.rules import Card, Color
 from games.groups.access import membership
 from games.solo import queries
 from games.solo.models import Attempt, puzzle_day
-from games.solo.services import ladder, puzzles, reviews
+from games.solo.services import attempts, ladder, puzzles, reviews
 from games.solo.services.puzzles import SolversMoves
 from games.tables.game_view import current_view
 from games.tables.queries import game_with_a_record
@@ -77,7 +77,7 @@ def puzzle(request: ApiRequest, day: Day) -> DailyPuzzle:
         "day": found.day.isoformat(),
         "position": found.layout,
         "legal": list(map(postable, search.moves_of(found.position))),
-        "result": _result(puzzles.attempt_of(request.auth, found)),
+        "result": _result(attempts.attempt_of(request.auth, found)),
         "streak": queries.streak_of(request.auth).days,
     }
 
@@ -143,8 +143,8 @@ def _date(day: Day) -> date:
 def _noted(request: ApiRequest, day: Day, line: SolversMoves, *, hinted: bool) -> tuple[puzzles.Progress, Attempt]:
     found = puzzles.puzzle_of(_date(day))
     progress = puzzles.follow(found, line)
-    with puzzles.saving(request.auth, found) as attempt:
-        puzzles.note(attempt, progress, hinted=hinted)
+    with attempts.saving(request.auth, found) as attempt:
+        attempts.note(attempt, progress, hinted=hinted)
     return progress, attempt
 
 

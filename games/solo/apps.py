@@ -8,6 +8,6 @@ class SoloConfig(AppConfig):
     verbose_name = _("Playing alone")
 
     def ready(self) -> None:
-        from games.solo.services import puzzles
+        from games.solo.services import attempts
 
-        user_logged_in.connect(puzzles.adopt)
+        user_logged_in.connect(attempts.adopt)

@@ -9,7 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from games.engine.formats.requests import MAX_TITLE_LENGTH
 from games.engine.formats.table_settings import NewTable
 from games.groups.models import Group, Member, Season
-from games.models.game import Game, Named
+from games.models.game import Game
+from games.models.names import Named
 from games.tournaments.bracket import Shape
 
 BYE = "bye"

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import get_language
 
 from games.accounts import logins
-from games.models.game import Named
+from games.models.names import Named
 from games.web.codes import qr_code
 from games.web.idempotency import PAGE_ID
 from games.web.links import link_to

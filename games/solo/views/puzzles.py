@@ -21,7 +21,7 @@ from games.engine.refusals import Code, Refused
 from games.solo import queries
 from games.solo.boards import Board, Seating
 from games.solo.models import Attempt, Puzzle, puzzle_day
-from games.solo.services import puzzles
+from games.solo.services import attempts, puzzles
 from games.solo.services.puzzles import Progress, SolversMoves
 from games.solo.words import move_in_words
 from games.web.guards import explains_refusals
@@ -40,15 +40,15 @@ def puzzle(request: HttpRequest, day: date | None = None) -> HttpResponse:
     hinted = "hint" in request.POST
     hint = progress.next_best if hinted else None
     if isinstance(user, User) and sent:
-        with puzzles.saving(user, shown) as attempt:
-            puzzles.note(attempt, progress, hinted=hinted)
+        with attempts.saving(user, shown) as attempt:
+            attempts.note(attempt, progress, hinted=hinted)
     elif isinstance(user, User):
-        attempt = puzzles.attempt_of(user, shown)
+        attempt = attempts.attempt_of(user, shown)
     else:
-        attempt = puzzles.visitors_attempt(request.session, shown)
+        attempt = attempts.visitors_attempt(request.session, shown)
         if sent:
-            puzzles.note(attempt, progress, hinted=hinted)
-            puzzles.keep_for_a_visitor(request.session, attempt)
+            attempts.note(attempt, progress, hinted=hinted)
+            attempts.keep_for_a_visitor(request.session, attempt)
     seating, streak = _seating(shown), queries.streak_of(user) if isinstance(user, User) else None
     is_todays = shown.day == puzzle_day()
     context = {
