@@ -153,6 +153,11 @@ class User(AbstractUser):
         return dict.fromkeys(user_ids, settings.ANONYMOUS_NAME) | dict(open_ones)
 
     @staticmethod
+    def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
+        """Who has blocked whom."""
+        return list(User.objects.filter(pk__in=user_ids, blocked__in=user_ids).values_list("pk", "blocked"))
+
+    @staticmethod
     def superusers() -> "models.QuerySet[User]":
         """Those who can open the admin."""
         able = User.objects.filter(is_superuser=True, is_staff=True, is_active=True)

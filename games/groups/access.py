@@ -31,10 +31,14 @@ def membership(user: User, group_id: int) -> Member:
 
 def organised_by(user: User, group_id: int) -> Group:
     member = membership(user, group_id)
-    if not member.is_organiser:
-        raise Refused(Code.NOT_ORGANISER)
+    check_organises(member)
     check_open(member.group)
     return member.group
+
+
+def check_organises(member: Member) -> None:
+    if not member.is_organiser:
+        raise Refused(Code.NOT_ORGANISER)
 
 
 def check_open(group: Group) -> None:

@@ -51,13 +51,15 @@ def finishers_of(game: Game, steps: list[Step], faces: list[Face]) -> list[Finis
     return sorted(map(finisher, game.players.all()), key=lambda each: each.place)
 
 
-class TeamStep(NamedTuple):
+class PodiumStep(NamedTuple):
+    """All who share a place stand on one."""
+
     place: int
-    faces: list[Face]
     name: str
+    faces: list[Face]
 
 
-def podium_of(game: Game, finishers: list[Finisher]) -> Sequence[Finisher | TeamStep]:
+def podium_of(game: Game, finishers: list[Finisher]) -> Sequence[Finisher | PodiumStep]:
     """Partners who finished together share a step, and the steps are counted."""
     if not game.options.teams:
         return finishers
@@ -65,7 +67,7 @@ def podium_of(game: Game, finishers: list[Finisher]) -> Sequence[Finisher | Team
     for each in finishers:
         steps.setdefault((each.place, game.options.team_of(each.seat)), []).append(each)
     return [
-        TeamStep(1 + sum(other < place for other, _other_team in steps), [each.face for each in team], names_of(team))
+        PodiumStep(1 + sum(other < place for other, _other_team in steps), names_of(team), [each.face for each in team])
         for (place, _team), team in steps.items()
     ]
 

@@ -8,7 +8,7 @@ from games.accounts.faces import Face
 from games.engine import rules
 from games.history.replay import Frame, drama_of
 
-MOST_HIGHLIGHTS = 4
+MAX_HIGHLIGHTS = 4
 WORTH_TELLING = 5  # on the scale of `drama_of`
 
 ICONS = {
@@ -87,4 +87,4 @@ def highlights(steps: list[Step]) -> list[Moment]:
     for step in sorted(steps, key=lambda step: (drama_of(step.frame.events), step.frame.number), reverse=True):
         if step.icon and step is not debt and drama_of(step.frame.events) >= WORTH_TELLING:
             chosen.setdefault(step.icon, Moment(step, _("By a whisker:") if step.icon == "slap" else ""))
-    return sorted(list(chosen.values())[:MOST_HIGHLIGHTS], key=lambda each: each.step.frame.number)
+    return sorted(list(chosen.values())[:MAX_HIGHLIGHTS], key=lambda each: each.step.frame.number)

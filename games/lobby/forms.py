@@ -20,7 +20,7 @@ from games.accounts.time_zones import time_zones
 from games.engine.formats.requests import MAX_NAME_LENGTH
 from games.models import Player
 from games.profiles.forms import NameForm
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 
 
 class BotForm(forms.Form):
@@ -66,4 +66,4 @@ def entry_form(request: HttpRequest, *, by_a_link: bool = True) -> EntryForm | N
         return None
     if not (by_a_link or SiteSettings.current().open_signup):
         return None
-    return EntryForm(request.POST if request.method == "POST" else None)
+    return EntryForm(posted(request))

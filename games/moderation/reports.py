@@ -28,7 +28,7 @@ from games.profiles.services import lock_accounts
 from games.tables.queries import game_to_watch
 from games.web import rate_limits
 from games.web.api import ApiRequest, answers
-from games.web.forms import LinesField, refusals_on
+from games.web.forms import LinesField, posted, refusals_on
 from games.web.guards import PlayerRequest, for_players, user_named
 
 router = Router(tags=["The caller"])
@@ -74,7 +74,7 @@ def report_page(request: PlayerRequest, game_id: int, number: int | None = None)
     game = game_to_watch(request.user, game_id)
     message = None if number is None else get_object_or_404(game.messages, number=number, hidden=False)
     others = User.objects.filter(seats__game=game).exclude(pk=request.user.pk)
-    form = ReportForm(request.POST if request.method == "POST" else None, others)
+    form = ReportForm(posted(request), others)
     if form.is_valid():
         player = message.author if message else form.cleaned_data["player"]
         with refusals_on(form):

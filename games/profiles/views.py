@@ -29,7 +29,7 @@ from games.profiles.closing import close_account
 from games.profiles.forms import ClosingForm, FaceForm, NameForm, SettingsForm, TokenForm
 from games.profiles.notice_switches import NoticesForm
 from games.tables.queries import awaiting
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, for_players, page_of_the_button
 from games.web.idempotency import ShownOnce
 from games.web.links import local_path
@@ -39,7 +39,7 @@ MAX_TOKENS = 20
 
 @for_players
 def preferences(request: PlayerRequest) -> HttpResponse:
-    sent, user = request.POST if request.method == "POST" else None, User.objects.get(pk=request.user.pk)
+    sent, user = posted(request), User.objects.get(pk=request.user.pk)
     form, notices = SettingsForm(sent, instance=user), NoticesForm(sent, user)
     if form.is_valid() and notices.is_valid():
         form.store()
@@ -79,7 +79,7 @@ def set_size(request: PlayerRequest) -> HttpResponse:
 @for_players
 def rename(request: PlayerRequest) -> HttpResponse:
     form = NameForm(
-        request.POST if request.method == "POST" else None,
+        posted(request),
         initial={"name": "" if request.user.must_rename else request.user.username},
     )
     if form.is_valid():
@@ -92,7 +92,7 @@ def rename(request: PlayerRequest) -> HttpResponse:
 
 @for_players
 def choose_face(request: PlayerRequest) -> HttpResponse:
-    form = FaceForm(request.POST if request.method == "POST" else None, initial=request.user.face._asdict())
+    form = FaceForm(posted(request), initial=request.user.face._asdict())
     if form.is_valid():
         services.choose_face(request.user, faces.Face(**form.cleaned_data))
         return redirect("profile", request.user.pk)
@@ -117,7 +117,7 @@ def dismiss_banner(request: PlayerRequest, banner_id: int) -> HttpResponse:
 @for_players
 @reauthentication_required(allow_get=True)  # type: ignore[untyped-decorator]
 def tokens(request: PlayerRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), None
+    form, secret = TokenForm(posted(request)), None
     if form.is_valid():
         if request.user.tokens.count() < MAX_TOKENS:
             form, secret = TokenForm(), Token.issue(request.user, form.cleaned_data["name"])
@@ -164,7 +164,7 @@ async def _one_by_one(pieces: Iterator[str]) -> AsyncIterator[str]:
 @reauthentication_required(enabled=lambda request: not request.user.has_usable_password())  # type: ignore[untyped-decorator]
 def close(request: PlayerRequest) -> HttpResponse:
     """Where there is a password, the form itself asks for it."""
-    form = ClosingForm(request.POST if request.method == "POST" else None, request.user)
+    form = ClosingForm(posted(request), request.user)
     if form.is_valid():
         close_account(request.user)
         auth.logout(request)

@@ -17,7 +17,7 @@ from games.screens.models import Pairing, Screen
 from games.tables.queries import game_to_watch
 from games.tables.views import card_words
 from games.web import rate_limits
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, for_players
 from games.web.links import link_for_phones
 from games.web.sockets import SCREEN_COOKIE
@@ -46,7 +46,7 @@ def tv(request: HttpRequest) -> HttpResponse:
 
 @for_players
 def pair(request: PlayerRequest) -> HttpResponse:
-    form = PairingForm(request.POST if request.method == "POST" else None, request.user, request.GET)
+    form = PairingForm(posted(request), request.user, request.GET)
     if form.is_valid():
         with refusals_on(form), rate_limits.guessing(request):
             pairing = services.pair(request.user, form.cleaned_data["code"], **form.subject())

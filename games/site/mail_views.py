@@ -17,6 +17,7 @@ from games.accounts.mail_account import MailAccount
 from games.accounts.site_settings import ServiceState
 from games.notifications.email import try_mail
 from games.site.mail_form import CHANGED_MEANWHILE, MailForm
+from games.web.forms import posted
 
 THIS_SITE = "admin:site_thissite_changelist"
 # A failure is told in the server's or the system's words, which say little to a host. The first that fits is added.
@@ -35,7 +36,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
     """A form that needs mending has a page to itself, since on a phone its place on This site is far down."""
     if not request.user.is_superuser:
         raise PermissionDenied
-    form = MailForm(request.POST if request.method == "POST" else None)
+    form = MailForm(posted(request))
     if not form.is_valid():
         context = {**admin.site.each_context(request), "title": _("Email"), "mail_form": form}
         return render(request, "site/admin/mail.html", context)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from games.accounts.faces import Face, faces_of
 from games.accounts.models import User
 from games.engine import review
+from games.engine.deciding.teams import in_teams
 from games.history.timeline import Step
 from games.models import Game, Player
 from games.solo.services import reviews
@@ -97,10 +98,9 @@ def _spot(step: int, steps: int, chance: float) -> tuple[str, str]:
 
 def _curves(game: Game, by_step: list[list[float]], followed: int) -> list[Curve]:
     players = list(game.players.all())
-    faces, team_of = faces_of(map(Player.as_row, players)), game.options.team_of
+    faces = faces_of(map(Player.as_row, players))
     curves = []
-    for team in sorted({team_of(player.seat) for player in players}, key=lambda team: team == team_of(followed)):
-        seats = [player.seat for player in players if team_of(player.seat) == team]
+    for seats in sorted(in_teams(range(len(players)), game.options.teams), key=lambda seats: followed in seats):
         spots = (_spot(at, len(by_step), max(each[seat] for seat in seats)) for at, each in enumerate(by_step))
         members = [(players[seat].name, faces[seat]) for seat in seats]
         curves.append(Curve(members, " ".join(map(",".join, spots)), followed in seats))

@@ -23,11 +23,6 @@ def find(user: User, tournament_id: int) -> tuple[Tournament, Member]:
     raise Refused(Code.NOT_FOUND, _("There is no such tournament, or you are not in its group."))
 
 
-def check_organises(member: Member) -> None:
-    if not member.is_organiser:
-        raise Refused(Code.NOT_ORGANISER)
-
-
 @contextmanager
 def changing(tournament: Tournament) -> Iterator[Tournament]:
     """Gives it as it is now."""

@@ -15,6 +15,7 @@ from django.utils.translation import ngettext
 from games.accounts.faces import Face, given_face
 from games.accounts.models import User
 from games.groups.queries import MEDALS
+from games.history.finishers import PodiumStep
 from games.models import Game
 from games.tournaments import bracket, plans
 from games.tournaments.models import BYE, Entrant, Table, Tournament
@@ -103,14 +104,6 @@ class ShownRound(NamedTuple):
         return _("Final") if self.is_final else _("Round %(number)s") % {"number": self.number}
 
 
-class Step(NamedTuple):
-    """Of a podium. All who share a place stand on one."""
-
-    place: int
-    name: str
-    faces: list[Face]
-
-
 class Board:
     """A tournament as it stands, with its people's names and faces."""
 
@@ -186,12 +179,12 @@ class Board:
         return self.people(entrant.user_id for entrant in self.entrants if entrant.place == 1)
 
     @cached_property
-    def podium(self) -> list[Step]:
+    def podium(self) -> list[PodiumStep]:
         stayed = [entrant for entrant in self.entrants if not entrant.left]
         places = sorted({entrant.place for entrant in stayed if entrant.place and entrant.place <= ON_A_PODIUM})
         sharing = [self.people(entrant.user_id for entrant in stayed if entrant.place == place) for place in places]
         return [
-            Step(place, _some_names(people), [person.face for person in people[: NAMED_ON_A_STEP + 1]])
+            PodiumStep(place, _some_names(people), [person.face for person in people[: NAMED_ON_A_STEP + 1]])
             for place, people in zip(places, sharing, strict=True)
         ]
 

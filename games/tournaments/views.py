@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from games.accounts.models import User
 from games.engine.refusals import Code, Refused
+from games.groups.access import check_organises
 from games.groups.models import Member
 from games.groups.views.login_requests import ask_in
 from games.groups.views.playing import doorstep
@@ -20,7 +21,7 @@ from games.tournaments.models import Entrant
 from games.tournaments.schemas import CheckIn
 from games.tournaments.services import entries, organising
 from games.web import rate_limits
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players
 from games.web.links import link_for_phones, link_to
 
@@ -46,7 +47,7 @@ def game_night(request: HttpRequest) -> HttpResponseBase:
 @for_players
 def _choose_the_night(request: PlayerRequest) -> HttpResponse:
     user = request.user
-    form = GameNightForm(request.POST if request.method == "POST" else None, user, request.GET.get("group", ""))
+    form = GameNightForm(posted(request), user, request.GET.get("group", ""))
     if form.is_valid():
         with refusals_on(form):
             kind = form.cleaned_data["kind"]
@@ -135,8 +136,8 @@ def press(request: PlayerRequest, tournament_id: int, button: str) -> HttpRespon
 @for_players
 def plan(request: PlayerRequest, tournament_id: int) -> HttpResponse:
     found, member = queries.visit(request.user, tournament_id)
-    access.check_organises(member)
-    form = PlanForm(request.POST if request.method == "POST" else None, found, request.user)
+    check_organises(member)
+    form = PlanForm(posted(request), found, request.user)
     if form.is_valid():
         with refusals_on(form):
             organising.change(request.user, tournament_id, form.changes())

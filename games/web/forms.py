@@ -7,6 +7,7 @@ from typing import Any
 
 from django import forms
 from django.forms import BaseForm
+from django.http import HttpRequest, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -38,6 +39,11 @@ class SetTimeField(forms.DateTimeField):
         if at and at > timezone.now() + MAX_TIME_AHEAD:
             raise forms.ValidationError(_("Choose a time within a year from now."))
         return at and at.astimezone(UTC)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A form's data. Unlike `request.POST or None`, it binds a form that was sent empty."""
+    return request.POST if request.method == "POST" else None
 
 
 @contextmanager

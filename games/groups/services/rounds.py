@@ -82,11 +82,10 @@ def _seating(group: Group) -> list[seating.Seated]:
     people = list(group.members.who_are_in().exclude(user__in=busy).values_list("user", flat=True))
     if len(people) < MIN_PLAYERS:
         raise Refused(Code.TOO_FEW_PLAYERS, _("A round needs at least two people who are in."))
-    blocks = User.objects.filter(pk__in=people, blocked__in=people).values_list("pk", "blocked")
     this_season = group.tables.filter(round__dealt_at__gte=group.seasons.latest().started_at).order_by("round")
     rounds = groupby(this_season.exclude(people=[]).values_list("round", "people", "teams"), itemgetter(0))
     past = [[seating.Seated(*table[1:]) for table in tables] for _round, tables in rounds]
-    return seating.next_round(people, group.new_table, past, list(blocks), Random())
+    return seating.next_round(people, group.new_table, past, User.blocks_among(people), Random())
 
 
 def deal_tables(round: Round, now: datetime | None = None) -> list[int]:

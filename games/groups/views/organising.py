@@ -13,7 +13,7 @@ from games.groups.models import Member
 from games.groups.schemas import MemberChanges
 from games.groups.services import members, organising, rounds
 from games.models import Player
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, for_players, not_while_limited
 
 # By the button's value.
@@ -33,7 +33,7 @@ def deal(request: PlayerRequest, group_id: int) -> HttpResponse:
 def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = access.organised_by(request.user, group_id)
     as_it_is = {"starts_at": group.round_at, "every_week": bool(group.weekly)}
-    form = TimeForm(request.POST if request.method == "POST" else None, initial=as_it_is)
+    form = TimeForm(posted(request), initial=as_it_is)
     if "off" in request.POST or "skip" in request.POST:
         rounds.set_time(request.user, group_id, None, every_week=None if "skip" in request.POST else False)
         return redirect(group)
@@ -49,7 +49,7 @@ def set_time(request: PlayerRequest, group_id: int) -> HttpResponse:
 def settings(request: PlayerRequest, group_id: int) -> HttpResponse:
     queries.visit(request.user, group_id)
     group = access.organised_by(request.user, group_id)
-    form = SettingsForm(request.POST if request.method == "POST" else None, group, request.user)
+    form = SettingsForm(posted(request), group, request.user)
     if form.is_valid():
         with refusals_on(form):
             organising.change(request.user, group_id, form.group_changes())

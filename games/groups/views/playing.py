@@ -25,7 +25,7 @@ from games.infra import faults
 from games.lobby.forms import entry_form
 from games.lobby.queries import is_a_newcomer
 from games.models import Game, Player
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players, not_while_limited
 from games.web.links import calendar_response, link_to, preview_links
 
@@ -40,7 +40,7 @@ def my_groups(request: PlayerRequest) -> HttpResponse:
 
 @for_players
 def new(request: PlayerRequest) -> HttpResponse:
-    form = NewGroupForm(request.POST if request.method == "POST" else None, request.user)
+    form = NewGroupForm(posted(request), request.user)
     if form.is_valid():
         with refusals_on(form):
             return redirect(organising.make_group(request.user, form.group(), in_browser=True))
@@ -233,7 +233,7 @@ def leave(request: PlayerRequest, group_id: int) -> HttpResponse:
 @for_players
 def report(request: PlayerRequest, group_id: int) -> HttpResponse:
     group = access.membership(request.user, group_id).group
-    form = ReportForm(request.POST if request.method == "POST" else None)
+    form = ReportForm(posted(request))
     if form.is_valid():
         with refusals_on(form):
             organising.report(request.user, group_id, form.cleaned_data["reason"])

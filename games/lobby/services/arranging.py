@@ -8,14 +8,12 @@ from games.engine.formats.game_view import View
 from games.engine.refusals import NOBODY_SITS_THERE, Refused
 from games.engine.rules import Objection
 from games.lobby.services import seats
-from games.tables.writing.locking import LockedTable, locked
+from games.tables.writing.locking import LockedTable
 
 
 def move(user: User, game_id: int, name: str, seat: int) -> View:
     """They change places with whoever is there, so a second call changes nothing."""
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with seats.hosting(user, game_id) as table:
         player, order = seats.player_named(table, name), list(table.players)
         if seat >= len(order):
             raise Refused(Objection.NO_SUCH_SEAT, NOBODY_SITS_THERE)
@@ -25,17 +23,13 @@ def move(user: User, game_id: int, name: str, seat: int) -> View:
 
 
 def draw(user: User, game_id: int) -> View:
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with seats.hosting(user, game_id) as table:
         _reseat(table, SystemRandom().sample(table.players, len(table.players)))
     return table.view(user)
 
 
 def fill_teams(user: User, game_id: int) -> View:
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with seats.hosting(user, game_id) as table:
         seats.fill_with_bots(table)
     return table.view(user)
 

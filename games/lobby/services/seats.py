@@ -1,5 +1,7 @@
 """Taking and giving up seats, and starting or cancelling the table."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from django.utils import timezone
@@ -17,6 +19,15 @@ from games.notifications.kinds import Invited
 from games.tables import store
 from games.tables.queries import check_may_watch, read_admission, was_removed_from_group
 from games.tables.writing.locking import LockedTable, locked
+
+
+@contextmanager
+def hosting(user: User, game_id: int, now: datetime | None = None) -> Iterator[LockedTable]:
+    """Holds the game's lock, for what only its host may do, and only before the deal."""
+    with locked(game_id, now=now) as table:
+        table.host(user)
+        table.check_waiting()
+        yield table
 
 
 def join(
@@ -45,9 +56,7 @@ def join(
 
 
 def add_bot(user: User, game_id: int, level: bots.Level) -> View:
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with hosting(user, game_id) as table:
         seat_bot(table, level)
     return table.view(user)
 
@@ -61,9 +70,7 @@ def leave(user: User, game_id: int) -> None:
 
 def remove(user: User, game_id: int, name: str) -> View:
     """By name, since seat numbers shift whenever someone leaves."""
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with hosting(user, game_id) as table:
         player = player_named(table, name)
         if player.user_id == user.pk:
             raise Refused(Code.REMOVE_SELF)
@@ -72,9 +79,7 @@ def remove(user: User, game_id: int, name: str) -> View:
 
 
 def cancel(user: User, game_id: int) -> View:
-    with locked(game_id) as table:
-        table.host(user)
-        table.check_waiting()
+    with hosting(user, game_id) as table:
         table.end("abandoned")
         table.closed_by = user.pk
         for user_id in set(table.user_ids) - {user.pk}:
@@ -83,9 +88,7 @@ def cancel(user: User, game_id: int) -> View:
 
 
 def start(user: User, game_id: int, *, now: datetime | None = None) -> View:
-    with locked(game_id, now=now) as table:
-        table.host(user)
-        table.check_waiting()
+    with hosting(user, game_id, now) as table:
         table.deal()
         if table.game.settings.starts_at:
             table.summon()

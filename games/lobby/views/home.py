@@ -27,7 +27,7 @@ from games.models import Game, Invitation
 from games.tables import typed_names
 from games.tables.queries import awaiting, game_by_invite, is_in_the_group
 from games.tables.store import read_for_a_list
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, explains_refusals, for_players
 from games.web.links import local_path, preview_links
 from games.web.words import HOUSE_RULES
@@ -138,7 +138,7 @@ def leave_for_bots(request: PlayerRequest, game_id: int) -> HttpResponse:
 def new(request: PlayerRequest) -> HttpResponse:
     """With `?challenge=` and a user's id, it is a table for two, to which that user is invited."""
     user, rival = request.user, _challenged(request)
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = NewTableForm(data, like=opening.remembered_settings(user), may_name=typed_names.may_type(user))
     if rival:
         form.initial.update(seats=MIN_PLAYERS, teams="", public=False, start_when_full=True)

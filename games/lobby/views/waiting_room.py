@@ -24,7 +24,7 @@ from games.models import Game
 from games.tables import game_view, presence, typed_names
 from games.tables.queries import game_to_watch
 from games.tables.views import page_context, table_page
-from games.web.forms import refusals_on
+from games.web.forms import posted, refusals_on
 from games.web.guards import PlayerRequest, for_players
 from games.web.links import calendar_response
 from games.web.log_text import tell_note
@@ -123,7 +123,7 @@ def change_settings(request: PlayerRequest, game_id: int) -> HttpResponse:
         return redirect(game)
     like = game.settings.replace(name=game.typed_name_for(request.user))
     may_name = typed_names.may_type(request.user, game.chat_limit)
-    form = NewTableForm(request.POST if request.method == "POST" else None, like=like, may_name=may_name)
+    form = NewTableForm(posted(request), like=like, may_name=may_name)
     if form.is_valid():
         with refusals_on(form):
             opening.change_settings(request.user, game_id, form.changes())

@@ -97,7 +97,7 @@ def leave(user: User, tournament_id: int, name: str | None = None) -> None:
     found, member = access.find(user, tournament_id)
     leaver = groups.member_named(found.group, name).user if name else user
     if leaver != user:
-        access.check_organises(member)
+        groups.check_organises(member)
     progress.catch_up(found.pk)
     with access.changing(found) as tournament:
         if tournament.status == Tournament.Status.CHECK_IN:

@@ -172,7 +172,7 @@ def cancel(user: User, tournament_id: int) -> None:
 def organising(user: User, tournament_id: int, now: datetime | None = None) -> Iterator[Tournament]:
     """Holds its lock. It is up to date as the block begins, and its games follow once the block is committed."""
     found, member = access.find(user, tournament_id)
-    access.check_organises(member)
+    groups.check_organises(member)
     progress.catch_up(found.pk, now)
     with access.changing(found) as tournament:
         yield tournament

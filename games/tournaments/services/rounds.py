@@ -29,7 +29,7 @@ FOR_FUN_AGAIN_AFTER = timedelta(seconds=20)
 
 
 def blocks_among(people: Collection[int]) -> set[frozenset[int]]:
-    return set(map(frozenset, User.objects.filter(pk__in=people, blocked__in=people).values_list("pk", "blocked")))
+    return set(map(frozenset, User.blocks_among(people)))
 
 
 def seat_next(tournament: Tournament, now: datetime) -> None:
