@@ -13,6 +13,12 @@ const CLOSE_FORBIDDEN = 4403;
 let socket;
 let answerTimer = 0;
 
+/** Whatever news there was while the line was down is lost. */
+function connectAgain() {
+  connect();
+  socket.addEventListener("open", refreshLobby);
+}
+
 function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/me/?${TIME_ZONE}`);
   socket.onopen = heartbeat;
@@ -22,7 +28,7 @@ function connect() {
     showWaiting(JSON.parse(message.data));
   };
   socket.onclose = ({ code }) =>
-    code === CLOSE_FORBIDDEN ? refreshLobby() : setTimeout(connect, RETRY_MS * (1 + Math.random()));
+    code === CLOSE_FORBIDDEN ? refreshLobby() : setTimeout(connectAgain, RETRY_MS * (1 + Math.random()));
 }
 
 function heartbeat() {
@@ -38,7 +44,7 @@ function replaceSocket() {
   if (socket.readyState !== WebSocket.OPEN) return;
   socket.onmessage = socket.onclose = null;
   socket.close();
-  connect();
+  connectAgain();
 }
 
 // A table's own socket does all this too.

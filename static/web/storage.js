@@ -39,3 +39,13 @@ export const session = jsonStorage("sessionStorage");
 export function seatKey(view, what) {
   return `${what}.${view.id}.${view.players[view.seat ?? -1]?.name}`;
 }
+
+/**
+ * Drops all that this tab remembers of that player at that table.
+ * @param {View} view
+ */
+export function forgetSeat(view) {
+  try {
+    for (const key of Object.keys(sessionStorage)) if (key.endsWith(seatKey(view, ""))) sessionStorage.removeItem(key);
+  } catch {}
+}

@@ -2,7 +2,7 @@
 
 import { isAttended, onTouchedAgain } from "../../web/attention.js";
 import { byId } from "../../web/dom.js";
-import { seatKey, session } from "../../web/storage.js";
+import { forgetSeat, seatKey, session } from "../../web/storage.js";
 import { countOwnGame, showWaiting, TIME_ZONE } from "../../web/waiting.js";
 import { noteServerTime } from "./server-time.js";
 
@@ -129,7 +129,7 @@ export class GameSocket {
     this.#close();
     const wait = RETRY_MS[Math.min(this.#failures++, RETRY_MS.length - 1)];
     this.#retryTimer = this.#lifetime.setTimeout(() => this.#connect(), wait * (0.75 + Math.random() / 2));
-    if (this.#failures % RETRY_MS.length === 0) reloadIfForbidden();
+    if (this.#failures >= RETRY_MS.length) leaveIfShutOut(this.#view);
   }
 
   #check() {
@@ -188,6 +188,7 @@ export class GameSocket {
    */
   #show(view, logText) {
     const caughtUp = !this.#online;
+    if (this.#failures && !followsFrom(view, this.#view)) return this.#startAfresh();
     this.#view = view;
     this.#views++;
     countOwnGame(view);
@@ -207,6 +208,13 @@ export class GameSocket {
     this.version = view.version;
     this.lastMove = Math.max(this.lastMove, ...logText.map(({ number }) => number));
     this.handlers.onView(view, logText, caughtUp);
+  }
+
+  /** What this page has shown, remembered or has yet to send is of a game that the site no longer has. */
+  #startAfresh() {
+    this.#lifetime.end();
+    forgetSeat(this.#view);
+    location.reload();
   }
 
   /** @param {Answer} answer */
@@ -239,8 +247,23 @@ function withChanges(view, { players = {}, ...others }) {
   return { ...view, ...others, players: seats };
 }
 
-/** A refused socket looks just like a dead connection. The page itself tells if the login or the seat is gone. */
-async function reloadIfForbidden() {
+/**
+ * A site that is restored from a backup takes a game back to an earlier move, or gives its id to another.
+ * @param {View} view
+ * @param {View} last
+ */
+function followsFrom(view, last) {
+  return view.version >= last.version && (!last.seed_hash || view.seed_hash === last.seed_hash);
+}
+
+/**
+ * A refused socket looks just like a dead connection. The page itself tells if the login, the seat or the game is gone.
+ * @param {View} view
+ */
+async function leaveIfShutOut(view) {
   const answer = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
-  if (answer?.type === "opaqueredirect" || answer?.status === 404) location.reload();
+  if (answer?.type === "opaqueredirect") location.reload();
+  if (answer?.status !== 404) return;
+  forgetSeat(view);
+  location.replace(view.tournament ? `/tournaments/${view.tournament}/?onward=1` : `/?from=${view.id}`);
 }
