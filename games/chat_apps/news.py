@@ -31,13 +31,12 @@ def news_of(group: Group, since: datetime) -> Iterator[News]:
         yield News(f"game {game.pk}", Section("", [f"🏁 {result_in_words(game)}"]))
     yield from champions(group, since, AnonymousUser())
     for dealt in group.rounds.filter(dealt_at__gte=since).order_by("pk"):
-        tables = [people for people in dealt.tables.order_by("pk").values_list("people", flat=True) if people]
-        yield News(f"round {dealt.pk}", _deal(str(dealt), tables))
+        tables = [table for table in dealt.tables.order_by("pk") if table.people]
+        seated = [[table.people[at :: table.teams or 1] for at in range(table.teams or 1)] for table in tables]
+        yield News(f"round {dealt.pk}", _deal(str(dealt), seated))
     for tournament in group.tournaments.filter(status=Tournament.Status.RUNNING):
         if tournament.contests().filter(Q(game=None) | Q(game__started_at__gte=since), settled=False).exists():
-            seated = [table.people for table in tournament.contests().order_by("pk")]
-            title = f"{tournament} · {Board(tournament).rounds[-1].title}"
-            yield News(f"tournament {tournament.pk} {tournament.round}", _deal(title, seated))
+            yield News(f"tournament {tournament.pk} {tournament.round}", _tournament_deal(tournament))
 
 
 def results_of(group: Group, since: datetime) -> QuerySet[Game]:
@@ -77,7 +76,17 @@ def champions(group: Group, since: datetime, reader: Any) -> Iterator[News]:
             yield News(key, Section("", [f"🏆 {line}"]))
 
 
-def _deal(title: str, tables: list[list[int]]) -> Section:
-    names = User.names_of([person for table in tables for person in table])
+def _tournament_deal(tournament: Tournament) -> Section:
+    latest = Board(tournament).rounds[-1]
+    seated = [table.row.sides if tournament.in_pairs else [table.row.people] for table in latest.contests]
+    heading, tables = _deal(f"{tournament} · {latest.title}", seated)
+    byes = [_("On to the next round with a bye: %(names)s.") % {"names": line.name} for line in latest.byes]
+    return Section(heading, [*tables, *byes])
+
+
+def _deal(title: str, tables: list[list[list[int]]]) -> Section:
+    """Each table is the people of each of its teams, or with no teams one list of them all."""
+    names = User.names_of([person for table in tables for team in table for person in team])
+    teams = [[listed(sorted(names[person] for person in team)) for team in table if team] for table in tables]
     heading = "🃏 " + _("%(round)s is dealt") % {"round": title}
-    return Section(heading, [f"• {listed(sorted(names[person] for person in table))}" for table in tables])
+    return Section(heading, ["• " + " \N{MULTIPLICATION SIGN} ".join(sorted(table)) for table in teams])

@@ -15,7 +15,7 @@ from games.engine.deciding.table import Table
 from games.models import Game, Notification, Player
 from games.web.links import absolute
 from games.web.log_text import Narrator, log_between
-from games.web.words import company_in_words, day_and_time
+from games.web.words import company_in_words, day_and_time, listed
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -115,7 +115,7 @@ class Kind:
         game = self.row.game
         if game is None:
             words: Words = self.row.letter
-            names = ", ".join(User.names_of(words.get("people", [])).values())
+            names = listed(list(User.names_of(words.get("people", [])).values()))
             lines = [line.replace(NAMES, names) for line in words["lines"]]
             return Letter(str(self.label), words["about"], lines, absolute(words["path"]))
         players = list(game.players.all())

@@ -62,6 +62,8 @@ class PlanForm(forms.Form):
     )
     consolation = forms.BooleanField(label=_("Those who are out play on, for fun"), required=False)
 
+    field_order = ["name", "pairs"]  # above the two that it hides
+
     def __init__(self, data: Any, tournament: Tournament, user: User) -> None:
         as_it_is = {
             "name": tournament.typed_name_for(user),

@@ -15,6 +15,7 @@ from tests.support.tournaments import Cup
 pytestmark = pytest.mark.django_db
 
 FAMILY, SUPERGROUP, HOUR, DAY = -500, -100_123_456_789, 3600, 86_400
+AGAINST = " \N{MULTIPLICATION SIGN} "
 OVER_DAYS = {"pace": "days", "turn_seconds": 7 * DAY, "seats": 3}
 
 
@@ -78,6 +79,33 @@ def test_a_tournament_is_posted_round_by_round(connect, ana, bia, caio, duda, se
     assert posted() == []
     [champion] = night.play_out()["champions"]
     assert f"🏆 Copa goes to {champion}." in posted()[0]
+
+
+def test_a_tournament_in_pairs_is_posted_with_its_partners_and_its_bye(connect, person):
+    people = [person(name) for name in ("Ana", "Bia", "Caio", "Duda", "Edu", "Fafa")]
+    night = Cup(*people, table={"pace": "days", "rules": {"teams": 2}})
+    for one, other in zip(people[::2], people[1::2], strict=True):
+        night.post("join", one, partner=other.name)
+    posted = connect("telegram", night.circle)
+    night.start()
+    pairs = ["Ana and Bia", "Caio and Duda", "Edu and Fafa"]
+    bye = " and ".join(night.read()["rounds"][0]["byes"])
+    table = AGAINST.join(pair for pair in pairs if pair != bye)
+    assert f"• {table}\nOn to the next round with a bye: {bye}.\n" in posted()[0]
+
+    rigging.set_user("Ana", language="pt-br")
+    for _round in range(2):
+        [playing] = night.tables()
+        night.win_with(playing, "blue-1", "blue-2", "blue-3")
+    assert f"🏆 Torneio: o título é de {' e '.join(night.read()['champions'])}." in posted()[0]
+
+
+def test_a_round_in_pairs_is_posted_with_its_partners(connect, ana, bia, caio):
+    group = Circle(ana, bia, caio, table={"seats": 4, "turn_seconds": 600, "rules": {"teams": 2}})
+    posted = connect("telegram", group)
+    [seats] = group.deal()
+    teams = [" and ".join(sorted(set(seats[at::2]) & set(group.people))) for at in range(2)]
+    assert f"• {AGAINST.join(sorted(teams))}\n" in posted()[0]
 
 
 @BOTH

@@ -158,6 +158,18 @@ def test_over_days_everyone_is_told_what_they_need(post_office, ana, bia, caio, 
     assert told()(f"The trophy goes to {champion}.") == ["Ana", "Bia", "Caio", "Duda"]
 
 
+def test_over_days_nobody_is_asked_to_wait_on_the_page_and_a_pair_is_named_as_one(
+    post_office, ana, bia, caio, duda, tend
+):
+    night = Cup(ana, bia, caio, duda, table={"pace": "days", "rules": {"teams": 2}})
+    assert "You are in! You need not wait here" in night.page(bia).text
+    night.win_with(night.start()[0], "blue-1", "blue-2", "blue-3")
+    tend(15 * 60)
+    one, other = night.read()["champions"]
+    told = "".join(message.get_content() for message in post_office.messages)
+    assert f"The trophy goes to {one} and {other}." in told or f"The trophy goes to {other} and {one}." in told
+
+
 def test_the_trophy_is_on_the_groups_page_and_the_winners_profile(ana, bia, zeca):
     night = Cup(ana, bia, name="<b>Copa</b> do Natal")
     night.finish(night.start()[0], "Bia")

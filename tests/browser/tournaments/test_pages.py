@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support import axe
 from tests.support.groups import Circle
-from tests.support.pages import TablePage
+from tests.support.pages import BadLine, TablePage
 from tests.support.tournaments import Cup
 
 pytestmark = pytest.mark.slow
@@ -25,6 +25,17 @@ def test_a_newcomer_in_the_lesson_is_still_taken_to_their_table(small_site, visi
     expect(page).to_have_url(re.compile(f"/games/{final['game']}/"))
 
 
+def test_a_page_whose_line_comes_back_shows_what_it_has_missed(small_site, visit):
+    ana, bia = small_site.players("Ana", "Bia")
+    night, line = Cup(ana, bia, table=SLOW), BadLine()
+    page = visit(f"{night.path}/", bia, before=line.install)
+    expect(page.locator("body")).to_have_attribute("data-site", "online")
+    line.loses_down = True
+    night.post("cancel")
+    line.drop()
+    expect(page.get_by_text("The tournament was cancelled.")).to_be_visible()
+
+
 def test_an_organiser_changes_the_plan_chooses_a_partner_and_pauses(small_site, visit):
     ana, bia, *_ = players = small_site.players("Ana", "Bia", "Caio", "Duda", "Edu")
     night = Cup(*players, table=SLOW)
@@ -32,7 +43,10 @@ def test_an_organiser_changes_the_plan_chooses_a_partner_and_pauses(small_site, 
     axe.check(page)
     page.locator("#open-tournaments a").click()
     page.get_by_role("link", name="Change the plan").click()
+    expect(page.get_by_label("Seats at a table")).to_be_visible()
     page.get_by_label("In pairs").check()
+    expect(page.get_by_label("Seats at a table")).to_be_hidden()
+    expect(page.get_by_label("How many go on")).to_be_hidden()
     axe.check(page)
     page.get_by_role("button", name="Save").click()
     page.get_by_label("My partner").select_option(bia.name)
