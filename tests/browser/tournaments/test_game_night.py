@@ -95,6 +95,7 @@ def test_fourteen_players_and_a_tv_go_from_the_front_page_to_the_podium(visit, s
     game_id, names = list(tables.items())[-1]
     lay_out(game_id, names, "red-9 red-2 red-3").card("red-9").click()
     expect(tv.locator("#focus .slap")).to_be_visible()
+    expect(tv.locator("#focus .color")).to_be_hidden()
     expect(tv.locator("#focus")).to_have_attribute("data-shows", str(game_id))
     sofa.check(tv, "tables")
     for name in names:
