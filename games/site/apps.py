@@ -8,6 +8,6 @@ class SiteConfig(AppConfig):
     verbose_name = _("Settings")
 
     def ready(self) -> None:
-        from games.site.backups import kept
+        from games.site.backups import local
 
-        pre_migrate.connect(kept.before_migrating, sender=self)
+        pre_migrate.connect(local.before_migrating, sender=self)

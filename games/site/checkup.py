@@ -22,7 +22,7 @@ from websockets.sync.client import connect
 from games.accounts import mail
 from games.accounts.site_settings import ServiceState, SiteSettings
 from games.notifications.email import try_mail
-from games.site.backups import kept, off_site
+from games.site.backups import local, off_site
 from games.web.sockets import Socket
 
 SALT, PROOF_LASTS = "games.checkup", timedelta(minutes=5)
@@ -187,7 +187,7 @@ def backups() -> Iterator[Finding]:
     now = "To do so now: unosite backup"
     if made and made.is_failing:
         yield Finding("mend", f"The daily backup fails: {made.error}.")
-    elif not (last := max(filter(None, [kept.last_made(), made.worked_at if made else None]), default=None)):
+    elif not (last := max(filter(None, [local.last_made(), made.worked_at if made else None]), default=None)):
         yield Finding("note", "The first backup is made a minute after the site starts.")
     elif last < since:
         yield Finding("mend", f"No backup has been made since {last:%Y-%m-%d}. {now}")

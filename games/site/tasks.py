@@ -16,7 +16,7 @@ from games.infra.threads import delete_in_batches, giving_way
 from games.models import Game, IdempotencyKey, Invitation, Outage, Player
 from games.profiles import closing, game_updates
 from games.screens import services as screens
-from games.site.backups import kept
+from games.site.backups import local
 from games.web import idempotency
 
 LESSONS_KEPT_FOR = timedelta(days=1)
@@ -26,7 +26,7 @@ OUTAGES_MATTER_FOR = timedelta(days=365)  # far longer than any clock can run, v
 
 @app.task(name="games.back_up", base=PeriodicTask)
 def back_up() -> None:
-    kept.keep_up()
+    local.keep_up()
 
 
 @app.task(name="games.finish_game_updates", base=PeriodicTask)

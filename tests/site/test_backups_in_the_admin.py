@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from games.models import AuditEntry
-from games.site.backups import kept
+from games.site.backups import local
 from tests.support.rigging import give_password
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -18,7 +18,7 @@ def host(host, settings, tmp_path, monkeypatch):
     from games.accounts.models import User
 
     settings.DATA_DIR = tmp_path
-    monkeypatch.setattr(kept, "_failed_at", {})
+    monkeypatch.setattr(local, "_failed_at", {})
     give_password("Dona", PASSWORD)
     host.browser.force_login(User.objects.get(username="Dona"))
     return host
@@ -27,16 +27,16 @@ def host(host, settings, tmp_path, monkeypatch):
 def test_a_download_takes_the_password_each_time_and_is_audited(host, settings, monkeypatch):
     entries = []
     monkeypatch.setattr(AuditEntry, "save", lambda entry, **how: entries.append(entry))  # no test can clear that table
-    kept.keep_up()
+    local.keep_up()
     assert "every hand" in host.browser.get(DOWNLOAD).text
-    for choice in ("now", kept.todays().name):
+    for choice in ("now", local.todays().name):
         assert "Incorrect password" in host.browser.post(DOWNLOAD, {"backup": choice, "password": "wrong"}).text
         answer = host.browser.post(DOWNLOAD, {"backup": choice, "password": PASSWORD}, HTTP_ACCEPT_ENCODING="gzip")
         content = b"".join(answer.streaming_content)
         assert (int(answer["Content-Length"]), "no-store" in answer["Cache-Control"]) == (len(content), True)
         assert zipfile.ZipFile(io.BytesIO(content)).read("secret-key").decode() == settings.SECRET_KEY
     assert [(entry.action, entry.reason[:6]) for entry in entries] == [("download", "uno-20"), ("download", "daily-")]
-    assert list(kept.folder().iterdir()) == [kept.todays()]
+    assert list(local.folder().iterdir()) == [local.todays()]
 
 
 def test_only_a_backup_can_be_downloaded_and_only_by_a_superuser(host, mod):
@@ -48,7 +48,7 @@ def test_the_page_says_where_the_last_copy_went_and_when_that_fails(host, settin
     assert "No copy leaves this machine" in host.page()
     settings.BACKUP_URL = str(away := tmp_path / "away")
     assert f"No copy has been sent to {away} yet." in host.page()
-    kept.keep_up()
+    local.keep_up()
     assert f"A copy last went to {away} on March 4, 2030, noon, but that is on the site’s own disk." in host.page()
     settings.BACKUP_URL = "s3://club/uno"  # which is only shown
     assert "The last copy left this machine on March 4, 2030, noon, for s3://club/uno." in host.page()
@@ -57,8 +57,8 @@ def test_the_page_says_where_the_last_copy_went_and_when_that_fails(host, settin
     shutil.rmtree(away)
     away.touch()
     clock.skip(86_400)
-    kept.keep_up()
+    local.keep_up()
     assert "Sending backups away is failing: [Errno 17] File exists" in host.browser.get("/admin/").text
     settings.BACKUP_URL = ""
-    kept.keep_up()
+    local.keep_up()
     assert "is failing" not in host.browser.get("/admin/").text

@@ -8,10 +8,10 @@ import time_machine
 def keep_up(days_from_now=0):
     """What the worker does each minute. Returns the errors that the admin shows."""
     from games.accounts.site_settings import ServiceState
-    from games.site.backups import kept
+    from games.site.backups import local
 
     with time_machine.travel(datetime.now(UTC) + timedelta(days=days_from_now)):
-        kept.keep_up()
+        local.keep_up()
     return dict(ServiceState.objects.filter(is_failing=True).values_list("service", "error"))
 
 

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from games.management.sudo import as_the_caller, hand_over, is_under_sudo
-from games.site.backups import BackupError, archive, files, kept
+from games.site.backups import BackupError, archive, files, local
 from games.site.backups.files import Progress
 
 
@@ -29,10 +29,10 @@ class Command(BaseCommand):
                 if file:
                     self.write(file)
                 else:
-                    kept.make(kept.todays().name, self.progress)
+                    local.make(local.todays().name, self.progress)
         except BackupError as error:
-            raise CommandError(f"Cannot write {file or kept.todays()}: {error}.") from None
-        self.stdout.write(f"The backup is {file or kept.todays()}. It holds every hand and login, so keep it private.")
+            raise CommandError(f"Cannot write {file or local.todays()}: {error}.") from None
+        self.stdout.write(f"The backup is {file or local.todays()}. It holds every hand and login, so keep it private.")
         if not file and settings.BACKUP_URL:
             self.send()
 
@@ -61,12 +61,12 @@ class Command(BaseCommand):
                 shutil.copyfileobj(source, target)
                 hand_over(target)
         with suppress(OSError):
-            kept.note_one_by_hand()
+            local.note_one_by_hand()
 
     def send(self) -> None:
         try:
             with archive.in_plain_words():
-                kept.send(kept.todays())
+                local.send(local.todays())
         except BackupError as error:
             raise CommandError(f"It cannot be sent to {settings.BACKUP_URL}: {error}.") from None
         self.stdout.write(f"A copy was sent to {settings.BACKUP_URL}.")

@@ -18,15 +18,16 @@ from django.views.decorators.debug import sensitive_post_parameters
 from games.accounts.models import User
 from games.models import AuditEntry
 from games.site import locks
-from games.site.backups import BackupError, archive, kept, off_site
+from games.site.backups import BackupError, archive, local, off_site
+from games.web.forms import posted
 
 NOW = "now"
 
 
 def state() -> dict[str, Any]:
     return {
-        "last_made": kept.last_made(),
-        "folder": kept.folder(),
+        "last_made": local.last_made(),
+        "folder": local.folder(),
         "url": settings.BACKUP_URL,
         "is_on_the_sites_disk": off_site.is_on_the_sites_disk(),
     }
@@ -43,7 +44,7 @@ class DownloadForm(forms.Form):
     def __init__(self, user: User, data: Any) -> None:
         super().__init__(data)
         self.user = user
-        older = [(each.file.name, f"{each.file.name} ({filesizeformat(each.size)})") for each in kept.listed()]
+        older = [(each.file.name, f"{each.file.name} ({filesizeformat(each.size)})") for each in local.listed()]
         cast(forms.ChoiceField, self.fields["backup"]).choices = [(NOW, _("A new one, made now")), *older]
 
     def clean_password(self) -> None:
@@ -57,7 +58,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
     user = cast(User, request.user)
     if not user.is_superuser:
         raise PermissionDenied
-    form = DownloadForm(user, request.POST if request.method == "POST" else None)
+    form = DownloadForm(user, posted(request))
     if form.is_valid():
         try:
             name, file = _open(form.cleaned_data["backup"])
@@ -75,9 +76,9 @@ def download(request: HttpRequest) -> HttpResponseBase:
 def _open(choice: str) -> tuple[str, IO[bytes]]:
     with archive.in_plain_words():
         if choice != NOW:
-            return choice, (kept.folder() / choice).open("rb")
+            return choice, (local.folder() / choice).open("rb")
         file = tempfile.TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115 (the response closes it)
-        with locks.in_the_data_folder(kept.LOCK), kept.room_for_one() as scratch:
+        with locks.in_the_data_folder(local.LOCK), local.room_for_one() as scratch:
             archive.write(file, scratch)
     file.seek(0)
     return f"uno-{timezone.now():%Y-%m-%d-%H%M%S}.zip", file

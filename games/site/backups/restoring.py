@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from games.site.backups import BackupError, archive, files, kept, keys, postgresql, schema
+from games.site.backups import BackupError, archive, files, keys, local, postgresql, schema
 from games.site.backups.archive import Unpacked
 from games.site.backups.files import Progress
 
@@ -81,20 +81,20 @@ def keep_what_is_there(progress: Progress, *, may_replace: bool) -> Path | None:
     name = f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
     progress.tell("First, what is here is kept.")
     try:
-        return _keep_as_it_lies(f"{name}-damaged.zip") if is_damaged else kept.make(f"{name}.zip", progress)
+        return _keep_as_it_lies(f"{name}-damaged.zip") if is_damaged else local.make(f"{name}.zip", progress)
     except BackupError as error:
         raise BackupError(f"what is here cannot be kept first: {error}") from None
 
 
 def _keep_as_it_lies(name: str) -> Path:
     """No backup can be made of it, but an expert may still save something."""
-    kept.folder().mkdir(mode=0o700, exist_ok=True)
-    with files.written_whole(kept.folder() / name) as file, ZipFile(file, "w", ZIP_DEFLATED) as damaged:
+    local.folder().mkdir(mode=0o700, exist_ok=True)
+    with files.written_whole(local.folder() / name) as file, ZipFile(file, "w", ZIP_DEFLATED) as damaged:
         for part in settings.DATA_DIR.glob(f"{keys.DATABASE}*"):
             damaged.write(part, part.name)
         for key_name, key in archive.own_keys().items():
             damaged.writestr(key_name, key)
-    return kept.folder() / name
+    return local.folder() / name
 
 
 def put_in_place(backup: Unpacked, progress: Progress) -> None:

@@ -31,7 +31,7 @@ TRIED_AGAIN_AFTER = timedelta(hours=1)
 _failed_at: dict[Service, datetime] = {}  # in this process, so that one with mended settings tries at once
 
 
-class Kept(NamedTuple):
+class Backup(NamedTuple):
     file: Path
     made_at: datetime
     size: int
@@ -41,10 +41,10 @@ def folder() -> Path:
     return settings.DATA_DIR / "backups"
 
 
-def listed(*patterns: str) -> list[Kept]:
+def listed(*patterns: str) -> list[Backup]:
     """The newest first."""
     found = ((file, file.stat()) for pattern in patterns or ("daily-*", "before-*") for file in folder().glob(pattern))
-    kept = (Kept(file, datetime.fromtimestamp(stat.st_mtime, UTC), stat.st_size) for file, stat in found)
+    kept = (Backup(file, datetime.fromtimestamp(stat.st_mtime, UTC), stat.st_size) for file, stat in found)
     return sorted(kept, key=lambda each: each.made_at, reverse=True)
 
 
