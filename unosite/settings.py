@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "games.web.idempotency.answer_repeated_forms",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "games.accounts.middleware.KeepUnknownLogins",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -1,9 +1,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.base import UpdateError
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -22,6 +24,19 @@ NOT_FOR_LIMITED_LOGINS = (
     *(f"/accounts/{page}/" for page in ("email", "password/change", "password/set", "2fa", "sessions")),
     *(f"/settings/{page}" for page in ("tokens/", "telegram/", "name/", "way-back/new/", "close/", "data.json")),
 )
+
+
+class KeepUnknownLogins(SessionMiddleware):
+    """Django would delete a cookie whose login it does not know.
+
+    But a site that has lost its data starts again empty, and a visit before the restore must cost nobody their login.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.session.is_empty() and not request.session.modified:  # logging out modifies it
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 def read_login(request: HttpRequest) -> None:
@@ -75,7 +90,8 @@ def guard_limited_logins(get_response: Handler) -> Handler:
         if request.path.startswith(NOT_FOR_LIMITED_LOGINS) and (refusal := logins.refusal_if_limited(request)):
             return refusal
         response = get_response(request)
-        if logins.LINK_COOKIE in request.COOKIES and not request.user.is_authenticated:
+        link = request.COOKIES.get(logins.LINK_COOKIE)
+        if link and not request.user.is_authenticated and logins.owner_of_link(link):  # or a restore may revive it
             response.delete_cookie(logins.LINK_COOKIE, samesite="Lax")
         return response
 

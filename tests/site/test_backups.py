@@ -107,7 +107,9 @@ def test_a_site_whose_data_folder_is_lost_comes_back_from_the_bucket_with_its_pl
     assert {name, *older} & set(s3.names("our club/")) == {name, older[0]}  # a site removes only its own
 
     with Site(tmp_path, **site.environment) as site:
-        assert f"  {place}/{name}  (" in site.command("restore", place).stderr
+        listed = site.command("restore", place).stderr.splitlines()
+        assert [line.endswith("empty site here)") for line in listed if f"  {place}/{name}  (" in line] == [False]
+        assert listed[1].endswith("of the empty site here)")
         assert "Not Found" in site.command("restore", f"{place}/other.zip").stderr
         assert site.command("restore", f"{place}/{name}").stdout.endswith("1. All match their snapshots.\n")
         site.serve(port=port)

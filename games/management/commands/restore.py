@@ -70,11 +70,12 @@ class Command(BaseCommand):
             return archive.unpack(opened, scratch, self.progress, wal)
 
     def choice_at(self, address: str) -> Exception:
-        """The newest may be of the empty site that started after a loss, so the host chooses."""
+        """The newest may not be the one that is wanted, so the host chooses."""
         if not (sizes := off_site.sizes_at(address)):
             return BackupError("it holds no zip. If it is a backup that has been unzipped, zip it again")
         newest = sorted(sizes, reverse=True)[:MAX_LISTED]
-        lines = (f"  {address.rstrip('/')}/{name}  ({sizes[name] // 1000:,} KB)" for name in newest)
+        notes = {name: ", of the empty site here" * restoring.is_of_the_empty_site_here(name) for name in newest}
+        lines = (f"  {address.rstrip('/')}/{name}  ({sizes[name] // 1000:,} KB{notes[name]})" for name in newest)
         return CommandError("\n".join(["Name the backup to restore:", *lines]))
 
     def audit(self, trial: Path | None) -> None:

@@ -124,14 +124,14 @@ def send(file: Path, *, wait: bool = True) -> None:
     what = hashlib.sha256(f"{settings.BACKUP_URL} {settings.S3['endpoint_url']} {made_at}".encode()).hexdigest()
     with locks.in_the_data_folder("sending", wait=wait) as is_ours:
         if is_ours and not (note.exists() and note.read_text() == what):
-            site, days = _mark_of_this_site(), SiteSettings.current().backups_kept
+            site, days = mark_of_this_site(), SiteSettings.current().backups_kept
             release_connection()
             off_site.send(file, f"{file.stem}-{made_at:%H%M%S}-{site}.zip", site, days)
             ServiceState.note_success(Service.OFF_SITE)
             note.write_text(what)
 
 
-def _mark_of_this_site() -> str:
+def mark_of_this_site() -> str:
     """It follows a site through restores. The empty site that starts after a loss has another, so it harms no copy."""
     born = MigrationRecorder.Migration.objects.earliest("pk").applied
     return hashlib.sha256(born.isoformat().encode()).hexdigest()[:8]

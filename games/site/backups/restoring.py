@@ -3,12 +3,13 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
-from django.db import connection
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import Error, connection
 from django.utils import timezone
 
 from games.site.backups import BackupError, archive, files, keys, local, postgresql, schema
@@ -63,7 +64,7 @@ def _is_damaged() -> bool:
             return True
 
 
-def _is_empty() -> bool:
+def is_empty() -> bool:
     """A new site may have been started, and so have tables, before its host comes to restore it."""
     if connection.vendor == "sqlite" and not archive.sqlite_file().exists():
         return True
@@ -72,9 +73,16 @@ def _is_empty() -> bool:
         return not any(cursor.execute(f"SELECT 1 FROM {table} LIMIT 1").fetchall() for table in tables)
 
 
+def is_of_the_empty_site_here(name: str) -> bool:
+    """After a loss the site starts again empty, and soon sends a backup of that."""
+    with suppress(Error, ObjectDoesNotExist):
+        return is_empty() and name.endswith(f"-{local.mark_of_this_site()}.zip")
+    return False
+
+
 def keep_what_is_there(progress: Progress, *, may_replace: bool) -> Path | None:
     is_damaged = _is_damaged()
-    if not is_damaged and _is_empty():
+    if not is_damaged and is_empty():
         return None
     if not may_replace:
         raise BackupError("there is a site here already. Add --replace to replace it; it is then kept as a backup")
