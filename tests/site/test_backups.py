@@ -62,6 +62,21 @@ def test_the_set_number_is_kept_and_a_failure_removes_none(own_site):
     assert own_site.inside(keep_up, 3.05) == {}
 
 
+def test_the_empty_site_after_a_lost_database_harms_no_backup(own_site):
+    own_site.command("token", "--create", "Ana", check=True)
+    own_site.inside(keep_up)
+    own_site.leave()
+    [daily] = kept(own_site, "daily")
+    content = daily.read_bytes()
+    for file in own_site.folder.glob("data/uno.sqlite3*"):
+        file.unlink()
+    own_site.begin()
+    own_site.inside(keep_up)
+    own_site.leave()
+    own_site.command("restore", daily, check=True)
+    assert daily.read_bytes() == content
+
+
 def test_nothing_is_migrated_if_no_backup_can_be_made(tmp_path):
     site = Site(tmp_path)
     assert site.command("migrate", "accounts", "0001").returncode == 0
@@ -112,6 +127,7 @@ def test_a_site_whose_data_folder_is_lost_comes_back_from_the_bucket_with_its_pl
         assert listed[1].endswith("of the empty site here)")
         assert "Not Found" in site.command("restore", f"{place}/other.zip").stderr
         assert site.command("restore", f"{place}/{name}").stdout.endswith("1. All match their snapshots.\n")
+        assert kept(site, "daily") == []
         site.serve(port=port)
         settings = httpx.get(f"{site.url}/settings/", cookies={"sessionid": ana.cookie}, trust_env=False)
         assert settings.status_code == 200

@@ -12,6 +12,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import Error, connection
 from django.utils import timezone
 
+from games.accounts.site_settings import ServiceState
 from games.site.backups import BackupError, archive, files, keys, local, postgresql, schema
 from games.site.backups.archive import Unpacked
 from games.site.backups.files import Progress
@@ -83,6 +84,7 @@ def is_of_the_empty_site_here(name: str) -> bool:
 def keep_what_is_there(progress: Progress, *, may_replace: bool) -> Path | None:
     is_damaged = _is_damaged()
     if not is_damaged and is_empty():
+        _drop_the_empty_sites_backup()
         return None
     if not may_replace:
         raise BackupError("there is a site here already. Add --replace to replace it; it is then kept as a backup")
@@ -92,6 +94,13 @@ def keep_what_is_there(progress: Progress, *, may_replace: bool) -> Path | None:
         return _keep_as_it_lies(f"{name}-damaged.zip") if is_damaged else local.make(f"{name}.zip", progress)
     except BackupError as error:
         raise BackupError(f"what is here cannot be kept first: {error}") from None
+
+
+def _drop_the_empty_sites_backup() -> None:
+    """Or the restored site would make none today. If only the database was lost, today's is the real site's."""
+    with suppress(Error):
+        if ServiceState.objects.filter(pk=ServiceState.Service.BACKUP, worked_at__date=timezone.now().date()).exists():
+            local.todays().unlink(missing_ok=True)
 
 
 def _keep_as_it_lies(name: str) -> Path:
