@@ -107,14 +107,14 @@ def test_a_site_whose_data_folder_is_lost_comes_back_from_the_bucket_with_its_pl
         ana.open_table(bia, turn_seconds=600)
         before = ana.post("start")
         assert f"A copy was sent to {place}." in site.command("backup").stdout
-        [name] = s3.names("our club/")
         stop(server)
+    *_, name = sent = s3.names("our club/")  # on a slow machine its worker has sent one too
     shutil.rmtree(tmp_path / "data")
 
     with Site(tmp_path, **site.environment) as site:
         assert site.command("migrate", timeout=180).returncode == 0  # as its service would
         assert site.inside(keep_up) == {}
-        [of_the_empty_site] = set(s3.names("our club/")) - {name}
+        [of_the_empty_site] = set(s3.names("our club/")) - set(sent)
         older = [f"daily-2020-01-01{each[16:]}" for each in (name, of_the_empty_site)]
         for each in older:
             s3.client.put_object(Bucket="uno", Key=f"our club/{each}", Body=b"old")
