@@ -44,6 +44,15 @@ def limit_database_waits(**signal: Any) -> None:
     DatabaseWrapper.has_timeouts = True
 
 
+@worker_init.connect
+def keep_to_itself(sender: Any, **signal: Any) -> None:
+    """Celery's own heartbeat is tried again until Redis is back, and the worker cannot be stopped meanwhile.
+
+    The site has a heartbeat of its own, and its workers have nothing to tell each other.
+    """
+    sender.options.update(without_heartbeat=True, without_gossip=True, without_mingle=True)
+
+
 class PeriodicTask(Task):  # type: ignore[type-arg]
     """A job that beat asks for again and again.
 

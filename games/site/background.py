@@ -74,7 +74,7 @@ def with_background(application: Any) -> Any:
 @contextmanager
 def worker_and_beat() -> Iterator[None]:
     """A real Celery worker and beat, each on a thread, for as long as the block runs."""
-    worker = app.WorkController(without_mingle=True, without_gossip=True, without_heartbeat=True)
+    worker = app.WorkController()
     beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
     working = threading.Thread(target=worker.start, name="worker", daemon=True)
     working.start()

@@ -1,6 +1,7 @@
 """What the log and a visitor are told while Redis is away."""
 
 import signal
+import time
 
 import httpx
 import pytest
@@ -54,6 +55,7 @@ def test_down_at_the_start_then_frozen_then_killed(tmp_path, postgres):
             assert sign_up(site).status_code == 302
             redis.process.send_signal(signal.SIGSTOP)
             log_in_and_play(site)
+            time.sleep(3)  # so that a worker's own calls to it time out too. It must still stop when it is asked
             redis.crash()
             log_in_and_play(site)
     assert "Traceback" not in site.log, site.log
