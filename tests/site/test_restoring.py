@@ -21,13 +21,16 @@ from tests.support.sites import Site, stop
 pytestmark = pytest.mark.slow
 
 KEYS = ("secret-key", "push-key")
+REVISION = "0f8fad5b-d9cb-469f-a165-70867728950e"
 
 
 def leave_awkward_rows():
     """Returns the id of the newest account, which is gone."""
+    from games.accounts.mail_account import MailAccount
     from games.accounts.models import User
     from games.accounts.site_settings import SiteSettings
 
+    MailAccount.objects.create(pk=1, host="127.0.0.1", port=25, password="a key", revision=REVISION)
     SiteSettings.objects.create(pk=1, name="\\N\t“Zé” 🃏 %s", house_rules="a\r\n\\.\nb", announcement_ends="2031-02-03")
     for name, microsecond in (("Whole", 0), ("Tenth", 100_000)):
         User.objects.create(username=name, date_joined=datetime(2030, 3, 4, 12, 0, 0, microsecond, UTC))
@@ -39,9 +42,11 @@ def leave_awkward_rows():
 def use_it():
     from django.db import Error, transaction
 
+    from games.accounts.mail_account import MailAccount
     from games.accounts.models import User
     from games.models import AuditEntry
 
+    assert MailAccount.objects.filter(revision=REVISION).exists()
     times = [datetime(2030, 3, 4, 12, 0, 0, microsecond, UTC) for microsecond in (0, 100_000)]
     entry = AuditEntry.objects.create(at=times[0], moderator_id=1, action="warn")
     with pytest.raises(Error, match="the audit log cannot be changed"), transaction.atomic():

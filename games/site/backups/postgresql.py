@@ -24,6 +24,7 @@ AS_IN_SQLITE = {
     "DateField": "to_char({}, 'YYYY-MM-DD')",
     "JSONField": "{}::text",
     "GenericIPAddressField": "host({})",
+    "UUIDField": "replace({}::text, '-', '')",
 }
 
 
