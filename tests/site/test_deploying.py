@@ -16,14 +16,12 @@ import pytest
 import yaml
 from websockets.sync.client import connect
 
-from tests.support.services import free_port, needs, wait_for
+from tests.support.services import LOCAL_ONLY, free_port, needs, wait_for
 from tests.support.sites import BIN, Site
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-# Caddy must not take ports 80 and 2019, nor put its certificate authority into this machine's trust store.
-LOCAL_ONLY = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n}\n"
 
 
 def local_caddyfile(folder):

@@ -8,13 +8,10 @@ import pytest
 from dotenv import dotenv_values
 
 from tests.support.mail import MailServer
-from tests.support.services import free_port, is_listening, needs, wait_for
+from tests.support.services import LOCAL_ONLY, free_port, is_listening, needs, wait_for
 from tests.support.sites import Site
 
 pytestmark = pytest.mark.slow
-
-# Caddy must not take ports 80 and 2019, nor put its certificate authority into this machine's trust store.
-LOCAL_ONLY = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n}\n"
 
 
 def install(folder, domain, port=8000):

@@ -22,6 +22,9 @@ from django.db import connection
 _FIRST_PORT = 10_000 + int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 20 * 1000
 _ports = itertools.cycle(random.sample(range(_FIRST_PORT, _FIRST_PORT + 1000), 1000))
 
+# Caddy must not take ports 80 and 2019, nor put its certificate authority into this machine's trust store.
+LOCAL_ONLY = "{\n admin off\n skip_install_trust\n auto_https disable_redirects\n default_bind 127.0.0.1\n}\n"
+
 
 def is_a_setting(variable):
     return variable.startswith(("UNO_", "CELERY_", "AWS_")) or variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL")
