@@ -132,6 +132,7 @@ SERVESTATIC_ADD_HEADERS_FUNCTION = _add_static_headers
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("pt-br", "Português (Brasil)")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+FORMAT_MODULE_PATH = "unosite.formats"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
 
@@ -236,7 +237,8 @@ GIVEN_SENDER = environment.address("UNO_EMAIL_FROM")
 SERVER_EMAIL = GIVEN_SENDER or (f"uno@[IPv6:{_host}]" if ":" in _host else f"uno@{_host}")
 DEFAULT_FROM_EMAIL = f"UNO <{SERVER_EMAIL}>"
 _mailer = "games.accounts.mail.EmailBackend" if EMAIL_URL else "games.accounts.mail.StoredBackend"
-_server = {**environment.mail_server(EMAIL_URL), "timeout": 30} if EMAIL_URL else {}
+MAIL_SERVER_TIMEOUT = 30
+_server = {**environment.mail_server(EMAIL_URL), "timeout": MAIL_SERVER_TIMEOUT} if EMAIL_URL else {}
 if django.VERSION >= (6, 1):
     MAILERS = {"default": {"BACKEND": _mailer, "OPTIONS": _server}}
 else:

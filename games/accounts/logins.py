@@ -73,6 +73,7 @@ def end_other_access(user: User, *, keep_tokens: bool = False) -> None:
         EmailAddress.objects.filter(user=user, verified=False).delete()
     user.subscriptions.all().delete()
     user.telegram_links.revoke(user)
+    user.pairings.all().delete()
     if not keep_tokens:
         end_tokens(user)
 

@@ -40,7 +40,6 @@ ABOUT_THE_SITE = re.compile(r"sender|\bfrom\b|auth|log ?in|quota|limit", re.IGNO
 
 logger = logging.getLogger(__name__)
 
-SECONDS_TO_ANSWER = 30
 # A server that is scanning a message has it already (RFC 5321, 4.5.3.2.6). This fits in a notification's lease.
 SECONDS_TO_ACKNOWLEDGE = 240
 MAX_FOLDED_LINE_LENGTH = 76  # RFC 2047
@@ -260,6 +259,6 @@ class StoredBackend(BaseEmailBackend):
             password=account.password,
             use_tls=account.encryption == Encryption.STARTTLS,
             use_ssl=account.encryption == Encryption.TLS,
-            timeout=SECONDS_TO_ANSWER,
+            timeout=settings.MAIL_SERVER_TIMEOUT,
         )
         return server.send_messages([message])

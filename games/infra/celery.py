@@ -69,12 +69,9 @@ class PeriodicTask(Task):  # type: ignore[type-arg]
                 _asked_again.discard(job)
                 self.run(*args)
             except Exception as error:
-                if faults.is_redis_away(error):
-                    logger.warning("%s is left for later: %r", self.name, error)
-                elif faults.is_unavailable(error):
-                    logger.warning("%s is left for later: %s", self.name, str(error).partition("\n")[0])
-                else:
+                if not faults.is_an_outage(error):
                     raise
+                logger.warning("%s is left for later: %s", self.name, faults.for_the_log(error))
             finally:
                 busy.release()
 

@@ -44,6 +44,15 @@ def is_redis_away(error: object) -> bool:
     return isinstance(error, BaseException) and is_redis_away(error.__cause__)
 
 
+def is_an_outage(error: BaseException) -> bool:
+    return is_unavailable(error) or is_redis_away(error)
+
+
+def for_the_log(outage: BaseException) -> BaseException | str:
+    """The log knows Redis's errors by their class, and says them once. The database's can run to several lines."""
+    return outage if is_redis_away(outage) else str(outage).partition("\n")[0]
+
+
 @contextmanager
 def if_possible() -> Iterator[None]:
     """For a write that a reader can do without, as on a full disk."""

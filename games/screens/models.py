@@ -44,10 +44,11 @@ class Pairing(models.Model):
     """It shows one table if it has a `game`, and otherwise the group of its `member`."""
 
     screen = models.OneToOneField(Screen, models.CASCADE, related_name="pairing")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", verbose_name=_("paired by"))
-    member = models.ForeignKey(
-        Member, models.CASCADE, null=True, related_name="+"
-    )  # so it ends as they leave the group
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="pairings", verbose_name=_("paired by")
+    )
+    # So that it ends as they leave the group.
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+", verbose_name=_("game"))
     created_at = models.DateTimeField(_("created"))
     until = models.DateTimeField(_("until"))

@@ -1,5 +1,6 @@
 """The one page on which a superuser sets up the site, and sees how it is doing."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import Any, cast
@@ -7,6 +8,7 @@ from typing import Any, cast
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import user_passes_test
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
@@ -75,6 +77,12 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("announcement_ends", _("That day has already passed."))
 
 
+def _is_a_superuser_or_refused(user: Any) -> bool:
+    if not user.is_superuser:
+        raise PermissionDenied  # a moderator is logged in already, so the login page would be no help
+    return True
+
+
 @admin.register(ThisSite)
 class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = SiteForm
@@ -101,7 +109,10 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def get_urls(self) -> list[URLPattern]:
         """There is one row, so there is no list, and nothing to add or delete."""
-        guarded = self.admin_site.admin_view
+
+        def guarded(view: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+            return self.admin_site.admin_view(user_passes_test(_is_a_superuser_or_refused)(view))
+
         return [
             path("", guarded(self.settings_view), name="site_thissite_changelist"),
             path("test/", guarded(require_POST(self.test_view)), name="site_thissite_test"),
@@ -144,8 +155,6 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return redirect("admin:site_thissite_changelist")
 
     def test_view(self, request: HttpRequest) -> HttpResponse:
-        if not request.user.is_superuser:
-            raise PermissionDenied
         try:
             why = self._send_a_test(request)
         except ValidationError as error:
@@ -158,8 +167,6 @@ class ThisSiteAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @method_decorator(sensitive_post_parameters())
     def telegram_view(self, request: HttpRequest) -> HttpResponse:
-        if not request.user.is_superuser:
-            raise PermissionDenied
         if "remove" in request.POST:
             bot.remove()
         elif why := bot.set_up(request.POST.get("token", "")):

@@ -3,9 +3,9 @@
 import re
 import uuid
 from contextlib import suppress
+from typing import cast
 
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 
 from games.accounts import mail
 from games.accounts.mail_account import MailAccount
+from games.accounts.models import User
 from games.accounts.site_settings import ServiceState
 from games.notifications.email import try_mail
 from games.site.mail_form import CHANGED_MEANWHILE, MailForm
@@ -34,8 +35,6 @@ ADVICE = {
 @sensitive_post_parameters()
 def set_up(request: HttpRequest) -> HttpResponse:
     """A form that needs mending has a page to itself, since on a phone its place on This site is far down."""
-    if not request.user.is_superuser:
-        raise PermissionDenied
     form = MailForm(posted(request))
     if not form.is_valid():
         context = {**admin.site.each_context(request), "title": _("Email"), "mail_form": form}
@@ -44,7 +43,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
         messages.error(request, CHANGED_MEANWHILE)
         return redirect(THIS_SITE)
     # It stays saved if the test fails, since a provider shows an app password only once.
-    address = request.user.email or form.cleaned_data["sender"]
+    address = cast(User, request.user).email or form.cleaned_data["sender"]
     if why := try_mail(address):
         messages.error(request, _("It is saved, but the test failed: %(why)s") % {"why": why})
         if advice := next(words for sign, words in ADVICE.items() if re.search(sign, why, re.IGNORECASE)):
@@ -58,8 +57,6 @@ def set_up(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_superuser:
-        raise PermissionDenied
     with suppress(ValueError):
         MailAccount.objects.filter(revision=uuid.UUID(request.POST.get("revision", ""))).delete()
     if MailAccount.objects.exists():

@@ -91,7 +91,7 @@ class AnswerOutages:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if _is_an_outage(error):
+        if faults.is_an_outage(error):
             return answer_to(request, error)
         if isinstance(error, DatabaseError | ObjectDoesNotExist) and _was_closed_meanwhile(request):
             return _as_json(Refused(Code.UNAUTHORIZED)) if request.path.startswith("/api/") else redirect("home")
@@ -101,13 +101,9 @@ class AnswerOutages:
 def server_error(request: HttpRequest) -> HttpResponse:
     """The database can also be found missing outside any view, as in drawing a 404 or in saving a session."""
     error = sys.exception()
-    if isinstance(error, Exception) and _is_an_outage(error):
+    if isinstance(error, Exception) and faults.is_an_outage(error):
         return answer_to(request, error)
     return defaults.server_error(request)
-
-
-def _is_an_outage(error: Exception) -> bool:
-    return faults.is_unavailable(error) or faults.is_redis_away(error)
 
 
 def _was_closed_meanwhile(request: HttpRequest) -> bool:
@@ -121,11 +117,9 @@ def _as_json(refusal: Refused) -> HttpResponse:
 
 def answer_to(request: HttpRequest, error: Exception) -> HttpResponse:
     """Raises any error that is not the database's or Redis's being unavailable."""
-    if not _is_an_outage(error):
+    if not faults.is_an_outage(error):
         raise error
-    # The log knows Redis's errors by their class, and says them once. The database's can run to several lines.
-    cause = error if faults.is_redis_away(error) else str(error).partition("\n")[0]
-    logger.warning("A request is answered with 503: %s", cause)
+    logger.warning("A request is answered with 503: %s", faults.for_the_log(error))
     refusal = Refused(Code.UNAVAILABLE)
     if request.path.startswith("/api/"):
         response = _as_json(refusal)

@@ -101,7 +101,7 @@ def day_and_time(at: datetime) -> str:
     # Translators: a date, in Django's format characters.
     shown = date_format(timezone.localtime(at), str(_("l, j F, H:i")))
     if translation.get_language() == "pt-br":
-        shown = shown.capitalize()  # Django's catalog gives months a capital, which Portuguese does not
+        shown = shown.lower()  # Django's catalog gives days and months a capital, which Portuguese does not
     return f"{shown} ({zone_in_words()})"
 
 

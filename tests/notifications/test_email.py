@@ -33,7 +33,7 @@ def test_a_turn_notification_says_what_happened_in_the_readers_language_and_zone
     assert (message["To"], message["Subject"]) == ("bia@example.org", f"[UNO] É a sua vez: Mesa {game_id}, com Ana")
     assert message.get_content().splitlines()[2:6] == [
         "Ana jogou um Curinga +4 e pediu vermelho. Você comprou 4 cartas.",
-        "Você tem até Terça-feira, 5 de março, 19:00 (horário de Brasília).",
+        "Você tem até terça-feira, 5 de março, 19:00 (horário de Brasília).",
         "",
         f"https://uno.example.org/games/{game_id}/",
     ]

@@ -88,6 +88,7 @@ ENDINGS = {
     "its maker leaves": lambda family, bia, key, clock: family.post("leave", bia),
     "its maker is removed": lambda family, bia, key, clock: family.post("remove", name="Bia"),
     "its maker is banned": lambda family, bia, key, clock: rigging.ban("Bia", by="Mod"),
+    "its maker ends other logins": lambda family, bia, key, clock: bia.browser.post("/accounts/sessions/"),
     "twelve hours pass": lambda family, bia, key, clock: clock.skip(12 * HOUR),
 }
 

@@ -49,9 +49,9 @@ def test_the_page_says_where_the_last_copy_went_and_when_that_fails(host, settin
     settings.BACKUP_URL = str(away := tmp_path / "away")
     assert f"No copy has been sent to {away} yet." in host.page()
     local.keep_up()
-    assert f"A copy last went to {away} on March 4, 2030, noon, but that is on the site’s own disk." in host.page()
+    assert f"A copy last went to {away} on March 4, 2030, 12:00, but that is on the site’s own disk." in host.page()
     settings.BACKUP_URL = "s3://club/uno"  # which is only shown
-    assert "The last copy left this machine on March 4, 2030, noon, for s3://club/uno." in host.page()
+    assert "The last copy left this machine on March 4, 2030, 12:00, for s3://club/uno." in host.page()
 
     settings.BACKUP_URL = str(away)
     shutil.rmtree(away)

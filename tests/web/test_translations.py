@@ -90,4 +90,4 @@ def test_moves_in_words(language, told):
 
 def test_a_month_has_no_capital_in_portuguese(clock):
     with translation.override("pt-br"):
-        assert day_and_time(clock.now()) == "Segunda-feira, 4 de março, 12:00 (UTC)"
+        assert day_and_time(clock.now()) == "segunda-feira, 4 de março, 12:00 (UTC)"

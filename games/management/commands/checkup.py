@@ -12,6 +12,7 @@ from django.urls import reverse
 from games.site import checkup, first_start
 from games.site.backups import archive
 from games.site.checkup import Finding
+from games.web.links import absolute
 
 
 class Command(BaseCommand):
@@ -46,7 +47,7 @@ class Command(BaseCommand):
         yield checkup.mailing(mail_to)
         yield from checkup.backups()
         if secret := first_start.new_secret():
-            link = settings.SITE_URL + reverse("first_start", args=[secret])
+            link = absolute(reverse("first_start", args=[secret]))
             yield Finding("mend", f"The site has no admin yet. To make one, open this link within an hour: {link}")
 
 

@@ -7,7 +7,6 @@ from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.template.defaultfilters import filesizeformat
@@ -56,8 +55,6 @@ class DownloadForm(forms.Form):
 @sensitive_post_parameters()
 def download(request: HttpRequest) -> HttpResponseBase:
     user = cast(User, request.user)
-    if not user.is_superuser:
-        raise PermissionDenied
     form = DownloadForm(user, posted(request))
     if form.is_valid():
         try:

@@ -32,6 +32,7 @@ function hasLeft(view) {
 export function showSeries(view) {
   byId("next-in-series").hidden = !mayFollow(view);
   byId("next-in-series").setAttribute("href", `/games/${view.series?.next}/`);
+  byId("to-lobby").hidden = !(goesOn(view) && hasLeft(view));
   byId("series-line").hidden = !view.series;
   if (view.series && isOver(view)) setText(byId("series-line"), inWords(view, view.series));
 }

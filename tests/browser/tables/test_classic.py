@@ -111,6 +111,7 @@ def test_the_seats_close_up_when_someone_has_left_and_a_spectator_follows(deal, 
     ana.move("resign")
     bia.play("red-1")
     expect(leaving["series-line"]).to_contain_text("You have left the series")
+    expect(leaving["next-steps"].locator(".primary")).to_have_text("Back to the lobby")
     for table in (playing, watching):
         table.expect_logged("Game 2 of the series.")
         table.expect_cards(7, 7)
