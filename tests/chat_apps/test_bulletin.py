@@ -78,6 +78,7 @@ def test_it_covers_tournaments_and_champions_and_no_annulled_game(family, mod, a
     assert "Caio beat" not in text_of(family)
 
 
+@pytest.mark.slow
 def test_every_table_is_in_it_for_as_many_queries(person, ana):
     counts = []
     for prefix, size in (("a", 4), ("b", 24)):

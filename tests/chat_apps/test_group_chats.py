@@ -251,6 +251,7 @@ def test_names_stay_text(connect, person, ana):
 
 
 @BOTH
+@pytest.mark.slow
 def test_a_crowds_deal_is_cut_to_the_limit(connect, ana, clock, service):
     group = Circle(ana, table=OVER_DAYS | {"seats": 10})
     names = [f"Maria_Aparecida_{n}" for n in range(249)]

@@ -134,6 +134,7 @@ def test_names_stay_text_in_the_file_the_message_and_the_page(person, ana):
     assert "<b>=Silva" not in page.text + group.page().text
 
 
+@pytest.mark.slow
 def test_the_page_makes_as_many_queries_for_a_large_group_as_for_a_small_one(person, ana, bia):
     def queries(group, rounds):
         for _ in range(rounds):

@@ -39,6 +39,7 @@ app.worker_main(["--quiet", "worker", "--pool=threads", "--without-mingle", "--w
 """
 
 
+@pytest.mark.slow
 def test_a_task_can_tell_that_its_worker_has_been_asked_to_stop():
     with subprocess.Popen(
         [sys.executable, "-c", A_WORKER_WITH_A_LONG_TASK], stdout=subprocess.PIPE, text=True

@@ -155,6 +155,7 @@ def test_it_gives_up_after_four_days(her_turn, clock, post_office, caplog):
 
 
 @pytest.mark.django_db
+@pytest.mark.slow
 def test_a_server_that_is_slow_to_acknowledge_gets_no_duplicate(her_turn, clock, post_office, settings):
     send_through(settings, SMTP, host="127.0.0.1", port=post_office.port, timeout=1)
     post_office.may_answer.clear()

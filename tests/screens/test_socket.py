@@ -35,6 +35,7 @@ def switched_on(url, origin=None):
 
 
 @pytest.mark.parametrize("shows", ["group", "game"])
+@pytest.mark.slow
 def test_it_is_sent_the_play_and_never_a_hand_a_seed_a_link_or_the_chat(site, shows):
     ana, bia, caio, duda = players = site.players("Ana", "Bia", "Caio", "Duda")
     rules = {"teams": 2, "open_partners": True}

@@ -22,6 +22,7 @@ def unosite(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_puzzles_are_records_that_replay_to_a_win_and_can_be_reviewed(unosite):
     records = unosite("puzzles", "--count", "2", "--seed", "ç").stdout
     assert [json.loads(line)["winner"] for line in unosite("replay", "-", given=records).stdout.splitlines()] == [0, 0]

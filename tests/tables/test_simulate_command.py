@@ -102,6 +102,7 @@ def test_a_bad_argument_is_named(arguments, message):
         simulate(arguments)
 
 
+@pytest.mark.slow
 def test_the_command_needs_no_site_and_shows_progress_on_a_terminal(tmp_path):
     site = Site(tmp_path, DATABASE_URL="nonsense")
     screen, terminal = pty.openpty()

@@ -24,6 +24,7 @@ def test_the_worker_closes_a_slap_and_a_cut_window_and_times_out_a_turn(site):
     assert (datetime.fromisoformat(timed_out["at"]) - datetime.fromisoformat(closed["at"])).total_seconds() >= 3.5
 
 
+@pytest.mark.slow
 def test_the_sweep_finds_a_deadline_that_no_wake_was_queued_for(site):
     ana, _ = players = site.players("Ana", "Bia")
     site.table(players, "red-1 red-2", "red-3 red-4", turn_seconds=4)  # further off than a wake is queued for

@@ -8,7 +8,7 @@ from games.tournaments.services import rounds
 from tests.support import rigging
 from tests.support.tournaments import Cup
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]  # each plays much of a tournament
 
 HOUR, DAY = 3600, 86_400
 SLOW = {"seats": 3, "turn_seconds": 600}

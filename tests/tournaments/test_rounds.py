@@ -72,6 +72,7 @@ def test_the_break_lasts_as_long_as_was_asked_and_the_worker_deals(cup, tend):
     assert [table["consolation"] for table in night.read()["rounds"][1]["tables"]] == [False]
 
 
+@pytest.mark.slow
 def test_those_who_are_out_play_on_for_fun_game_after_game(cup, tend):
     night = cup(6, table={"seats": 3, "turn_seconds": 600}, advance=1)
     losers = [name for table in night.start() for name in table["players"][1:]]
@@ -104,6 +105,7 @@ def test_the_only_one_who_is_out_plays_against_bots(cup):
     assert len(seats) == 3
 
 
+@pytest.mark.slow
 def test_partners_stay_together_an_odd_pair_has_a_bye_and_an_odd_player_a_bot(cup, ana):
     night = cup(9, table=PAIRS, consolation=False)
     night.post("join", partner="P3")
@@ -130,6 +132,7 @@ def test_partners_stay_together_an_odd_pair_has_a_bye_and_an_odd_player_a_bot(cu
     assert all(night.places()[name] == night.places()[partner or name] for name, partner in partners.items())
 
 
+@pytest.mark.slow
 def test_over_days_everyone_is_told_what_they_need(post_office, ana, bia, caio, duda, tend):
     rigging.verify_email("Duda")
 
@@ -193,6 +196,7 @@ def test_the_trophy_is_on_the_groups_page_and_the_winners_profile(ana, bia, zeca
 
 
 @pytest.mark.django_db(transaction=True)
+@pytest.mark.slow
 def test_racing_calls_deal_each_round_once(cup):
     night = cup(8, table={"seats": 2}, consolation=False)
     race(*[lambda: night.post("start")] * 3)

@@ -69,6 +69,7 @@ def test_it_plays_a_whole_series_by_the_classic_rules_and_keeps_no_card_that_it_
     assert {move["do"] for move in moves} & {"draw", "pass", "timeout"} == {"draw"}
 
 
+@pytest.mark.slow
 def test_the_manuals_first_example_runs_on_a_site_that_has_games(small_site):
     needs("curl", "curl")
     [ana] = small_site.players("Ana")

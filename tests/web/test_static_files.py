@@ -101,6 +101,7 @@ def test_a_file_that_changes_under_a_running_process_keeps_its_old_content(start
     assert body(client.get(static("mine.js"))) == b"one"
 
 
+@pytest.mark.slow
 def test_only_the_copies_that_were_last_started_are_kept(start, settings):
     versions = {}
     for text in ("one", "two", "three", "one", "four"):

@@ -3,6 +3,7 @@ import re
 import time
 from contextlib import suppress
 
+import pytest
 from playwright.sync_api import Error as Gone
 from playwright.sync_api import expect
 
@@ -63,6 +64,7 @@ def test_two_people_sign_up_and_play_a_game_to_the_end(visit, small_site):
     expect(page.locator(".results .headline")).to_contain_text(re.compile(r"1st of 2\s+Rating\s+\+\d+"))
 
 
+@pytest.mark.slow
 def test_a_game_against_bots_is_one_click_after_signing_up(visit):
     page = visit("/")
     sign_up(page, "Solo")
@@ -73,6 +75,7 @@ def test_a_game_against_bots_is_one_click_after_signing_up(visit):
     play([table], until=lambda steps: a_bot_moved.search(table["log-lines"].text_content()))
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_keyboard_alone(deal, sit):
     ana, bia = deal(
         "red-9 red-3 red-3 yellow-0 yellow-4 wild",
