@@ -30,7 +30,7 @@ router = Router(tags=["Groups"])
 
 
 @router.post("/groups", response=answers(WholeGroup, 201))
-def make_group(request: ApiRequest, body: NewGroup) -> Status[WholeGroup]:
+def make_group(request: ApiRequest, body: NewGroup = NewGroup()) -> Status[WholeGroup]:
     """The caller is its organiser."""
     return Status(201, group(request, taken_once(request, body, lambda: organising.make_group(request.auth, body).pk)))
 

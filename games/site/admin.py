@@ -53,7 +53,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
                 "accents. A longer word that contains it is let through, so list each form that you mean."
             ),
             "privacy_text": _("It opens the privacy page. Say who runs this site, and how to reach them."),
-            "backups_kept": _("With 0, none is made or kept."),
+            "backups_kept": _("With 0, none is made, and each that is left goes when it is 30 days old."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

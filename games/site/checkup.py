@@ -179,6 +179,9 @@ def mailing(send_to: str | None) -> Finding:
 
 
 def backups() -> Iterator[Finding]:
+    if local.are_left_to_the_host():
+        yield Finding("note", "UNO_BACKUPS_KEPT is 0, so backing up PostgreSQL and the keys is left to you.")
+        return
     if not SiteSettings.current().backups_kept:
         yield Finding("mend", f"No backups are made. Set how many to keep on {THIS_SITE}, or unset UNO_BACKUPS_KEPT.")
         return

@@ -29,7 +29,7 @@ def once(request: ApiRequest, body: Once, act: Callable[[], View]) -> View:
 
 @router.get("/games/{int:id}", response=answers(View))
 def view(request: ApiRequest, id: int) -> View:
-    """All that the caller may know of the game. A private table is a 404 to anyone not seated at it."""
+    """All that the caller may know of the game. A private table is a 404 to all but its players and its group."""
     return game_view.current_view(request.auth, id)
 
 

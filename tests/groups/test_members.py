@@ -46,6 +46,10 @@ def test_a_bad_one_names_the_cause(ana, body, cause):
     assert not Group.objects.exists()
 
 
+def test_it_needs_no_body(ana):
+    assert ana.request("POST", "/groups").status_code == 201
+
+
 def test_a_repeated_id_makes_one_and_many_are_limited(ana):
     assert ana.post("/groups", name="A", id="1")["id"] == ana.post("/groups", name="A", id="1")["id"]
     for _ in range(9):

@@ -62,6 +62,17 @@ def test_the_set_number_is_kept_and_a_failure_removes_none(own_site):
     assert own_site.inside(keep_up, 3.05) == {}
 
 
+def test_keeping_none_spares_for_a_month_one_that_was_asked_for(tmp_path):
+    with Site(tmp_path, UNO_BACKUPS_KEPT="0") as site:
+        site.begin()
+        site.command("backup", check=True)
+        [asked_for] = kept(site, "daily")
+        site.inside(keep_up, 29)
+        assert kept(site, "daily") == [asked_for]
+        site.inside(keep_up, 31)
+        assert kept(site, "daily") == []
+
+
 def test_the_empty_site_after_a_lost_database_harms_no_backup(own_site):
     own_site.command("token", "--create", "Ana", check=True)
     own_site.inside(keep_up)

@@ -3,8 +3,10 @@ import shutil
 import zipfile
 
 import pytest
+from django.db import connection
 
 from games.models import AuditEntry
+from games.site import checkup
 from games.site.backups import local
 from tests.support.rigging import give_password
 
@@ -62,3 +64,9 @@ def test_the_page_says_where_the_last_copy_went_and_when_that_fails(host, settin
     settings.BACKUP_URL = ""
     local.keep_up()
     assert "is failing" not in host.browser.get("/admin/").text
+
+
+def test_the_checkup_lets_a_host_take_over_the_backups_of_postgresql_only(settings):
+    settings.BACKUPS_KEPT = 0
+    verdict = "note" if connection.vendor == "postgresql" else "mend"
+    assert [each.verdict for each in checkup.backups()] == [verdict]

@@ -14,15 +14,15 @@ from tests.support.sites import Site
 pytestmark = pytest.mark.slow
 
 
-def install(folder, domain, port=8000):
+def install(folder, domain, port=None):
     needs("caddy", "Caddy")
-    return Site(folder).command("install", domain, "--port", str(port), "--into", folder)
+    return Site(folder).command("install", domain, *(["--port", str(port)] if port else []), "--into", folder)
 
 
 def test_systemd_takes_the_unit_and_a_second_run_keeps_the_hosts_own_lines(tmp_path):
     (caddyfile := tmp_path / "etc/caddy/Caddyfile").parent.mkdir(parents=True)
     caddyfile.write_text(":80 {\n\tfile_server\n}")
-    assert install(tmp_path, "uno.example.org").returncode == 0
+    assert install(tmp_path, "uno.example.org", 8123).returncode == 0
     unit, settings = tmp_path / "etc/systemd/system/uno.service", tmp_path / "etc/uno/settings.env"
     verdict = subprocess.run([needs("systemd-analyze", "systemd"), "verify", unit], capture_output=True, text=True)
     assert (verdict.returncode, "uno.service" in verdict.stderr) == (0, False), verdict.stderr
@@ -36,6 +36,8 @@ def test_systemd_takes_the_unit_and_a_second_run_keeps_the_hosts_own_lines(tmp_p
         "UNO_DATA_DIR": "/var/lib/uno",
         "UNO_SITE_NAME": "Clube # 1",
     }
+    assert "serve --port 8123" in unit.read_text()
+    assert "127.0.0.1:8123" in (tmp_path / "etc/caddy/uno.caddy").read_text()
     assert settings.stat().st_mode & 0o007 == 0
     assert caddyfile.read_text() == ":80 {\n\tfile_server\n}\nimport uno.caddy\n"
     assert not (tmp_path / "data").exists()

@@ -99,8 +99,9 @@ def keep_up() -> None:
         if not file.exists():
             return
     long_ago = timezone.now() - OTHERS_KEPT_FOR
-    too_many = sorted(folder().glob("daily-*"), reverse=True)[count:]
-    for old in [*too_many, *(each.file for each in listed("before-*") if each.made_at < long_ago)]:
+    too_many = sorted(folder().glob("daily-*"), reverse=True)[count:] if count else []
+    others = listed("before-*") if count else listed()  # switching backups off must not destroy the last ones at once
+    for old in [*too_many, *(each.file for each in others if each.made_at < long_ago)]:
         old.unlink(missing_ok=True)
     if count and settings.BACKUP_URL:
         _attempt(Service.OFF_SITE, lambda: send(file, wait=False))
@@ -137,10 +138,14 @@ def mark_of_this_site() -> str:
     return hashlib.sha256(born.isoformat().encode()).hexdigest()[:8]
 
 
+def are_left_to_the_host() -> bool:
+    return connection.vendor == "postgresql" and settings.BACKUPS_KEPT == 0
+
+
 def before_migrating(plan: list[Any], **signal: Any) -> None:
     """It is named by how far the database had got, so trying a failed upgrade again cannot replace the good copy."""
-    if connection.vendor == "postgresql" and settings.BACKUPS_KEPT == 0:
-        return  # its host has taken the backups over
+    if are_left_to_the_host():
+        return
     if plan and (applied := len(MigrationRecorder(connection).applied_migrations())):
         try:
             file = make(f"before-upgrade-{timezone.now():%Y-%m-%d}-{applied}.zip")

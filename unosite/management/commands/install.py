@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -70,11 +71,11 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("domain", metavar="DOMAIN", help="such as uno.example.org")
-        parser.add_argument("--port", type=int, default=8000, help="on which Caddy reaches the site")
+        parser.add_argument("--port", type=int, help="on which Caddy reaches the site: 8000, or the one given before")
         parser.add_argument("--into", metavar="FOLDER", type=Path, help="only write the files, under that folder")
 
-    def handle(self, *args: Any, domain: str, port: int, into: Path | None, **options: Any) -> None:
-        if not 1024 <= port <= 65535:
+    def handle(self, *args: Any, domain: str, port: int | None, into: Path | None, **options: Any) -> None:
+        if port is not None and not 1024 <= port <= 65535:
             raise CommandError("--port must be from 1024 to 65535.")
         try:
             url = environment.origin_of(domain.strip(), "DOMAIN")
@@ -117,12 +118,13 @@ class Command(BaseCommand):
         installed.start_and_check()
 
 
-def write_files(root: Path, url: str, port: int) -> list[Path]:
+def write_files(root: Path, url: str, port: int | None) -> list[Path]:
     """A host's own settings and other sites are kept, so it can be run again, as for a new domain."""
     files = [root / file.relative_to("/") for file in (UNIT_FILE, installed.SETTINGS, SITE_IN_CADDY, CADDYFILE)]
     unit, settings, site, caddyfile = files
     for file in files:
         file.parent.mkdir(parents=True, exist_ok=True)
+    port = port or _port_in(unit)
     places = {"settings": installed.SETTINGS, "data_dir": installed.DATA_DIR, "command": installed.COMMAND}
     values = {"url": url, "port": port, "user": installed.USER, "service": installed.SERVICE, **places}
     _add_to_caddy(caddyfile, site, SITE.format(**values))
@@ -133,6 +135,11 @@ def write_files(root: Path, url: str, port: int) -> list[Path]:
         settings.write_text(SETTINGS.format(**values))
     settings.chmod(0o640)
     return files
+
+
+def _port_in(unit: Path) -> int:
+    found = re.search(r"--port (\d+)", unit.read_text()) if unit.exists() else None
+    return int(found[1]) if found else 8000
 
 
 def _add_to_caddy(caddyfile: Path, site: Path, text: str) -> None:
