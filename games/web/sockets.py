@@ -165,6 +165,11 @@ class Socket(AsyncWebsocketConsumer):
             logger.warning("A socket is closed, as the database does not answer: %s", error)
             await self.close_with(TRY_AGAIN_LATER)
 
+    async def accept(self, *args: Any, **kwargs: Any) -> None:
+        await super().accept(*args, **kwargs)
+        # If the client has just gone, uvicorn takes a frame for a mistake of ours until the loop has had a turn.
+        await asyncio.sleep(0)
+
     async def listen_to(self, group: str) -> None:
         self.listening_to += (group,)
         await get_layer().group_add(group, self.channel_name)
