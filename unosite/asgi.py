@@ -4,6 +4,7 @@ from typing import Any, cast
 from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.asgi import get_asgi_application
+from django.core.handlers.wsgi import WSGIRequest
 from django.core.wsgi import get_wsgi_application
 
 THREADS = 8
@@ -11,12 +12,21 @@ LISTS = ("/groups/", "/tournaments/", "/history/", "/players/", "/leaderboard/")
 MAY_MAKE_A_REVIEW = ("/match/", "/review")
 BACKUP = "/admin/site/thissite/backup/"  # under ASGI, Django would read the whole file into memory
 
+
+class Request(WSGIRequest):
+    def close(self) -> None:
+        """Its user and its messages refer back to it, so it would stay until a collection, which stops every table."""
+        super().close()
+        vars(self).clear()
+
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unosite.settings")
 any_request: Any = get_asgi_application()
 # Under ASGI Django starts a thread for each request, which takes 8 ms, and a burst of them fight over Python's lock and
 # the database's pool. Some requests need that, as they wait long for a password's hash or a mail server. The API's
 # calls and the pages that are read most are short, and each kind queues for a few threads.
 _wsgi = cast(Any, get_wsgi_application())
+_wsgi.request_class = Request
 api, games_pages, lists = (cast(Any, WSGIMiddleware(_wsgi, workers=THREADS)) for _ in range(3))
 
 # These need the models, which the lines above load.

@@ -28,7 +28,7 @@ from games.web.sockets import Socket
 SALT, PROOF_LASTS = "games.checkup", timedelta(minutes=5)
 SECONDS_TO_ANSWER = 10
 MADE_UP_VISITOR = "192.0.2.1"  # reserved for examples, by RFC 5737
-A_DAY_AND_A_BIT = timedelta(hours=26)
+A_DAY_AND_A_BIT = timedelta(hours=26) + local.PUT_OFF_FOR_AT_MOST
 THIS_SITE = "the admin's This site page"
 
 

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+import traceback
 from collections.abc import Awaitable, Hashable
 from contextlib import suppress
 from importlib import import_module
@@ -133,8 +134,9 @@ class Socket(AsyncWebsocketConsumer):
                 self.tasks.create_task(self.take_pushes())
                 while True:
                     await self.dispatch(await receive())
-        except* (StopConsumer, OSError):  # a server raises the second for a send to a client that has gone
-            pass
+        except* (StopConsumer, OSError) as ended:  # a server raises the second for a send to a client that has gone
+            # Python 3.11's task group leaves a cycle, which keeps the socket until a collection stops every table.
+            traceback.clear_frames(ended.__traceback__)
         finally:
             get_layer().close_channel(self.channel_name)
             if self.watchdog:

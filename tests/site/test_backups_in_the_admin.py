@@ -1,14 +1,17 @@
 import io
 import shutil
 import zipfile
+from datetime import timedelta
 
 import pytest
+import time_machine
 from django.db import connection
+from django.utils import timezone
 
-from games.models import AuditEntry
+from games.models import AuditEntry, Game
 from games.site import checkup
 from games.site.backups import local
-from tests.support.rigging import give_password
+from tests.support.rigging import give_password, rig
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -70,3 +73,18 @@ def test_the_checkup_lets_a_host_take_over_the_backups_of_postgresql_only(settin
     settings.BACKUPS_KEPT = 0
     verdict = "note" if connection.vendor == "postgresql" else "mend"
     assert [each.verdict for each in checkup.backups()] == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("hour", "paces", "is_made"),
+    [(5, ("live", "live"), False), (6, ("live", "live"), True), (0, ("live", "days"), True)],
+)
+def test_the_daily_one_waits_while_the_site_is_busy_but_not_for_ever(host, monkeypatch, hour, paces, is_made):
+    monkeypatch.setattr(local, "A_BUSY_SITE", 2)
+    games = [rig(["Dona"], ["red-1 red-2", "red-3 red-4"], pace=pace) for pace in paces]
+    with time_machine.travel((timezone.now() + timedelta(days=1)).replace(hour=hour, minute=30)):
+        local.keep_up()
+        assert local.todays().exists() == is_made
+        Game.objects.filter(pk=games[0]).update(status=Game.Status.PAUSED)
+        local.keep_up()
+        assert local.todays().exists()

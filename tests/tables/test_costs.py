@@ -1,6 +1,7 @@
 """What a move, a push and a sweep may cost. How long they take is for `make bench` to say."""
 
 import asyncio
+import gc
 import json
 import sys
 from collections import Counter
@@ -9,6 +10,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 from asgiref.testing import ApplicationCommunicator
 from channels.layers import get_channel_layer
+from django.core.handlers.wsgi import WSGIRequest
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.test.utils import CaptureQueriesContext
@@ -21,7 +23,7 @@ from games.tables.services import make_move, say
 from games.tables.tasks import meet_deadline, sweep
 from games.tables.writing import optimistic
 from games.tables.writing.locking import locked
-from games.web.sockets import Login
+from games.web.sockets import Login, Socket
 from tests.support import rigging
 from unosite.asgi import application
 
@@ -256,3 +258,34 @@ def test_a_sweep_wakes_a_worker_only_for_what_has_come_near_or_was_lost(table, c
     assert swept() == [window]
     clock.skip(26)
     assert swept() == [window, turn]
+
+
+@pytest.fixture
+def left_behind():
+    """The sockets and requests that only a collection of garbage would free. One stops every table."""
+
+    def found():
+        return [each for each in gc.get_objects(generation=0) if issubclass(type(each), Socket | WSGIRequest)]
+
+    gc.collect(generation=0)
+    gc.disable()
+    yield found
+    gc.enable()
+
+
+def test_a_socket_and_a_request_are_freed_as_they_end(table, ana, statements, left_behind):
+    table(*HANDS)
+
+    async def visit():
+        async with watching(ana, "page/"):
+            assert any(isinstance(each, Socket) for each in left_behind())
+        headers = [(b"host", b"testserver"), (b"authorization", f"Bearer {ana.token}".encode())]
+        scope = {"type": "http", "http_version": "1.1", "method": "GET", "query_string": b"", "headers": headers}
+        request = ApplicationCommunicator(application, {**scope, "path": f"/api/v1/games/{ana.game_id}"})
+        await request.send_input({"type": "http.request"})
+        assert (await request.receive_output(20))["status"] == 200
+        await request.wait(20)
+
+    before = left_behind()  # those of the test's own client
+    asyncio.run(visit())
+    assert left_behind() == before

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from games.accounts.site_settings import ServiceState, SiteSettings
 from games.infra.threads import release_connection
+from games.models import Game
 from games.site import locks
 from games.site.backups import BackupError, archive, files, off_site
 from games.site.backups.files import SILENT, Progress
@@ -27,6 +28,8 @@ Service = ServiceState.Service
 LOCK = "backing-up"
 OTHERS_KEPT_FOR = timedelta(days=30)
 TRIED_AGAIN_AFTER = timedelta(hours=1)
+A_BUSY_SITE = 20  # live games
+PUT_OFF_FOR_AT_MOST = timedelta(hours=6)
 
 _failed_at: dict[Service, datetime] = {}  # in this process, so that one with mended settings tries at once
 
@@ -95,7 +98,8 @@ def keep_up() -> None:
     if not count or not settings.BACKUP_URL:
         ServiceState.objects.filter(pk__in=[Service.OFF_SITE, *([] if count else [Service.BACKUP])]).delete()
     if count and not file.exists():
-        _attempt(Service.BACKUP, make_it)
+        if not _had_better_wait():
+            _attempt(Service.BACKUP, make_it)
         if not file.exists():
             return
     long_ago = timezone.now() - OTHERS_KEPT_FOR
@@ -105,6 +109,14 @@ def keep_up() -> None:
         old.unlink(missing_ok=True)
     if count and settings.BACKUP_URL:
         _attempt(Service.OFF_SITE, lambda: send(file, wait=False))
+
+
+def _had_better_wait() -> bool:
+    """A backup slows live tables, and a day of UTC begins on Brazil's evening."""
+    now = timezone.now()
+    due_since = max(now.replace(hour=0, minute=0, second=0, microsecond=0), _born())
+    live = Game.objects.filter(status=Game.Status.PLAYING, pace=Game.Pace.LIVE)
+    return now - due_since < PUT_OFF_FOR_AT_MOST and live[:A_BUSY_SITE].count() == A_BUSY_SITE
 
 
 def _attempt(service: Service, work: Callable[[], object]) -> None:
@@ -134,8 +146,11 @@ def send(file: Path, *, wait: bool = True) -> None:
 
 def mark_of_this_site() -> str:
     """It follows a site through restores. The empty site that starts after a loss has another, so it harms no copy."""
-    born = MigrationRecorder.Migration.objects.earliest("pk").applied
-    return hashlib.sha256(born.isoformat().encode()).hexdigest()[:8]
+    return hashlib.sha256(_born().isoformat().encode()).hexdigest()[:8]
+
+
+def _born() -> datetime:
+    return MigrationRecorder.Migration.objects.earliest("pk").applied
 
 
 def are_left_to_the_host() -> bool:
