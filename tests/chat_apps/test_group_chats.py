@@ -12,7 +12,7 @@ from tests.support.forms import errors_on
 from tests.support.groups import Circle
 from tests.support.tournaments import Cup
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 FAMILY, SUPERGROUP, HOUR, DAY = -500, -100_123_456_789, 3600, 86_400
 AGAINST = " \N{MULTIPLICATION SIGN} "
@@ -251,7 +251,6 @@ def test_names_stay_text(connect, person, ana):
 
 
 @BOTH
-@pytest.mark.slow
 def test_a_crowds_deal_is_cut_to_the_limit(connect, ana, clock, service):
     group = Circle(ana, table=OVER_DAYS | {"seats": 10})
     names = [f"Maria_Aparecida_{n}" for n in range(249)]

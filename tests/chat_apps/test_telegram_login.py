@@ -9,7 +9,7 @@ from tests.support import rigging
 from tests.support.groups import come_back, who
 from tests.support.logins import PASSWORD, prove, with_proof
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 LIA, FAMILY = 7001, -500
 

@@ -10,6 +10,8 @@ from games.engine.puzzles import finding, search
 from games.engine.rules import Move
 from tests.support.positions import lay_out
 
+pytestmark = pytest.mark.slow
+
 OFF = {"slap": False, "cut": False, "silence": False}
 
 

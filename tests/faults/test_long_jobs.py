@@ -27,7 +27,7 @@ from games.tables.tasks import meet_days_deadlines, sweep
 from tests.support import rigging
 from tests.support.services import race
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
 HANDS = ("red-1 red-2 red-3", "red-4 red-6 red-8")
 

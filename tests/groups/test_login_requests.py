@@ -10,7 +10,7 @@ from games.groups.tasks import prune_groups
 from tests.support import rigging
 from tests.support.groups import Circle, come_back, enter, login_link_on, who
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 DAY = 86_400
 WAYS_IN = ["/accounts/password/set/", "/accounts/email/", "/settings/tokens/", "/accounts/2fa/"]

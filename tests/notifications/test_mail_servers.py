@@ -19,6 +19,8 @@ from tests.support.mail import SMTP, MailServer, send_through
 from tests.support.services import wait_for
 from tests.support.sites import Site
 
+pytestmark = pytest.mark.slow
+
 MINUTE, DAY = 60, 24 * 3600
 
 
@@ -155,7 +157,6 @@ def test_it_gives_up_after_four_days(her_turn, clock, post_office, caplog):
 
 
 @pytest.mark.django_db
-@pytest.mark.slow
 def test_a_server_that_is_slow_to_acknowledge_gets_no_duplicate(her_turn, clock, post_office, settings):
     send_through(settings, SMTP, host="127.0.0.1", port=post_office.port, timeout=1)
     post_office.may_answer.clear()
@@ -178,7 +179,6 @@ def test_a_slow_server_holds_no_sign_up_and_a_late_refusal_is_told(client, post_
     assert "could not be sent. Check the address, or try again later:</b> joao@example.org" in client.get("/").text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scheme", "password", "trusted", "complaint"),
     [

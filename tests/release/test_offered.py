@@ -8,6 +8,8 @@ from django.core.management import call_command
 from tests.release import surface
 from tests.release.loading import RELEASES, lost, unexplained
 
+pytestmark = pytest.mark.slow
+
 # What a schema says only to people.
 WORDS = {"description", "summary", "title", "examples", "example", "tags"}
 

@@ -3,20 +3,27 @@
 Django is imported inside the functions, since a site's helper process imports this module before it sets up.
 """
 
+from importlib import import_module
+
 from tests.support.positions import DRAW_PILE
 
 
 def new_account(name):
     """A name, an API token and a login cookie."""
     from django.conf import settings
-    from django.test import Client
+    from django.contrib import auth
+    from django.utils import timezone
 
     from games.accounts.models import Token, User
 
-    user = User.objects.create(username=name, password="md5$salt$unknown")  # a real hash would take half a second
-    browser = Client()
-    browser.force_login(user)
-    return name, Token.issue(user), browser.cookies[settings.SESSION_COOKIE_NAME].value
+    # A real hash would take half a second, and `force_login` a twentieth of all the tests' time.
+    user = User.objects.create(username=name, password="md5$salt$unknown", last_login=timezone.now())
+    session = import_module(settings.SESSION_ENGINE).SessionStore()
+    session[auth.SESSION_KEY] = str(user.pk)
+    session[auth.BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+    session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
+    session.create()
+    return name, Token.issue(user), session.session_key
 
 
 def rig(names, hands, *, top="red-5", draw=None, turn=0, rules=None, bots="normal", forced=True, **settings):

@@ -5,7 +5,7 @@ from django.test import Client
 from games.accounts.models import User
 from tests.support.forms import TABLE_FORM
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.slow, pytest.mark.django_db]
 
 
 def test_chat_says_when_to_try_again_and_then_works(clock, ana, bia):

@@ -10,6 +10,8 @@ from django.utils import translation
 
 from games.web import static_files
 
+pytestmark = pytest.mark.slow
+
 FOR_GOOD = "max-age=31536000, public, immutable"
 
 
@@ -101,7 +103,6 @@ def test_a_file_that_changes_under_a_running_process_keeps_its_old_content(start
     assert body(client.get(static("mine.js"))) == b"one"
 
 
-@pytest.mark.slow
 def test_only_the_copies_that_were_last_started_are_kept(start, settings):
     versions = {}
     for text in ("one", "two", "three", "one", "four"):
