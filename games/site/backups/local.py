@@ -150,7 +150,8 @@ def mark_of_this_site() -> str:
 
 
 def _born() -> datetime:
-    return MigrationRecorder.Migration.objects.earliest("pk").applied
+    born: datetime = MigrationRecorder.Migration.objects.earliest("pk").applied
+    return born
 
 
 def are_left_to_the_host() -> bool:
