@@ -3,7 +3,8 @@ BIN := .venv/bin
 JS := .ci/js
 TYPES := static/web/server-types.d.ts
 FRESH_TYPES := .venv/server-types.d.ts
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock
+# Most of what is installed is never imported, and Python compiles the rest when it is.
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint requirements.lock
 
 # Or each of the many processes that the tests start would compile the site again.
 unexport PYTHONDONTWRITEBYTECODE
