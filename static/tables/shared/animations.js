@@ -220,7 +220,7 @@ function faceOf(seat) {
 
 /** @param {Point} point */
 function at({ x, y }) {
-  return { translate: `calc(${x}px - 50%) calc(${y}px - 50%)` };
+  return { translate: `${x}px ${y}px` };
 }
 
 /** @param {Element} node If it is not on show, as a seat may not be beside a TV, the felt stands for it. */

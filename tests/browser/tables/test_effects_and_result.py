@@ -35,6 +35,12 @@ TAPS_TAKEN_IN_FLIGHT = """card => {
     return takesATap(card);
   });
 }"""
+HOLD_STAMPS = """() => new MutationObserver(() => {
+  for (const pressing of document.querySelector(".stamp")?.getAnimations() ?? []) {
+    pressing.pause();
+    pressing.currentTime = 120;  // while it is turned and enlarged
+  }
+}).observe(document.body, { childList: true })"""
 
 
 def watching(page):
@@ -86,6 +92,16 @@ def test_each_moment_is_seen_and_heard_and_the_hands_pile_up_in_order(sit, event
     assert table.page.evaluate("sounds") > 15
     assert table.page.evaluate("buzzes") >= 2
     expect(table.page.locator(".effect")).to_have_count(0)
+
+
+def test_a_stamp_is_pressed_on_the_middle_of_the_pile(sit, deal):
+    ana, _ = deal("red-7 red-1 red-2", "red-3 red-4")
+    table = sit(ana)
+    table.page.evaluate(HOLD_STAMPS)
+    ana.play("red-7")
+    stamp, pile = table.page.locator(".stamp.hush").bounding_box(), table["discard"].bounding_box()
+    for start, size in (("x", "width"), ("y", "height")):
+        assert stamp[start] + stamp[size] / 2 == pytest.approx(pile[start] + pile[size] / 2, abs=1)
 
 
 def test_muted_and_with_reduced_motion_nothing_sounds_buzzes_or_moves(sit, eventful):

@@ -33,6 +33,21 @@ PIXEL = """
   };
   image.src = `data:image/png;base64,${png}`;
 """
+# Throws confetti again and again, and says how much of it was in the air at once.
+STORM = """
+  const [done] = arguments;
+  const file = performance.getEntriesByType("resource").find(({ name }) => name.includes("/shared/animations."));
+  import(file.name).then(async ({ celebrate, stopAnimations }) => {
+    let most = 0;
+    for (let frame = 1; frame <= 120; frame++) {
+      celebrate(false);
+      await new Promise(requestAnimationFrame);
+      most = Math.max(most, document.getAnimations().length);
+      if (frame % 30 === 0) stopAnimations();
+    }
+    done(most);
+  });
+"""
 
 
 class WebKit:
@@ -132,3 +147,10 @@ def test_a_card_that_can_cut_glows(webkit, deal):
         return red > green > blue + 80
 
     assert wait_for(is_gold)
+
+
+def test_a_storm_of_effects_does_not_crash_the_page(webkit, deal):
+    ana, _ = deal("red-1 red-2", "green-1 green-2")
+    webkit.sit(ana)
+    webkit.driver.set_script_timeout(MAX_GAME_SECONDS)
+    assert webkit.driver.execute_async_script(STORM) > 100
