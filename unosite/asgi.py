@@ -10,6 +10,7 @@ from django.core.wsgi import get_wsgi_application
 THREADS = 8
 LISTS = ("/groups/", "/tournaments/", "/history/", "/players/", "/leaderboard/")
 MAY_MAKE_A_REVIEW = ("/match/", "/review")
+MAY_FIND_A_PUZZLE = "/api/v1/puzzles/"
 BACKUP = "/admin/site/thissite/backup/"  # under ASGI, Django would read the whole file into memory
 
 
@@ -37,8 +38,8 @@ from games.web.sockets import with_user  # noqa: E402
 
 
 def handler_for(method: str, path: str) -> Any:
-    if path.endswith(MAY_MAKE_A_REVIEW):  # they wait their turn for that, and must not take a table's threads
-        return any_request
+    if path.endswith(MAY_MAKE_A_REVIEW) or path.startswith(MAY_FIND_A_PUZZLE):
+        return any_request  # they wait their turn for seconds, and must not take a table's threads
     if path.startswith("/api/") or path == BACKUP:
         return api
     if method == "GET" and path.startswith("/games/"):

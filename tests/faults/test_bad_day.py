@@ -21,6 +21,7 @@ from tests.release.surface import routes
 from tests.support.players import cards
 from tests.support.services import Postgres, free_port, is_listening, wait_for
 from tests.support.sites import Site
+from unosite.asgi import THREADS
 
 pytestmark = pytest.mark.slow
 
@@ -36,10 +37,10 @@ with locked({game_id}):
 """
 
 
-def get(site, path, player=None, **headers):
+def get(site, path, player=None, timeout=30, **headers):
     cookies = {"sessionid": player.cookie} if player else None
     headers = {"Authorization": f"Bearer {TOKEN}", **headers}
-    return httpx.get(f"{site.url}{path}", headers=headers, cookies=cookies, trust_env=False, timeout=30)
+    return httpx.get(f"{site.url}{path}", headers=headers, cookies=cookies, trust_env=False, timeout=timeout)
 
 
 def dealt(site, *hands, **layout):
@@ -77,6 +78,20 @@ def test_a_game_whose_row_is_held_cannot_take_every_thread(on_postgres):
             assert bystander.next("ack", "refused")["type"] == "ack"
         assert stuck.refusal("moves", do="play", card="red-1") == (503, "unavailable")
     assert cards(stuck.play("red-1", id="again")) == [2, 3]
+
+
+def test_puzzles_that_wait_to_be_found_cannot_take_every_thread(on_postgres):
+    ana, bia = dealt(on_postgres)
+    days = [datetime.now(UTC).date() - timedelta(days=age) for age in range(1, 21)]
+    with ThreadPoolExecutor(len(days)) as threads:
+        asked = [
+            threads.submit(get, on_postgres, f"/api/v1/puzzles/{day}", timeout=300, Authorization=f"Bearer {bia.token}")
+            for day in days
+        ]
+        wait_for(lambda: any(each.done() for each in asked), 120)
+        assert cards(ana.play("red-1")) == [2, 3]
+        assert sum(not each.done() for each in asked) > THREADS
+    assert {each.result().status_code for each in asked} == {200}
 
 
 def test_nobody_is_timed_out_while_their_games_row_is_held(on_postgres):

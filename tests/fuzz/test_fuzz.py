@@ -118,7 +118,8 @@ def test_the_api_against_its_own_schema(big_site, tmp_path):
     ]
     command += ["--checks", "not_a_server_error,status_code_conformance,response_schema_conformance"]
     command += ["--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "1", "--no-color"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+    command += ["--request-timeout", "120"]  # finding a weekend's puzzle can take over the usual 10 s
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout
     operations = sum(map(len, ana.get("/openapi.json")["paths"].values()))
     assert f"Tested: {operations}" in done.stdout
