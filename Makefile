@@ -20,16 +20,16 @@ proxy:
 	address=$$($(BIN)/python -c 'from unosite.environment import site_url; print(site_url())') && \
 		UNO_SITE_URL=$$address exec caddy run --config docs/deploy/Caddyfile $(ARGS)
 
-IN_PARALLEL := --numprocesses auto --dist loadfile
-test: .venv/.test
-	$(BIN)/pytest $(or $(ARGS),$(IN_PARALLEL) -m "not slow")
+test: .venv/.test $(if $(ARGS),.venv/.test-slow)
+	$(BIN)/pytest $(or $(ARGS),--numprocesses auto --dist loadgroup -m "not slow")
 
 test-engine: .venv/.test
 	$(BIN)/pytest tests/engine -m "not slow" --sqlite
 
+IN_PARALLEL := --numprocesses auto --dist loadfile
 # The second run repeats the database's tests on SQLite, but for the three longest, if `make test` has PostgreSQL.
 HAS_NO_POSTGRES := from tests.support.services import Postgres; raise SystemExit(bool(Postgres.programs()))
-test-slow: .venv/.test tests/chat_apps/emulator/node_modules/.package-lock.json
+test-slow: .venv/.test .venv/.test-slow tests/chat_apps/emulator/node_modules/.package-lock.json
 	$(BIN)/pytest $(IN_PARALLEL) -m slow
 	$(BIN)/python -c '$(HAS_NO_POSTGRES)' || $(BIN)/pytest $(IN_PARALLEL) --sqlite -m django_db \
 		--ignore tests/fuzz/test_pages.py --ignore tests/web/test_who_may.py -k 'not five_hundred'
@@ -83,7 +83,7 @@ $(BIN)/pip:
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/.test .venv/.bench .venv/.lint: .venv/.%: pyproject.toml requirements.lock | $(BIN)/pip
+.venv/.test .venv/.test-slow .venv/.bench .venv/.lint: .venv/.%: pyproject.toml requirements.lock | $(BIN)/pip
 	@echo "Installing the $* tools into .venv"
 	@$(INSTALL) --editable '.[$*]'
 	@touch $@

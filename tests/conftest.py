@@ -11,6 +11,7 @@ from django.forms import model_to_dict
 from django.test import Client
 from django.utils import translation
 from playwright.sync_api import expect, sync_playwright
+from psycopg._preparing import PrepareManager
 
 from games.accounts import adapter
 from games.accounts.site_settings import SiteSettings
@@ -44,6 +45,15 @@ def _quick_settings():
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     settings.SERVESTATIC_AUTOREFRESH = True
     settings.SERVESTATIC_USE_FINDERS = settings.SERVESTATIC_USE_STATIC_ROOT = False
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """psycopg forgets its prepared statements at a rollback, in case a table went with it. Every test ends in one, and
+    none drops a table, so PostgreSQL would spend a fifth of the run on planning the same statements again.
+    """
+    PrepareManager.clear = lambda manager: False
+    PrepareManager.prepared_max = 2000
 
 
 @pytest.fixture(autouse=True)

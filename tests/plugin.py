@@ -5,6 +5,7 @@ import tempfile
 from contextlib import ExitStack
 
 import pytest
+from xdist.scheduler import LoadGroupScheduling
 
 from games.infra.process import collect_less_often
 from tests.support.services import Postgres, is_a_setting
@@ -34,6 +35,24 @@ def pytest_load_initial_conftests(early_config, args):
 
 def pytest_report_header(config):
     return f"database: {'PostgreSQL' if config.stash[POSTGRES] else 'SQLite'}"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"site", "small_site"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group("site"))
+
+
+class ByFileOrSite(LoadGroupScheduling):
+    """A worker takes a whole file, and one worker takes every test of the running site, which is slow to start."""
+
+    def _split_scope(self, nodeid):
+        return "site" if nodeid.endswith("@site") else nodeid.partition("::")[0]
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return ByFileOrSite(config, log) if config.getoption("dist") == "loadgroup" else None
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,4 +1,4 @@
-"""Real threads on real connections. `make test` runs these on PostgreSQL, and again on SQLite."""
+"""Real threads on real connections. `make test` runs these on PostgreSQL, and `make test-slow` on SQLite."""
 
 import time
 
