@@ -61,6 +61,7 @@ def test_everyone_is_seated_and_nobody_only_with_bots(seats, teams):
 @pytest.mark.parametrize(
     ("people", "seats"), [(3, 4), (4, 4), (5, 4), (6, 6), (7, 4), (8, 4), (9, 6), (14, 4), (10, 10)]
 )
+@pytest.mark.slow
 def test_nobody_has_the_same_person_for_a_partner_twice_running(people, seats, seed):
     past = [
         {pair for pair in partners(tables) if None not in pair}

@@ -95,6 +95,7 @@ def level(family, bia, caio):
 
 
 @pytest.mark.parametrize("pace", ["live", "days"])
+@pytest.mark.slow
 def test_a_knock_out_gives_a_level_season_one_champion(post_office, family, level, ana, bia, caio, clock, pace):
     knockout, season = level(pace=pace), f"{family.path}/seasons/1"
     assert ana.get(season)["champions"] == []

@@ -152,6 +152,7 @@ def test_the_page_makes_as_many_queries_for_a_large_group_as_for_a_small_one(per
     assert "Ana" in [step.name for step in shown["ranked"]]
 
 
+@pytest.mark.slow
 def test_past_games_come_in_pages(person, ana):
     group = Circle(ana, *(person(f"P{number}") for number in range(13)), table={"seats": 2})
     for _ in range(3):

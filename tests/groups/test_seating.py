@@ -80,6 +80,7 @@ def after_a_newcomer(regulars, seats, rounds, seed):
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.parametrize(("regulars", "seats", "rounds"), [(4, 2, 10), (6, 2, 14), (8, 5, 9), (16, 4, 12)])
+@pytest.mark.slow
 def test_the_larger_tables_go_round_and_a_newcomer_starts_level(regulars, seats, rounds, seed):
     larger = Counter(dict.fromkeys(range(regulars + 1), 0))
     for tables in after_a_newcomer(regulars, seats, rounds, seed):

@@ -39,6 +39,7 @@ def test_the_lobby_lists_my_games_open_tables_and_games_to_watch(table, ana, bia
 
 
 @pytest.mark.parametrize("path", ["/", "/history/", "/leaderboard/", "/players/{}/", "/players/{}/history/"])
+@pytest.mark.slow
 def test_a_list_makes_as_many_queries_however_long(table, clock, ana, bia, caio, path):
     queries = []
     caio.browser.get("/")  # the day's first page also renews the login

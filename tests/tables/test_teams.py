@@ -110,6 +110,7 @@ def test_a_record_whose_players_do_not_divide_is_malformed(players, teams):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.slow
 def test_any_mix_of_options_with_teams_is_played_to_an_end_that_passes_the_audit(ana, capsys, seed):
     dice = Random(seed)
     teams = 2 + seed % 4

@@ -45,6 +45,7 @@ def test_no_shape_is_left_untyped(schema):
     assert untyped({"legal": {"items": {"additionalProperties": True}}})
 
 
+@pytest.mark.slow
 def test_the_manuals_bot_plays_a_game_to_its_end(small_site, tmp_path):
     (code,) = re.findall(r"```python\n(.+?)```", MANUAL, re.DOTALL)
     assert len(code.splitlines()) <= 50
